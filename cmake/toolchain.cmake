@@ -1,0 +1,59 @@
+# Compilers, and the two flag sets that every target of ours takes.
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(DROVEWAY_CCACHE ccache)
+if(DROVEWAY_CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${DROVEWAY_CCACHE})
+  set(CMAKE_CUDA_COMPILER_LAUNCHER ${DROVEWAY_CCACHE})
+endif()
+
+if(DROVEWAY_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+endif()
+if(DROVEWAY_CUDA AND CMAKE_CUDA_COMPILER)
+  set(DROVEWAY_HAS_CUDA ON)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    set(CMAKE_CUDA_ARCHITECTURES 90)
+  endif()
+  enable_language(CUDA)
+  # CMake 3.25 does not know nvcc's flag for C++20.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA_STANDARD 20)
+  set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+else()
+  set(DROVEWAY_HAS_CUDA OFF)
+  message(STATUS "Building without the CUDA back end")
+endif()
+
+if(DROVEWAY_SANITIZE)
+  add_compile_options(-fsanitize=${DROVEWAY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${DROVEWAY_SANITIZE})
+endif()
+
+# Equal bits on every back end need each float operation rounded on its own.
+add_library(droveway_exact_floats INTERFACE)
+target_compile_options(droveway_exact_floats INTERFACE
+  $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off -fno-math-errno>
+  $<$<COMPILE_LANGUAGE:CUDA>:-fmad=false -prec-div=true -prec-sqrt=true -ftz=false -Xcompiler=-ffp-contract=off>)
+
+add_library(droveway_options INTERFACE)
+target_include_directories(droveway_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(droveway_options INTERFACE droveway_exact_floats)
+target_compile_options(droveway_options INTERFACE
+  $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow -Wno-missing-field-initializers>
+  $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall>)
+if(DROVEWAY_WERROR)
+  target_compile_options(droveway_options INTERFACE
+    $<$<COMPILE_LANGUAGE:CXX>:-Werror>
+    $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
+endif()

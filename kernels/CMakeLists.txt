@@ -1,0 +1,1 @@
+add_library(droveway_kernels INTERFACE)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+namespace droveway {
+
+class Backend;
+
+// The back end cannot start, or has failed. A world whose back end has failed cannot step again.
+class BackendError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+enum class BackendKind : std::uint8_t { kAuto, kCpu, kCuda };
+
+// How many agents the CPU handles per instruction. Every choice gives the same bits.
+enum class InstructionSet : std::uint8_t { kBest, kScalar, kPortable, kAvx2 };
+
+struct BackendOptions {
+  BackendKind kind = BackendKind::kAuto;
+  int threads = 0;  // for the CPU back end; 0 takes every core
+  InstructionSet instruction_set = InstructionSet::kBest;
+};
+
+// Makes the back end for one world. `kind` must be settled: kCpu or kCuda. Throws BackendError.
+std::unique_ptr<Backend> make_backend(const BackendOptions& options);
+
+}  // namespace droveway

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+namespace droveway {
+
+enum class Status : std::uint8_t {
+  kAbsent,       // an unused handle; never reported
+  kIdle,         // has no order, and gives way to those that do
+  kMoving,       // on its way to its goal, or steered
+  kArrived,      // reached its goal, or the group gathered round it
+  kPartial,      // has no route to its goal, and is on its way to the nearest place
+  kUnreachable,  // rests at that nearest place
+  kHolding,
+  kDriven,
+};
+
+}  // namespace droveway
