@@ -1,0 +1,271 @@
+#include "tests/simt/runtime.h"
+
+#include <chrono>
+#include <cstring>
+#include <memory>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "tests/simt/executor.h"
+#include "tests/simt/fault.h"
+#include "tests/simt/heap.h"
+
+namespace droveway::simt {
+
+struct Stream {
+  // Shared with the events recorded since the last synchronisation, and set by the next.
+  std::shared_ptr<bool> done = std::make_shared<bool>(false);
+};
+
+struct Event {
+  std::shared_ptr<const bool> done;
+  std::chrono::steady_clock::time_point time;
+};
+
+namespace {
+
+constexpr unsigned kMaxBlocks = (1U << 31) - 1;
+constexpr unsigned kMaxThreads = 1024;
+constexpr std::size_t kMaxSharedBytes = 48 << 10;
+
+// A copy whose host side the stream may still be using.
+struct Transfer {
+  cudaStream_t stream = nullptr;
+  cudaMemcpyKind kind = cudaMemcpyHostToDevice;
+  char* host = nullptr;
+  std::vector<char> bytes;
+
+  [[nodiscard]] bool overlaps(const void* pointer, std::size_t size) const {
+    const auto* begin = static_cast<const char*>(pointer);
+    return std::less<>()(host, begin + size) && std::less<>()(begin, host + bytes.size());
+  }
+
+  void finish() const {
+    if (kind == cudaMemcpyDeviceToHost) {
+      std::memcpy(host, bytes.data(), bytes.size());
+    } else if (std::memcmp(host, bytes.data(), bytes.size()) != 0) {
+      fault("the pinned source of a copy was changed before its stream was synchronised");
+    }
+  }
+};
+
+struct Device {
+  std::mutex mutex;
+  Heap memory;
+  Heap pinned;
+  Stream default_stream;
+  std::vector<Transfer> transfers;
+  Counters counters;
+  int allocations_before_failure = -1;
+};
+
+Device& device() {
+  static Device instance;
+  return instance;
+}
+
+thread_local cudaError_t last_error = cudaSuccess;
+
+cudaError_t fail(cudaError_t error) { return last_error = error; }
+
+Stream& stream_or_default(cudaStream_t stream) { return stream != nullptr ? *stream : device().default_stream; }
+
+template <class Predicate>
+void finish_transfers(Predicate chosen) {
+  for (const Transfer& transfer : device().transfers) {
+    if (chosen(transfer)) transfer.finish();
+  }
+  std::erase_if(device().transfers, chosen);
+}
+
+void finish_stream(cudaStream_t stream) {
+  finish_transfers([&](const Transfer& transfer) { return transfer.stream == stream; });
+  *std::exchange(stream_or_default(stream), Stream{}).done = true;
+}
+
+cudaError_t allocate(Heap& heap, void** pointer, std::size_t bytes) {
+  const std::scoped_lock lock(device().mutex);
+  *pointer = nullptr;
+  if (bytes == 0) return cudaSuccess;
+  int& countdown = device().allocations_before_failure;
+  if (countdown != 0) *pointer = heap.allocate(bytes);
+  if (countdown >= 0) --countdown;
+  if (*pointer == nullptr) return fail(cudaErrorMemoryAllocation);
+  ++device().counters.allocations;
+  return cudaSuccess;
+}
+
+bool is_device(const void* pointer, std::size_t bytes) { return device().memory.bytes_from(pointer) >= bytes; }
+
+bool is_host(const void* pointer, std::size_t bytes) {
+  const std::size_t pinned_bytes = device().pinned.bytes_from(pointer);
+  return pointer != nullptr && !is_device(pointer, 1) && (pinned_bytes == 0 || pinned_bytes >= bytes);
+}
+
+void copy_to_device(char* to, const char* from, std::size_t bytes, cudaStream_t stream) {
+  device().counters.bytes_to_device += bytes;
+  std::memcpy(to, from, bytes);
+  // The driver stages pageable memory before it returns, but reads pinned memory later.
+  if (device().pinned.bytes_from(from) != 0) {
+    device().transfers.push_back({stream, cudaMemcpyHostToDevice, const_cast<char*>(from), {from, from + bytes}});
+  }
+}
+
+void copy_to_host(char* to, const char* from, std::size_t bytes, cudaStream_t stream) {
+  device().counters.bytes_to_host += bytes;
+  // A stream has read an earlier upload's source by the time that it writes there.
+  finish_transfers([&](const Transfer& transfer) {
+    return transfer.stream == stream && transfer.kind == cudaMemcpyHostToDevice && transfer.overlaps(to, bytes);
+  });
+  device().transfers.push_back({stream, cudaMemcpyDeviceToHost, to, {from, from + bytes}});
+  std::memset(to, kPoison, bytes);
+}
+
+}  // namespace
+
+Counters counters() {
+  const std::scoped_lock lock(device().mutex);
+  Counters totals = device().counters;
+  totals.live_allocations = device().memory.size() + device().pinned.size();
+  return totals;
+}
+
+void fail_allocation_after(int count) {
+  const std::scoped_lock lock(device().mutex);
+  device().allocations_before_failure = count;
+}
+
+void launch(unsigned blocks, unsigned threads, std::size_t shared_bytes, const std::function<void()>& kernel) {
+  if (blocks == 0 || blocks > kMaxBlocks || threads == 0 || threads > kMaxThreads) {
+    fail(cudaErrorInvalidConfiguration);
+  } else if (shared_bytes > kMaxSharedBytes) {
+    fail(cudaErrorInvalidValue);
+  } else {
+    run_grid(blocks, threads, shared_bytes, kernel);
+    const std::scoped_lock lock(device().mutex);
+    ++device().counters.launches;
+  }
+}
+
+}  // namespace droveway::simt
+
+using namespace droveway::simt;
+
+const char* cudaGetErrorString(cudaError_t error) {
+  switch (error) {
+    case cudaSuccess:
+      return "no error";
+    case cudaErrorInvalidValue:
+      return "invalid argument";
+    case cudaErrorMemoryAllocation:
+      return "out of memory";
+    case cudaErrorInvalidConfiguration:
+      return "invalid configuration argument";
+    case cudaErrorInvalidDevice:
+      return "invalid device ordinal";
+    case cudaErrorInvalidResourceHandle:
+      return "invalid resource handle";
+    case cudaErrorNotReady:
+      return "device not ready";
+  }
+  return "unrecognized error code";
+}
+
+cudaError_t cudaGetLastError() { return std::exchange(last_error, cudaSuccess); }
+
+cudaError_t cudaGetDeviceCount(int* count) {
+  *count = 1;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
+  if (device != 0) return fail(cudaErrorInvalidDevice);
+  *properties = {"SIMT executor", 9, 0};
+  return cudaSuccess;
+}
+
+cudaError_t cudaMalloc(void** pointer, std::size_t bytes) { return allocate(device().memory, pointer, bytes); }
+
+cudaError_t cudaMallocHost(void** pointer, std::size_t bytes) { return allocate(device().pinned, pointer, bytes); }
+
+cudaError_t cudaFree(void* pointer) {
+  const std::scoped_lock lock(device().mutex);
+  return pointer == nullptr || device().memory.free(pointer) ? cudaSuccess : fail(cudaErrorInvalidValue);
+}
+
+cudaError_t cudaFreeHost(void* pointer) {
+  const std::scoped_lock lock(device().mutex);
+  const std::size_t bytes = device().pinned.bytes_from(pointer);
+  finish_transfers([&](const Transfer& transfer) { return transfer.overlaps(pointer, bytes); });
+  return pointer == nullptr || device().pinned.free(pointer) ? cudaSuccess : fail(cudaErrorInvalidValue);
+}
+
+cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+  if (bytes == 0) return cudaSuccess;
+  const std::scoped_lock lock(device().mutex);
+  if (kind == cudaMemcpyHostToDevice && is_host(from, bytes) && is_device(to, bytes)) {
+    copy_to_device(static_cast<char*>(to), static_cast<const char*>(from), bytes, stream);
+  } else if (kind == cudaMemcpyDeviceToHost && is_device(from, bytes) && is_host(to, bytes)) {
+    copy_to_host(static_cast<char*>(to), static_cast<const char*>(from), bytes, stream);
+  } else if (kind == cudaMemcpyDeviceToDevice && is_device(from, bytes) && is_device(to, bytes)) {
+    std::memcpy(to, from, bytes);
+  } else {
+    return fail(cudaErrorInvalidValue);
+  }
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemsetAsync(void* to, int value, std::size_t bytes, cudaStream_t /*stream*/) {
+  if (bytes == 0) return cudaSuccess;
+  const std::scoped_lock lock(device().mutex);
+  if (!is_device(to, bytes)) return fail(cudaErrorInvalidValue);
+  std::memset(to, value, bytes);
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
+  *stream = new Stream;
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  if (stream == nullptr) return fail(cudaErrorInvalidResourceHandle);
+  const std::scoped_lock lock(device().mutex);
+  finish_stream(stream);
+  delete stream;
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  const std::scoped_lock lock(device().mutex);
+  ++device().counters.synchronisations;
+  finish_stream(stream);
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t* event) {
+  *event = new Event;
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  if (event == nullptr) return fail(cudaErrorInvalidResourceHandle);
+  delete event;
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  if (event == nullptr) return fail(cudaErrorInvalidResourceHandle);
+  const std::scoped_lock lock(device().mutex);
+  *event = {stream_or_default(stream).done, std::chrono::steady_clock::now()};
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
+  const std::scoped_lock lock(device().mutex);
+  if (start == nullptr || end == nullptr || !start->done || !end->done) return fail(cudaErrorInvalidResourceHandle);
+  if (!*start->done || !*end->done) return cudaErrorNotReady;
+  *milliseconds = std::chrono::duration<float, std::milli>(end->time - start->time).count();
+  return cudaSuccess;
+}
