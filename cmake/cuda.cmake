@@ -1,0 +1,45 @@
+# Turns CUDA on, and sets DROVEWAY_HAS_CUDA, if there is an nvcc that compiles C++20.
+
+# The first local GPU's architecture if nvcc knows it, or else 90.
+function(droveway_local_architecture result)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE gpus ERROR_QUIET)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-arch OUTPUT_VARIABLE known ERROR_QUIET)
+  set(${result} 90 PARENT_SCOPE)
+  if(gpus MATCHES "^([0-9]+)\\.([0-9])")
+    set(local ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
+    if(known MATCHES "compute_${local}\n")
+      set(${result} ${local} PARENT_SCOPE)
+    else()
+      message(WARNING "This nvcc cannot compile for the local GPU (sm_${local})")
+    endif()
+  endif()
+endfunction()
+
+set(DROVEWAY_HAS_CUDA OFF)
+if(NOT DROVEWAY_CUDA)
+  message(STATUS "Building without the CUDA back end: DROVEWAY_CUDA is off")
+  return()
+endif()
+
+if(DEFINED ENV{CUDACXX})
+  set(CMAKE_CUDA_COMPILER $ENV{CUDACXX} CACHE FILEPATH "nvcc")
+endif()
+# NVIDIA's packages do not put nvcc on the PATH.
+find_program(CMAKE_CUDA_COMPILER nvcc PATHS /usr/local/cuda/bin)
+execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_version ERROR_QUIET)
+if(NOT nvcc_version MATCHES "release ([0-9]+)" OR CMAKE_MATCH_1 LESS 12)
+  message(STATUS "Building without the CUDA back end: found no nvcc of version 12 or later")
+  return()
+endif()
+
+set(DROVEWAY_HAS_CUDA ON)
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  droveway_local_architecture(CMAKE_CUDA_ARCHITECTURES)
+endif()
+enable_language(CUDA)
+message(STATUS "Building the CUDA back end for architectures: ${CMAKE_CUDA_ARCHITECTURES}")
+# CMake 3.25 does not know nvcc's flag for C++20.
+set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)

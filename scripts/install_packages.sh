@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Installs the Debian or Ubuntu packages that are missing.
+# An argument is a set (build, test or lint) or the name of one package.
+set -euo pipefail
+
+wanted=()
+for name in "$@"; do
+  case $name in
+    build)
+      wanted+=(cmake ninja-build g++ ccache libgrpc++-dev protobuf-compiler-grpc protobuf-compiler libprotobuf-dev
+        libtbb-dev libcli11-dev libspdlog-dev libfmt-dev libxxhash-dev)
+      ;;
+    test)
+      wanted+=(libgtest-dev libgmock-dev libbenchmark-dev libboost-context-dev libthrust-dev librecast-dev patchelf)
+      ;;
+    lint) wanted+=(git jq shellcheck) ;;
+    *) wanted+=("$name") ;;
+  esac
+done
+
+if ! command -v apt-get >/dev/null; then
+  echo "This system has no apt. Going on as if it had the equivalents of: ${wanted[*]}" >&2
+  exit 0
+fi
+
+missing=()
+for package in "${wanted[@]}"; do
+  [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
+    missing+=("$package")
+done
+((${#missing[@]} > 0)) || exit 0
+
+apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+if (($(id -u) != 0)); then
+  if ! command -v sudo >/dev/null; then
+    echo "Packages are missing and there is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+    exit 1
+  fi
+  apt=(sudo "${apt[@]}")
+fi
+echo "Installing with apt: ${missing[*]}" >&2
+# One broken source fails the update, though the others may well have what we need.
+"${apt[@]}" update >&2 || true
+"${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2

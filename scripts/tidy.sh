@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Runs clang-tidy on files named from the repository's root. It configures a build with no nvcc, in which a .cu
+# file's only compile command is the SIMT executor's.
+set -euo pipefail
+cd "$(dirname "$(dirname "$(readlink -f "$0")")")"
+build='build-lint'
+
+scripts/install_packages.sh build test
+clang_tidy=$(scripts/find_tool.sh clang-tidy)
+cmake --preset cpu-only -B "$build" --log-level=WARNING >/dev/null
+ninja -C "$build" -t targets all | sed -n 's/\(^[^/].*\.pb\.h\):.*/\1/p' |
+  xargs --no-run-if-empty ninja -C "$build" --quiet >/dev/null
+
+# clang-tidy would check a file once for each target that compiles it.
+mkdir -p "$build/once"
+jq 'unique_by(.file)' "$build/compile_commands.json" >"$build/once/compile_commands.json"
+
+# Without -x, a header named .cuh would be taken for CUDA.
+printf '%s\0' "$@" | xargs --null --max-args=1 --max-procs="$(nproc)" \
+  "$clang_tidy" --quiet -p "$build/once" --extra-arg-before=-xc++
