@@ -1,0 +1,1 @@
+droveway_test(formats_test SOURCES moving_ai_test.cpp LIBRARIES droveway_formats)
