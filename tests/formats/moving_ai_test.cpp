@@ -19,7 +19,7 @@ struct BadFile {
 };
 
 TEST(MovingAiMap, GroundAndSwampAreOpenAndTheRestIsSolid) {
-  TempFolder folder;
+  const TempFolder folder;
   const BlockedCells cells =
       read_moving_ai_map(folder.write("a.map", "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n"));
   EXPECT_EQ(cells.columns, 4);
@@ -28,7 +28,7 @@ TEST(MovingAiMap, GroundAndSwampAreOpenAndTheRestIsSolid) {
 }
 
 TEST(MovingAiMap, ReadsTheSameHoweverItWasSaved) {
-  TempFolder folder;
+  const TempFolder folder;
   for (const char* const text : {
            "type octile\r\nheight 2\r\nwidth 2\r\nmap\r\n.@\r\n..\r\n",
            "type octile\rheight 2\rwidth 2\rmap\r.@\r..\r",
@@ -41,7 +41,7 @@ TEST(MovingAiMap, ReadsTheSameHoweverItWasSaved) {
 }
 
 TEST(MovingAiMap, ACornerMapDropsItsHeightsAndItsLastRowAndColumn) {
-  TempFolder folder;
+  const TempFolder folder;
   const BlockedCells cells = read_moving_ai_map(
       folder.write("a.map", "type octile-corner\nheight 3\nwidth 4\nmap\n0012\n0022\n0000\nGtGW\nsGOW\nWWWW\n"));
   EXPECT_EQ(cells.columns, 3);
@@ -68,7 +68,7 @@ TEST(MovingAiMap, AnErrorNamesTheFileAndLine) {
       {"version 1\n", "a.map:1: expected a Moving AI map's header"},
       {std::string("\xFF\xFEt\0y\0", 6), "a.map: holds zero bytes; save it as UTF-8"},
   };
-  TempFolder folder;
+  const TempFolder folder;
   for (const BadFile& bad : cases) {
     EXPECT_THAT([&] { read_moving_ai_map(folder.write("a.map", bad.text)); },
                 ThrowsMessage<InputError>(HasSubstr(bad.error)));
@@ -83,7 +83,7 @@ TEST(MovingAiMap, SaysWhyAFileCannotBeRead) {
 }
 
 TEST(MovingAiQueries, TakesTabsOrSpacesAndAMapNameWithSpaces) {
-  TempFolder folder;
+  const TempFolder folder;
   for (const char* const text : {"version 1\n\n7\tmaps/a.map\t30\t20\t1\t2\t29\t19\t35.5\n",
                                  "version 1.0\r\n\r\n7 my maps/a 2.map 30 20 1 2 29 19 35.50\r\n\r\n"}) {
     const std::vector<PathQuery> queries = read_moving_ai_queries(folder.write("a.scen", text));
@@ -101,7 +101,7 @@ TEST(MovingAiQueries, AnErrorNamesTheFileAndLine) {
       {"version 1\n0 a.map 8 8 1 1.5 2 2 1.4\n", "a.scen:2: start y must be"},
       {"version 1\n0 a.map 8 8 1 1 2 2 nan\n", "a.scen:2: length must be"},
   };
-  TempFolder folder;
+  const TempFolder folder;
   for (const BadFile& bad : cases) {
     EXPECT_THAT([&] { read_moving_ai_queries(folder.write("a.scen", bad.text)); },
                 ThrowsMessage<InputError>(HasSubstr(bad.error)));

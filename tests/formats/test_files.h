@@ -28,7 +28,7 @@ class TempFolder {
   [[nodiscard]] std::string path(std::string_view name) const { return path_ / name; }
 
   // Returns the file's path.
-  std::string write(std::string_view name, std::string_view text) {
+  [[nodiscard]] std::string write(std::string_view name, std::string_view text) const {
     std::ofstream(path(name), std::ios::binary) << text;
     return path(name);
   }
