@@ -1,1 +1,27 @@
-add_library(droveway_kernels INTERFACE)
+find_package(TBB CONFIG REQUIRED)
+
+add_library(droveway_kernels STATIC
+  workers.cpp
+  cpu/cpu_backend.cpp cpu/field_solver.cpp cpu/radix_sort.cpp
+  cpu/stages_avx2.cpp cpu/stages_portable.cpp cpu/stages_scalar.cpp)
+target_link_libraries(droveway_kernels PUBLIC droveway_options PRIVATE TBB::tbb)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_source_files_properties(cpu/stages_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()
+if(DROVEWAY_SANITIZE MATCHES "thread")
+  # Half of oneTBB is inlined here and half is in its library. Instrumenting one half reports races that are not there.
+  set_source_files_properties(workers.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+endif()
+
+# A program links make_backend from exactly one library: droveway_cuda, or the emulated build of it in tests/.
+set(cuda_sources cuda_backend.cu device.cu thrust_ops.cu tick_kernels.cu uploads.cu wavefront.cu)
+list(TRANSFORM cuda_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/cuda/)
+set(DROVEWAY_CUDA_SOURCES ${cuda_sources} PARENT_SCOPE)
+add_library(droveway_cuda OBJECT backend_choice.cpp)
+target_link_libraries(droveway_cuda PUBLIC droveway_kernels)
+if(DROVEWAY_HAS_CUDA)
+  target_sources(droveway_cuda PRIVATE ${cuda_sources})
+  target_include_directories(droveway_cuda PRIVATE cuda/platform)
+else()
+  target_sources(droveway_cuda PRIVATE cuda/not_built.cpp)
+endif()

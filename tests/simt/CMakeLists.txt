@@ -21,3 +21,8 @@ function(droveway_emulate)
 endfunction()
 
 droveway_test(simt_test SOURCES executor_test.cpp runtime_test.cpp sanitizer_test.cpp LIBRARIES droveway_simt)
+
+# The real CUDA back end, built for the executor. Link it in place of droveway_cuda.
+droveway_emulate(${DROVEWAY_CUDA_SOURCES})
+add_library(droveway_cuda_emulated OBJECT ${PROJECT_SOURCE_DIR}/kernels/backend_choice.cpp ${DROVEWAY_CUDA_SOURCES})
+target_link_libraries(droveway_cuda_emulated PUBLIC droveway_kernels droveway_simt)

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+#include "host/ground/map.h"
+#include "host/input_error.h"
+
+// Each check throws an InputError whose message starts with `field`.
+namespace droveway {
+
+void check_range(std::string_view field, float value, float low, float high);
+void check_point(std::string_view field, Vec2 point);
+void check_shape(std::string_view field, const Shape& shape);
+// A shape that is not a point.
+void check_area(std::string_view field, const Shape& shape);
+void check_map(std::string_view field, const Map& map);
+void check_radius(std::string_view field, float radius, float cell_size);
+
+}  // namespace droveway

@@ -1,0 +1,61 @@
+#include "host/ground/clearance.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/stages/walls.h"
+
+namespace droveway {
+namespace {
+
+// Keeps float rounding from closing a gap that fits exactly.
+constexpr float kExactFit = 0.02F;
+
+}  // namespace
+
+Size size_of(float radius, float cell_size) {
+  return static_cast<Size>(std::max(1.0F, std::ceil(radius / cell_size * kSizesPerCell - kExactFit)));
+}
+
+float radius_of(Size size, float cell_size) { return static_cast<float>(size) * cell_size / kSizesPerCell; }
+
+float sweep_radius_of(Size size, float cell_size) {
+  return std::max(radius_of(size - 1, cell_size) - 2 * kWallSlop, kWallSlop);
+}
+
+void measure_clearance(const WallsView& ground, int tile, const std::bitset<kTileCells>& solid, Size cap,
+                       TileClearance& clearance) {
+  const Grid& grid = ground.grid;
+  const float most = radius_of(cap, grid.cell_size);
+  const float longest_step = 1.42F * grid.cell_size;
+  const float per_metre = kSizesPerCell / grid.cell_size;
+  const auto rounded = [&](float distance) {
+    return distance >= most ? cap : static_cast<Size>(std::max(0.0F, distance * per_metre + kExactFit));
+  };
+
+  for (int index = 0; index < kTileCells; ++index) {
+    const Cell cell = grid.first_cell(tile) + local_cell(index);
+    float at_centre = solid[index] ? 0 : most;
+    std::array<float, kSteps / 2> along{at_centre, at_centre, at_centre, at_centre};
+    if (!solid[index]) {
+      const Vec2 centre = grid.centre(cell);
+      for (const WallRef& ref : walls_near(ground, cell, most + longest_step)) {
+        const Wall& wall = ground.walls[ref.wall];
+        const float distance = distance_to_wall(wall, centre);
+        at_centre = std::min(at_centre, distance);
+        for (int step = 0; step < kSteps / 2; ++step) {
+          if (along[step] <= 0 || distance - longest_step >= along[step]) continue;
+          const Vec2 next = grid.centre(cell + step_offset(step));
+          const float nearest = root(distance_squared_between_segments(centre, next, wall.a, wall.b));
+          along[step] = std::min(along[step], nearest - wall.thickness);
+        }
+      }
+    }
+    clearance.centre[index] = rounded(at_centre);
+    for (int step = 0; step < kSteps / 2; ++step) {
+      clearance.steps[step][index] = std::min(clearance.centre[index], rounded(along[step]));
+    }
+  }
+}
+
+}  // namespace droveway

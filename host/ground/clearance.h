@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <cstdint>
+
+#include "kernels/stages/tick_view.h"
+
+namespace droveway {
+
+// A radius or a clearance, in 256ths of a cell. An agent fits where the clearance is at least its size.
+using Size = std::uint16_t;
+inline constexpr float kSizesPerCell = 256;
+
+// Rounded up, as clearances are rounded down.
+Size size_of(float radius, float cell_size);
+float radius_of(Size size, float cell_size);
+// For sweeps against the exact walls: a hair under the size, so that an agent resting on a wall passes.
+float sweep_radius_of(Size size, float cell_size);
+
+// The distance from walls at each cell's centre, and along four of its steps. The other four are its neighbours'.
+struct TileClearance {
+  std::array<Size, kTileCells> centre;
+  std::array<std::array<Size, kTileCells>, kSteps / 2> steps;  // kEast to kNorthWest
+
+  bool operator==(const TileClearance&) const = default;
+};
+
+// Clearances above `cap` are stored as `cap`. Walls must be indexed two cells beyond it.
+void measure_clearance(const WallsView& ground, int tile, const std::bitset<kTileCells>& solid, Size cap,
+                       TileClearance& clearance);
+
+}  // namespace droveway

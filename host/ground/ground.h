@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "host/ground/clearance.h"
+#include "host/ground/map.h"
+#include "host/ground/wall_index.h"
+#include "kernels/workers.h"
+
+namespace droveway {
+
+// The map and its obstacles: exact walls for collisions, and a tiled clearance grid for planning.
+// Edits only mark tiles; each is rebuilt once, when it is next needed.
+class Ground {
+ public:
+  // The map must have passed check_map.
+  Ground(Map map, Tables& tables);
+
+  [[nodiscard]] const Grid& grid() const { return grid_; }
+  [[nodiscard]] const Box& bounds() const { return map_.bounds; }
+  [[nodiscard]] std::uint64_t hash() const { return hash_; }
+
+  [[nodiscard]] bool has_obstacle(std::uint64_t id) const { return obstacles_.contains(id); }
+  void add_obstacle(std::uint64_t id, const Shape& shape);
+  void remove_obstacle(std::uint64_t id);
+
+  // Prepares for agents of this radius that look this far beyond their edge. Costs nothing if it already is.
+  void serve(float radius, float look_ahead);
+
+  // Brings walls(), is_solid and fits up to date.
+  void update_walls() { walls_.update(); }
+  // Brings everything up to date, and adds the tiles that it rebuilt to `rebuilt`.
+  void update(Workers& workers, TileSet& rebuilt);
+
+  [[nodiscard]] const WallIndex& walls() const { return walls_; }
+  // True inside an obstacle or a blocked cell, and off the map.
+  [[nodiscard]] bool is_solid(Vec2 point) const;
+  [[nodiscard]] bool fits(Vec2 point, float radius) const;
+
+  // Null for a tile with no wall in or near it.
+  [[nodiscard]] const TileClearance* clearance(int tile) const { return clearances_[tile].get(); }
+  // 0 off the grid.
+  [[nodiscard]] Size step_clearance(Cell cell, int step) const;
+  [[nodiscard]] Size centre_clearance(Cell cell) const;
+
+ private:
+  struct Obstacle {
+    Shape shape;
+    Box bounds;
+    Range walls;
+  };
+
+  [[nodiscard]] std::bitset<kTileCells> solid_cells(int tile) const;
+  void rebuild_clearance(int tile);
+
+  Map map_;
+  Grid grid_;
+  WallIndex walls_;
+  std::unordered_map<std::uint64_t, Obstacle> obstacles_;
+  std::vector<std::vector<const Obstacle*>> tile_obstacles_;
+  std::vector<std::unique_ptr<TileClearance>> clearances_;
+  TileSet stale_;
+  Size cap_;  // clearance is measured as far as the largest agent needs
+  std::uint64_t hash_ = 0;
+};
+
+}  // namespace droveway

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "host/ground/map.h"
+#include "kernels/records.h"
+
+// Turns maps and shapes into walls.
+namespace droveway {
+
+Grid grid_of(const Map& map);
+
+// False for cells that `cells` does not cover.
+bool is_blocked(const BlockedCells& cells, Cell cell);
+
+std::vector<Wall> walls_of_obstacle(const Shape& shape);
+
+// The bounds, facing in, and the outline of the blocked cells in the longest straight runs.
+std::vector<Wall> walls_of_map(const Map& map);
+
+}  // namespace droveway

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "host/ground/passage.h"
+
+// Finds places where an agent can stand.
+namespace droveway {
+
+// The open cell where an agent at `point` joins the grid: the nearest that it can walk straight to, or failing
+// that, the nearest in plain view.
+std::optional<Cell> anchor_of(const Passage& passage, Vec2 point);
+
+// The open cell nearest to a shape. With kNoIsland, on any island.
+std::optional<Cell> nearest_open_cell(const Passage& passage, const Shape& shape, Island island = kNoIsland);
+
+// `point` if an agent fits there, or else about the nearest place where it does.
+std::optional<Vec2> nearest_fit(const Passage& passage, Vec2 point, float radius);
+
+}  // namespace droveway

@@ -1,0 +1,153 @@
+#include "host/ground/wall_index.h"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "host/shape_math.h"
+#include "kernels/stages/walls.h"
+
+namespace droveway {
+namespace {
+
+Box bounds_of_wall(const Wall& wall) {
+  return widened({{std::min(wall.a.x, wall.b.x), std::min(wall.a.y, wall.b.y)},
+                  {std::max(wall.a.x, wall.b.x), std::max(wall.a.y, wall.b.y)}},
+                 wall.thickness);
+}
+
+// Never more than the true distance, rounding included, and all but exact for a wall along an axis.
+float least_distance(const Wall& wall, const Box& box) {
+  constexpr float kRounding = 0.01F;
+  const float by_centre = distance_to_wall(wall, (box.min + box.max) * 0.5F) - length(box.max - box.min) / 2;
+  return std::max(by_centre, distance_between(bounds_of_wall(wall), box)) - kRounding;
+}
+
+}  // namespace
+
+WallIndex::WallIndex(const Grid& grid, Tables& tables)
+    : grid_(grid),
+      tables_(tables),
+      reach_(4 * grid.cell_size),
+      tile_walls_(grid.tile_count()),
+      tile_refs_(grid.tile_count()),
+      stale_(grid) {
+  stale_.add_all();
+}
+
+template <class Visit>
+void WallIndex::for_tiles_near(const Wall& wall, const Visit& visit) const {
+  for_tiles_in(grid_, widened(bounds_of_wall(wall), reach_), [&](int tile) {
+    if (least_distance(wall, box_of_tile(grid_, tile)) <= reach_) visit(tile);
+  });
+}
+
+Range WallIndex::add(std::span<const Wall> walls, TileSet& touched) {
+  const Range rows = wall_rows_.take(static_cast<std::uint32_t>(walls.size()));
+  std::ranges::copy(walls, tables_.walls.edit(rows).begin());
+  in_use_.resize(tables_.walls.size());
+  for (std::uint32_t row = rows.first; row < rows.first + rows.count; ++row) {
+    in_use_[row] = true;
+    for_tiles_near(tables_.walls[row], [&](int tile) {
+      tile_walls_[tile].push_back(row);
+      stale_.add(tile);
+      touched.add(tile);
+    });
+  }
+  return rows;
+}
+
+void WallIndex::remove(Range walls, TileSet& touched) {
+  for (std::uint32_t row = walls.first; row < walls.first + walls.count; ++row) {
+    in_use_[row] = false;
+    for_tiles_near(tables_.walls[row], [&](int tile) {
+      std::erase(tile_walls_[tile], row);
+      stale_.add(tile);
+      touched.add(tile);
+    });
+  }
+  wall_rows_.give_back(walls);
+}
+
+void WallIndex::extend_reach(float reach) {
+  if (reach <= reach_) return;
+  reach_ = std::max(reach, reach_ * 1.5F);  // so that ever larger agents relist only a few times
+  for (std::vector<std::uint32_t>& walls : tile_walls_) walls.clear();
+  for (std::uint32_t row = 0; row < in_use_.size(); ++row) {
+    if (in_use_[row]) for_tiles_near(tables_.walls[row], [&](int tile) { tile_walls_[tile].push_back(row); });
+  }
+  stale_.add_all();
+}
+
+void WallIndex::update() {
+  for (const int tile : stale_.tiles()) list_buckets(tile);
+  stale_.clear();
+}
+
+void WallIndex::list_buckets(int tile) {
+  const Cell first = grid_.first_cell(tile);
+  const auto bucket_at = [&](Vec2 point) {
+    const Cell cell = grid_.cell_at(point);
+    return Cell{std::clamp(cell.x - first.x, 0, kTileSide - 1) / kBucketSide,
+                std::clamp(cell.y - first.y, 0, kTileSide - 1) / kBucketSide};
+  };
+  entries_.clear();
+  for (const std::uint32_t row : tile_walls_[tile]) {
+    const Wall& wall = tables_.walls[row];
+    const Box around = widened(bounds_of_wall(wall), reach_);
+    const Cell low = bucket_at(around.min);
+    const Cell high = bucket_at(around.max);
+    for (int y = low.y; y <= high.y; ++y) {
+      for (int x = low.x; x <= high.x; ++x) {
+        const Box bucket = box_of_cells(grid_, first + Cell{x * kBucketSide, y * kBucketSide}, kBucketSide);
+        const float distance = least_distance(wall, bucket);
+        if (distance <= reach_) entries_.push_back({y * kBucketsPerSide + x, {distance, row}});
+      }
+    }
+  }
+  std::ranges::sort(entries_, {}, [](const Entry& e) { return std::tuple(e.bucket, e.ref.distance, e.ref.wall); });
+
+  ref_rows_.give_back(tile_refs_[tile]);
+  const Range rows = tile_refs_[tile] = ref_rows_.take(static_cast<std::uint32_t>(entries_.size()));
+  const std::span<WallRef> refs = tables_.wall_refs.edit(rows);
+  const std::span<Range> buckets =
+      tables_.wall_buckets.edit({static_cast<std::uint32_t>(tile) * kTileBuckets, kTileBuckets});
+  std::ranges::fill(buckets, Range{});
+  for (std::uint32_t index = 0; index < rows.count; ++index) {
+    refs[index] = entries_[index].ref;
+    Range& bucket = buckets[entries_[index].bucket];
+    if (bucket.count++ == 0) bucket.first = rows.first + index;
+  }
+}
+
+WallsView WallIndex::view() const {
+  return {grid_, tables_.walls.data(), tables_.wall_refs.data(), tables_.wall_buckets.data()};
+}
+
+bool WallIndex::is_clear(Vec2 from, Vec2 to, float radius) const {
+  const WallsView ground = view();
+  const Cell start = grid_.cell_at(from);
+  const Cell end = grid_.cell_at(to);
+  Cell bucket{start.x / kBucketSide, start.y / kBucketSide};
+  const Cell last{end.x / kBucketSide, end.y / kBucketSide};
+  const Cell way{last.x > bucket.x ? 1 : -1, last.y > bucket.y ? 1 : -1};
+  const Vec2 origin = grid_.in_cells(from);
+  const Vec2 line = grid_.in_cells(to) - origin;
+  while (true) {  // through each bucket that the line crosses
+    for (const WallRef& ref : walls_near(ground, Cell{bucket.x * kBucketSide, bucket.y * kBucketSide}, radius)) {
+      if (sweep_hits(ground.walls[ref.wall], from, to, radius)) return false;
+    }
+    if (bucket == last) return true;
+    const Vec2 corner = Vec2{static_cast<float>((bucket.x + (way.x + 1) / 2) * kBucketSide),
+                             static_cast<float>((bucket.y + (way.y + 1) / 2) * kBucketSide)} -
+                        origin;
+    const bool sideways_first = std::abs(corner.x * line.y) < std::abs(corner.y * line.x);
+    if (bucket.y == last.y || (bucket.x != last.x && sideways_first)) {
+      bucket.x += way.x;
+    } else {
+      bucket.y += way.y;
+    }
+  }
+}
+
+}  // namespace droveway

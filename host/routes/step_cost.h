@@ -1,0 +1,22 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+
+#include "kernels/records.h"
+
+namespace droveway {
+
+inline constexpr std::uint32_t kDiagonalCost = 362;  // kCellCost * sqrt 2
+
+inline std::uint32_t step_cost(int step) { return step % 2 == 0 ? kCellCost : kDiagonalCost; }
+
+// The cost between two cells of open ground.
+inline std::uint32_t octile_cost(Cell a, Cell b) {
+  const auto across = static_cast<std::uint32_t>(std::abs(a.x - b.x));
+  const auto up = static_cast<std::uint32_t>(std::abs(a.y - b.y));
+  return kCellCost * std::max(across, up) + (kDiagonalCost - kCellCost) * std::min(across, up);
+}
+
+}  // namespace droveway

@@ -1,0 +1,133 @@
+#include "host/world/engine.h"
+
+#include <algorithm>
+
+#include "host/ground/places.h"
+#include "kernels/core/hash.h"
+#include "kernels/stages/walls.h"
+#include "kernels/stopwatch.h"
+
+namespace droveway {
+namespace {
+
+constexpr float kCrowdAgentHorizon = 0.5F;
+constexpr float kCrowdWallHorizon = 0.1F;
+constexpr float kPlainHorizon = 2;
+constexpr float kPlainSight = 5;
+
+TickSettings tick_settings(const WorldSettings& world, const Grid& grid) {
+  const bool crowd = world.avoidance == Avoidance::kCrowd;
+  const float tick = 1 / world.tick_rate;
+  return {.grid = grid,
+          .tick_rate = world.tick_rate,
+          .crowd_rules = crowd,
+          .agent_horizon = std::max(crowd ? kCrowdAgentHorizon : kPlainHorizon, tick),
+          .wall_horizon = std::max(crowd ? kCrowdWallHorizon : kPlainHorizon, tick),
+          .sight = crowd ? 0 : kPlainSight};
+}
+
+}  // namespace
+
+World::Engine::Engine(const WorldSettings& settings, const BackendOptions& options)
+    : backend_(make_backend(options)),
+      tables_(backend_->tables()),
+      terrain_(settings.map, tables_, options.threads),
+      roster_(tables_),
+      orders_(terrain_, *backend_, result_.events),
+      settings_(tick_settings(settings, terrain_.grid())) {}
+
+const StepResult& World::Engine::step(std::span<const Command> commands) {
+  result_.events.clear();
+  result_.stage_times.clear();
+  Stopwatch watch;
+  const auto finish = [&](std::string_view stage) { result_.stage_times.push_back({stage, watch.lap()}); };
+
+  apply_all(commands);
+  finish("commands");
+
+  terrain_.update();
+  push_out_of_obstacles();
+  finish("ground");
+
+  orders_.plan(result_.tick, settings_.tick_rate);
+  finish("routes");
+
+  orders_.solve_fields();
+  terrain_.end_tick();
+  finish("fields");
+
+  settings_.agent_count = static_cast<int>(roster_.count());
+  settings_.mean_radius =
+      radius_of(static_cast<Size>(size_sum_ / std::max(roster_.count(), 1U)), settings_.grid.cell_size);
+  const TickOutput output = backend_->step(settings_);
+  for (int stage = 0; stage < kStageCount; ++stage) {
+    result_.stage_times.push_back({kStageNames[stage], output.seconds[stage]});
+  }
+  watch.lap();
+
+  collect(output);
+  finish("events");
+  return result_;
+}
+
+void World::Engine::apply_all(std::span<const Command> commands) {
+  for (const Handle agent : leaving_) remove(agent);
+  leaving_.clear();
+  result_.results.assign(commands.size(), {});
+  for (std::size_t index = 0; index < commands.size(); ++index) {
+    try {
+      std::visit([this](const auto& command) { apply(command); }, commands[index]);
+    } catch (const InputError& error) {
+      result_.results[index] = {error.refusal(), error.what()};
+    }
+  }
+  roster_.sweep();
+}
+
+void World::Engine::push_out_of_obstacles() {
+  const TileSet& rebuilt = terrain_.rebuilt();
+  if (!rebuilt.empty()) {
+    const Grid& grid = terrain_.grid();
+    for (const Roster::Entry& entry : roster_.entries()) {
+      if (rebuilt.contains(grid.tile_of(grid.cell_at(tables_.states[entry.handle].position)))) {
+        unplaced_.push_back(entry.handle);
+      }
+    }
+    unplaced_.insert(unplaced_.end(), buried_.begin(), buried_.end());
+    buried_.clear();
+  }
+  std::ranges::sort(unplaced_);
+  unplaced_.erase(std::ranges::unique(unplaced_).begin(), unplaced_.end());
+  for (const Handle agent : unplaced_) push_out(agent);
+  unplaced_.clear();
+}
+
+void World::Engine::push_out(Handle agent) {
+  const AgentState& state = tables_.states[agent];
+  const float radius = tables_.traits[agent].radius;
+  if (state.status == Status::kAbsent || terrain_.ground().fits(state.position, radius - 4 * kWallSlop)) return;
+  const std::optional<Vec2> place =
+      nearest_fit(terrain_.router(terrain_.size_for(radius)).passage(), state.position, radius);
+  if (!place) {
+    buried_.push_back(agent);
+    return;
+  }
+  tables_.states.edit(agent).position = *place;
+  result_.events.push_back({EventKind::kPushedOut, tables_.traits[agent].id, *place});
+  orders_.displaced(agent);
+}
+
+void World::Engine::collect(const TickOutput& output) {
+  noticed_.assign(output.noticed.begin(), output.noticed.end());
+  std::ranges::sort(noticed_);
+  for (const Handle agent : noticed_) {
+    if (orders_.notice(agent)) leaving_.push_back(agent);
+  }
+  if (!std::ranges::is_sorted(result_.events, {}, &Event::agent)) {
+    std::ranges::stable_sort(result_.events, {}, &Event::agent);
+  }
+  ++result_.tick;
+  result_.state_hash = output.agents_hash + mix(mix(terrain_.ground().hash(), orders_.hash()), result_.tick);
+}
+
+}  // namespace droveway

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "host/world/orders.h"
+#include "host/world/roster.h"
+#include "host/world/world.h"
+
+namespace droveway {
+
+// A world's parts, and the tick that runs them. engine_commands.cpp has what each command does.
+class World::Engine {
+ public:
+  Engine(const WorldSettings& settings, const BackendOptions& options);
+
+  const StepResult& step(std::span<const Command> commands);
+
+  [[nodiscard]] std::uint64_t tick() const { return result_.tick; }
+  [[nodiscard]] const Roster& roster() const { return roster_; }
+  [[nodiscard]] const Tables& tables() const { return tables_; }
+  [[nodiscard]] const Backend& backend() const { return *backend_; }
+
+ private:
+  // Each checks everything before it changes anything, and throws InputError.
+  void apply(const AddObstacle& command);
+  void apply(const RemoveObstacle& command);
+  void apply(const Spawn& command);
+  void apply(const Despawn& command);
+  void apply(const Move& command);
+  void apply(const Stop& command);
+  void apply(const Hold& command);
+  void apply(const Drive& command);
+  void apply(const Steer& command);
+
+  void check_speed(std::string_view field, float speed) const;
+  void check_velocity(std::string_view field, Vec2 velocity) const;
+  // Widens what the ground and the stages look at, for an agent of this radius and speed.
+  void allow_for(float radius, float speed);
+  void remove(Handle agent);
+
+  void apply_all(std::span<const Command> commands);
+  void push_out_of_obstacles();
+  void push_out(Handle agent);
+  void collect(const TickOutput& output);
+
+  std::unique_ptr<Backend> backend_;
+  Tables& tables_;
+  StepResult result_;
+  Terrain terrain_;
+  Roster roster_;
+  Orders orders_;
+  TickSettings settings_;
+  std::uint64_t size_sum_ = 0;
+  std::vector<Handle> unplaced_;  // may be in an obstacle
+  std::vector<Handle> buried_;    // in an obstacle, with no room anywhere on the map
+  std::vector<Handle> noticed_;
+  std::vector<Handle> leaving_;
+};
+
+}  // namespace droveway

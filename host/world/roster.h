@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "host/row_pool.h"
+#include "host/world/commands.h"
+#include "kernels/backend.h"
+
+namespace droveway {
+
+// Who is in the world: ids, groups, and the handles that name their rows in the tables.
+class Roster {
+ public:
+  struct Entry {
+    AgentId id;
+    Handle handle;
+  };
+
+  explicit Roster(Tables& tables) : tables_(tables) {}
+
+  [[nodiscard]] std::uint32_t count() const { return count_; }
+  // In ascending id. Call sweep first if any were removed.
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+
+  // Throws InputError if one of the ids is taken.
+  void check_ids_free(AgentId first, std::uint32_t count) const;
+  // Adds idle agents. The result lasts until the next call.
+  const std::vector<Handle>& add(const Spawn& spawn, std::span<const Vec2> positions);
+  void remove(Handle handle);
+  // Finishes with removed agents, and frees their handles.
+  void sweep();
+
+  // Each agent once, in a list that lasts until the next call. Throws InputError for an unknown id or group.
+  const std::vector<Handle>& select(std::string_view field, const Agents& agents);
+
+ private:
+  using Group = std::vector<Handle>;
+
+  [[nodiscard]] bool is_present(Handle handle) const { return tables_.states[handle].status != Status::kAbsent; }
+  [[nodiscard]] std::vector<Entry>::const_iterator first_from(AgentId id) const;
+
+  Tables& tables_;
+  RowPool handles_;
+  std::vector<Entry> entries_;
+  std::map<std::string, Group, std::less<>> groups_;  // a group outlives its agents
+  std::vector<Group*> group_of_;                      // by handle
+  std::vector<Handle> removed_;
+  std::vector<Group*> shrunk_groups_;
+  std::vector<Handle> selection_;
+  std::uint32_t count_ = 0;
+};
+
+}  // namespace droveway

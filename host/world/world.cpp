@@ -1,0 +1,42 @@
+#include "host/world/world.h"
+
+#include "host/checks.h"
+#include "host/limits.h"
+#include "host/world/engine.h"
+
+namespace droveway {
+
+World::World(const WorldSettings& settings, const BackendOptions& backend) {
+  check_range("world.tick_rate", settings.tick_rate, limits::kMinTickRate, limits::kMaxTickRate);
+  check_map("world.map", settings.map);
+  engine_ = std::make_unique<Engine>(settings, backend);
+}
+
+World::~World() = default;
+
+const StepResult& World::step(std::span<const Command> commands) { return engine_->step(commands); }
+
+std::uint64_t World::tick() const { return engine_->tick(); }
+
+std::size_t World::agent_count() const { return engine_->roster().count(); }
+
+std::string World::backend_name() const { return engine_->backend().name(); }
+
+void World::read_agents(AgentColumns& columns) const {
+  const std::vector<Roster::Entry>& entries = engine_->roster().entries();
+  columns.id.resize(entries.size());
+  columns.status.resize(entries.size());
+  for (std::vector<float>* column : {&columns.x, &columns.y, &columns.vx, &columns.vy}) column->resize(entries.size());
+  const AgentState* states = engine_->tables().states.data();
+  for (std::size_t row = 0; row < entries.size(); ++row) {
+    const AgentState& state = states[entries[row].handle];
+    columns.id[row] = entries[row].id;
+    columns.x[row] = state.position.x;
+    columns.y[row] = state.position.y;
+    columns.vx[row] = state.velocity.x;
+    columns.vy[row] = state.velocity.y;
+    columns.status[row] = state.status;
+  }
+}
+
+}  // namespace droveway

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory_resource>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/backend_choice.h"
+#include "kernels/records.h"
+#include "kernels/table.h"
+
+namespace droveway {
+
+// A world's data as the stages see it. The host holds the master copy of all but the solved field tiles.
+struct Tables {
+  // `readback` holds the one table that a back end rewrites on every tick.
+  explicit Tables(std::pmr::memory_resource* readback = std::pmr::get_default_resource()) : states(readback) {}
+
+  Table<AgentState> states;  // by handle
+  Table<AgentTraits> traits;
+  Table<Plan> plans;
+  Table<Vec2> goal_corners;
+  Table<Wall> walls;
+  Table<WallRef> wall_refs;
+  Table<Range> wall_buckets;
+  Table<std::int32_t> field_directory;  // per field and map tile: a row, or -1
+  Table<FieldTile> field_tiles;
+
+  void forget_edits() {
+    states.forget_edits();
+    traits.forget_edits();
+    plans.forget_edits();
+    goal_corners.forget_edits();
+    walls.forget_edits();
+    wall_refs.forget_edits();
+    wall_buckets.forget_edits();
+    field_directory.forget_edits();
+    field_tiles.forget_edits();
+  }
+};
+
+// Fields to solve together. The host has filled in their cells' steps, weights and goal costs.
+struct FieldBatch {
+  std::vector<PendingTile> tiles;
+  std::vector<Range> fields;  // each field's run of `tiles`
+};
+
+enum Stage : std::uint8_t { kSort, kSteering, kNeighbours, kOrca, kContacts, kAdvance, kStageCount };
+inline constexpr std::array<std::string_view, kStageCount> kStageNames{"sort", "steering", "neighbours",
+                                                                       "orca", "contacts", "advance"};
+
+struct TickOutput {
+  std::uint64_t agents_hash = 0;
+  std::span<const Handle> noticed;  // agents that changed status or are astray, in no set order
+  std::array<double, kStageCount> seconds{};
+};
+
+// Runs the data-parallel work of one world. Every implementation gives the same bits. Any call may throw BackendError.
+class Backend {
+ public:
+  Backend() = default;
+  virtual ~Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+
+  [[nodiscard]] virtual std::string name() const = 0;
+  virtual Tables& tables() = 0;
+
+  // Gives every cell of the batch its final cost and heading.
+  virtual void solve_fields(const FieldBatch& batch) = 0;
+  // Makes solved tiles readable in tables().field_tiles. A tick has no need of this.
+  virtual void fetch_fields() = 0;
+
+  // Moves every agent by one tick, and leaves the result in tables().states. `noticed` lasts until the next call.
+  virtual TickOutput step(const TickSettings& settings) = 0;
+};
+
+}  // namespace droveway

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <memory>
+
+#include "kernels/backend.h"
+
+namespace droveway {
+
+std::unique_ptr<Backend> make_cpu_backend(int threads, InstructionSet instruction_set);
+
+}  // namespace droveway

@@ -1,0 +1,76 @@
+#include <cstdio>
+
+#include "kernels/backend_choice.h"
+#include "kernels/cuda/device.cuh"
+
+namespace droveway::cuda {
+namespace {
+
+// For destructors, which must not throw.
+void report(cudaError_t status, const char* action) {
+  if (status == cudaSuccess) return;
+  static_cast<void>(cudaGetLastError());
+  static_cast<void>(std::fprintf(stderr, "CUDA error while %s: %s\n", action, cudaGetErrorString(status)));
+}
+
+class PinnedMemory final : public std::pmr::memory_resource {
+  void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {  // the runtime aligns to 256
+    void* address = nullptr;
+    check(cudaMallocHost(&address, bytes), "allocating pinned memory");
+    return address;
+  }
+  void do_deallocate(void* address, std::size_t /*bytes*/, std::size_t /*alignment*/) override {
+    report(cudaFreeHost(address), "freeing pinned memory");
+  }
+  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+};
+
+}  // namespace
+
+void check(cudaError_t status, const char* action) {
+  if (status == cudaSuccess) return;
+  static_cast<void>(cudaGetLastError());  // or this thread's next launch, for any world, would report it again
+  throw BackendError(std::string("CUDA error (") + action + "): " + cudaGetErrorString(status));
+}
+
+std::string find_device() {
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status != cudaSuccess || count == 0) {
+    static_cast<void>(cudaGetLastError());
+    throw BackendError(std::string("no usable NVIDIA GPU was found (") +
+                       (status == cudaSuccess ? "the driver lists none" : cudaGetErrorString(status)) + ")");
+  }
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, 0), "reading the GPU's properties");
+  return properties.name;
+}
+
+Stream::Stream() { check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "creating a stream"); }
+Stream::~Stream() { report(cudaStreamDestroy(stream_), "destroying a stream"); }
+
+Mark::Mark() { check(cudaEventCreate(&event_), "creating an event"); }
+Mark::~Mark() { report(cudaEventDestroy(event_), "destroying an event"); }
+
+void Mark::set(const Stream& stream) const { check(cudaEventRecord(event_, stream.handle()), "recording an event"); }
+
+double Mark::seconds_since(const Mark& earlier) const {
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, earlier.event_, event_), "reading an event");
+  return milliseconds / 1000.0;
+}
+
+void* allocate_on_device(std::size_t bytes) {
+  void* address = nullptr;
+  check(cudaMalloc(&address, bytes), "allocating GPU memory");
+  return address;
+}
+
+void FreeOnDevice::operator()(void* address) const { report(cudaFree(address), "freeing GPU memory"); }
+
+std::pmr::memory_resource* pinned_memory() {
+  static PinnedMemory memory;
+  return &memory;
+}
+
+}  // namespace droveway::cuda

@@ -1,0 +1,9 @@
+#include "kernels/cuda/cuda_backend.h"
+
+namespace droveway {
+
+std::unique_ptr<Backend> make_cuda_backend() {
+  throw BackendError("this build has no CUDA back end; install the CUDA toolkit and build again");
+}
+
+}  // namespace droveway

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "kernels/cuda/device.cuh"
+#include "kernels/stages/tick_view.h"
+
+// Each function queues one stage of the tick, a thread per agent.
+namespace droveway::cuda {
+
+// Must be zero when the tick starts.
+struct TickTotals {
+  unsigned long long hash;  // the type that atomicAdd takes
+  int cornered_count;
+};
+
+void make_sort_keys(const Stream& stream, const TickView& view, int handle_count, DevicePointer<std::uint32_t> keys,
+                    DevicePointer<Handle> handles);
+void find_strip_starts(const Stream& stream, const TickView& view);
+void steer_all(const Stream& stream, const TickView& view);
+void find_all_neighbours(const Stream& stream, const TickView& view);
+// `cornered` is scratch, a word per agent.
+void choose_velocities(const Stream& stream, const TickView& view, DevicePointer<std::uint32_t> cornered,
+                       DevicePointer<TickTotals> totals);
+void resolve_all_contacts(const Stream& stream, const TickView& view);
+// Writes a flag per slot.
+void advance_all(const Stream& stream, const TickView& view, DevicePointer<std::uint32_t> noticed,
+                 DevicePointer<TickTotals> totals);
+
+}  // namespace droveway::cuda

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/core/grid.h"
+#include "kernels/core/vec.h"
+#include "kernels/status.h"
+
+// The plain records that the host and the back ends share.
+namespace droveway {
+
+// An agent's row in the shared tables, fixed for its life.
+using Handle = std::uint32_t;
+
+struct Range {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+};
+
+// What a tick changes. The host may rewrite it between ticks.
+struct alignas(16) AgentState {
+  Vec2 position;
+  Vec2 velocity;
+  float neighbour_reach = 0;  // where the next neighbour search starts looking; never changes its result
+  Status status = Status::kAbsent;
+  bool stray = false;  // its field does not cover where it stands
+};
+
+// What only the host changes.
+struct alignas(16) AgentTraits {
+  std::uint64_t id = 0;
+  float radius = 0;
+  float max_speed = 0;
+  Vec2 aim;              // kRoute: the next corner. kField: where a stray rejoins. kSteer, kDrive: the velocity
+  float route_left = 0;  // kRoute: the route's length beyond `aim`
+  std::uint32_t plan = 0;
+};
+
+enum class GoalKind : std::uint8_t { kPoint, kCircle, kBox, kPolygon };
+
+struct Goal {
+  GoalKind kind = GoalKind::kPoint;
+  Vec2 min;  // of a box; also a point, or a circle's centre
+  Vec2 max;
+  float radius = 0;
+  Range corners;  // of a polygon, in the table of goal corners
+};
+
+enum class Mode : std::uint8_t { kRest, kHold, kDrive, kSteer, kField, kRoute };
+
+inline constexpr int kSeniorityBits = 21;
+
+// How the agents that share it find their preferred velocity.
+struct Plan {
+  Mode mode = Mode::kRest;
+  std::int32_t seniority = 0;  // names the order; higher is older
+  Goal goal;
+  float gather_distance = 0;  // this near the goal, touching an agent that has arrived is arriving
+  std::uint32_t field = 0;    // where the field's tiles start in the directory
+};
+
+// An edge of an obstacle, with open ground on its right. A circle is a wall of no length and some thickness.
+struct Wall {
+  Vec2 a;
+  Vec2 b;
+  Vec2 before;  // the direction of the edge that ends at a
+  Vec2 after;   // the direction of the edge that starts at b
+  float thickness = 0;
+};
+
+// A bucket of cells lists the walls near it, nearest first.
+struct WallRef {
+  float distance = 0;  // no point of the bucket is nearer to the wall than this
+  std::uint32_t wall = 0;
+};
+
+inline constexpr int kBucketShift = 2;
+inline constexpr int kBucketSide = 1 << kBucketShift;
+inline constexpr int kBucketsPerSide = kTileSide / kBucketSide;
+inline constexpr int kTileBuckets = kBucketsPerSide * kBucketsPerSide;
+
+inline constexpr std::uint32_t kUnreached = 0xf0000000;
+inline constexpr std::uint32_t kCellCost = 256;  // of crossing one cell of plain ground
+inline constexpr std::uint8_t kPlainWeight = 16;
+inline constexpr std::uint8_t kGoalWeight = 0;  // the cell's cost is given, and its agents head straight for the goal
+
+struct alignas(8) FieldCell {
+  std::uint32_t cost = kUnreached;
+  std::int8_t heading_x = 0;  // a unit vector, times 127
+  std::int8_t heading_y = 0;
+  std::uint8_t steps = 0;  // a bit per open step
+  std::uint8_t weight = kPlainWeight;
+};
+
+struct FieldTile {
+  FieldCell cells[kTileCells];
+};
+
+// One tile of a field that is to be solved.
+struct PendingTile {
+  std::int32_t row = 0;           // in the table of field tiles
+  std::int32_t beside[kSteps]{};  // the same field's tiles around it, as places in the batch, or -1
+  bool has_goal = false;
+};
+
+// The same for every agent in a tick.
+struct TickSettings {
+  Grid grid;
+  int agent_count = 0;  // the handles that are not kAbsent
+  float tick_rate = 30;
+  bool crowd_rules = true;  // false is plain ORCA
+  float agent_horizon = 0;
+  float wall_horizon = 0;
+  float sight = 0;  // how far off a neighbour can be
+  float top_speed = 0;
+  float largest_radius = 0;
+  float mean_radius = 0;
+};
+
+}  // namespace droveway

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "kernels/core/geometry.h"
+#include "kernels/stages/tick_view.h"
+
+// Questions about the exact walls near a point. None may look farther than the host has indexed.
+namespace droveway {
+
+// How far rounding may leave an agent inside a wall.
+inline constexpr float kWallSlop = 0.001F;
+// However fast it is, an agent heeds no wall more cells ahead than this.
+inline constexpr float kWallSightCells = 32;
+
+DW_SHARED int bucket_of(const Grid& grid, Cell cell) {
+  const int x = (cell.x & (kTileSide - 1)) >> kBucketShift;
+  const int y = (cell.y & (kTileSide - 1)) >> kBucketShift;
+  return grid.tile_of(cell) * kTileBuckets + y * kBucketsPerSide + x;
+}
+
+struct WallRefs {
+  const WallRef* first;
+  const WallRef* last;
+  [[nodiscard]] DW_SHARED const WallRef* begin() const { return first; }
+  [[nodiscard]] DW_SHARED const WallRef* end() const { return last; }
+  [[nodiscard]] DW_SHARED bool empty() const { return first == last; }
+};
+
+// Every wall within `reach` of any point of the cell, and some that are farther.
+DW_SHARED WallRefs walls_near(const WallsView& ground, Cell cell, float reach) {
+  const Range range = ground.buckets[bucket_of(ground.grid, cell)];
+  std::uint32_t count = 0;
+  while (count < range.count && ground.refs[range.first + count].distance <= reach) ++count;
+  return {ground.refs + range.first, ground.refs + range.first + count};
+}
+
+DW_SHARED WallRefs walls_near(const WallsView& ground, Vec2 point, float reach) {
+  return walls_near(ground, ground.grid.cell_at(point), reach);
+}
+
+DW_SHARED float distance_to_wall(const Wall& wall, Vec2 point) {
+  return root(distance_squared_to_segment(point, wall.a, wall.b)) - wall.thickness;
+}
+
+DW_SHARED bool sweep_hits(const Wall& wall, Vec2 from, Vec2 to, float radius) {
+  const float needed = radius + wall.thickness;
+  return distance_squared_between_segments(from, to, wall.a, wall.b) < needed * needed;
+}
+
+// The tangent that parts an agent from a wall. Moving no more than `gap` against `normal` cannot hit the wall.
+struct WallContact {
+  Vec2 normal;
+  float gap;
+};
+
+DW_SHARED WallContact wall_contact(const Wall& wall, Vec2 position, float radius) {
+  const Vec2 away = position - nearest_on_segment(position, wall.a, wall.b);
+  const float distance = length(away);
+  return {away * (1 / greater(distance, kTiny)), distance - wall.thickness - radius};
+}
+
+// Bends a move along the walls, caps it, then shortens it until it crosses no wall's tangent.
+// The last step alone is the guarantee against entering or tunnelling, at any speed.
+DW_SHARED Vec2 slide_along_walls(const WallsView& ground, Vec2 position, float radius, Vec2 shift, float longest) {
+  constexpr int kPasses = 3;
+  const WallRefs near = walls_near(ground, position, radius + longest);
+  bool bent = !near.empty();
+  for (int pass = 0; pass < kPasses && bent; ++pass) {
+    bent = false;
+    for (const WallRef& ref : near) {
+      const WallContact contact = wall_contact(ground.walls[ref.wall], position, radius);
+      const float excess = -dot(shift, contact.normal) - contact.gap;
+      if (excess <= kWallSlop / 4) continue;  // so that an agent can rest against a wall
+      shift = shift + contact.normal * excess;
+      bent = true;
+    }
+  }
+  shift = capped(shift, longest);
+  float fraction = 1;
+  for (const WallRef& ref : near) {
+    const WallContact contact = wall_contact(ground.walls[ref.wall], position, radius);
+    const float approach = -dot(shift, contact.normal);
+    const float room = greater(contact.gap + kWallSlop, 0.0F);
+    if (approach > room) fraction = lesser(fraction, room / approach);
+  }
+  return shift * fraction;
+}
+
+}  // namespace droveway

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <span>
+#include <vector>
+
+#include "kernels/records.h"
+
+namespace droveway {
+
+// Rows that the host owns and a back end reads. It remembers which were edited, so that a GPU is sent only those.
+template <class Row>
+class Table {
+ public:
+  Table() = default;
+  explicit Table(std::pmr::memory_resource* memory) : rows_(memory) {}
+
+  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(rows_.size()); }
+  [[nodiscard]] const Row* data() const { return rows_.data(); }
+  const Row& operator[](std::size_t row) const { return rows_[row]; }
+
+  // New rows hold nothing that a back end may read until they are edited.
+  void grow_to(std::uint32_t count) {
+    if (count > size()) rows_.resize(count);
+  }
+
+  Row& edit(std::uint32_t row) { return edit(Range{row, 1})[0]; }
+
+  std::span<Row> edit(Range range) {
+    if (range.count == 0) return {};
+    grow_to(range.first + range.count);
+    if (!edits_.empty() && range.first >= edits_.back().first &&
+        range.first <= edits_.back().first + edits_.back().count) {
+      edits_.back().count = std::max(edits_.back().count, range.first + range.count - edits_.back().first);
+    } else {
+      edits_.push_back(range);
+    }
+    return {rows_.data() + range.first, range.count};
+  }
+
+  // For back ends: rows that they write themselves.
+  Row* results() { return rows_.data(); }
+
+  // For back ends: the rows edited since forget_edits, as sorted ranges that do not overlap.
+  std::span<const Range> edits() {
+    std::ranges::sort(edits_, {}, &Range::first);
+    std::size_t kept = 0;
+    for (const Range range : edits_) {
+      if (kept > 0 && range.first <= edits_[kept - 1].first + edits_[kept - 1].count) {
+        Range& last = edits_[kept - 1];
+        last.count = std::max(last.count, range.first + range.count - last.first);
+      } else {
+        edits_[kept++] = range;
+      }
+    }
+    edits_.resize(kept);
+    return edits_;
+  }
+
+  void forget_edits() { edits_.clear(); }
+
+ private:
+  std::pmr::vector<Row> rows_;
+  std::vector<Range> edits_;
+};
+
+}  // namespace droveway

@@ -1,0 +1,25 @@
+#include "kernels/workers.h"
+
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <algorithm>
+
+namespace droveway {
+
+struct Workers::Arena {
+  tbb::task_arena tasks;
+};
+
+Workers::Workers(int threads)
+    : threads_(threads > 0 ? std::min(threads, tbb::info::default_concurrency()) : tbb::info::default_concurrency()),
+      arena_(std::make_unique<Arena>(Arena{tbb::task_arena(threads_)})) {}
+
+Workers::~Workers() = default;
+
+void Workers::run(int count, void (*call)(Workers&, int)) {
+  arena_->tasks.execute([&] { tbb::parallel_for(0, count, [&](int index) { call(*this, index); }); });
+}
+
+}  // namespace droveway

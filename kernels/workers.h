@@ -1,0 +1,48 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+namespace droveway {
+
+// A world's share of the process's oneTBB threads.
+class Workers {
+ public:
+  // 0 takes every core.
+  explicit Workers(int threads);
+  ~Workers();
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+
+  [[nodiscard]] int threads() const { return threads_; }
+
+  // Calls job(index) for each index below `count`, in any order, and waits for them all.
+  template <class Job>
+  void for_each(int count, const Job& job) {
+    if (threads_ == 1 || count <= 1) {
+      for (int index = 0; index < count; ++index) job(index);
+      return;
+    }
+    // oneTBB orders memory by itself, but inside a library that ThreadSanitizer cannot see. These atomics show it.
+    const auto run_one = [&](int index) {
+      job(index);
+      finished_.fetch_add(1, std::memory_order_release);
+    };
+    task_.store(&run_one, std::memory_order_release);
+    run(count, [](Workers& self, int index) {
+      (*static_cast<const decltype(run_one)*>(self.task_.load(std::memory_order_acquire)))(index);
+    });
+    static_cast<void>(finished_.load(std::memory_order_acquire));
+  }
+
+ private:
+  void run(int count, void (*call)(Workers&, int));
+
+  struct Arena;
+  int threads_;
+  std::unique_ptr<Arena> arena_;
+  std::atomic<const void*> task_{nullptr};
+  std::atomic<unsigned> finished_{0};
+};
+
+}  // namespace droveway
