@@ -10,6 +10,7 @@ function(droveway_test name)
 endfunction()
 
 add_subdirectory(simt)
+add_subdirectory(checks)
 add_subdirectory(kernels)
 add_subdirectory(host)
 add_subdirectory(formats)
