@@ -1,0 +1,26 @@
+find_package(Protobuf REQUIRED)
+find_package(gRPC CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(fmt REQUIRED)
+find_package(spdlog CONFIG REQUIRED)
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/proto ${PROJECT_BINARY_DIR}/proto)
+
+# Messages to and from host types, and loading and running scenes. No gRPC.
+add_library(droveway_wire STATIC
+  wire/command_batch.cpp wire/decode.cpp wire/encode.cpp wire/json_error.cpp wire/scene.cpp wire/scene_run.cpp)
+target_link_libraries(droveway_wire PUBLIC droveway_host droveway_proto PRIVATE droveway_formats fmt::fmt)
+
+add_library(droveway_server STATIC server/log.cpp server/server.cpp server/worlds.cpp)
+target_link_libraries(droveway_server
+  PUBLIC droveway_wire
+  PRIVATE droveway_grpc gRPC::grpc++_reflection fmt::fmt spdlog::spdlog)
+
+add_executable(droveway
+  cli/main.cpp cli/output_file.cpp cli/path.cpp cli/progress.cpp cli/report.cpp cli/serve.cpp cli/simulate.cpp
+  cli/trajectory.cpp)
+target_compile_definitions(droveway PRIVATE DROVEWAY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(droveway PRIVATE droveway_server droveway_formats droveway_cuda CLI11::CLI11 fmt::fmt)
+
+add_executable(droveway-demo demo/level.cpp demo/main.cpp)
+target_link_libraries(droveway-demo PRIVATE droveway_options droveway_grpc fmt::fmt)

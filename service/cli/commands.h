@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "kernels/backend_choice.h"
+
+// The subcommands of the droveway program. Each throws, with a message for the user, if it fails.
+namespace droveway {
+
+struct ServeOptions {
+  std::string listen = "127.0.0.1:7411";
+  BackendOptions backend;
+};
+
+// Returns on SIGINT or SIGTERM.
+void serve(const ServeOptions& options);
+
+struct SimulateOptions {
+  std::filesystem::path scene;
+  std::optional<double> seconds;
+  BackendOptions backend;
+  std::filesystem::path trajectory;  // empty for none
+  std::filesystem::path report;      // empty for none
+};
+
+void simulate(const SimulateOptions& options);
+
+struct PathOptions {
+  std::filesystem::path map;
+  std::filesystem::path queries;
+  float radius = 0.25F;
+  std::filesystem::path out;
+};
+
+void find_paths(const PathOptions& options);
+
+}  // namespace droveway

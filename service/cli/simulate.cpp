@@ -1,0 +1,76 @@
+#include <fmt/core.h>
+
+#include <optional>
+#include <stdexcept>
+
+#include "host/input_error.h"
+#include "host/world/choose_backend.h"
+#include "service/cli/commands.h"
+#include "service/cli/output_file.h"
+#include "service/cli/progress.h"
+#include "service/cli/report.h"
+#include "service/cli/trajectory.h"
+#include "service/wire/scene_run.h"
+
+namespace droveway {
+namespace {
+
+World make_world(const SimulateOptions& options, const Scene& scene, const BackendOptions& backend) {
+  try {
+    return {scene.world, backend};
+  } catch (const InputError& error) {
+    throw InputError(error.refusal(), fmt::format("{}: {}", options.scene.string(), error.what()));
+  }
+}
+
+std::uint32_t ticks_to_run(const SimulateOptions& options, const Scene& scene) {
+  if (!options.seconds && scene.duration_seconds == 0) {
+    throw std::runtime_error(options.scene.string() + ": give duration_seconds in the scene, or --seconds");
+  }
+  const std::uint32_t ticks = ticks_in(options.seconds.value_or(scene.duration_seconds), scene.world.tick_rate);
+  if (const auto late = scene.script.lower_bound(ticks); late != scene.script.end()) {
+    fmt::print(stderr, "{}: the run ends before the commands for tick {}\n", options.scene.string(), late->first);
+  }
+  return ticks;
+}
+
+}  // namespace
+
+void simulate(const SimulateOptions& options) {
+  const Scene scene = load_scene(options.scene);
+  check_outputs_are_separate({options.scene, scene.map_file}, {options.trajectory, options.report});
+  const ChosenBackend backend = choose_backend(options.backend);
+  World world = make_world(options, scene, backend.options);
+  const std::uint32_t ticks = ticks_to_run(options, scene);
+
+  // Opened once the input is known to be good, and before a long run that a bad path would waste.
+  std::optional<Trajectory> trajectory;
+  std::optional<OutputFile> report_file;
+  if (!options.trajectory.empty()) trajectory.emplace(options.trajectory);
+  if (!options.report.empty()) report_file.emplace(options.report);
+
+  Progress progress("tick", ticks);
+  const auto after_tick = [&](const StepResult& step, std::span<const CommandResult> results) {
+    for (std::size_t index = 0; index < results.size(); ++index) {
+      if (results[index].refusal == Refusal::kNone) continue;
+      progress.clear();
+      fmt::print(stderr, "{}: tick {}, command {} of {} refused: {}\n", options.scene.string(), step.tick - 1,
+                 index + 1, results.size(), results[index].message);
+    }
+    if (trajectory) trajectory->add_tick(world);
+    progress.show(step.tick);
+  };
+  const Report report{.backend = world.backend_name(),
+                      .backend_reason = backend.reason.empty() ? "as asked" : backend.reason,
+                      .figures = run_scene(scene, world, ticks, after_tick)};
+  progress.clear();
+
+  if (trajectory) trajectory->close();
+  if (report_file) {
+    report_file->write(as_json(report));
+    report_file->close();
+  }
+  fmt::print("{}", as_text(report));
+}
+
+}  // namespace droveway

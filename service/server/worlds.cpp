@@ -1,0 +1,95 @@
+#include "service/server/worlds.h"
+
+#include <fmt/format.h>
+
+#include "host/input_error.h"
+#include "host/world/world.h"
+#include "service/server/log.h"
+#include "service/wire/decode.h"
+#include "service/wire/encode.h"
+
+namespace droveway {
+namespace {
+
+constexpr std::size_t kMaxIdBytes = 256;
+constexpr std::size_t kDefaultReplyBytes = std::size_t{4} << 20U;
+
+void check_id(const std::string& id) {
+  if (id.empty() || id.size() > kMaxIdBytes) {
+    throw InputError(Refusal::kInvalidValue, fmt::format("world_id must have from 1 to {} bytes", kMaxIdBytes));
+  }
+}
+
+[[noreturn]] void refuse_unknown(const std::string& id) {
+  throw InputError(Refusal::kUnknownId, fmt::format("world_id {:?} names no world", id));
+}
+
+}  // namespace
+
+WrongTick::WrongTick(std::uint64_t given, std::uint64_t expected)
+    : std::runtime_error(fmt::format("tick is {}, but the world expects tick {}", given, expected)),
+      expected_(expected) {}
+
+struct Worlds::Hosted {
+  Hosted(const WorldSettings& settings, const BackendOptions& backend) : world(settings, backend) {}
+
+  std::mutex mutex;
+  World world;
+  AgentColumns agents;  // kept for its memory
+  std::string failure;  // once set, the world may be half stepped
+};
+
+v1::CreateWorldResponse Worlds::create(const v1::CreateWorldRequest& request) {
+  const std::string& id = request.world_id();
+  check_id(id);
+  const auto hosted = std::make_shared<Hosted>(decode_world(request.world()), backend_);
+  v1::CreateWorldResponse reply;
+  reply.set_backend(hosted->world.backend_name());
+  reply.set_simulation_version(kSimulationVersion);
+  if (const std::scoped_lock lock(mutex_); !table_.emplace(id, hosted).second) {
+    throw InputError(Refusal::kDuplicateId, fmt::format("world_id {:?} is in use", id));
+  }
+  log_info(fmt::format("created world {:?} on {}", id, reply.backend()));
+  return reply;
+}
+
+v1::DeleteWorldResponse Worlds::remove(const v1::DeleteWorldRequest& request) {
+  const std::string& id = request.world_id();
+  check_id(id);
+  std::unique_lock lock(mutex_);
+  const auto entry = table_.extract(id);  // a step in progress keeps the world until it is done
+  lock.unlock();
+  if (entry.empty()) refuse_unknown(id);
+  log_info(fmt::format("deleted world {:?}", id));
+  return {};
+}
+
+v1::StepResponse Worlds::step(const v1::StepRequest& request) {
+  const std::shared_ptr<Hosted> hosted = find(request.world_id());
+  CommandBatch batch;
+  decode_commands(request.commands(), batch);
+
+  const std::scoped_lock lock(hosted->mutex);
+  if (!hosted->failure.empty()) throw BackendError(hosted->failure);
+  if (request.tick() != hosted->world.tick()) throw WrongTick(request.tick(), hosted->world.tick());
+  try {
+    const StepResult& step = hosted->world.step(batch.commands());
+    hosted->world.read_agents(hosted->agents);
+    return encode_step(step, batch.all_results(step.results), hosted->agents,
+                       request.max_reply_bytes() == 0 ? kDefaultReplyBytes : request.max_reply_bytes());
+  } catch (const std::exception& error) {
+    hosted->failure = fmt::format("world {:?} failed at tick {}, and can only be deleted: {}", request.world_id(),
+                                  request.tick(), error.what());
+    throw BackendError(hosted->failure);
+  }
+}
+
+std::shared_ptr<Worlds::Hosted> Worlds::find(const std::string& id) {
+  check_id(id);
+  const std::scoped_lock lock(mutex_);
+  const auto entry = table_.find(id);
+  if (entry == table_.end()) refuse_unknown(id);
+  return entry->second;
+}
+
+}  // namespace droveway

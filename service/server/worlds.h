@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <stdexcept>
+#include <string>
+
+#include "droveway/v1/service.pb.h"
+#include "kernels/backend_choice.h"
+
+namespace droveway {
+
+// The caller is not at the world's tick.
+class WrongTick : public std::runtime_error {
+ public:
+  WrongTick(std::uint64_t given, std::uint64_t expected);
+  [[nodiscard]] std::uint64_t expected() const { return expected_; }
+
+ private:
+  std::uint64_t expected_;
+};
+
+// The worlds of one server, and what each call does to them. Thread safe: only calls on one world wait for each other.
+// Every call throws InputError, having changed nothing, or BackendError.
+class Worlds {
+ public:
+  explicit Worlds(const BackendOptions& backend) : backend_(backend) {}
+
+  v1::CreateWorldResponse create(const v1::CreateWorldRequest& request);
+  v1::DeleteWorldResponse remove(const v1::DeleteWorldRequest& request);
+  // Also throws WrongTick.
+  v1::StepResponse step(const v1::StepRequest& request);
+
+ private:
+  struct Hosted;
+  std::shared_ptr<Hosted> find(const std::string& id);
+
+  BackendOptions backend_;
+  std::mutex mutex_;  // guards the table, and is never held while a world is made, stepped or freed
+  std::map<std::string, std::shared_ptr<Hosted>> table_;
+};
+
+}  // namespace droveway

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "host/world/commands.h"
+#include "host/world/step_result.h"
+
+namespace droveway {
+
+// One tick's commands as they came off the wire, where some may be too malformed to give to a world.
+class CommandBatch {
+ public:
+  void add(Command command);
+  void add_refused(CommandResult result);
+
+  // What to give to World::step.
+  [[nodiscard]] std::span<const Command> commands() const { return commands_; }
+  // A result for everything added, in that order, given the world's results for commands().
+  [[nodiscard]] std::vector<CommandResult> all_results(std::span<const CommandResult> from_world) const;
+
+ private:
+  std::vector<Command> commands_;
+  std::map<std::size_t, CommandResult> refused_;  // by place among everything added
+};
+
+}  // namespace droveway

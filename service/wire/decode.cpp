@@ -1,0 +1,181 @@
+#include "service/wire/decode.h"
+
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+
+#include "host/input_error.h"
+#include "host/limits.h"
+
+namespace droveway {
+namespace {
+
+// `field` and `rest` are joined only on failure, so good input builds no text.
+[[noreturn]] void refuse(std::string_view field, std::string_view rest) {
+  throw InputError(Refusal::kInvalidValue, fmt::format("{}{}", field, rest));
+}
+
+void require(bool present, std::string_view field, std::string_view part = "") {
+  if (!present) refuse(field, fmt::format("{} is missing", part));
+}
+
+Vec2 decode(const v1::Vec2& point) { return {.x = point.x(), .y = point.y()}; }
+
+std::vector<Vec2> decode(const google::protobuf::RepeatedPtrField<v1::Vec2>& messages) {
+  std::vector<Vec2> points;
+  points.reserve(static_cast<std::size_t>(messages.size()));
+  for (const v1::Vec2& point : messages) points.push_back(decode(point));
+  return points;
+}
+
+// An absent shape reads as one with no kind.
+Shape decode(const v1::Shape& shape, std::string_view field) {
+  switch (shape.kind_case()) {
+    case v1::Shape::kPoint:
+      return decode(shape.point());
+    case v1::Shape::kBox:
+      require(shape.box().has_min(), field, ".box.min");
+      require(shape.box().has_max(), field, ".box.max");
+      return Box{.min = decode(shape.box().min()), .max = decode(shape.box().max())};
+    case v1::Shape::kCircle:
+      require(shape.circle().has_center(), field, ".circle.center");
+      return Circle{.center = decode(shape.circle().center()), .radius = shape.circle().radius()};
+    case v1::Shape::kPolygon:
+      return Polygon{.points = decode(shape.polygon().points())};
+    case v1::Shape::KIND_NOT_SET:
+      break;
+  }
+  refuse(field, " must hold a point, box, circle or polygon");
+}
+
+Agents decode(const v1::Agents& agents, std::string_view field) {
+  if (agents.group().empty() == agents.ids().empty()) refuse(field, " must hold either a group or ids");
+  if (agents.ids().empty()) return agents.group();
+  return std::vector<AgentId>(agents.ids().begin(), agents.ids().end());
+}
+
+Planner decode(v1::Planner planner) {
+  switch (planner) {
+    case v1::PLANNER_UNSPECIFIED:
+      return Planner::kChosen;
+    case v1::PLANNER_FLOW_FIELD:
+      return Planner::kFlowField;
+    case v1::PLANNER_A_STAR:
+      return Planner::kAStar;
+    default:
+      refuse("move.planner", fmt::format(" has the unknown value {}", static_cast<int>(planner)));
+  }
+}
+
+Spawn decode(const v1::Spawn& message) {
+  Spawn spawn{.first_id = message.first_id(),
+              .group = message.group(),
+              .radius = message.radius(),
+              .max_speed = message.max_speed(),
+              .positions = decode(message.positions())};
+  if (message.has_scatter()) {
+    const v1::Scatter& scatter = message.scatter();
+    spawn.scatter =
+        Scatter{.count = scatter.count(), .area = decode(scatter.area(), "spawn.scatter.area"), .seed = scatter.seed()};
+  }
+  return spawn;
+}
+
+Command decode(const v1::Command& command) {
+  switch (command.kind_case()) {
+    case v1::Command::kAddObstacle:
+      return AddObstacle{.id = command.add_obstacle().id(),
+                         .shape = decode(command.add_obstacle().shape(), "add_obstacle.shape")};
+    case v1::Command::kRemoveObstacle:
+      return RemoveObstacle{.id = command.remove_obstacle().id()};
+    case v1::Command::kSpawn:
+      return decode(command.spawn());
+    case v1::Command::kDespawn:
+      return Despawn{.agents = decode(command.despawn().agents(), "despawn.agents")};
+    case v1::Command::kMove:
+      return Move{.agents = decode(command.move().agents(), "move.agents"),
+                  .goal = decode(command.move().goal(), "move.goal"),
+                  .remove_on_arrival = command.move().remove_on_arrival(),
+                  .planner = decode(command.move().planner())};
+    case v1::Command::kStop:
+      return Stop{.agents = decode(command.stop().agents(), "stop.agents")};
+    case v1::Command::kHold:
+      return Hold{.agents = decode(command.hold().agents(), "hold.agents")};
+    case v1::Command::kDrive:
+      require(command.drive().has_velocity(), "drive.velocity");
+      return Drive{.agents = decode(command.drive().agents(), "drive.agents"),
+                   .velocity = decode(command.drive().velocity())};
+    case v1::Command::kSteer:
+      require(command.steer().has_preferred_velocity(), "steer.preferred_velocity");
+      return Steer{.agents = decode(command.steer().agents(), "steer.agents"),
+                   .preferred_velocity = decode(command.steer().preferred_velocity())};
+    case v1::Command::KIND_NOT_SET:
+      break;
+  }
+  refuse("command", " is empty, or of a kind that this version does not know");
+}
+
+Avoidance decode(v1::Avoidance avoidance) {
+  switch (avoidance) {
+    case v1::AVOIDANCE_UNSPECIFIED:
+    case v1::AVOIDANCE_CROWD:
+      return Avoidance::kCrowd;
+    case v1::AVOIDANCE_PLAIN_ORCA:
+      return Avoidance::kPlainOrca;
+    default:
+      refuse("world.avoidance", fmt::format(" has the unknown value {}", static_cast<int>(avoidance)));
+  }
+}
+
+BlockedCells decode(const v1::BlockedCells& message) {
+  constexpr std::string_view kField = "world.map.blocked_cells";
+  const std::size_t count = std::size_t{message.columns()} * message.rows();
+  // Checked here as well as by World, because unpacking takes eight times the memory.
+  if (message.columns() > limits::kCellsPerSide || message.rows() > limits::kCellsPerSide || count > limits::kCells) {
+    throw InputError(Refusal::kOverLimit,
+                     fmt::format("{} is {} by {}; the limits are {} a side and {} in all", kField, message.columns(),
+                                 message.rows(), limits::kCellsPerSide, limits::kCells));
+  }
+  const std::string& bits = message.bits();
+  if (bits.size() != (count + 7) / 8) {
+    refuse(kField, fmt::format(".bits has {} bytes, but {} by {} cells need {}", bits.size(), message.columns(),
+                               message.rows(), (count + 7) / 8));
+  }
+  BlockedCells cells{.columns = static_cast<int>(message.columns()), .rows = static_cast<int>(message.rows())};
+  cells.blocked.resize(count);
+  for (std::size_t cell = 0; cell < count; ++cell) {
+    const unsigned byte = static_cast<unsigned char>(bits[cell / 8]);
+    cells.blocked[cell] = static_cast<std::uint8_t>((byte >> (cell % 8)) & 1U);
+  }
+  return cells;
+}
+
+}  // namespace
+
+WorldSettings decode_world(const v1::World& world) {
+  const v1::Map& map = world.map();
+  require(map.has_bounds(), "world.map.bounds");
+  require(map.bounds().has_min(), "world.map.bounds.min");
+  require(map.bounds().has_max(), "world.map.bounds.max");
+
+  WorldSettings settings;
+  if (world.tick_rate() != 0) settings.tick_rate = world.tick_rate();
+  if (map.cell_size() != 0) settings.map.cell_size = map.cell_size();
+  settings.map.bounds = {.min = decode(map.bounds().min()), .max = decode(map.bounds().max())};
+  settings.map.cells = decode(map.blocked_cells());
+  settings.avoidance = decode(world.avoidance());
+  return settings;
+}
+
+void decode_commands(const google::protobuf::RepeatedPtrField<v1::Command>& commands, CommandBatch& batch) {
+  for (const v1::Command& command : commands) {
+    try {
+      batch.add(decode(command));
+    } catch (const InputError& error) {
+      batch.add_refused({.refusal = error.refusal(), .message = error.what()});
+    }
+  }
+}
+
+}  // namespace droveway

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "droveway/v1/commands.pb.h"
+#include "droveway/v1/world.pb.h"
+#include "host/world/world.h"
+#include "service/wire/command_batch.h"
+
+// Messages to host types. Only what the host types cannot express is refused here; World judges the values.
+namespace droveway {
+
+// Fills in the defaults. Throws InputError.
+WorldSettings decode_world(const v1::World& world);
+
+// Appends to `batch`. A malformed command is added as refused.
+void decode_commands(const google::protobuf::RepeatedPtrField<v1::Command>& commands, CommandBatch& batch);
+
+}  // namespace droveway

@@ -1,0 +1,218 @@
+#include "service/server/server.h"
+
+#include <gmock/gmock.h>
+#include <grpcpp/generic/generic_stub.h>
+#include <gtest/gtest.h>
+
+#include <future>
+
+#include "host/input_error.h"
+#include "tests/service/client.h"
+#include "tests/service/messages.h"
+
+namespace droveway {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Pair;
+using testing::StartsWith;
+
+constexpr BackendOptions kCpu{.kind = BackendKind::kCpu};
+constexpr const char* kCrowdSetsOff = R"(
+    {"spawn": {"group": "g", "radius": 0.3, "max_speed": 2,
+               "scatter": {"count": 60, "area": {"box": {"min": {"x": 1, "y": 1}, "max": {"x": 11, "y": 11}}}}}},
+    {"move": {"agents": {"group": "g"}, "goal": {"point": {"x": 18, "y": 18}}}})";
+
+v1::World yard() { return from_json<v1::World>(R"({"map": {"bounds": {"min": {}, "max": {"x": 20, "y": 20}}}})"); }
+
+v1::StepRequest request(const std::string& id, std::uint64_t tick, const std::string& commands = "") {
+  auto message = from_json<v1::StepRequest>(R"({"commands": [)" + commands + "]}");
+  message.set_world_id(id);
+  message.set_tick(tick);
+  return message;
+}
+
+auto has_code(grpc::StatusCode code, const std::string& text = "") {
+  return testing::AllOf(testing::Property(&grpc::Status::error_code, code),
+                        testing::Property(&grpc::Status::error_message, HasSubstr(text)));
+}
+
+// For the standard services, whose stubs Debian does not ship.
+std::string raw_call(const Client& client, const std::string& method, const std::string& bytes) {
+  const grpc::Slice slice(bytes);
+  const grpc::ByteBuffer sent(&slice, 1);
+  grpc::ClientContext context;
+  grpc::CompletionQueue queue;
+  grpc::ByteBuffer received;
+  grpc::Status status;
+  const auto call = grpc::GenericStub(client.channel).PrepareUnaryCall(&context, method, sent, &queue);
+  call->StartCall();
+  call->Finish(&received, &status, &status);
+  void* tag = nullptr;
+  bool ok = false;
+  grpc::Slice whole;
+  if (!queue.Next(&tag, &ok) || !status.ok() || !received.DumpToSingleSlice(&whole).ok()) return status.error_message();
+  return {whole.begin(), whole.end()};
+}
+
+class ServerTest : public testing::Test {
+ public:
+  void SetUp() override { ASSERT_THAT(client.create("w", yard()), has_code(grpc::OK)); }
+
+  Server server{"127.0.0.1:0", kCpu};
+  Client client{server.address()};
+  v1::StepResponse reply;
+};
+
+TEST_F(ServerTest, AStepGivesColumnsInAscendingId) {
+  const v1::StepRequest first = request("w", 0, R"(
+      {"spawn": {"first_id": 9, "radius": 0.5, "max_speed": 1, "positions": [{"x": 4, "y": 5}]}},
+      {"spawn": {"first_id": 2, "radius": 0.5, "max_speed": 1, "positions": [{"x": 12, "y": 13}]}},
+      {"drive": {"agents": {"ids": [9]}, "velocity": {"x": 3, "y": -6}}})");
+  ASSERT_THAT(client.step(first, reply), has_code(grpc::OK));
+  const auto near = [](float value) { return testing::FloatNear(value, 1e-3F); };
+  EXPECT_EQ(reply.tick(), 1U);
+  EXPECT_THAT(reply.agents().id(), ElementsAre(2, 9));
+  EXPECT_THAT(reply.agents().x(), ElementsAre(12, near(4.1F)));
+  EXPECT_THAT(reply.agents().y(), ElementsAre(13, near(4.8F)));
+  EXPECT_THAT(reply.agents().vx(), ElementsAre(0, near(3)));
+  EXPECT_THAT(reply.agents().vy(), ElementsAre(0, near(-6)));
+  EXPECT_THAT(reply.agents().status(), ElementsAre(v1::STATUS_IDLE, v1::STATUS_DRIVEN));
+}
+
+TEST_F(ServerTest, ABadCommandDoesNotFailItsTick) {
+  v1::StepRequest mixed = request("w", 0, R"(
+      {"spawn": {"first_id": 1, "radius": "NaN", "max_speed": 1, "positions": [{"x": 4, "y": 5}]}},
+      {},
+      {"spawn": {"first_id": 2, "radius": 0.5, "max_speed": 1, "positions": [{"x": 4, "y": 5}]}},
+      {"spawn": {"first_id": 2, "radius": 0.5, "max_speed": 1, "positions": [{"x": 8, "y": 5}]}},
+      {"hold": {"agents": {"ids": [1]}}})");
+  ASSERT_TRUE(mixed.mutable_commands(1)->ParseFromString("\xA2\x06\x02\x08\x01"));  // kind 100, from a newer client
+  ASSERT_THAT(client.step(mixed, reply), has_code(grpc::OK));
+  std::vector<std::pair<v1::Refusal, std::string>> results;
+  for (const v1::CommandResult& result : reply.results()) results.emplace_back(result.refusal(), result.message());
+  EXPECT_THAT(results,
+              ElementsAre(Pair(v1::REFUSAL_INVALID_VALUE, StartsWith("spawn.radius")),
+                          Pair(v1::REFUSAL_INVALID_VALUE, StartsWith("command")), Pair(v1::REFUSAL_UNSPECIFIED, ""),
+                          Pair(v1::REFUSAL_DUPLICATE_ID, StartsWith("spawn.first_id")),
+                          Pair(v1::REFUSAL_UNKNOWN_ID, StartsWith("hold.agents"))));
+  EXPECT_THAT(reply.agents().id(), ElementsAre(2));
+}
+
+TEST_F(ServerTest, AWrongTickIsRefusedWithTheRightOneAndChangesNothing) {
+  ASSERT_THAT(client.step(request("w", 0), reply), has_code(grpc::OK));
+  for (const std::uint64_t tick : {0, 2}) {
+    grpc::ClientContext context;
+    EXPECT_THAT(client.stub->Step(&context, request("w", tick, kCrowdSetsOff), &reply),
+                has_code(grpc::FAILED_PRECONDITION, "expects tick 1"));
+    EXPECT_THAT(context.GetServerTrailingMetadata(), testing::Contains(Pair("droveway-expected-tick", "1")));
+  }
+  ASSERT_THAT(client.step(request("w", 1), reply), has_code(grpc::OK));
+  EXPECT_EQ(reply.agents().id_size(), 0);
+}
+
+TEST_F(ServerTest, AWorldIdIsTakenUntilTheWorldIsDeleted) {
+  EXPECT_THAT(client.create("w", yard()), has_code(grpc::ALREADY_EXISTS));
+  EXPECT_THAT(client.remove("w"), has_code(grpc::OK));
+  EXPECT_THAT(client.remove("w"), has_code(grpc::NOT_FOUND));
+  EXPECT_THAT(client.step(request("w", 0), reply), has_code(grpc::NOT_FOUND));
+  EXPECT_THAT(client.create("w", yard()), has_code(grpc::OK));
+}
+
+TEST_F(ServerTest, ABadWorldIsRefusedByFieldAndTakesNoId) {
+  EXPECT_THAT(client.create("", yard()), has_code(grpc::INVALID_ARGUMENT, "world_id"));
+  EXPECT_THAT(client.create(std::string(257, 'x'), yard()), has_code(grpc::INVALID_ARGUMENT, "world_id"));
+  EXPECT_THAT(client.create("v", {}), has_code(grpc::INVALID_ARGUMENT, "world.map.bounds"));
+  v1::World world = yard();
+  world.set_tick_rate(-1);
+  EXPECT_THAT(client.create("v", world), has_code(grpc::INVALID_ARGUMENT, "tick_rate"));
+  world = yard();
+  world.mutable_map()->mutable_blocked_cells()->set_rows(1'000'000);
+  EXPECT_THAT(client.create("v", world), has_code(grpc::RESOURCE_EXHAUSTED, "blocked_cells"));
+  EXPECT_THAT(client.create("v", yard()), has_code(grpc::OK));
+}
+
+TEST_F(ServerTest, AReplyPastTheCallersLimitLeavesTheAgentsOut) {
+  v1::StepRequest small = request("w", 0, kCrowdSetsOff);
+  small.set_max_reply_bytes(500);
+  ASSERT_THAT(client.step(small, reply), has_code(grpc::OK));
+  EXPECT_TRUE(reply.agents_omitted());
+  EXPECT_LE(reply.ByteSizeLong(), 500U);
+  EXPECT_EQ(reply.results_size(), 2);
+
+  ASSERT_THAT(client.step(request("w", 1), reply), has_code(grpc::OK));
+  EXPECT_FALSE(reply.agents_omitted());
+  EXPECT_EQ(reply.agents().id_size(), 60);
+}
+
+TEST_F(ServerTest, AStockClientCanStepACrowdTooLargeForOneReply) {
+  const std::string square = R"({"min": {}, "max": {"x": 1000, "y": 1000}})";
+  ASSERT_THAT(client.create("big", from_json<v1::World>(R"({"map": {"cell_size": 4, "bounds": )" + square + "}}")),
+              has_code(grpc::OK));
+  // With ids this long an agent takes 27 bytes, so these pass 4 MiB.
+  const v1::StepRequest spawn = request("big", 0,
+                                        R"({"spawn": {"first_id": "10000000000000000000", "radius": 0.2,
+      "max_speed": 1, "scatter": {"count": 160000, "area": {"box": )" +
+                                            square + "}}}}");
+  ASSERT_THAT(client.step(spawn, reply), has_code(grpc::OK));
+  EXPECT_EQ(reply.results(0).message(), "");
+  EXPECT_TRUE(reply.agents_omitted());
+}
+
+TEST_F(ServerTest, WorldsSteppedAtOnceEndAsEachWouldAlone) {
+  const auto play = [this](const std::string& id) {
+    EXPECT_THAT(client.create(id, yard()), has_code(grpc::OK));
+    v1::StepResponse last;
+    for (int tick = 0; tick < 40; ++tick) {
+      EXPECT_THAT(client.step(request(id, tick, tick == 0 ? kCrowdSetsOff : ""), last), has_code(grpc::OK));
+    }
+    return last.state_hash();
+  };
+  const std::uint64_t alone = play("alone");
+  std::vector<std::future<std::uint64_t>> hashes;
+  for (const char* const id : {"a", "b", "c", "d"}) hashes.push_back(std::async(std::launch::async, play, id));
+  for (auto& hash : hashes) EXPECT_EQ(hash.get(), alone);
+}
+
+TEST_F(ServerTest, OfCallersRacingForOneTickExactlyOneWins) {
+  std::array<std::future<bool>, 6> calls;
+  for (auto& call : calls) {
+    call = std::async(std::launch::async, [this] {
+      v1::StepResponse own;
+      return client.step(request("w", 0, kCrowdSetsOff), own).ok();
+    });
+  }
+  EXPECT_EQ(std::ranges::count_if(calls, [](auto& call) { return call.get(); }), 1);
+}
+
+TEST_F(ServerTest, OffersStandardHealthAndReflection) {
+  const std::string serving = "\x08\x01";
+  EXPECT_EQ(raw_call(client, "/grpc.health.v1.Health/Check", ""), serving);
+  EXPECT_EQ(raw_call(client, "/grpc.health.v1.Health/Check", "\n\030droveway.v1.CrowdService"), serving);
+  const std::string list_services = "\x3A\x01*";
+  EXPECT_THAT(raw_call(client, "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo", list_services),
+              HasSubstr("droveway.v1.CrowdService"));
+}
+
+TEST_F(ServerTest, APortInUseIsAnError) {
+  EXPECT_THAT([&] { Server(server.address(), kCpu); }, testing::ThrowsMessage<InputError>(HasSubstr("in use")));
+}
+
+TEST(ServerAddress, MustBeAHostAndAPort) {
+  for (const char* const listen : {"127.0.0.1", "127.0.0.1:", "127.0.0.1:65536", "127.0.0.1:x", "7411", ""}) {
+    EXPECT_THAT([&] { Server(listen, kCpu); }, testing::ThrowsMessage<InputError>(HasSubstr("give HOST:PORT")));
+  }
+}
+
+TEST(ServerBackend, AFailureIsReportedAndTheServerCarriesOn) {
+  const Server server("127.0.0.1:0", {.kind = BackendKind::kCuda});
+  const Client client(server.address());
+  const grpc::Status status = client.create("w", yard());
+  if (status.ok()) GTEST_SKIP() << "this machine has a working GPU";
+  EXPECT_THAT(status, has_code(grpc::INTERNAL, "CUDA"));
+  EXPECT_THAT(client.remove("w"), has_code(grpc::NOT_FOUND));
+}
+
+}  // namespace
+}  // namespace droveway

@@ -1,0 +1,145 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "host/input_error.h"
+#include "service/wire/decode.h"
+#include "service/wire/encode.h"
+#include "tests/service/messages.h"
+
+namespace droveway {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+using testing::ThrowsMessage;
+
+CommandBatch decode(const std::string& commands) {
+  CommandBatch batch;
+  decode_commands(from_json<v1::StepRequest>(R"({"commands": [)" + commands + "]}").commands(), batch);
+  return batch;
+}
+
+template <class Kind>
+Kind decode_one(const std::string& command) {
+  const CommandBatch batch = decode(command);
+  if (batch.commands().size() != 1) throw std::runtime_error("refused: " + command);
+  return std::get<Kind>(batch.commands()[0]);
+}
+
+v1::World small_world() { return from_json<v1::World>(R"({"map": {"bounds": {"min": {}, "max": {"x": 5, "y": 2}}}})"); }
+
+TEST(Decode, KeepsEveryFieldOfSpawnAndMove) {
+  const auto spawn = decode_one<Spawn>(R"({"spawn": {"first_id": "18446744073709551615", "group": "g", "radius": 0.5,
+      "max_speed": 2, "positions": [{"x": 1, "y": 2}],
+      "scatter": {"count": 3, "seed": 4, "area": {"circle": {"center": {"x": 5, "y": 6}, "radius": 7}}}}})");
+  EXPECT_EQ(spawn.first_id, UINT64_MAX);
+  EXPECT_EQ(spawn.group, "g");
+  EXPECT_EQ(spawn.radius, 0.5F);
+  EXPECT_EQ(spawn.max_speed, 2);
+  EXPECT_THAT(spawn.positions, ElementsAre(Vec2{1, 2}));
+  EXPECT_THAT(spawn.scatter, testing::Optional(testing::FieldsAre(3U, Shape(Circle{{5, 6}, 7}), 4U)));
+
+  const auto move = decode_one<Move>(R"({"move": {"agents": {"ids": [9, 8]}, "remove_on_arrival": true,
+      "goal": {"box": {"min": {"x": 1, "y": 2}, "max": {"x": 3, "y": 4}}}, "planner": "PLANNER_A_STAR"}})");
+  EXPECT_EQ(move.agents, Agents(std::vector<AgentId>{9, 8}));
+  EXPECT_EQ(move.goal, Shape(Box{{1, 2}, {3, 4}}));
+  EXPECT_TRUE(move.remove_on_arrival);
+  EXPECT_EQ(move.planner, Planner::kAStar);
+}
+
+TEST(Decode, KeepsEveryFieldOfTheOtherCommands) {
+  const auto added = decode_one<AddObstacle>(
+      R"({"add_obstacle": {"id": 3, "shape": {"polygon": {"points": [{}, {"x": 1}, {"y": 2}]}}}})");
+  EXPECT_EQ(added.id, 3U);
+  EXPECT_EQ(added.shape, Shape(Polygon{{{0, 0}, {1, 0}, {0, 2}}}));
+  EXPECT_EQ(decode_one<RemoveObstacle>(R"({"remove_obstacle": {"id": 4}})").id, 4U);
+  EXPECT_EQ(decode_one<Despawn>(R"({"despawn": {"agents": {"group": "a"}}})").agents, Agents("a"));
+  EXPECT_EQ(decode_one<Stop>(R"({"stop": {"agents": {"group": "b"}}})").agents, Agents("b"));
+  EXPECT_EQ(decode_one<Hold>(R"({"hold": {"agents": {"group": "c"}}})").agents, Agents("c"));
+  EXPECT_THAT(decode_one<Drive>(R"({"drive": {"agents": {"group": "d"}, "velocity": {"x": 1, "y": 2}}})"),
+              testing::FieldsAre(Agents("d"), Vec2{1, 2}));
+  EXPECT_THAT(decode_one<Steer>(R"({"steer": {"agents": {"group": "e"}, "preferred_velocity": {"y": 3}}})"),
+              testing::FieldsAre(Agents("e"), Vec2{0, 3}));
+}
+
+TEST(Decode, RefusesAMalformedCommandAndNamesTheField) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"{}", "command is empty"},
+      {R"({"add_obstacle": {}})", "add_obstacle.shape must hold"},
+      {R"({"add_obstacle": {"shape": {"box": {"min": {}}}}})", "add_obstacle.shape.box.max is missing"},
+      {R"({"spawn": {"scatter": {"area": {"circle": {}}}}})", "spawn.scatter.area.circle.center is missing"},
+      {R"({"hold": {}})", "hold.agents must hold either"},
+      {R"({"stop": {"agents": {"group": "g", "ids": [1]}}})", "stop.agents must hold either"},
+      {R"({"move": {"agents": {"ids": [1]}}})", "move.goal must hold"},
+      {R"({"move": {"agents": {"ids": [1]}, "goal": {"point": {}}, "planner": 9}})", "move.planner has the unknown"},
+      {R"({"drive": {"agents": {"ids": [1]}}})", "drive.velocity is missing"},
+      {R"({"steer": {"agents": {"ids": [1]}}})", "steer.preferred_velocity is missing"},
+  };
+  for (const auto& [command, error] : cases) {
+    const CommandBatch batch = decode(command);
+    EXPECT_TRUE(batch.commands().empty()) << command;
+    EXPECT_THAT(batch.all_results({}), ElementsAre(testing::FieldsAre(Refusal::kInvalidValue, StartsWith(error))));
+  }
+}
+
+TEST(Decode, ResultsKeepTheOrderOfTheRequest) {
+  const CommandBatch batch = decode(R"({}, {"remove_obstacle": {}}, {"hold": {}}, {"remove_obstacle": {}})");
+  ASSERT_EQ(batch.commands().size(), 2U);
+  const std::vector<CommandResult> from_world = {{.message = "first"}, {.message = "second"}};
+  const auto says = [](const char* text) { return testing::Field(&CommandResult::message, StartsWith(text)); };
+  EXPECT_THAT(batch.all_results(from_world), ElementsAre(says("command"), says("first"), says("hold"), says("second")));
+}
+
+TEST(Decode, AWorldTakesItsDefaults) {
+  const WorldSettings settings = decode_world(small_world());
+  EXPECT_EQ(settings.tick_rate, 30);
+  EXPECT_EQ(settings.map.cell_size, 0.5F);
+  EXPECT_EQ(settings.map.bounds, (Box{{0, 0}, {5, 2}}));
+  EXPECT_EQ(settings.avoidance, Avoidance::kCrowd);
+}
+
+TEST(BlockedCellsOnTheWire, AreBitsFromTheLowestWithNoPaddingBetweenRows) {
+  const BlockedCells cells{.columns = 5, .rows = 2, .blocked = {1, 0, 0, 0, 0, 0, 1, 1, 0, 1}};
+  v1::World world = small_world();
+  *world.mutable_map()->mutable_blocked_cells() = encode_cells(cells);
+  EXPECT_EQ(world.map().blocked_cells().bits(), "\xC1\x02");
+  EXPECT_THAT(decode_world(world).map.cells, testing::FieldsAre(5, 2, cells.blocked));
+}
+
+TEST(BlockedCellsOnTheWire, AWrongByteCountOrAHugeSizeIsRefused) {
+  v1::World world = small_world();
+  v1::BlockedCells& cells = *world.mutable_map()->mutable_blocked_cells();
+  cells.set_columns(5);
+  cells.set_rows(2);
+  cells.set_bits("x");
+  EXPECT_THAT([&] { decode_world(world); }, ThrowsMessage<InputError>(HasSubstr("blocked_cells.bits has 1 bytes")));
+  cells.set_columns(UINT32_MAX);
+  cells.set_rows(UINT32_MAX);
+  EXPECT_THAT([&] { decode_world(world); }, ThrowsMessage<InputError>(HasSubstr("the limits are")));
+}
+
+TEST(EncodeStep, DropsAgentsThenEventsExactlyWhenTheyDoNotFit) {
+  const StepResult step{.tick = 7, .state_hash = 9, .events = {{EventKind::kPushedOut, 300, {5, 6}}}};
+  const AgentColumns agents{.id = {300}, .x = {1}, .y = {2}, .vx = {3}, .vy = {4}, .status = {Status::kHolding}};
+  const std::vector<CommandResult> results = {{Refusal::kNoRoom, "full"}};
+  const auto whole = from_json<v1::StepResponse>(R"({"tick": 7, "state_hash": 9,
+      "agents": {"id": [300], "x": [1], "y": [2], "vx": [3], "vy": [4], "status": ["STATUS_HOLDING"]},
+      "events": [{"kind": "EVENT_KIND_PUSHED_OUT", "agent_id": 300, "position": {"x": 5, "y": 6}}],
+      "results": [{"refusal": "REFUSAL_NO_ROOM", "message": "full"}]})");
+  v1::StepResponse no_agents = whole;
+  no_agents.clear_agents();
+  no_agents.set_agents_omitted(true);
+  v1::StepResponse no_events = no_agents;
+  no_events.clear_events();
+  no_events.set_events_omitted(true);
+
+  const auto within = [&](std::size_t bytes) { return encode_step(step, results, agents, bytes).DebugString(); };
+  EXPECT_EQ(within(whole.ByteSizeLong()), whole.DebugString());
+  EXPECT_EQ(within(whole.ByteSizeLong() - 1), no_agents.DebugString());
+  EXPECT_EQ(within(no_agents.ByteSizeLong()), no_agents.DebugString());
+  EXPECT_EQ(within(no_agents.ByteSizeLong() - 1), no_events.DebugString());
+}
+
+}  // namespace
+}  // namespace droveway
