@@ -8,6 +8,8 @@ namespace {
 
 constexpr int kThreads = 128;
 constexpr int kCorneredThreads = 64;  // each needs two sets of planes
+// Blocks per multiprocessor. Left to itself, ptxas aims for more and spills registers to get them.
+constexpr int kLeastBlocks = 4;
 
 // A thread's planes are indexed at run time, so registers cannot hold them. Side by side, at three words each,
 // a warp reads them without bank conflicts.
@@ -38,15 +40,16 @@ __global__ void strip_start_kernel(TickView view) {
   if (thread_index() <= view.strips.count) find_strip_start(view, thread_index());
 }
 
-__global__ void __launch_bounds__(kThreads) steering_kernel(TickView view) {
+__global__ void __launch_bounds__(kThreads, kLeastBlocks) steering_kernel(TickView view) {
   if (thread_index() < view.settings.agent_count) steer(view, thread_index());
 }
 
-__global__ void __launch_bounds__(kThreads) neighbour_kernel(TickView view) {
+__global__ void __launch_bounds__(kThreads, kLeastBlocks) neighbour_kernel(TickView view) {
   if (thread_index() < view.settings.agent_count) find_neighbours<float>(view, thread_index());
 }
 
-__global__ void __launch_bounds__(kThreads) orca_kernel(TickView view, std::uint32_t* cornered, TickTotals* totals) {
+__global__ void __launch_bounds__(kThreads, kLeastBlocks)
+    orca_kernel(TickView view, std::uint32_t* cornered, TickTotals* totals) {
   const int slot = thread_index();
   if (slot >= view.settings.agent_count) return;
   if (choose_velocity<float>(view, {{slot}}, shared_memory<SharedPlanes<kThreads>>().mine())) {
@@ -55,7 +58,7 @@ __global__ void __launch_bounds__(kThreads) orca_kernel(TickView view, std::uint
 }
 
 // The infeasible agents, packed together so that they do not hold up whole warps of the others.
-__global__ void __launch_bounds__(kCorneredThreads)
+__global__ void __launch_bounds__(kCorneredThreads, kLeastBlocks)
     cornered_kernel(TickView view, const std::uint32_t* cornered, const TickTotals* totals) {
   if (thread_index() >= totals->cornered_count) return;
   auto& memory = shared_memory<CorneredMemory>();
@@ -63,7 +66,7 @@ __global__ void __launch_bounds__(kCorneredThreads)
   choose_cornered_velocity<float>(view, {{slot}}, memory.planes.mine(), memory.scratch.mine());
 }
 
-__global__ void __launch_bounds__(kThreads)
+__global__ void __launch_bounds__(kThreads, kLeastBlocks)
     contact_kernel(TickView view, const Trial* before, Trial* after, bool first) {
   const int slot = thread_index();
   if (slot >= view.settings.agent_count) return;
@@ -74,7 +77,8 @@ __global__ void __launch_bounds__(kThreads)
   }
 }
 
-__global__ void __launch_bounds__(kThreads) advance_kernel(TickView view, std::uint32_t* noticed, TickTotals* totals) {
+__global__ void __launch_bounds__(kThreads, kLeastBlocks)
+    advance_kernel(TickView view, std::uint32_t* noticed, TickTotals* totals) {
   const int slot = thread_index();
   Advanced result{0, false};
   if (slot < view.settings.agent_count) {
