@@ -93,6 +93,7 @@ rows() {
   shift 2
   attempt "$label" "$most" "$check" --backend "$backend" "$@"
   cat "$work/out" >>"$work/body"
+  if [ "$status" -eq 0 ] && grep -q 'not compared' "$work/out"; then status=124; fi
   judge
 }
 
