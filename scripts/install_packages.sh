@@ -11,7 +11,8 @@ for name in "$@"; do
         libtbb-dev libcli11-dev libspdlog-dev libfmt-dev libxxhash-dev)
       ;;
     test)
-      wanted+=(libgtest-dev libgmock-dev libbenchmark-dev libboost-context-dev libthrust-dev librecast-dev patchelf)
+      wanted+=(libgtest-dev libgmock-dev libbenchmark-dev libboost-context-dev libthrust-dev librecast-dev patchelf
+        nlohmann-json3-dev)
       ;;
     lint) wanted+=(git jq shellcheck) ;;
     *) wanted+=("$name") ;;

@@ -1,0 +1,186 @@
+#include <gmock/gmock.h>
+
+#include <array>
+#include <deque>
+
+#include "host/world/choose_backend.h"
+#include "tests/simt/runtime.h"
+#include "tests/support/random.h"
+#include "tests/support/simulation.h"
+
+namespace droveway::test {
+namespace {
+
+using testing::HasSubstr;
+
+// Steps a world on every back end, and compares them after each tick.
+class Lockstep {
+ public:
+  explicit Lockstep(const WorldSettings& settings) {
+    for (const BackendOptions& backend : every_backend()) worlds_.emplace_back(settings, backend);
+  }
+
+  testing::AssertionResult step(const Commands& commands) {
+    worlds_.front().step(commands);
+    for (std::size_t index = 1; index < worlds_.size(); ++index) {
+      worlds_[index].step(commands);
+      const testing::AssertionResult same = same_tick(worlds_.front(), worlds_[index]);
+      if (!same) return same;
+    }
+    return testing::AssertionSuccess();
+  }
+
+  [[nodiscard]] const Simulation& first() const { return worlds_.front(); }
+
+ private:
+  std::deque<Simulation> worlds_;
+};
+
+// Every command and kind of obstacle, by tick. The first ticks have exactly `count` agents, some of them
+// overlapping or inside obstacles.
+std::vector<Commands> busy_script(int count, const Box& bounds) {
+  Random random(count);
+  std::array<Ids, 6> teams;
+  Commands start{AddObstacle{1, Box{{12, -1}, {13, 9}}}, AddObstacle{2, Circle{{8, 12}, 1.5F}},
+                 AddObstacle{3, random.star({17, 13}, 3)}};
+  for (int index = 0; index < count; ++index) {
+    const AgentId id = 5000 - index;
+    const Vec2 position = random.point_in(index % 2 == 0 ? Box{{6, 6}, {16, 14}} : bounds);
+    start.emplace_back(spawn_at(id, "", {position}, random.one_of({0.3F, 0.3F, 0.45F}), 6));
+    teams[index % 12 < 6 ? index % 12 : 0].push_back(id);
+  }
+  start.insert(start.end(), {leave_by(teams[0], Polygon{{{14, 2}, {22, 3}, {21, 10}}}, Planner::kFlowField),
+                             move_to(teams[1], Vec2{3, 4}, Planner::kAStar), Steer{teams[2], {-2, 1}},
+                             Drive{teams[3], {7, -3}}, Hold{teams[4]}});
+  return {start,
+          {},
+          {},
+          {Despawn{teams[5]}, Stop{teams[3]}},
+          {spawn_in(9000, "late", 5, bounds, 0.3F), move_to("late", Circle{{8, 12}, 0.5F}, Planner::kAStar)},
+          {},
+          {AddObstacle{4, Box{{9, 5}, {11, 8}}}, RemoveObstacle{2}},
+          {},
+          {Despawn{"late"}, move_to(teams[4], Box{{2, 2}, {9, 9}}, Planner::kAStar)},
+          {},
+          {},
+          {}};
+}
+
+struct Sizes {
+  int agents;
+  int columns;
+  int rows;
+};
+
+class BackendsAgree : public testing::TestWithParam<Sizes> {};
+
+TEST_P(BackendsAgree, OnEveryTickOfABusyScene) {
+  const auto [count, columns, rows] = GetParam();
+  const Box bounds{{0, 0}, {static_cast<float>(columns), static_cast<float>(rows)}};
+  for (const Avoidance avoidance : {Avoidance::kCrowd, Avoidance::kPlainOrca}) {
+    WorldSettings settings = open_ground(bounds, 1, avoidance);
+    settings.tick_rate = 10;
+    settings.map.cells = {.columns = 3, .rows = 2, .blocked = {0, 1, 0, 0, 0, 1}};
+    Lockstep worlds(settings);
+    for (const Commands& commands : busy_script(count, bounds)) ASSERT_TRUE(worlds.step(commands));
+    EXPECT_GE(worlds.first().count(EventKind::kUnreachable), 5);
+    EXPECT_GE(worlds.first().count(EventKind::kArrived), count / 100);
+    EXPECT_GE(worlds.first().count(EventKind::kPushedOut), count / 100);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(AwkwardSizes, BackendsAgree,
+                         testing::Values(Sizes{0, 32, 32}, Sizes{1, 32, 32}, Sizes{2, 33, 32}, Sizes{7, 32, 33},
+                                         Sizes{9, 31, 20}, Sizes{31, 32, 32}, Sizes{33, 33, 33}, Sizes{127, 32, 32},
+                                         Sizes{129, 65, 18}, Sizes{255, 32, 32}, Sizes{257, 32, 32},
+                                         Sizes{1025, 32, 32}),
+                         [](const testing::TestParamInfo<Sizes>& sizes) {
+                           return std::to_string(sizes.param.agents) + "Agents";
+                         });
+
+TEST(Backends, AgreeWhenThousandsArriveInOneTick) {
+  const Box bounds{{0, 0}, {96, 96}};
+  Lockstep worlds(open_ground(bounds, 3));
+  ASSERT_TRUE(worlds.step({spawn_in(1, "all", 4200, bounds), leave_by("all", bounds)}));
+  EXPECT_EQ(worlds.first().count(EventKind::kArrived), 4200);
+  ASSERT_TRUE(worlds.step({}));
+  EXPECT_EQ(worlds.first().world.agent_count(), 0U);
+}
+
+TEST(Backends, AgreeOnAgentsThatShareOneSpot) {
+  for (const Avoidance avoidance : {Avoidance::kCrowd, Avoidance::kPlainOrca}) {
+    Lockstep worlds(open_ground({{0, 0}, {16, 16}}, 0.5F, avoidance));
+    ASSERT_TRUE(worlds.step({spawn_at(1, "", std::vector<Vec2>(13, {8, 8}))}));
+    for (int tick = 0; tick < 10; ++tick) ASSERT_TRUE(worlds.step({}));
+    EXPECT_FALSE(worlds.first().position(1) == worlds.first().position(2));
+  }
+}
+
+const WorldSettings kSmallWorld = open_ground({{0, 0}, {24, 6}}, 1);
+
+Commands small_march() {
+  return {AddObstacle{1, Circle{{8, 3}, 1}}, spawn_in(1, "crowd", 9, Box{{1, 1}, {6, 5}}),
+          spawn_at(100, "named", {{10, 3}}), move_to("crowd", Vec2{22, 3}), move_to("named", Vec2{1, 3})};
+}
+
+TEST(CudaBackend, SteadyTickAllocatesNothingAndWaitsOnce) {
+  Simulation gpu(kSmallWorld, kEmulatedCuda);
+  gpu.step(small_march());
+  gpu.step();
+  const simt::Counters before = simt::counters();
+  gpu.run(10);
+  EXPECT_EQ(simt::counters().allocations, before.allocations);
+  EXPECT_EQ(simt::counters().synchronisations, before.synchronisations + 10);
+  EXPECT_EQ(gpu.count(Status::kMoving), 10);
+}
+
+TEST(CudaBackend, EachFailedAllocationThrowsAndLeaksNothing) {
+  const auto one_tick = [] {
+    Simulation(open_ground({{0, 0}, {2, 2}}, 1), kEmulatedCuda)
+        .step({spawn_at(1, "a", {{0.5F, 0.5F}}), move_to("a", Vec2{1.5F, 1.5F}, Planner::kFlowField)});
+  };
+  const simt::Counters before = simt::counters();
+  one_tick();
+  const auto needed = static_cast<int>(simt::counters().allocations - before.allocations);
+  ASSERT_GT(needed, 10);
+  for (int allowed = 0; allowed < needed; ++allowed) {
+    simt::fail_allocation_after(allowed);
+    EXPECT_THROW(one_tick(), BackendError) << "after " << allowed;
+    EXPECT_EQ(simt::counters().live_allocations, before.live_allocations);
+  }
+  simt::fail_allocation_after(-1);
+}
+
+TEST(ChooseBackend, AutoTakesAGpuThatMatchesTheCpu) {
+  const ChosenBackend chosen = choose_backend({.kind = BackendKind::kAuto});
+  EXPECT_EQ(chosen.options.kind, BackendKind::kCuda) << chosen.reason;
+  EXPECT_THAT(chosen.reason, HasSubstr("comparison"));
+}
+
+TEST(ChooseBackend, AutoTakesTheCpuAndSaysWhyWhenTheGpuFails) {
+  simt::fail_allocation_after(0);
+  const ChosenBackend chosen = choose_backend({.kind = BackendKind::kAuto, .threads = 3});
+  EXPECT_EQ(chosen.options.kind, BackendKind::kCpu);
+  EXPECT_EQ(chosen.options.threads, 3);
+  EXPECT_THAT(chosen.reason, HasSubstr("allocating"));
+}
+
+TEST(ChooseBackend, AskingForAFailingGpuIsAnError) {
+  simt::fail_allocation_after(0);
+  EXPECT_THROW(choose_backend(kEmulatedCuda), BackendError);
+}
+
+TEST(ChooseBackend, AskingForTheCpuLeavesTheGpuAlone) {
+  const simt::Counters before = simt::counters();
+  const ChosenBackend chosen = choose_backend(kOneThread);
+  EXPECT_EQ(chosen.options.kind, BackendKind::kCpu);
+  EXPECT_EQ(chosen.reason, "");
+  EXPECT_EQ(simt::counters().allocations, before.allocations);
+}
+
+TEST(ChooseBackend, AWorldRefusesAnUnsettledChoice) {
+  EXPECT_THROW(Simulation(kSmallWorld, {.kind = BackendKind::kAuto}), BackendError);
+}
+
+}  // namespace
+}  // namespace droveway::test

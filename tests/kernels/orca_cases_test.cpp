@@ -1,0 +1,142 @@
+#include <gtest/gtest.h>
+
+#include <array>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+#include "host/ground/ground.h"
+#include "tests/reference/geometry.h"
+#include "tests/support/backends.h"
+
+// Single steps of plain ORCA, against the velocities that RVO2 chose.
+namespace droveway::test {
+namespace {
+
+using Json = nlohmann::json;
+
+Vec2 vector_of(const Json& pair) { return {pair.at(0).get<float>(), pair.at(1).get<float>()}; }
+
+void add_agent(Tables& tables, const Json& agent, Vec2 preferred, float max_speed) {
+  const Handle handle = tables.states.size();
+  tables.states.edit(handle) = {.position = vector_of(agent.at("position")),
+                                .velocity = vector_of(agent.at("velocity")),
+                                .status = Status::kMoving};
+  tables.traits.edit(handle) = {
+      .id = handle, .radius = agent.at("radius").get<float>(), .max_speed = max_speed, .aim = preferred};
+}
+
+// Puts the case in the tables, with its subject as handle 0.
+TickSettings set_up(const Json& step, Tables& tables) {
+  constexpr float kEdge = 128;  // beyond every agent's sight
+  const auto max_speed = step.at("max_speed").get<float>();
+  const float wall_horizon = step.value("time_horizon_obst", 1.0F);
+  tables.plans.edit(0) = {.mode = Mode::kSteer};
+  add_agent(tables, step, vector_of(step.at("pref_velocity")), max_speed);
+  for (const Json& neighbour : step.at("neighbours")) add_agent(tables, neighbour, {}, max_speed);
+
+  Ground ground({.bounds = {{-kEdge, -kEdge}, {kEdge, kEdge}}, .cell_size = 2 * kEdge / kTileSide}, tables);
+  if (step.contains("polygon")) {
+    Polygon polygon;
+    for (const Json& point : step.at("polygon")) polygon.points.push_back(vector_of(point));
+    ground.add_obstacle(1, polygon);
+  }
+  ground.serve(2, max_speed * wall_horizon);
+  ground.update_walls();
+  return {.grid = ground.grid(),
+          .agent_count = static_cast<int>(tables.states.size()),
+          .tick_rate = 1 / step.at("dt").get<float>(),
+          .crowd_rules = false,
+          .agent_horizon = step.at("time_horizon").get<float>(),
+          .wall_horizon = wall_horizon,
+          .sight = kEdge,
+          .top_speed = max_speed,
+          .largest_radius = 2,
+          .mean_radius = 2};
+}
+
+Vec2 after_a_whole_tick(const Json& step, const BackendOptions& options) {
+  const std::unique_ptr<Backend> backend = make_backend(options);
+  backend->step(set_up(step, backend->tables()));
+  return backend->tables().states[0].velocity;
+}
+
+Vec2 after_the_orca_stage(const Json& step, const StageSet& stages) {
+  constexpr int kSlots = kMaxNeighbours + 1;
+  Tables tables;
+  const TickSettings settings = set_up(step, tables);
+  std::array<Handle, kSlots> handles{};
+  std::iota(handles.begin(), handles.end(), 0);
+  std::array<std::int32_t, kMaxNeighbours> neighbours{};
+  std::iota(neighbours.begin(), neighbours.begin() + settings.agent_count - 1, 1);
+  std::array<Body, kSlots> bodies{};
+  std::array<Intent, kSlots> intents{};
+  std::array<std::uint8_t, kSlots> strays{};
+  std::uint8_t contact_count = 0;
+  Trial trial;
+  const TickView view{
+      .settings = settings,
+      .ground = {settings.grid, tables.walls.data(), tables.wall_refs.data(), tables.wall_buckets.data()},
+      .plans = tables.plans.data(),
+      .states = tables.states.results(),
+      .traits = tables.traits.data(),
+      .handles = handles.data(),
+      .bodies = bodies.data(),
+      .intents = intents.data(),
+      .strays = strays.data(),
+      .neighbours = neighbours.data(),
+      .neighbour_stride = 1,
+      .contact_counts = &contact_count,
+      .trials = {&trial, nullptr}};
+  stages.steer(view, 0, settings.agent_count);
+  stages.choose_velocities(view, 0, 1);
+  return trial.shift * settings.tick_rate;
+}
+
+class PlainOrca : public testing::Test {
+ protected:
+  void SetUp() override {
+    const char* const folder = std::getenv("DROVEWAY_DATA");
+    if (folder == nullptr) GTEST_SKIP() << "DROVEWAY_DATA does not name a folder with orca_cases.json";
+    const Json file = Json::parse(std::ifstream(std::filesystem::path(folder) / "orca_cases.json"));
+    for (const Json& step : file.at("cases")) {
+      if (step.at("well_conditioned").get<bool>()) cases_.push_back(step);
+    }
+    ASSERT_FALSE(cases_.empty());
+  }
+
+  void expect_match(const Json& step, Vec2 velocity) {
+    const double error = reference::distance(velocity, vector_of(step.at("result_velocity")));
+    EXPECT_LT(error, 1e-3) << "case " << step.at("id") << ", " << step.at("kind");
+    worst_ = std::max(worst_, error);
+  }
+
+  void report() const { std::cout << cases_.size() << " cases; the worst error is " << worst_ << " m/s\n"; }
+
+  std::vector<Json> cases_;
+  double worst_ = 0;
+};
+
+TEST_F(PlainOrca, ChoosesTheVelocitiesOfRvo2) {
+  for (const Json& step : cases_) {
+    for (const StageSet* stages : {&scalar_stages(), &portable_stages(), avx2_stages()}) {
+      if (stages != nullptr) expect_match(step, after_the_orca_stage(step, *stages));
+    }
+  }
+  report();
+}
+
+// An agent that starts inside a wall is left out: RVO2 lets it stay there, and our last stage pushes it out.
+TEST_F(PlainOrca, AWholeTickMovesAsRvo2Does) {
+  std::erase_if(cases_, [](const Json& step) { return step.at("kind") == "wall_touching"; });
+  for (const Json& step : cases_) {
+    for (const BackendOptions& options : every_instruction_set()) expect_match(step, after_a_whole_tick(step, options));
+  }
+  report();
+}
+
+}  // namespace
+}  // namespace droveway::test
