@@ -1,0 +1,253 @@
+#include <gtest/gtest.h>
+
+#include <map>
+#include <set>
+#include <vector>
+
+#include "host/ground/passage.h"
+#include "host/routes/path_finder.h"
+#include "tests/reference/grid_walk.h"
+#include "tests/support/random.h"
+
+namespace droveway::test {
+namespace {
+
+using reference::kStepX;
+using reference::kStepY;
+
+// A ground, with the same obstacles in the reference's terms.
+struct Site {
+  Site(const Map& map, float radius) : ground(map, tables), scenery(map) { ground.serve(radius, 0); }
+
+  void add(std::uint64_t id, const Shape& shape) {
+    ground.add_obstacle(id, shape);
+    scenery.add(id, shape);
+  }
+
+  void litter(int count, float size, Random& random) {
+    for (int id = 0; id < count; ++id) add(id, random.area(ground.bounds(), size));
+    update();
+  }
+
+  TileSet update() {
+    TileSet rebuilt(ground.grid());
+    ground.update(workers, rebuilt);
+    return rebuilt;
+  }
+
+  Tables tables;
+  Workers workers{2};
+  Ground ground;
+  reference::Scenery scenery;
+};
+
+std::vector<Cell> cells_of(const Grid& grid) {
+  std::vector<Cell> cells;
+  for (int y = 0; y < grid.rows; ++y) {
+    for (int x = 0; x < grid.columns; ++x) cells.push_back({x, y});
+  }
+  return cells;
+}
+
+BlockedCells speckled(int columns, int rows, float part, Random& random) {
+  BlockedCells cells{.columns = columns, .rows = rows};
+  for (int index = 0; index < columns * rows; ++index) cells.blocked.push_back(random.chance(part) ? 1 : 0);
+  return cells;
+}
+
+TEST(Clearance, OfCentresAndStepsIsThatOfBruteForce) {
+  constexpr float kRadius = 1;
+  for (int seed = 0; seed < 3; ++seed) {
+    Random random(seed);
+    // The bounds end within a cell.
+    Site site({.bounds = {{-7, 3}, {12.2F, 19.9F}}, .cells = speckled(5, 4, 0.4F, random)}, kRadius);
+    site.litter(8, 3, random);
+    const Grid& grid = site.ground.grid();
+    const auto is_right = [&](Size stored, double actual) {  // rounded down, and measured as far as the radius
+      const double metres = stored * grid.cell_size / 256;
+      return metres <= actual + 1e-4 && metres >= std::min<double>(actual, kRadius) - grid.cell_size / 256 - 1e-4;
+    };
+    for (const Cell cell : cells_of(grid)) {
+      const Vec2 centre = grid.centre(cell);
+      ASSERT_PRED2(is_right, site.ground.centre_clearance(cell), site.scenery.clearance(centre));
+      for (int step = 0; step < kSteps; ++step) {
+        const Vec2 next = grid.centre({cell.x + kStepX[step], cell.y + kStepY[step]});
+        ASSERT_PRED2(is_right, site.ground.step_clearance(cell, step), site.scenery.clearance(centre, next))
+            << "seed " << seed << ", cell " << cell.x << ", " << cell.y << ", step " << step;
+      }
+    }
+  }
+}
+
+TEST(Ground, AConcavePolygonIsTheSameInEitherWinding) {
+  Polygon cup{{{2, 2}, {14, 2}, {14, 14}, {11, 14}, {11, 5}, {5, 5}, {5, 14}, {2, 14}}};
+  for (int winding = 0; winding < 2; ++winding) {
+    Site site({.bounds = {{0, 0}, {16, 16}}}, 3.5F);
+    site.add(1, cup);
+    site.update();
+    EXPECT_TRUE(site.ground.is_solid({3, 10}));
+    EXPECT_TRUE(site.ground.is_solid({8, 3}));
+    EXPECT_FALSE(site.ground.is_solid({8, 10}));
+    EXPECT_TRUE(site.ground.fits({8, 10}, 2.9F));
+    EXPECT_FALSE(site.ground.fits({8, 10}, 3.1F));
+    std::ranges::reverse(cup.points);
+  }
+}
+
+TEST(WallIndex, ASweepIsClearJustWhenBruteForceSaysSo) {
+  Random random(1);
+  Site site({.bounds = {{-30, -20}, {30, 20}}}, 2);
+  site.litter(30, 2.5F, random);
+  std::map<bool, int> outcomes;
+  for (int query = 0; query < 6000; ++query) {
+    const Vec2 from = random.point_in(site.ground.bounds());
+    Vec2 to = from + random.vector(random.one_of({0.0F, 3.0F, 40.0F}));
+    if (query % 5 == 0) to.x = from.x;
+    if (query % 7 == 0) to.y = from.y;
+    const float radius = random.between(0.01F, 2);
+    const double room = site.scenery.clearance(from, to);
+    if (site.scenery.clearance(from) == 0 || std::abs(room - radius) < 1e-4) continue;
+    ASSERT_EQ(site.ground.walls().is_clear(from, to, radius), room > radius) << "query " << query;
+    ++outcomes[room > radius];
+  }
+  EXPECT_GT(outcomes[true], 1000);
+  EXPECT_GT(outcomes[false], 1000);
+}
+
+// Checks that two cells share an island just when open steps join them. Returns how many islands there are.
+std::size_t check_islands(const Passage& passage) {
+  const Grid& grid = passage.grid();
+  std::vector<bool> seen(grid.columns * grid.rows);
+  std::set<Island> islands;
+  for (const Cell start : cells_of(grid)) {
+    if (!passage.is_open(start) || seen[start.y * grid.columns + start.x]) continue;
+    EXPECT_TRUE(islands.insert(passage.island(start)).second) << "unjoined at " << start.x << ", " << start.y;
+    for (std::vector<Cell> open{start}; !open.empty() && !testing::Test::HasFailure();) {
+      const Cell cell = open.back();
+      open.pop_back();
+      if (seen[cell.y * grid.columns + cell.x]) continue;
+      seen[cell.y * grid.columns + cell.x] = true;
+      EXPECT_EQ(passage.island(cell), passage.island(start)) << "at " << cell.x << ", " << cell.y;
+      for (int step = 0; step < kSteps; ++step) {
+        if (has_step(passage.steps(cell), step)) open.push_back({cell.x + kStepX[step], cell.y + kStepY[step]});
+      }
+    }
+  }
+  return islands.size();
+}
+
+TEST(Islands, AreThoseOfAFloodFill) {
+  for (int seed = 0; seed < 12; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const float radius = random.one_of({0.05F, 0.2F, 0.6F});
+    Site site({.bounds = {{0, 0}, {40, 33}}}, radius);
+    site.litter(radius < 0.5F ? 250 : 90, 2, random);
+    EXPECT_GT(check_islands(Passage(site.ground, size_of(radius, 0.5F), site.workers)), 3U);
+  }
+}
+
+void expect_same(const Passage& edited, const Passage& fresh) {
+  for (int index = 0; index < fresh.grid().tile_count(); ++index) {
+    const PassageTile& tile = edited.tile(index);
+    ASSERT_TRUE(tile.steps == fresh.tile(index).steps) << "tile " << index;
+    ASSERT_TRUE(tile.regions == fresh.tile(index).regions) << "tile " << index;
+    ASSERT_TRUE(tile.portals == fresh.tile(index).portals) << "tile " << index;
+    for (std::size_t place = 0; place < tile.portals.size(); ++place) {
+      ASSERT_EQ(tile.portals[place].twin, fresh.tile(index).portals[place].twin) << "tile " << index;
+    }
+    for (Region region = 1; region <= tile.region_count; ++region) {
+      ASSERT_EQ(edited.island(index, region), fresh.island(index, region)) << "tile " << index;
+    }
+  }
+}
+
+TEST(Ground, AfterAnyEditsEqualsAFreshBuild) {
+  const Map map{.bounds = {{0, 0}, {48.5F, 40}}};
+  for (const float radius : {0.1F, 0.5F, 1.3F}) {
+    Random random(static_cast<std::uint64_t>(radius * 10));
+    const Size size = size_of(radius, map.cell_size);
+    Site site(map, radius);
+    site.update();
+    Passage passage(site.ground, size, site.workers);
+    std::map<int, Shape> standing;
+    for (int round = 0; round < 30; ++round) {
+      for (int edit = random.below(4); edit >= 0; --edit) {
+        const int id = random.below(24);
+        if (standing.erase(id) > 0) {
+          site.ground.remove_obstacle(id);
+        } else {
+          const Box where = random.chance(0.5F) ? map.bounds : Box{{13, 13}, {19, 19}};  // round a tile's corner
+          standing[id] = random.area(where, random.one_of({1.0F, 4.0F, 4.0F, 20.0F}));
+          site.ground.add_obstacle(id, standing[id]);
+        }
+      }
+      passage.update(site.update(), site.workers);
+      Site fresh(map, radius);
+      for (const auto& [id, shape] : standing) fresh.add(id, shape);
+      fresh.update();
+      ASSERT_NO_FATAL_FAILURE(expect_same(passage, Passage(fresh.ground, size, fresh.workers))) << "round " << round;
+      ASSERT_EQ(site.ground.hash(), fresh.ground.hash());
+    }
+  }
+}
+
+TEST(Ground, AnEditRebuildsOnlyTheTilesNearIt) {
+  Site site({.bounds = {{0, 0}, {80, 80}}}, 0.5F);
+  site.update();
+  site.add(1, Circle{{40, 40}, 1});
+  site.add(2, Box{{38, 38}, {39, 39}});
+  EXPECT_EQ(site.update().tiles(), std::vector{12});
+  EXPECT_TRUE(site.update().empty());
+}
+
+// Blocks of solid cells, and the same as whole boxes, which the reference is quicker with.
+Map with_blocks(int side, int count, reference::Scenery& scenery, Random& random) {
+  Map map{.bounds = {{0, 0}, Vec2{1, 1} * static_cast<float>(side)}, .cell_size = 1};
+  map.cells = speckled(side, side, 0, random);
+  for (int id = 0; id < count; ++id) {
+    const Cell size = random.one_of<Cell>({{1, 30}, {30, 1}, {7, 7}});
+    const Cell low{random.below(side - size.x + 1), random.below(side - size.y + 1)};
+    for (int y = low.y; y < low.y + size.y; ++y) std::fill_n(&map.cells.blocked[y * side + low.x], size.x, 1);
+    const auto corner = [](Cell cell) { return Vec2{static_cast<float>(cell.x), static_cast<float>(cell.y)}; };
+    scenery.add(id, Box{corner(low), corner(low + size)});
+  }
+  return map;
+}
+
+TEST(Paths, KeepTheirClearanceAndAreNearTheShortestOnTheGrid) {
+  constexpr int kSide = 130;
+  double total = 0;
+  double shortest_total = 0;
+  for (const float radius : {0.25F, 0.45F, 1.2F}) {
+    Random random(static_cast<std::uint64_t>(radius * 100));
+    reference::Scenery scenery({.bounds = {{0, 0}, {kSide, kSide}}});
+    const Map map = with_blocks(kSide, 50, scenery, random);
+    const reference::GridWalk walk(map, scenery, radius);
+    PathFinder finder(map, radius);
+    for (int round = 0; round < 6; ++round) {
+      const int start = random.below(walk.cell_count());
+      const std::vector<double> shortest = walk.lengths_from(start);
+      for (int query = 0; query < 25; ++query) {
+        const int end = random.below(walk.cell_count());
+        SCOPED_TRACE(testing::Message() << "radius " << radius << ", from " << start << " to " << end);
+        const auto path = finder.find(walk.centre(start), walk.centre(end));
+        ASSERT_EQ(path.has_value(), std::isfinite(shortest[end]));
+        if (!path) continue;
+        EXPECT_TRUE(path->front() == walk.centre(start) && path->back() == walk.centre(end));
+        double length = 0;
+        for (std::size_t leg = 1; leg < path->size(); ++leg) {
+          EXPECT_GT(scenery.clearance((*path)[leg - 1], (*path)[leg]), radius - 0.01);
+          length += reference::distance((*path)[leg - 1], (*path)[leg]);
+        }
+        EXPECT_LE(length, 1.15 * shortest[end]);
+        total += length;
+        shortest_total += shortest[end];
+      }
+    }
+  }
+  EXPECT_LT(total, shortest_total);
+}
+
+}  // namespace
+}  // namespace droveway::test
