@@ -48,7 +48,7 @@ void Ground::serve(float radius, float look_ahead) {
   const Size size = size_of(radius, grid_.cell_size);
   if (size > cap_) {
     while (cap_ < size) cap_ *= 2;
-    stale_.add_all();
+    cap_grew_ = true;
   }
   const float for_planning = radius_of(cap_, grid_.cell_size) + kFieldSightCells * grid_.cell_size;
   walls_.extend_reach(std::max(for_planning, radius + look_ahead));
@@ -56,8 +56,10 @@ void Ground::serve(float radius, float look_ahead) {
 
 void Ground::update(Workers& workers, TileSet& rebuilt) {
   walls_.update();
-  workers.for_each(stale_.size(), [&](int index) { rebuild_clearance(stale_.tiles()[index]); });
   for (const int tile : stale_.tiles()) rebuilt.add(tile);
+  if (cap_grew_) stale_.add_all();  // changes nothing for the sizes already served, so it is not reported
+  cap_grew_ = false;
+  workers.for_each(stale_.size(), [&](int index) { rebuild_clearance(stale_.tiles()[index]); });
   stale_.clear();
 }
 

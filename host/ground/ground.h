@@ -32,7 +32,7 @@ class Ground {
 
   // Brings walls(), is_solid and fits up to date.
   void update_walls() { walls_.update(); }
-  // Brings everything up to date, and adds the tiles that it rebuilt to `rebuilt`.
+  // Brings everything up to date, and adds the tiles that edits have touched to `rebuilt`.
   void update(Workers& workers, TileSet& rebuilt);
 
   [[nodiscard]] const WallIndex& walls() const { return walls_; }
@@ -64,6 +64,7 @@ class Ground {
   std::vector<std::unique_ptr<TileClearance>> clearances_;
   TileSet stale_;
   Size cap_;  // clearance is measured as far as the largest agent needs
+  bool cap_grew_ = false;
   std::uint64_t hash_ = 0;
 };
 

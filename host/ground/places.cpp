@@ -55,6 +55,15 @@ Vec2 pushed_off_walls(const Ground& ground, Vec2 point, float radius) {
   return point;
 }
 
+// `point`, or a place just off the walls that an agent there would overlap.
+std::optional<Vec2> fit_on_the_spot(const Ground& ground, Vec2 point, float radius) {
+  if (ground.fits(point, radius - 2 * kWallSlop)) return point;
+  if (ground.is_solid(point)) return std::nullopt;
+  const Vec2 pushed = pushed_off_walls(ground, point, radius);
+  if (ground.fits(pushed, radius - kWallSlop) && ground.walls().is_clear(point, pushed, kTiny)) return pushed;
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Cell> anchor_of(const Passage& passage, Vec2 point) {
@@ -93,17 +102,25 @@ std::optional<Cell> nearest_open_cell(const Passage& passage, const Shape& shape
 
 std::optional<Vec2> nearest_fit(const Passage& passage, Vec2 point, float radius) {
   const Ground& ground = passage.ground();
-  if (ground.fits(point, radius - 2 * kWallSlop)) return point;
-  if (!ground.is_solid(point)) {
-    const Vec2 pushed = pushed_off_walls(ground, point, radius);
-    if (ground.fits(pushed, radius - kWallSlop) && ground.walls().is_clear(point, pushed, kTiny)) return pushed;
-  }
+  if (const std::optional<Vec2> near = fit_on_the_spot(ground, point, radius)) return near;
   const std::optional<Cell> cell = nearest_open_cell(passage, point);
   if (!cell) return std::nullopt;
   // From the cell's centre, come back as far as the walls allow.
   const Vec2 centre = ground.grid().centre(*cell);
   const float longest = ground.grid().cell_size;
   return centre + slide_along_walls(ground.walls().view(), centre, radius, capped(point - centre, longest), longest);
+}
+
+bool has_room(const Ground& ground, Vec2 point, float radius) {
+  if (fit_on_the_spot(ground, point, radius)) return true;
+  const Grid& grid = ground.grid();
+  const float needed = radius_of(size_of(radius, grid.cell_size), grid.cell_size);
+  for (int y = 0; y < grid.rows; ++y) {
+    for (int x = 0; x < grid.columns; ++x) {
+      if (ground.fits(grid.centre({x, y}), needed)) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace droveway

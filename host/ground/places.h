@@ -17,4 +17,7 @@ std::optional<Cell> nearest_open_cell(const Passage& passage, const Shape& shape
 // `point` if an agent fits there, or else about the nearest place where it does.
 std::optional<Vec2> nearest_fit(const Passage& passage, Vec2 point, float radius);
 
+// Whether nearest_fit would find a place. It reads only the walls, so asking disturbs no plan.
+bool has_room(const Ground& ground, Vec2 point, float radius);
+
 }  // namespace droveway

@@ -73,8 +73,7 @@ void World::Engine::apply(const Spawn& command) {
   std::vector<Vec2> scattered;
   if (command.scatter) {
     scattered = scatter_places(*command.scatter, command.radius, ground, tables_);
-  } else if (!ground.fits(command.positions[0], command.radius) &&
-             !nearest_fit(terrain_.router(size).passage(), command.positions[0], command.radius)) {
+  } else if (!has_room(ground, command.positions[0], command.radius)) {
     throw InputError(Refusal::kNoRoom, fmt::format("spawn.radius: nowhere on the map fits {}", command.radius));
   }
 

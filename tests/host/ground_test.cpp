@@ -201,6 +201,14 @@ TEST(Ground, AnEditRebuildsOnlyTheTilesNearIt) {
   EXPECT_TRUE(site.update().empty());
 }
 
+TEST(Ground, ServingALargerAgentMeasuresFartherAndIsNoEdit) {
+  Site site({.bounds = {{0, 0}, {20, 20}}}, 0.5F);
+  site.update();
+  site.ground.serve(4, 0);
+  EXPECT_TRUE(site.update().empty());
+  EXPECT_EQ(site.ground.centre_clearance({6, 20}), 6.5 * 256);
+}
+
 // Blocks of solid cells, and the same as whole boxes, which the reference is quicker with.
 Map with_blocks(int side, int count, reference::Scenery& scenery, Random& random) {
   Map map{.bounds = {{0, 0}, Vec2{1, 1} * static_cast<float>(side)}, .cell_size = 1};

@@ -219,6 +219,23 @@ TEST(BadInput, ACommandIsRefusedByNameAndChangesNothing) {
   }
 }
 
+TEST(BadInput, ASpawnWithNoRoomMakesNoOtherAgentReplan) {
+  // A route is planned afresh whenever the ground seems to have opened, and not otherwise.
+  const Commands start{AddObstacle{1, Box{{14, 4}, {15, 16}}}, spawn_in(1, "named", 7, Box{{2, 6}, {8, 14}}),
+                       move_to("named", Vec2{28, 10})};
+  const Command shut = AddObstacle{2, Box{{14, 16}, {15, 20}}};
+  const Command open = RemoveObstacle{2};
+  Simulation troubled(kYard);
+  Simulation calm(kYard);
+  troubled.step(start);
+  calm.step(start);
+  for (int tick = 0; tick < 200; ++tick) {
+    ASSERT_EQ(troubled.try_step({shut, spawn_at(50, "", {{3, 3}}, 12), open}).results[1].refusal, Refusal::kNoRoom);
+    calm.step({shut, open});
+    ASSERT_TRUE(same_tick(troubled, calm));
+  }
+}
+
 TEST(BadInput, WorldSettingsAreRefusedByName) {
   const auto complaint = [](const WorldSettings& settings) -> std::string {
     try {
