@@ -12,7 +12,8 @@ struct FieldSample {
   Vec2 heading;    // not normalised
   float cost = 0;  // in metres of plain ground
   bool found = false;
-  bool at_goal = false;  // nothing stands between the agent and the goal
+  bool at_goal = false;  // nothing stands between the anchor and the goal
+  Cell anchor{-1, -1};   // the cell that it leans on, if a wall is near enough to close a step
 };
 
 struct FieldView {
@@ -104,7 +105,10 @@ DW_SHARED FieldSample sample_field(const WallsView& ground, const FieldView& fie
   Cell anchor = first + Cell{fraction.x < 0.5F ? 0 : 1, fraction.y < 0.5F ? 0 : 1};
   if (!open) anchor = find_anchor(ground, field, position, radius, first, 2);
   if (anchor.x >= 0) {
-    return blend_corners(corners, (anchor.x - first.x) + 2 * (anchor.y - first.y), fraction, grid.cell_size);
+    FieldSample sample =
+        blend_corners(corners, (anchor.x - first.x) + 2 * (anchor.y - first.y), fraction, grid.cell_size);
+    if (!open) sample.anchor = anchor;
+    return sample;
   }
 
   // In a nook between cells: walk out to one.
@@ -113,6 +117,33 @@ DW_SHARED FieldSample sample_field(const WallsView& ground, const FieldView& fie
   const Vec2 out = grid.centre(anchor) - position;
   const FieldCell cell = field.at(anchor);
   return {out, static_cast<float>(cell.cost) * (grid.cell_size / kCellCost) + length(out), true, false};
+}
+
+// True if a wall just ahead lies square across `heading`, so that the agent would not slide along it.
+DW_SHARED bool is_head_on(const WallsView& ground, Vec2 position, float radius, Vec2 heading) {
+  constexpr float kSquareCosine = 0.9F;
+  const float ahead = ground.grid.cell_size / 4;
+  bool head_on = false;
+  for (const WallRef& ref : walls_near(ground, position, radius + ahead)) {
+    const WallContact contact = wall_contact(ground.walls[ref.wall], position, radius);
+    head_on = head_on || (contact.gap < ahead && -dot(contact.normal, heading) > kSquareCosine * length(heading));
+  }
+  return head_on;
+}
+
+// The way that is sure to be open: the centre of the anchor's cheapest neighbour, or until that is in view, its own.
+DW_SHARED Vec2 next_centre(const WallsView& ground, const FieldView& field, Cell anchor, Vec2 position, float radius) {
+  const FieldCell own = field.at(anchor);
+  Cell best = anchor;
+  std::uint32_t lowest = own.cost;
+  for (int step = 0; step < kSteps; ++step) {
+    const Cell next = anchor + step_offset(step);
+    if (!has_step(own.steps, step) || field.at(next).cost >= lowest) continue;
+    lowest = field.at(next).cost;
+    best = next;
+  }
+  const WallRefs near = walls_near(ground, position, radius + kFieldSightCells * ground.grid.cell_size);
+  return ground.grid.centre(can_walk(ground, near, position, ground.grid.centre(best), radius) ? best : anchor);
 }
 
 }  // namespace droveway

@@ -29,6 +29,14 @@ DW_SHARED bool in_line_of_sight(const FieldSample& sample, Vec2 to_goal, float c
          dot(sample.heading, to_goal) >= kCosineOfTenDegrees * length(sample.heading) * distance;
 }
 
+// True if a short walk with no wall in the way ends at the goal. That walk may cross cells that point away.
+DW_SHARED bool can_finish(const WallsView& ground, const Goal& goal, Vec2 position, Vec2 to_goal, float radius) {
+  const float left = length(to_goal) - arrival_distance(goal, radius);
+  if (left > 1.5F * ground.grid.cell_size) return false;
+  const Vec2 end = position + unit(to_goal) * greater(left, 0.0F);
+  return can_walk(ground, walls_near(ground, position, radius + left), position, end, radius);
+}
+
 DW_SHARED Wish follow_field(const TickView& view, const Plan& plan, const AgentState& state,
                             const AgentTraits& traits) {
   const TickSettings& settings = view.settings;
@@ -39,10 +47,17 @@ DW_SHARED Wish follow_field(const TickView& view, const Plan& plan, const AgentS
     const Vec2 back = head_for(traits.aim - state.position, traits.max_speed, settings.tick_rate);
     return {state.stray ? back : state.velocity, kHuge, true};
   }
-  if (sample.at_goal || in_line_of_sight(sample, to_goal, settings.grid.cell_size)) {
-    return {head_for(to_goal, traits.max_speed, settings.tick_rate), sample.cost};
+  const Vec2 straight = head_for(to_goal, traits.max_speed, settings.tick_rate);
+  if (sample.at_goal || can_finish(view.ground, plan.goal, state.position, to_goal, traits.radius)) {
+    return {straight, sample.cost};
   }
-  return {unit(sample.heading) * traits.max_speed, sample.cost};
+  const bool in_sight = in_line_of_sight(sample, to_goal, settings.grid.cell_size);
+  const Vec2 velocity = in_sight ? straight : unit(sample.heading) * traits.max_speed;
+  if (sample.anchor.x < 0 || !is_head_on(view.ground, state.position, traits.radius, velocity)) {
+    return {velocity, sample.cost};
+  }
+  const Vec2 centre = next_centre(view.ground, field, sample.anchor, state.position, traits.radius);
+  return {head_for(centre - state.position, traits.max_speed, settings.tick_rate), sample.cost};
 }
 
 DW_SHARED Wish follow_route(const TickView& view, const Plan& plan, const AgentState& state,

@@ -54,6 +54,35 @@ TEST_P(EitherPlanner, AlwaysRoutesAGapOneCellWiderThanTheAgent) {
   for (int seed = 0; seed < 160; ++seed) EXPECT_TRUE(is_routed_through(1, 1.01F, seed)) << "seed " << seed;
 }
 
+TEST_P(EitherPlanner, WalksEveryTightGapThatItRoutes) {
+  int routed = 0;
+  for (int seed = 0; seed < 160; ++seed) routed += is_routed_through(1, seed % 2 == 0 ? 0.2F : 0.6F, seed) ? 1 : 0;
+  EXPECT_GT(routed, 30);
+  EXPECT_TRUE(is_routed_through(1, 0.6F, 1333));  // a field points square at the wall's tip
+}
+
+TEST_P(EitherPlanner, FinishesEveryOrderAmongRandomObstacles) {
+  const Box bounds{{0, 0}, {36, 36}};
+  // In the first four the last steps cross cells that point away from the goal. In the fifth a field points at a wall.
+  std::vector<int> seeds{347, 504, 778, 915, 1010};
+  for (int seed = 0; seed < 60; ++seed) seeds.push_back(seed);
+  int arrived = 0;
+  for (const int seed : seeds) {
+    Random random(seed);
+    Commands commands;
+    for (ObstacleId id = 0; id < 40; ++id) commands.emplace_back(AddObstacle{id, random.area(bounds, 3)});
+    commands.emplace_back(spawn_in(1, "a", 1, bounds, random.one_of({0.2F, 0.4F, 0.8F})));
+    commands.emplace_back(move_to("a", seed % 2 == 0 ? random.area(bounds, 1) : random.point_in(bounds), GetParam()));
+    Simulation sim(open_ground(bounds));
+    sim.step(commands);
+    const bool routed = sim.count(EventKind::kUnreachable) == 0;
+    EXPECT_TRUE(sim.settle(1500)) << "seed " << seed;
+    EXPECT_EQ(sim.status(1), routed ? Status::kArrived : Status::kUnreachable) << "seed " << seed;
+    arrived += sim.count(Status::kArrived);
+  }
+  EXPECT_GT(arrived, 20);
+}
+
 TEST_P(EitherPlanner, LeavesAConcaveTrapOfEitherWinding) {
   Polygon cup{{{8, 4}, {15, 4}, {15, 16}, {8, 16}, {8, 15}, {14, 15}, {14, 5}, {8, 5}}};
   for (int winding = 0; winding < 2; ++winding) {
