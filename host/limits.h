@@ -16,6 +16,10 @@ inline constexpr float kMinRadius = 0.01F;
 inline constexpr float kRadiusCells = 32;
 inline constexpr float kCellsPerTick = 32;  // bounds every speed
 inline constexpr int kPolygonPoints = 4096;
+inline constexpr float kAcceleration = 1e6;
+inline constexpr float kMovingObstacleCells = 128;  // across
+inline constexpr float kSettleSeconds = 1e6;
+inline constexpr int kGoals = 256;  // of one move
 inline constexpr int kGroupNameBytes = 256;
 
 }  // namespace droveway::limits

@@ -28,4 +28,7 @@ struct Polygon {
 // A Vec2 is a point: a valid goal, but not an obstacle.
 using Shape = std::variant<Vec2, Box, Circle, Polygon>;
 
+// Reaching any one of them will do.
+using Goals = std::vector<Shape>;
+
 }  // namespace droveway

@@ -14,11 +14,23 @@ Box bounds_of(const Shape& shape) {
   if (const auto* circle = std::get_if<Circle>(&shape))
     return widened({circle->center, circle->center}, circle->radius);
   Box box{{kHuge, kHuge}, {-kHuge, -kHuge}};
-  for (const Vec2 point : std::get<Polygon>(shape).points) {
-    box.min = {std::min(box.min.x, point.x), std::min(box.min.y, point.y)};
-    box.max = {std::max(box.max.x, point.x), std::max(box.max.y, point.y)};
-  }
+  for (const Vec2 point : std::get<Polygon>(shape).points) box = hull(box, {point, point});
   return box;
+}
+
+Vec2 middle_of(const Shape& shape) {
+  const Box box = bounds_of(shape);
+  return (box.min + box.max) * 0.5F;
+}
+
+Shape shifted(Shape shape, Vec2 offset) {
+  if (auto* point = std::get_if<Vec2>(&shape)) *point = *point + offset;
+  if (auto* box = std::get_if<Box>(&shape)) *box = {box->min + offset, box->max + offset};
+  if (auto* circle = std::get_if<Circle>(&shape)) circle->center = circle->center + offset;
+  if (auto* polygon = std::get_if<Polygon>(&shape)) {
+    for (Vec2& point : polygon->points) point = point + offset;
+  }
+  return shape;
 }
 
 Box widened(const Box& box, float margin) { return {box.min - Vec2{margin, margin}, box.max + Vec2{margin, margin}}; }
@@ -26,6 +38,11 @@ Box widened(const Box& box, float margin) { return {box.min - Vec2{margin, margi
 Box intersection(const Box& a, const Box& b) {
   return {{std::max(a.min.x, b.min.x), std::max(a.min.y, b.min.y)},
           {std::min(a.max.x, b.max.x), std::min(a.max.y, b.max.y)}};
+}
+
+Box hull(const Box& a, const Box& b) {
+  return {{std::min(a.min.x, b.min.x), std::min(a.min.y, b.min.y)},
+          {std::max(a.max.x, b.max.x), std::max(a.max.y, b.max.y)}};
 }
 
 float distance_between(const Box& a, const Box& b) {
@@ -66,6 +83,15 @@ const Vec2* corners_of(const Shape& shape) {
 }
 
 Vec2 nearest_in(const Shape& shape, Vec2 point) { return nearest_in_goal(goal_of(shape), corners_of(shape), point); }
+
+Vec2 nearest_in(const Goals& goals, Vec2 point) {
+  Vec2 nearest = nearest_in(goals[0], point);
+  for (std::size_t index = 1; index < goals.size(); ++index) {
+    const Vec2 candidate = nearest_in(goals[index], point);
+    if (length_squared(candidate - point) < length_squared(nearest - point)) nearest = candidate;
+  }
+  return nearest;
+}
 
 bool contains(const Shape& shape, Vec2 point) {
   if (const auto* polygon = std::get_if<Polygon>(&shape)) {

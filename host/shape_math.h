@@ -8,9 +8,13 @@
 namespace droveway {
 
 Box bounds_of(const Shape& shape);
+// The middle of its bounds.
+Vec2 middle_of(const Shape& shape);
+Shape shifted(Shape shape, Vec2 offset);
 Box widened(const Box& box, float margin);
 // Inside out if they do not meet.
 Box intersection(const Box& a, const Box& b);
+Box hull(const Box& a, const Box& b);
 float distance_between(const Box& a, const Box& b);
 
 // Positive for anticlockwise points.
@@ -23,6 +27,7 @@ const Vec2* corners_of(const Shape& shape);
 
 // `point` itself, if it is inside.
 Vec2 nearest_in(const Shape& shape, Vec2 point);
+Vec2 nearest_in(const Goals& goals, Vec2 point);
 bool contains(const Shape& shape, Vec2 point);
 
 std::uint64_t hash_of(const Shape& shape);

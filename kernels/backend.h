@@ -22,6 +22,7 @@ struct Tables {
   Table<AgentState> states;  // by handle
   Table<AgentTraits> traits;
   Table<Plan> plans;
+  Table<Goal> goals;
   Table<Vec2> goal_corners;
   Table<Wall> walls;
   Table<WallRef> wall_refs;
@@ -33,6 +34,7 @@ struct Tables {
     states.forget_edits();
     traits.forget_edits();
     plans.forget_edits();
+    goals.forget_edits();
     goal_corners.forget_edits();
     walls.forget_edits();
     wall_refs.forget_edits();
@@ -48,8 +50,8 @@ struct FieldBatch {
   std::vector<Range> fields;  // each field's run of `tiles`
 };
 
-enum Stage : std::uint8_t { kSort, kSteering, kNeighbours, kOrca, kContacts, kAdvance, kStageCount };
-inline constexpr std::array<std::string_view, kStageCount> kStageNames{"sort", "steering", "neighbours",
+enum Stage : std::uint8_t { kSort, kSteering, kLanes, kNeighbours, kOrca, kContacts, kAdvance, kStageCount };
+inline constexpr std::array<std::string_view, kStageCount> kStageNames{"sort", "steering", "lanes",  "neighbours",
                                                                        "orca", "contacts", "advance"};
 
 struct TickOutput {

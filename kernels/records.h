@@ -21,19 +21,33 @@ struct Range {
 struct alignas(16) AgentState {
   Vec2 position;
   Vec2 velocity;
-  float neighbour_reach = 0;  // where the next neighbour search starts looking; never changes its result
+  Vec2 facing{1, 0};
+  Vec2 mark;                       // where it last made progress
+  float neighbour_reach = 0;       // where the next neighbour search starts looking; never changes its result
+  float pace = 1;                  // the part of its preferred velocity that it has lately achieved
+  std::uint16_t still_ticks = 0;   // under way: since it set its mark. At rest: since it was disturbed
+  std::uint16_t homing_ticks = 0;  // how long it has been trying to get back to its own point
   Status status = Status::kAbsent;
-  bool stray = false;  // its field does not cover where it stands
+  bool meets_traffic = false;  // others are coming the opposite way
+  bool in_queue = false;       // it waits behind others for a narrow place
+  bool stray = false;          // its field does not cover where it stands
 };
+
+inline constexpr int kLayerBits = 16;
+inline constexpr int kAllLayers = (1 << kLayerBits) - 1;
 
 // What only the host changes.
 struct alignas(16) AgentTraits {
   std::uint64_t id = 0;
   float radius = 0;
   float max_speed = 0;
-  Vec2 aim;              // kRoute: the next corner. kField: where a stray rejoins. kSteer, kDrive: the velocity
+  Vec2 aim;              // a velocity or a place; see Mode
   float route_left = 0;  // kRoute: the route's length beyond `aim`
   std::uint32_t plan = 0;
+  float max_acceleration = 0;  // 0 is no limit
+  std::uint16_t layers = 1;
+  std::uint16_t avoids = kAllLayers;
+  std::uint8_t priority = 0;
 };
 
 enum class GoalKind : std::uint8_t { kPoint, kCircle, kBox, kPolygon };
@@ -46,17 +60,36 @@ struct Goal {
   Range corners;  // of a polygon, in the table of goal corners
 };
 
-enum class Mode : std::uint8_t { kRest, kHold, kDrive, kSteer, kField, kRoute };
+enum class Mode : std::uint8_t {
+  kRest,
+  kHome,  // at rest, but goes back to `aim` when shoved off it
+  kHold,
+  kDrive,     // at the velocity `aim`
+  kObstacle,  // the same, but through walls: one disc of a moving obstacle, `route_left` to the left of its middle
+  kSteer,     // wishes for the velocity `aim`
+  kField,     // `aim` is where it rejoins the field if it strays
+  kRoute,     // `aim` is the next corner
+};
 
-inline constexpr int kSeniorityBits = 21;
+DW_SHARED bool has_goal(Mode mode) { return mode == Mode::kField || mode == Mode::kRoute; }
+
+DW_SHARED bool is_under_way(Status status) {
+  return status == Status::kMoving || status == Status::kPartial || status == Status::kStuck;
+}
+
+inline constexpr std::int32_t kMostSeniority = (1 << 20) - 1;
 
 // How the agents that share it find their preferred velocity.
 struct Plan {
   Mode mode = Mode::kRest;
+  bool partial = false;        // the goal stands in for one that has no route
+  bool stays = false;          // the agents stop at the goal, and so brake for it
+  bool eases = false;          // they slow down well before it, so as not to drive off the agent that they follow
+  bool gathers = false;        // touching an agent that has arrived can be arriving
   std::int32_t seniority = 0;  // names the order; higher is older
-  Goal goal;
-  float gather_distance = 0;  // this near the goal, touching an agent that has arrived is arriving
-  std::uint32_t field = 0;    // where the field's tiles start in the directory
+  Range goals;                 // any one will do
+  float gather_distance = 0;   // how near the goal such a touch counts at once
+  std::uint32_t field = 0;     // where the field's tiles start in the directory
 };
 
 // An edge of an obstacle, with open ground on its right. A circle is a wall of no length and some thickness.
@@ -66,6 +99,7 @@ struct Wall {
   Vec2 before;  // the direction of the edge that ends at a
   Vec2 after;   // the direction of the edge that starts at b
   float thickness = 0;
+  std::uint32_t layers = 0;  // not 0 for a holding agent, which is a wall only to those that avoid it
 };
 
 // A bucket of cells lists the walls near it, nearest first.

@@ -13,6 +13,8 @@ enum class Status : std::uint8_t {
   kUnreachable,  // rests at that nearest place
   kHolding,
   kDriven,
+  kPending,  // waits for its turn at the route search
+  kStuck,    // has got nowhere for five seconds, and is still trying
 };
 
 }  // namespace droveway

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Starts a server on a free port, runs the demo client against it, and stops it. The argument is the programs' folder.
+# Starts a server on a free port, runs the demo client against it, and stops it. Then records a scene.
+# usage: demo.sh PROGRAMS_FOLDER SCENE REPLAY.html
 set -euo pipefail
-bin=$1
+bin=$1 scene=$2 replay=$3
 
 log=$(mktemp)
 "$bin/droveway" serve --listen 127.0.0.1:0 >"$log" 2>&1 &
@@ -21,10 +22,12 @@ until address=$(grep --only-matching --max-count=1 '127\.0\.0\.1:[1-9][0-9]*' "$
 done
 
 cat "$log"
-"$bin/droveway-demo" --server "$address"
-status=$?
-if ((status != 0)); then
+if ! "$bin/droveway-demo" --server "$address"; then
   echo "The demo failed. The server's log:" >&2
   cat "$log" >&2
+  exit 1
 fi
-exit "$status"
+
+printf '\nNow the simulator runs %s.\n' "$scene"
+"$bin/droveway" simulate "$scene" --html "$replay" || exit
+printf '\nOpen this replay of it in a browser:\n  %s\n' "$(realpath "$replay")"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian or Ubuntu packages that are missing.
-# An argument is a set (build, test or lint) or the name of one package.
+# An argument is a set (build, test, browser or lint) or the name of one package.
 set -euo pipefail
 
 wanted=()
@@ -8,11 +8,18 @@ for name in "$@"; do
   case $name in
     build)
       wanted+=(cmake ninja-build g++ ccache libgrpc++-dev protobuf-compiler-grpc protobuf-compiler libprotobuf-dev
-        libtbb-dev libcli11-dev libspdlog-dev libfmt-dev libxxhash-dev)
+        libtbb-dev libcli11-dev libspdlog-dev libfmt-dev libxxhash-dev libpng-dev zlib1g-dev)
       ;;
     test)
       wanted+=(libgtest-dev libgmock-dev libbenchmark-dev libboost-context-dev libthrust-dev librecast-dev patchelf
         nlohmann-json3-dev)
+      ;;
+    browser)
+      # Ubuntu has Chromium only as a snap. Without one, the replay page's tests skip.
+      if grep --quiet --no-messages --line-regexp ID=debian /etc/os-release ||
+        [[ $(apt-cache show chromium 2>/dev/null) == Package:* ]]; then
+        wanted+=(chromium)
+      fi
       ;;
     lint) wanted+=(git jq shellcheck) ;;
     *) wanted+=("$name") ;;

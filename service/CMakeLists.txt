@@ -16,11 +16,14 @@ target_link_libraries(droveway_server
   PUBLIC droveway_wire
   PRIVATE droveway_grpc gRPC::grpc++_reflection fmt::fmt spdlog::spdlog)
 
+add_subdirectory(viewer)
+
 add_executable(droveway
-  cli/main.cpp cli/output_file.cpp cli/path.cpp cli/progress.cpp cli/report.cpp cli/serve.cpp cli/simulate.cpp
-  cli/trajectory.cpp)
+  cli/main.cpp cli/output_file.cpp cli/path.cpp cli/picture_file.cpp cli/progress.cpp cli/report.cpp cli/serve.cpp
+  cli/simulate.cpp cli/trajectory.cpp)
 target_compile_definitions(droveway PRIVATE DROVEWAY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(droveway PRIVATE droveway_server droveway_formats droveway_cuda CLI11::CLI11 fmt::fmt)
+target_link_libraries(droveway
+  PRIVATE droveway_server droveway_viewer droveway_quality droveway_formats droveway_cuda CLI11::CLI11 fmt::fmt)
 
 add_executable(droveway-demo demo/level.cpp demo/main.cpp)
 target_link_libraries(droveway-demo PRIVATE droveway_options droveway_grpc fmt::fmt)

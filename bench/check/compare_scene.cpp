@@ -10,12 +10,6 @@ namespace {
 
 constexpr std::uint32_t kOtherModeTicks = 300;
 
-std::vector<Command> commands_at(const Scene& scene, std::uint64_t tick) {
-  const auto entry = scene.script.find(tick);
-  if (entry == scene.script.end()) return {};
-  return {entry->second.commands().begin(), entry->second.commands().end()};
-}
-
 bool run_both(const Pairing& pairing, const Scene& scene, const std::string& name, std::uint32_t ticks,
               std::optional<std::uint32_t> fault_tick) {
   World subject(scene.world, pairing.subject);
@@ -23,7 +17,8 @@ bool run_both(const Pairing& pairing, const Scene& scene, const std::string& nam
   std::uint64_t expected = 0;
   std::uint64_t got = 0;
   while (got == expected && subject.tick() < ticks) {
-    std::vector<Command> commands = commands_at(scene, subject.tick());
+    const std::span<const Command> due = commands_at(scene, subject.tick()).commands();
+    std::vector<Command> commands(due.begin(), due.end());
     expected = reference.step(commands).state_hash;
     if (fault_tick == reference.tick())
       commands.emplace_back(Spawn{~AgentId{0}, "", 0.1F, 1, {scene.world.map.bounds.min}});

@@ -147,10 +147,10 @@ PathQuery read_query(const Lines& lines, std::string_view line) {
   PathQuery query{.line = lines.number()};
   query.map_columns = whole_number(lines, "width", fields[0], 1, limits::kCellsPerSide);
   query.map_rows = whole_number(lines, "height", fields[1], 1, limits::kCellsPerSide);
-  query.start = {.column = whole_number(lines, "start x", fields[2], 0, query.map_columns - 1),
-                 .row = whole_number(lines, "start y", fields[3], 0, query.map_rows - 1)};
-  query.goal = {.column = whole_number(lines, "goal x", fields[4], 0, query.map_columns - 1),
-                .row = whole_number(lines, "goal y", fields[5], 0, query.map_rows - 1)};
+  query.start = {.x = whole_number(lines, "start x", fields[2], 0, query.map_columns - 1),
+                 .y = whole_number(lines, "start y", fields[3], 0, query.map_rows - 1)};
+  query.goal = {.x = whole_number(lines, "goal x", fields[4], 0, query.map_columns - 1),
+                .y = whole_number(lines, "goal y", fields[5], 0, query.map_rows - 1)};
   query.optimal_length = number_in<double>(fields[6]).value_or(-1);
   if (!std::isfinite(query.optimal_length) || query.optimal_length < 0) {
     lines.refuse("length must be a number, 0 or more, not " + excerpt(fields[6]));

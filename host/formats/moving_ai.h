@@ -4,18 +4,13 @@
 #include <vector>
 
 #include "host/ground/map.h"
+#include "kernels/core/grid.h"
 
 // The grid benchmark formats of the Moving AI Lab. Both readers throw InputError, naming the file and line.
 namespace droveway {
 
 // Reads a .map of type octile or octile-corner. Row 0 is the file's first.
 BlockedCells read_moving_ai_map(const std::filesystem::path& file);
-
-struct Cell {
-  int column = 0;
-  int row = 0;
-  bool operator==(const Cell&) const = default;
-};
 
 struct PathQuery {
   int line = 0;  // in the file

@@ -13,10 +13,10 @@ Ground::Ground(Map map, Tables& tables)
     : map_(std::move(map)),
       grid_(grid_of(map_)),
       walls_(grid_, tables),
+      congestion_(grid_),
       tile_obstacles_(grid_.tile_count()),
       clearances_(grid_.tile_count()),
       stale_(grid_),
-      cap_(static_cast<Size>(kSizesPerCell)),
       hash_(mix(hash_of(map_.bounds), Vec2{map_.cell_size, 0})) {
   const std::vector<Wall> walls = walls_of_map(map_);
   for (const Wall& wall : walls) hash_ = mix(mix(hash_, wall.a), wall.b);
@@ -44,6 +44,16 @@ void Ground::remove_obstacle(std::uint64_t id) {
   obstacles_.erase(id);
 }
 
+void Ground::set_holder(Handle agent, const Circle& body, std::uint32_t layers) {
+  remove_holder(agent);
+  const Wall wall{.a = body.center, .b = body.center, .thickness = body.radius, .layers = layers};
+  if (layers != 0) holders_[agent] = walls_.add({&wall, 1}, stale_);
+}
+
+void Ground::remove_holder(Handle agent) {
+  if (const auto holder = holders_.extract(agent)) walls_.remove(holder.mapped(), stale_);
+}
+
 void Ground::serve(float radius, float look_ahead) {
   const Size size = size_of(radius, grid_.cell_size);
   if (size > cap_) {
@@ -51,7 +61,7 @@ void Ground::serve(float radius, float look_ahead) {
     cap_grew_ = true;
   }
   const float for_planning = radius_of(cap_, grid_.cell_size) + kFieldSightCells * grid_.cell_size;
-  walls_.extend_reach(std::max(for_planning, radius + look_ahead));
+  walls_.extend_reach(std::max({for_planning, radius + look_ahead, narrow_width(radius, grid_.cell_size)}));
 }
 
 void Ground::update(Workers& workers, TileSet& rebuilt) {
@@ -100,7 +110,9 @@ bool Ground::is_solid(Vec2 point) const {
          });
 }
 
-bool Ground::fits(Vec2 point, float radius) const { return walls_.is_clear(point, point, radius) && !is_solid(point); }
+bool Ground::fits(Vec2 point, float radius) const {
+  return walls_.is_clear(point, point, radius, 0) && !is_solid(point);
+}
 
 Size Ground::centre_clearance(Cell cell) const {
   if (!grid_.contains(cell)) return 0;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "host/ground/clearance.h"
+#include "host/ground/congestion.h"
 #include "host/ground/map.h"
 #include "host/ground/wall_index.h"
 #include "kernels/workers.h"
@@ -16,6 +17,12 @@ namespace droveway {
 // Edits only mark tiles; each is rebuilt once, when it is next needed.
 class Ground {
  public:
+  struct Obstacle {
+    Shape shape;
+    Box bounds;
+    Range walls;
+  };
+
   // The map must have passed check_map.
   Ground(Map map, Tables& tables);
 
@@ -24,8 +31,17 @@ class Ground {
   [[nodiscard]] std::uint64_t hash() const { return hash_; }
 
   [[nodiscard]] bool has_obstacle(std::uint64_t id) const { return obstacles_.contains(id); }
+  [[nodiscard]] const Shape& shape_of(std::uint64_t id) const { return obstacles_.at(id).shape; }
+  [[nodiscard]] const std::unordered_map<std::uint64_t, Obstacle>& obstacles() const { return obstacles_; }
   void add_obstacle(std::uint64_t id, const Shape& shape);
   void remove_obstacle(std::uint64_t id);
+
+  // A holding agent is an obstacle to every planner, but is not solid: fits and is_solid pass over it.
+  void set_holder(Handle agent, const Circle& body, std::uint32_t layers);
+  void remove_holder(Handle agent);
+
+  Congestion& congestion() { return congestion_; }
+  [[nodiscard]] const Congestion& congestion() const { return congestion_; }
 
   // Prepares for agents of this radius that look this far beyond their edge. Costs nothing if it already is.
   void serve(float radius, float look_ahead);
@@ -47,23 +63,19 @@ class Ground {
   [[nodiscard]] Size centre_clearance(Cell cell) const;
 
  private:
-  struct Obstacle {
-    Shape shape;
-    Box bounds;
-    Range walls;
-  };
-
   [[nodiscard]] std::bitset<kTileCells> solid_cells(int tile) const;
   void rebuild_clearance(int tile);
 
   Map map_;
   Grid grid_;
   WallIndex walls_;
+  Congestion congestion_;
+  std::unordered_map<Handle, Range> holders_;
   std::unordered_map<std::uint64_t, Obstacle> obstacles_;
   std::vector<std::vector<const Obstacle*>> tile_obstacles_;
   std::vector<std::unique_ptr<TileClearance>> clearances_;
   TileSet stale_;
-  Size cap_;  // clearance is measured as far as the largest agent needs
+  Size cap_ = static_cast<Size>(kSizesPerCell);  // clearance is measured as far as the largest agent needs
   bool cap_grew_ = false;
   std::uint64_t hash_ = 0;
 };

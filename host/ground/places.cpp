@@ -17,7 +17,7 @@ void for_ring(Cell centre, int ring, const Visit& visit) {
   }
 }
 
-std::optional<Cell> nearest_visible_cell(const Passage& passage, Vec2 point, float radius) {
+std::optional<Cell> nearest_visible_cell(const Passage& passage, Vec2 point, float radius, std::uint32_t heeds) {
   constexpr int kRings = 24;
   const Grid& grid = passage.grid();
   std::optional<Cell> best;
@@ -26,7 +26,7 @@ std::optional<Cell> nearest_visible_cell(const Passage& passage, Vec2 point, flo
     for_ring(grid.cell_at(point), ring, [&](Cell cell) {
       const float distance = length(grid.centre(cell) - point);
       if (distance < nearest && passage.is_open(cell) &&
-          passage.ground().walls().is_clear(point, grid.centre(cell), radius)) {
+          passage.ground().walls().is_clear(point, grid.centre(cell), radius, heeds)) {
         nearest = distance;
         best = cell;
       }
@@ -49,7 +49,7 @@ Vec2 pushed_off_walls(const Ground& ground, Vec2 point, float radius) {
   for (int pass = 0; pass < kPasses; ++pass) {
     for (const WallRef& ref : walls_near(view, point, radius)) {
       const WallContact contact = wall_contact(view.walls[ref.wall], point, radius);
-      if (contact.gap < 0) point = point - contact.normal * contact.gap;
+      if (contact.gap < 0 && blocks(view.walls[ref.wall], 0)) point = point - contact.normal * contact.gap;
     }
   }
   return point;
@@ -60,8 +60,15 @@ std::optional<Vec2> fit_on_the_spot(const Ground& ground, Vec2 point, float radi
   if (ground.fits(point, radius - 2 * kWallSlop)) return point;
   if (ground.is_solid(point)) return std::nullopt;
   const Vec2 pushed = pushed_off_walls(ground, point, radius);
-  if (ground.fits(pushed, radius - kWallSlop) && ground.walls().is_clear(point, pushed, kTiny)) return pushed;
+  if (ground.fits(pushed, radius - kWallSlop) && ground.walls().is_clear(point, pushed, kTiny, 0)) return pushed;
   return std::nullopt;
+}
+
+// From a cell's centre, up to a cell nearer to the point, as far as the walls allow.
+Vec2 edged_toward(const Ground& ground, const Disc& disc, Vec2 point) {
+  const float longest = ground.grid().cell_size;
+  return disc.position +
+         slide_along_walls(ground.walls().view(), disc, capped(point - disc.position, longest), longest);
 }
 
 }  // namespace
@@ -69,8 +76,8 @@ std::optional<Vec2> fit_on_the_spot(const Ground& ground, Vec2 point, float radi
 std::optional<Cell> anchor_of(const Passage& passage, Vec2 point) {
   const Cell own = passage.grid().cell_at(point);
   if (passage.steps(own) == 0xff) return own;
-  const std::optional<Cell> walkable = nearest_visible_cell(passage, point, passage.sweep_radius());
-  return walkable ? walkable : nearest_visible_cell(passage, point, kWallSlop);
+  const std::optional<Cell> walkable = nearest_visible_cell(passage, point, passage.sweep_radius(), kAllLayers);
+  return walkable ? walkable : nearest_visible_cell(passage, point, kWallSlop, 0);
 }
 
 std::optional<Cell> nearest_open_cell(const Passage& passage, const Shape& shape, Island island) {
@@ -105,22 +112,32 @@ std::optional<Vec2> nearest_fit(const Passage& passage, Vec2 point, float radius
   if (const std::optional<Vec2> near = fit_on_the_spot(ground, point, radius)) return near;
   const std::optional<Cell> cell = nearest_open_cell(passage, point);
   if (!cell) return std::nullopt;
-  // From the cell's centre, come back as far as the walls allow.
-  const Vec2 centre = ground.grid().centre(*cell);
-  const float longest = ground.grid().cell_size;
-  return centre + slide_along_walls(ground.walls().view(), centre, radius, capped(point - centre, longest), longest);
+  return edged_toward(ground, {ground.grid().centre(*cell), radius, kAllLayers}, point);
 }
 
-bool has_room(const Ground& ground, Vec2 point, float radius) {
-  if (fit_on_the_spot(ground, point, radius)) return true;
+std::optional<Vec2> nearest_standing_place(const Ground& ground, const Shape& shape, float radius, float most) {
   const Grid& grid = ground.grid();
-  const float needed = radius_of(size_of(radius, grid.cell_size), grid.cell_size);
-  for (int y = 0; y < grid.rows; ++y) {
-    for (int x = 0; x < grid.columns; ++x) {
-      if (ground.fits(grid.centre({x, y}), needed)) return true;
-    }
+  if (const auto near = fit_on_the_spot(ground, nearest_in(shape, middle_of(shape)), radius)) {
+    if (std::holds_alternative<Vec2>(shape) || contains(shape, *near)) return near;
   }
-  return false;
+  const float needed = radius_of(size_of(radius, grid.cell_size), grid.cell_size);
+  std::optional<Vec2> best;
+  for (int cells = 1; !best && static_cast<float>(cells) < 2 * (most / grid.cell_size + 1); cells *= 2) {
+    const float margin = static_cast<float>(cells) * grid.cell_size;
+    const Box around = widened(bounds_of(shape), margin);
+    float nearest = margin;
+    for_tiles_in(grid, around, [&](int tile) {
+      for_cells_in(grid, tile, around, [&](Cell cell) {
+        const Vec2 centre = grid.centre(cell);
+        const float distance = length(nearest_in(shape, centre) - centre);
+        if (distance >= nearest || !ground.fits(centre, needed)) return;
+        nearest = distance;
+        best = centre;
+      });
+    });
+  }
+  if (!best) return std::nullopt;
+  return edged_toward(ground, {*best, radius, 0}, nearest_in(shape, *best));
 }
 
 }  // namespace droveway

@@ -17,7 +17,8 @@ std::optional<Cell> nearest_open_cell(const Passage& passage, const Shape& shape
 // `point` if an agent fits there, or else about the nearest place where it does.
 std::optional<Vec2> nearest_fit(const Passage& passage, Vec2 point, float radius);
 
-// Whether nearest_fit would find a place. It reads only the walls, so asking disturbs no plan.
-bool has_room(const Ground& ground, Vec2 point, float radius);
+// About the nearest place to a shape, or in it, where an agent fits. Looks little farther than `most`.
+// Slower than nearest_fit, but it reads only the walls, so a command that is then refused has disturbed no plan.
+std::optional<Vec2> nearest_standing_place(const Ground& ground, const Shape& shape, float radius, float most);
 
 }  // namespace droveway

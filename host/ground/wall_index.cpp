@@ -124,7 +124,7 @@ WallsView WallIndex::view() const {
   return {grid_, tables_.walls.data(), tables_.wall_refs.data(), tables_.wall_buckets.data()};
 }
 
-bool WallIndex::is_clear(Vec2 from, Vec2 to, float radius) const {
+bool WallIndex::is_clear(Vec2 from, Vec2 to, float radius, std::uint32_t heeds) const {
   const WallsView ground = view();
   const Cell start = grid_.cell_at(from);
   const Cell end = grid_.cell_at(to);
@@ -135,11 +135,11 @@ bool WallIndex::is_clear(Vec2 from, Vec2 to, float radius) const {
   const Vec2 line = grid_.in_cells(to) - origin;
   while (true) {  // through each bucket that the line crosses
     for (const WallRef& ref : walls_near(ground, Cell{bucket.x * kBucketSide, bucket.y * kBucketSide}, radius)) {
-      if (sweep_hits(ground.walls[ref.wall], from, to, radius)) return false;
+      if (blocks(ground.walls[ref.wall], heeds) && sweep_hits(ground.walls[ref.wall], from, to, radius)) return false;
     }
     if (bucket == last) return true;
-    const Vec2 corner = Vec2{static_cast<float>((bucket.x + (way.x + 1) / 2) * kBucketSide),
-                             static_cast<float>((bucket.y + (way.y + 1) / 2) * kBucketSide)} -
+    const Vec2 corner = Vec2{static_cast<float>((bucket.x + (way.x > 0 ? 1 : 0)) * kBucketSide),
+                             static_cast<float>((bucket.y + (way.y > 0 ? 1 : 0)) * kBucketSide)} -
                         origin;
     const bool sideways_first = std::abs(corner.x * line.y) < std::abs(corner.y * line.x);
     if (bucket.y == last.y || (bucket.x != last.x && sideways_first)) {

@@ -27,7 +27,8 @@ class WallIndex {
 
   [[nodiscard]] WallsView view() const;
   // True if a disc can slide from one point to the other. `radius` must be within the reach.
-  [[nodiscard]] bool is_clear(Vec2 from, Vec2 to, float radius) const;
+  // Holding agents count if they are on a layer of `heeds`.
+  [[nodiscard]] bool is_clear(Vec2 from, Vec2 to, float radius, std::uint32_t heeds = kAllLayers) const;
 
  private:
   template <class Visit>

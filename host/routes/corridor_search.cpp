@@ -15,7 +15,9 @@ const std::vector<Cell>& CorridorSearch::find(const Passage& passage, const Tile
     for (const GoalCell& end : goal.in_tile(tile))
       labels_[corridor.place_of(tile) * kTileCells + end.cell].is_goal = true;
   }
-  const Box bounds = bounds_of(goal.goal());
+  Box bounds = bounds_of(goal.goals()[0]);
+  for (const Shape& other : goal.goals()) bounds = hull(bounds, bounds_of(other));
+  const Congestion& congestion = passage.ground().congestion();
   const Cell low = grid.cell_at(bounds.min);
   const Cell high = grid.cell_at(bounds.max);
   const auto node_of = [&](Cell cell) {
@@ -32,6 +34,7 @@ const std::vector<Cell>& CorridorSearch::find(const Passage& passage, const Tile
   };
 
   turns_.clear();
+  settled_count_ = 0;
   open_.clear();
   offer(start, 0, kNoStep);
   while (!open_.empty()) {
@@ -39,6 +42,7 @@ const std::vector<Cell>& CorridorSearch::find(const Passage& passage, const Tile
     Label& label = labels_[node];
     if (label.settled) continue;
     label.settled = true;
+    ++settled_count_;
     Cell cell = grid.first_cell(corridor.tiles()[node / kTileCells]) + local_cell(static_cast<int>(node % kTileCells));
     if (label.is_goal) {
       for (int onward = -1; onward != kNoStep;) {
@@ -50,9 +54,11 @@ const std::vector<Cell>& CorridorSearch::find(const Passage& passage, const Tile
       std::ranges::reverse(turns_);
       break;
     }
+    const unsigned weight = congestion.weight(cell);
     const unsigned steps = passage.steps(cell);
     for (int step = 0; step < kSteps; ++step) {
-      if (has_step(steps, step)) offer(cell + step_offset(step), label.cost + step_cost(step), step);
+      const Cell next = cell + step_offset(step);
+      if (has_step(steps, step)) offer(next, label.cost + step_cost(step, weight, congestion.weight(next)), step);
     }
   }
   return turns_;

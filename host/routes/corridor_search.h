@@ -13,6 +13,9 @@ class CorridorSearch {
   // The cells where the cheapest way turns, with both ends. Empty if the corridor holds no way.
   const std::vector<Cell>& find(const Passage& passage, const TileSet& corridor, Cell start, const GoalCells& goal);
 
+  // By the last search.
+  [[nodiscard]] int settled_count() const { return settled_count_; }
+
  private:
   static constexpr std::uint8_t kNoStep = kSteps;
 
@@ -26,6 +29,7 @@ class CorridorSearch {
   std::vector<Label> labels_;  // by the tile's place in the corridor, then by cell
   OpenList open_;
   std::vector<Cell> turns_;
+  int settled_count_ = 0;
 };
 
 }  // namespace droveway

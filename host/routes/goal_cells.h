@@ -19,16 +19,18 @@ class GoalCells {
   // An agent need only cover a point, but a path has to end on it.
   enum class Finish : std::uint8_t { kCovering, kOnThePoint };
 
-  GoalCells(const Passage& passage, const Shape& goal, Finish finish = Finish::kCovering);
+  GoalCells(const Passage& passage, Goals goals, Finish finish = Finish::kCovering);
 
-  [[nodiscard]] const Shape& goal() const { return goal_; }
+  [[nodiscard]] const Goals& goals() const { return goals_; }
   // In ascending order of tile, then cell.
   [[nodiscard]] std::span<const GoalCell> all() const { return cells_; }
   [[nodiscard]] std::span<const GoalCell> in_tile(int tile) const;
   [[nodiscard]] bool is_on(Island island) const;
 
  private:
-  Shape goal_;
+  void add(const Passage& passage, const Shape& goal, Finish finish);
+
+  Goals goals_;
   std::vector<GoalCell> cells_;
   std::vector<Island> islands_;
 };

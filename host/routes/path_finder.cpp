@@ -36,7 +36,7 @@ std::optional<std::vector<Vec2>> PathFinder::find(Vec2 from, Vec2 to) {
     return std::nullopt;
   }
   const std::optional<Cell> anchor = anchor_of(passage, from);
-  const GoalCells goal(passage, to, GoalCells::Finish::kOnThePoint);
+  const GoalCells goal(passage, {to}, GoalCells::Finish::kOnThePoint);
   if (!anchor || !goal.is_on(passage.island(*anchor))) return std::nullopt;
   std::vector<Vec2> path;
   parts_->router->find_route(from, *anchor, goal, path);

@@ -1,6 +1,7 @@
 #include "host/routes/portal_graph.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "host/routes/step_cost.h"
 
@@ -25,16 +26,20 @@ std::span<const std::uint32_t> PortalGraph::costs_from(int tile, std::size_t pla
   const PassageTile& cells = passage_.tile(tile);
   const std::size_t count = cells.portals.size();
   Tile& own = tiles_[tile];
+  const Congestion& congestion = passage_.ground().congestion();
+  if (std::exchange(own.congestion_revision, congestion.revision_of(tile)) != congestion.revision_of(tile))
+    own.measured.clear();
   own.measured.resize(count);
   own.costs.resize(count * count);
   const std::span<std::uint32_t> costs(own.costs.data() + place * count, count);
   if (own.measured[place]) return costs;
   own.measured[place] = true;
   const GoalCell from{tile, cells.portals[place].cell};
-  if (!cells.wide_open) flood_.spread(cells, {&from, 1});
+  const bool plain = cells.wide_open && congestion.weights(tile) == nullptr;
+  if (!plain) flood_.spread(passage_, tile, {&from, 1});
   for (std::size_t other = 0; other < count; ++other) {
     const int to = cells.portals[other].cell;
-    costs[other] = cells.wide_open ? octile_cost(local_cell(from.cell), local_cell(to)) : flood_.cost(to);
+    costs[other] = plain ? octile_cost(local_cell(from.cell), local_cell(to)) : flood_.cost(to);
   }
   return costs;
 }
@@ -56,7 +61,7 @@ void PortalGraph::begin_search(const GoalCells& goal, std::optional<Cell> toward
     const int tile = rest.front().tile;
     const std::span<const GoalCell> here = goal.in_tile(tile);
     rest = rest.subspan(here.size());
-    flood_.spread(passage_.tile(tile), here);
+    flood_.spread(passage_, tile, here);
     const std::vector<Portal>& portals = passage_.tile(tile).portals;
     for (std::size_t place = 0; place < portals.size(); ++place) {
       offer(tile, place, flood_.cost(portals[place].cell), kNoNode);
@@ -100,7 +105,7 @@ void PortalGraph::trace(Node node, TileSet& tiles) {
 void PortalGraph::add_route(Cell start, const GoalCells& goal, TileSet& tiles) {
   const int tile = passage_.grid().tile_of(start);
   const GoalCell from{tile, local_index(start)};
-  start_flood_.spread(passage_.tile(tile), {&from, 1});
+  start_flood_.spread(passage_, tile, {&from, 1});
   std::uint32_t best = kUnreached;
   for (const GoalCell& end : goal.in_tile(tile)) best = std::min(best, start_flood_.cost(end.cell) + end.cost);
 

@@ -43,8 +43,9 @@ class PortalGraph {
   };
 
   struct Tile {
-    std::vector<std::uint32_t> costs;  // between each pair of portals
-    std::vector<bool> measured;        // by row of `costs`
+    std::vector<std::uint32_t> costs;       // between each pair of portals
+    std::vector<bool> measured;             // by row of `costs`
+    std::uint64_t congestion_revision = 0;  // that `costs` are for
     std::vector<Label> labels;
     std::uint64_t search = 0;  // the search that `labels` belongs to
   };

@@ -14,21 +14,28 @@ PassageChange Router::update(const TileSet& rebuilt, Workers& workers) {
   return change;
 }
 
-void Router::find_route(Vec2 from, Cell anchor, const GoalCells& goal, std::vector<Vec2>& route) {
+int Router::find_route(Vec2 from, Cell anchor, const GoalCells& goal, std::vector<Vec2>& route) {
   // On a route of this few tiles, going by way of portals could be much longer than the best.
   constexpr int kShortRouteTiles = 4;
+  constexpr int kNodesPerLook = 20;
   const Grid& grid = passage_.grid();
-  const WallIndex& walls = passage_.ground().walls();
-  route.assign({from, nearest_in(goal.goal(), from)});
-  if (contains(passage_.ground().bounds(), route[1]) && walls.is_clear(from, route[1], passage_.sweep_radius())) return;
+  const Ground& ground = passage_.ground();
+  const Vec2 nearest = nearest_in(goal.goals(), from);
+  route.assign({from, nearest});
+  if (contains(ground.bounds(), nearest) && ground.walls().is_clear(from, nearest, passage_.sweep_radius()) &&
+      ground.congestion().delay_along(from, nearest) == 0) {
+    return kNodesPerLook;
+  }
 
   corridor_.clear();
   graph_.add_route(anchor, goal, corridor_);
   if (corridor_.size() <= kShortRouteTiles) corridor_.add_margin(grid);
   route.pop_back();
   for (const Cell turn : search_.find(passage_, corridor_, anchor, goal)) route.push_back(grid.centre(turn));
-  route.push_back(nearest_in(goal.goal(), route.back()));
-  pull_taut(walls, passage_.sweep_radius(), route);
+  route.push_back(nearest_in(goal.goals(), route.back()));
+  // Congestion decides which side of a wall to pass, but leaves no corner in the open: a crowd would lock up on it.
+  pull_taut(ground.walls(), passage_.sweep_radius(), route);
+  return 2 * kTileCells + search_.settled_count();  // the portal search floods the tiles at both ends
 }
 
 const std::vector<int>& Router::field_tiles(std::span<const TileRegion> starts, const GoalCells& goal) {

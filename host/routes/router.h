@@ -19,8 +19,8 @@ class Router {
   PassageChange update(const TileSet& rebuilt, Workers& workers);
 
   // Writes the corners from `from` to the goal, both ends included. `anchor` is where `from` joins the grid, and
-  // the goal must be on its island.
-  void find_route(Vec2 from, Cell anchor, const GoalCells& goal, std::vector<Vec2>& route);
+  // the goal must be on its island. Returns the work done, in nodes.
+  int find_route(Vec2 from, Cell anchor, const GoalCells& goal, std::vector<Vec2>& route);
 
   // The tiles that a field needs for agents in these regions: those that their routes cross, and a margin.
   const std::vector<int>& field_tiles(std::span<const TileRegion> starts, const GoalCells& goal);

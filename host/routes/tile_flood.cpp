@@ -21,7 +21,8 @@ constexpr std::array<std::uint8_t, kTileCells> kStepsWithin = [] {
 }  // namespace
 
 // Dijkstra's algorithm on a ring of buckets one cell's cost wide. A source that comes up early is corrected later.
-void TileFlood::spread(const PassageTile& tile, std::span<const GoalCell> sources) {
+void TileFlood::spread(const Passage& passage, int tile, std::span<const GoalCell> sources) {
+  const std::uint8_t* weights = passage.ground().congestion().weights(tile);
   costs_.fill(kUnreached);
   std::size_t waiting = 0;
   const auto reach = [&](int cell, std::uint32_t cost) {
@@ -36,11 +37,13 @@ void TileFlood::spread(const PassageTile& tile, std::span<const GoalCell> source
     for (; !bucket.empty(); --waiting) {
       const int cell = bucket.back();
       bucket.pop_back();
-      const unsigned steps = tile.steps[cell] & kStepsWithin[cell];
+      const unsigned steps = passage.tile(tile).steps[cell] & kStepsWithin[cell];
       DW_UNROLL
       for (int step = 0; step < kSteps; ++step) {
-        const Cell offset = step_offset(step);
-        if (has_step(steps, step)) reach(cell + offset.y * kTileSide + offset.x, costs_[cell] + step_cost(step));
+        if (!has_step(steps, step)) continue;
+        const int next = cell + step_offset(step).y * kTileSide + step_offset(step).x;
+        reach(next,
+              costs_[cell] + (weights != nullptr ? step_cost(step, weights[cell], weights[next]) : step_cost(step)));
       }
     }
   }

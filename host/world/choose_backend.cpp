@@ -7,13 +7,17 @@
 namespace droveway {
 namespace {
 
-// Small, but it runs every stage: a field, routes, walls of each kind, and a press at a gate.
+// Small, but it runs every stage: a field, routes, walls of each kind, a cart, a sleeper and a press at a gate.
 std::vector<Command> comparison_script() {
   return {AddObstacle{1, Box{{0, -12}, {1, -1}}},
           AddObstacle{2, Polygon{{{0, 1}, {1.5F, 1.2F}, {1, 12}, {0, 12}}}},
           AddObstacle{3, Circle{{-3, 2}, 0.7F}},
           Spawn{1, "crowd", 0.4F, 4, {}, Scatter{140, Box{{-10, -6}, {-0.5F, 6}}, 1}},
           Spawn{1001, "named", 0.6F, 3, {}, Scatter{3, Box{{2, -4}, {6, 4}}, 2}},
+          Spawn{2001, "guard", 0.5F, 3, {{-12, 0}}},
+          Spawn{2002, "idler", 0.5F, 3, {{8, 8}}},
+          AddObstacle{4, Box{{-8, 7}, {-6, 8}}, {0, -2}},
+          Hold{"guard"},
           Move{"crowd", Circle{{3, 0}, 1}, true, Planner::kFlowField},
           Move{"named", Vec2{-14, 5}, false, Planner::kAStar}};
 }

@@ -20,6 +20,14 @@ using Agents = std::variant<std::string, std::vector<AgentId>>;
 struct AddObstacle {
   ObstacleId id = 0;
   Shape shape;
+  Vec2 velocity;  // if not zero, it starts as a moving obstacle
+};
+
+// The obstacle leaves the ground, and is avoided locally, until it has been still for the world's settle_seconds.
+struct MoveObstacle {
+  ObstacleId id = 0;
+  std::optional<Shape> shape;  // where it is at the end of this tick, for a game that sends poses
+  Vec2 velocity;               // how it goes on from there until told otherwise
 };
 
 struct RemoveObstacle {
@@ -33,6 +41,14 @@ struct Scatter {
   std::uint64_t seed = 0;
 };
 
+// What is left out takes its default in a spawn, and stays as it is in a change.
+struct Manner {
+  std::optional<std::uint32_t> priority;  // 0 (the default) to 255; the higher has right of way
+  std::optional<float> max_acceleration;  // 0 (the default) is no limit
+  std::optional<std::uint32_t> layers;    // 16 bits; the default is 1
+  std::optional<std::uint32_t> avoids;    // the layers that it avoids; the default is all 16
+};
+
 // The agents take the ids first_id, first_id + 1, ... Give either positions or scatter.
 struct Spawn {
   AgentId first_id = 0;
@@ -41,6 +57,21 @@ struct Spawn {
   float max_speed = 0;
   std::vector<Vec2> positions;
   std::optional<Scatter> scatter;
+  Manner manner;
+};
+
+// The agents keep their orders.
+struct Change {
+  Agents agents;
+  std::optional<float> radius;
+  std::optional<float> max_speed;
+  Manner manner;
+};
+
+// Puts the agents' middle at `position`, keeping their offsets from it and their orders.
+struct Teleport {
+  Agents agents;
+  Vec2 position;
 };
 
 struct Despawn {
@@ -54,6 +85,16 @@ struct Move {
   Shape goal;
   bool remove_on_arrival = false;
   Planner planner = Planner::kChosen;
+  std::vector<Shape> other_goals;      // each agent makes for whichever goal is nearest by its route
+  bool keep_formation = false;         // each agent takes its present offset from the group, round the goal's middle
+  std::optional<float> snap_distance;  // how far a goal in a wall may be moved to where the agents fit; 5 if left out
+};
+
+// Chases another agent, and waits within `range` of its centre, or beside it if that is farther.
+struct Follow {
+  Agents agents;
+  AgentId target_id = 0;
+  float range = 0;
 };
 
 // Drops the order; the agents are idle.
@@ -61,7 +102,7 @@ struct Stop {
   Agents agents;
 };
 
-// Stands still and never yields.
+// Stands still and never yields. Routes and fields lead round it.
 struct Hold {
   Agents agents;
 };
@@ -78,6 +119,7 @@ struct Steer {
   Vec2 preferred_velocity;
 };
 
-using Command = std::variant<AddObstacle, RemoveObstacle, Spawn, Despawn, Move, Stop, Hold, Drive, Steer>;
+using Command = std::variant<AddObstacle, MoveObstacle, RemoveObstacle, Spawn, Change, Teleport, Despawn, Move, Follow,
+                             Stop, Hold, Drive, Steer>;
 
 }  // namespace droveway

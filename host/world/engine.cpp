@@ -34,6 +34,8 @@ World::Engine::Engine(const WorldSettings& settings, const BackendOptions& optio
       terrain_(settings.map, tables_, options.threads),
       roster_(tables_),
       orders_(terrain_, *backend_, result_.events),
+      moving_(terrain_.ground(), roster_, tables_, settings.tick_rate, settings.settle_seconds),
+      inspector_(*backend_, terrain_, roster_, orders_, moving_),
       settings_(tick_settings(settings, terrain_.grid())) {}
 
 const StepResult& World::Engine::step(std::span<const Command> commands) {
@@ -45,8 +47,17 @@ const StepResult& World::Engine::step(std::span<const Command> commands) {
   apply_all(commands);
   finish("commands");
 
+  const MovingObstacles::Extent extent = moving_.advance();
+  allow_for_body(extent.radius, extent.speed);
   terrain_.update();
   push_out_of_obstacles();
+  terrain_.update();  // a holding agent may have been moved
+  result_.tiles_rebuilt = terrain_.rebuilt().size();
+  settings_.agent_count = static_cast<int>(roster_.body_count());
+  settings_.mean_radius =
+      radius_of(static_cast<Size>(size_sum_ / std::max(roster_.count(), 1U)), settings_.grid.cell_size);
+  Ground& ground = terrain_.ground();
+  if (settings_.crowd_rules) ground.congestion().observe(ground, tables_, settings_, result_.tick);
   finish("ground");
 
   orders_.plan(result_.tick, settings_.tick_rate);
@@ -56,9 +67,6 @@ const StepResult& World::Engine::step(std::span<const Command> commands) {
   terrain_.end_tick();
   finish("fields");
 
-  settings_.agent_count = static_cast<int>(roster_.count());
-  settings_.mean_radius =
-      radius_of(static_cast<Size>(size_sum_ / std::max(roster_.count(), 1U)), settings_.grid.cell_size);
   const TickOutput output = backend_->step(settings_);
   for (int stage = 0; stage < kStageCount; ++stage) {
     result_.stage_times.push_back({kStageNames[stage], output.seconds[stage]});
@@ -73,14 +81,19 @@ const StepResult& World::Engine::step(std::span<const Command> commands) {
 void World::Engine::apply_all(std::span<const Command> commands) {
   for (const Handle agent : leaving_) remove(agent);
   leaving_.clear();
-  result_.results.assign(commands.size(), {});
-  for (std::size_t index = 0; index < commands.size(); ++index) {
+  result_.results.clear();
+  for (const Command& command : commands) {
+    result_.results.emplace_back();
     try {
-      std::visit([this](const auto& command) { apply(command); }, commands[index]);
+      std::visit([this](const auto& known) { apply(known); }, command);
     } catch (const InputError& error) {
-      result_.results[index] = {error.refusal(), error.what()};
+      result_.results.back() = {error.refusal(), error.what()};
     }
   }
+  // A handle that is now free may go to an obstacle's disc.
+  const auto has_left = [&](Handle agent) { return tables_.states[agent].status == Status::kAbsent; };
+  std::erase_if(unplaced_, has_left);
+  std::erase_if(buried_, has_left);
   roster_.sweep();
 }
 
@@ -105,7 +118,7 @@ void World::Engine::push_out_of_obstacles() {
 void World::Engine::push_out(Handle agent) {
   const AgentState& state = tables_.states[agent];
   const float radius = tables_.traits[agent].radius;
-  if (state.status == Status::kAbsent || terrain_.ground().fits(state.position, radius - 4 * kWallSlop)) return;
+  if (terrain_.ground().fits(state.position, radius - 4 * kWallSlop)) return;
   const std::optional<Vec2> place =
       nearest_fit(terrain_.router(terrain_.size_for(radius)).passage(), state.position, radius);
   if (!place) {
@@ -113,7 +126,7 @@ void World::Engine::push_out(Handle agent) {
     return;
   }
   tables_.states.edit(agent).position = *place;
-  result_.events.push_back({EventKind::kPushedOut, tables_.traits[agent].id, *place});
+  result_.events.push_back({EventKind::kPushedOut, tables_.traits[agent].id, *place, orders_.reported_status(agent)});
   orders_.displaced(agent);
 }
 

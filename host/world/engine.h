@@ -3,6 +3,7 @@
 #include "host/world/orders.h"
 #include "host/world/roster.h"
 #include "host/world/world.h"
+#include "host/world/world_inspector.h"
 
 namespace droveway {
 
@@ -16,24 +17,35 @@ class World::Engine {
   [[nodiscard]] std::uint64_t tick() const { return result_.tick; }
   [[nodiscard]] const Roster& roster() const { return roster_; }
   [[nodiscard]] const Tables& tables() const { return tables_; }
+  [[nodiscard]] const Inspector& inspector() const { return inspector_; }
   [[nodiscard]] const Backend& backend() const { return *backend_; }
 
  private:
   // Each checks everything before it changes anything, and throws InputError.
   void apply(const AddObstacle& command);
+  void apply(const MoveObstacle& command);
   void apply(const RemoveObstacle& command);
   void apply(const Spawn& command);
+  void apply(const Change& command);
+  void apply(const Teleport& command);
   void apply(const Despawn& command);
   void apply(const Move& command);
+  void apply(const Follow& command);
   void apply(const Stop& command);
   void apply(const Hold& command);
   void apply(const Drive& command);
   void apply(const Steer& command);
 
+  [[nodiscard]] bool has_obstacle(ObstacleId id) const;
+  void check_obstacle_exists(std::string_view field, ObstacleId id) const;
+  void check_can_move(std::string_view field, const Shape& shape) const;
+  void check_room(std::string_view field, Vec2 point, float radius);
   void check_speed(std::string_view field, float speed) const;
   void check_velocity(std::string_view field, Vec2 velocity) const;
   // Widens what the ground and the stages look at, for an agent of this radius and speed.
   void allow_for(float radius, float speed);
+  // Widens only what the stages look at.
+  void allow_for_body(float radius, float speed);
   void remove(Handle agent);
 
   void apply_all(std::span<const Command> commands);
@@ -47,8 +59,11 @@ class World::Engine {
   Terrain terrain_;
   Roster roster_;
   Orders orders_;
+  MovingObstacles moving_;
+  WorldInspector inspector_;
   TickSettings settings_;
   std::uint64_t size_sum_ = 0;
+  float largest_agent_ = 0;
   std::vector<Handle> unplaced_;  // may be in an obstacle
   std::vector<Handle> buried_;    // in an obstacle, with no room anywhere on the map
   std::vector<Handle> noticed_;

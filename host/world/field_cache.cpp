@@ -14,10 +14,10 @@ void sort_unique(std::vector<TileRegion>& regions) {
 
 }  // namespace
 
-FieldCache::Field* FieldCache::acquire(Size size, const Shape& goal) {
-  auto field = std::ranges::find_if(fields_, [&](const Field& f) { return f.size == size && f.goal == goal; });
+FieldCache::Field* FieldCache::acquire(Size size, const Goals& goals) {
+  auto field = std::ranges::find_if(fields_, [&](const Field& f) { return f.size == size && f.goals == goals; });
   if (field == fields_.end()) {
-    field = fields_.insert(fields_.end(), {size, goal, directory_rows_.take(terrain_.grid().tile_count())});
+    field = fields_.insert(fields_.end(), {size, goals, directory_rows_.take(terrain_.grid().tile_count())});
     std::ranges::fill(tables_.field_directory.edit(field->directory), -1);
   }
   ++field->users;
@@ -61,14 +61,38 @@ void FieldCache::solve() {
   batch_.tiles.clear();
   batch_.fields.clear();
   for (Field& field : fields_) {
-    if (!field.wanted.empty()) grow(field);
+    if (!field.wanted.empty()) grow(field, false);
   }
+  refresh_congested();
   if (!batch_.fields.empty()) backend_.solve_fields(batch_);
 }
 
-void FieldCache::grow(Field& field) {
+// The stalest first, within a budget: a very large field is refreshed less often, and not with every change.
+void FieldCache::refresh_congested() {
+  constexpr int kTilesPerTick = 16;
+  const Congestion& congestion = terrain_.ground().congestion();
+  refresh_budget_ = std::min(refresh_budget_, 0) + kTilesPerTick;
+  congested_.clear();
+  for (Field& field : fields_) {
+    if (field.congestion_revision != congestion.revision()) congested_.push_back(&field);
+  }
+  while (refresh_budget_ > 0 && !congested_.empty()) {
+    const auto stalest = std::ranges::min_element(congested_, {}, &Field::congestion_revision);
+    Field& field = **stalest;
+    congested_.erase(stalest);
+    if (std::ranges::any_of(field.tiles,
+                            [&](int tile) { return congestion.revision_of(tile) > field.congestion_revision; })) {
+      field.wanted = field.served;  // their best routes may now cross other tiles
+      grow(field, true);
+      refresh_budget_ -= static_cast<int>(field.tiles.size());
+    }
+    field.congestion_revision = congestion.revision();
+  }
+}
+
+void FieldCache::grow(Field& field, bool repriced) {
   Router& router = terrain_.router(field.size);
-  const GoalCells goal(router.passage(), field.goal);
+  const GoalCells goal(router.passage(), field.goals);
   sort_unique(field.wanted);
   const std::size_t tiles_before = field.tiles.size();
   for (const int tile : router.field_tiles(field.wanted, goal)) {
@@ -79,7 +103,8 @@ void FieldCache::grow(Field& field) {
   field.served.insert(field.served.end(), field.wanted.begin(), field.wanted.end());
   sort_unique(field.served);
   field.wanted.clear();
-  if (field.tiles.size() == tiles_before) return;
+  if (field.tiles.size() == tiles_before && !repriced) return;
+  field.congestion_revision = terrain_.ground().congestion().revision();
   std::ranges::sort(field.tiles);
   add_to_batch(field, router.passage(), goal);
 }
@@ -97,7 +122,11 @@ void FieldCache::add_to_batch(const Field& field, const Passage& passage, const 
       pending.beside[step] = present ? first + static_cast<std::int32_t>(found - field.tiles.begin()) : -1;
     }
     FieldTile& cells = tables_.field_tiles.edit(static_cast<std::uint32_t>(pending.row));
-    for (int index = 0; index < kTileCells; ++index) cells.cells[index] = {.steps = passage.tile(tile).steps[index]};
+    const std::uint8_t* weights = passage.ground().congestion().weights(tile);
+    for (int index = 0; index < kTileCells; ++index) {
+      cells.cells[index] = {.steps = passage.tile(tile).steps[index],
+                            .weight = weights != nullptr ? weights[index] : kPlainWeight};
+    }
     for (const GoalCell& end : goal.in_tile(tile)) {
       cells.cells[end.cell].cost = end.cost;
       cells.cells[end.cell].weight = kGoalWeight;

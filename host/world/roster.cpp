@@ -24,7 +24,7 @@ const std::vector<Handle>& Roster::add(const Spawn& spawn, std::span<const Vec2>
   const auto reused = first_from(spawn.first_id);
   if (reused != entries_.end() && reused->id - spawn.first_id < positions.size()) sweep();
   auto entry = entries_.insert(first_from(spawn.first_id), positions.size(), {});
-  Group* group = spawn.group.empty() ? nullptr : &groups_[spawn.group];
+  Group* group = spawn.group.empty() ? nullptr : &*groups_.try_emplace(spawn.group).first;
   selection_.clear();
   AgentId id = spawn.first_id;
   for (const Vec2 position : positions) {
@@ -33,7 +33,7 @@ const std::vector<Handle>& Roster::add(const Spawn& spawn, std::span<const Vec2>
     tables_.traits.edit(handle) = {.id = id, .radius = spawn.radius, .max_speed = spawn.max_speed};
     group_of_.resize(tables_.states.size());
     group_of_[handle] = group;
-    if (group != nullptr) group->push_back(handle);
+    if (group != nullptr) group->second.push_back(handle);
     *entry++ = {id++, handle};
     selection_.push_back(handle);
     ++count_;
@@ -51,10 +51,33 @@ void Roster::remove(Handle handle) {
   --count_;
 }
 
+Handle Roster::add_body() {
+  ++other_bodies_;
+  return handles_.take_one();
+}
+
+void Roster::remove_body(Handle body) {
+  --other_bodies_;
+  tables_.states.edit(body).status = Status::kAbsent;
+  handles_.give_back(body);
+}
+
+Handle Roster::find(std::string_view field, AgentId id) const {
+  const auto entry = first_from(id);
+  if (entry == entries_.end() || entry->id != id || !is_present(entry->handle)) {
+    throw InputError(Refusal::kUnknownId, fmt::format("{}: there is no agent {}", field, id));
+  }
+  return entry->handle;
+}
+
+std::string_view Roster::group_of(Handle agent) const {
+  return group_of_[agent] != nullptr ? std::string_view(group_of_[agent]->first) : std::string_view();
+}
+
 void Roster::sweep() {
   if (removed_.empty()) return;
   std::erase_if(entries_, [&](const Entry& entry) { return !is_present(entry.handle); });
-  for (Group* group : shrunk_groups_) std::erase_if(*group, [&](Handle handle) { return !is_present(handle); });
+  for (Group* group : shrunk_groups_) std::erase_if(group->second, [&](Handle handle) { return !is_present(handle); });
   for (const Handle handle : removed_) handles_.give_back(handle);
   removed_.clear();
   shrunk_groups_.clear();
@@ -70,13 +93,8 @@ const std::vector<Handle>& Roster::select(std::string_view field, const Agents& 
     std::ranges::copy_if(group->second, std::back_inserter(selection_), [&](Handle h) { return is_present(h); });
     return selection_;
   }
-  for (const AgentId id : std::get<std::vector<AgentId>>(agents)) {
-    const auto entry = first_from(id);
-    if (entry == entries_.end() || entry->id != id || !is_present(entry->handle)) {
-      throw InputError(Refusal::kUnknownId, fmt::format("{}.ids: there is no agent {}", field, id));
-    }
-    selection_.push_back(entry->handle);
-  }
+  const std::string ids_field = fmt::format("{}.ids", field);
+  for (const AgentId id : std::get<std::vector<AgentId>>(agents)) selection_.push_back(find(ids_field, id));
   std::ranges::sort(selection_);
   selection_.erase(std::ranges::unique(selection_).begin(), selection_.end());
   return selection_;

@@ -21,6 +21,8 @@ class Roster {
   explicit Roster(Tables& tables) : tables_(tables) {}
 
   [[nodiscard]] std::uint32_t count() const { return count_; }
+  // With the bodies that are not agents.
+  [[nodiscard]] std::uint32_t body_count() const { return count_ + other_bodies_; }
   // In ascending id. Call sweep first if any were removed.
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
 
@@ -32,11 +34,19 @@ class Roster {
   // Finishes with removed agents, and frees their handles.
   void sweep();
 
+  // A handle for something that agents avoid but that has no id. The caller fills in its rows.
+  Handle add_body();
+  void remove_body(Handle body);
+
+  // Throws InputError for an unknown id.
+  [[nodiscard]] Handle find(std::string_view field, AgentId id) const;
+  // Empty if it has none.
+  [[nodiscard]] std::string_view group_of(Handle agent) const;
   // Each agent once, in a list that lasts until the next call. Throws InputError for an unknown id or group.
   const std::vector<Handle>& select(std::string_view field, const Agents& agents);
 
  private:
-  using Group = std::vector<Handle>;
+  using Group = std::pair<const std::string, std::vector<Handle>>;
 
   [[nodiscard]] bool is_present(Handle handle) const { return tables_.states[handle].status != Status::kAbsent; }
   [[nodiscard]] std::vector<Entry>::const_iterator first_from(AgentId id) const;
@@ -44,12 +54,13 @@ class Roster {
   Tables& tables_;
   RowPool handles_;
   std::vector<Entry> entries_;
-  std::map<std::string, Group, std::less<>> groups_;  // a group outlives its agents
-  std::vector<Group*> group_of_;                      // by handle
+  std::map<std::string, std::vector<Handle>, std::less<>> groups_;  // a group outlives its agents
+  std::vector<Group*> group_of_;                                    // by handle
   std::vector<Handle> removed_;
   std::vector<Group*> shrunk_groups_;
   std::vector<Handle> selection_;
   std::uint32_t count_ = 0;
+  std::uint32_t other_bodies_ = 0;
 };
 
 }  // namespace droveway

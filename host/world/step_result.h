@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,19 +14,30 @@ namespace droveway {
 
 struct CommandResult {
   Refusal refusal = Refusal::kNone;
-  std::string message;  // starts with the field at fault, such as "spawn.radius"
+  std::string message;               // starts with the field at fault, such as "spawn.radius"
+  std::optional<Vec2> snapped_goal;  // where a move's goal was put, if the agents did not fit at it
 };
 
+// Why an agent's status changed. kPushedOut leaves it as it was, and so does a second unreachable goal.
 enum class EventKind : std::uint8_t {
-  kArrived,      // `position` is where the agent is
+  kOrdered,      // a command gave it this status
+  kRouteFound,   // it was pending, or had no route, and is now moving
   kUnreachable,  // its goal has no route; `position` is the nearest place, where it now heads
-  kPushedOut,    // it was in an obstacle, and has been moved to `position`
+  kArrived,
+  kNearestPlace,  // it has come to rest as near to an unreachable goal as it can
+  kGoalMoved,     // its goal or its target has moved, so it sets off again
+  kTargetLost,    // the agent that it followed has left the world
+  kStuck,
+  kUnstuck,
+  kDisplaced,  // it was put somewhere else, and makes for its goal again
+  kPushedOut,  // it was in an obstacle, and has been moved to `position`
 };
 
 struct Event {
   EventKind kind{};
   AgentId agent = 0;
-  Vec2 position;
+  Vec2 position;                    // the agent's, unless `kind` says otherwise
+  Status status = Status::kAbsent;  // after the event
 };
 
 struct StageTime {
@@ -39,6 +51,7 @@ struct StepResult {
   std::vector<CommandResult> results;  // one per command
   std::vector<Event> events;           // by agent id, then in the order that they happened
   std::vector<StageTime> stage_times;
+  std::uint32_t tiles_rebuilt = 0;  // of the planning grid, by this tick's edits
 };
 
 // Every agent, in ascending id. One that was removed on arrival is still here on the tick it arrived.
@@ -49,6 +62,8 @@ struct AgentColumns {
   std::vector<float> vx;
   std::vector<float> vy;
   std::vector<Status> status;
+  std::vector<float> facing_x;  // a unit vector that turns smoothly, to animate from
+  std::vector<float> facing_y;
 };
 
 }  // namespace droveway

@@ -28,6 +28,13 @@ Router& Terrain::router(Size size) {
   return layer.router;
 }
 
+std::vector<const Passage*> Terrain::passages() const {
+  std::vector<const Passage*> passages;
+  passages.reserve(layers_.size());
+  for (const auto& [size, layer] : layers_) passages.push_back(&layer.router.passage());
+  return passages;
+}
+
 bool Terrain::has_opened(Size size) const {
   const auto layer = layers_.find(size);
   return layer == layers_.end() ? !rebuilt_.empty() : layer->second.opened;

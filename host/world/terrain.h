@@ -13,6 +13,7 @@ class Terrain {
   Terrain(const Map& map, Tables& tables, int threads);
 
   Ground& ground() { return ground_; }
+  [[nodiscard]] const Ground& ground() const { return ground_; }
   [[nodiscard]] const Grid& grid() const { return ground_.grid(); }
   [[nodiscard]] Size size_for(float radius) const { return size_of(radius, grid().cell_size); }
 
@@ -20,6 +21,9 @@ class Terrain {
   void update();
   // Up to date, and valid until end_tick. The ground must serve the size.
   Router& router(Size size);
+
+  // Those that exist now, smallest first.
+  [[nodiscard]] std::vector<const Passage*> passages() const;
 
   // The tiles rebuilt in this tick.
   [[nodiscard]] const TileSet& rebuilt() const { return rebuilt_; }

@@ -8,6 +8,7 @@ namespace droveway {
 
 World::World(const WorldSettings& settings, const BackendOptions& backend) {
   check_range("world.tick_rate", settings.tick_rate, limits::kMinTickRate, limits::kMaxTickRate);
+  check_range("world.settle_seconds", settings.settle_seconds, 0, limits::kSettleSeconds);
   check_map("world.map", settings.map);
   engine_ = std::make_unique<Engine>(settings, backend);
 }
@@ -20,13 +21,17 @@ std::uint64_t World::tick() const { return engine_->tick(); }
 
 std::size_t World::agent_count() const { return engine_->roster().count(); }
 
+const Inspector& World::inspector() const { return engine_->inspector(); }
+
 std::string World::backend_name() const { return engine_->backend().name(); }
 
 void World::read_agents(AgentColumns& columns) const {
   const std::vector<Roster::Entry>& entries = engine_->roster().entries();
   columns.id.resize(entries.size());
   columns.status.resize(entries.size());
-  for (std::vector<float>* column : {&columns.x, &columns.y, &columns.vx, &columns.vy}) column->resize(entries.size());
+  for (std::vector<float>* column :
+       {&columns.x, &columns.y, &columns.vx, &columns.vy, &columns.facing_x, &columns.facing_y})
+    column->resize(entries.size());
   const AgentState* states = engine_->tables().states.data();
   for (std::size_t row = 0; row < entries.size(); ++row) {
     const AgentState& state = states[entries[row].handle];
@@ -36,6 +41,8 @@ void World::read_agents(AgentColumns& columns) const {
     columns.vx[row] = state.velocity.x;
     columns.vy[row] = state.velocity.y;
     columns.status[row] = state.status;
+    columns.facing_x[row] = state.facing.x;
+    columns.facing_y[row] = state.facing.y;
   }
 }
 

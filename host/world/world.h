@@ -8,6 +8,7 @@
 
 #include "host/ground/map.h"
 #include "host/world/commands.h"
+#include "host/world/inspection.h"
 #include "host/world/step_result.h"
 #include "kernels/backend_choice.h"
 
@@ -22,6 +23,7 @@ struct WorldSettings {
   float tick_rate = 30;
   Map map;
   Avoidance avoidance = Avoidance::kCrowd;
+  float settle_seconds = 1;  // a moving obstacle that has been still this long joins the ground
 };
 
 // One simulation. Not thread safe, but separate worlds may step at the same time.
@@ -41,6 +43,7 @@ class World {
   [[nodiscard]] std::size_t agent_count() const;
   // Reuses the memory of `columns`.
   void read_agents(AgentColumns& columns) const;
+  [[nodiscard]] const Inspector& inspector() const;
   // Such as "cpu (avx2, 8 threads)".
   [[nodiscard]] std::string backend_name() const;
 

@@ -46,9 +46,9 @@ struct Lanes<float> {
 };
 
 template <class F>
-using Int = typename Lanes<F>::Int;
+using Int = Lanes<F>::Int;
 template <class F>
-using Mask = typename Lanes<F>::Mask;
+using Mask = Lanes<F>::Mask;
 template <class F>
 inline constexpr int kWidth = Lanes<F>::kWidth;
 

@@ -7,6 +7,7 @@
 #include "kernels/cpu/radix_sort.h"
 #include "kernels/cpu/stage_set.h"
 #include "kernels/stages/strips.h"
+#include "kernels/stages/traffic.h"
 #include "kernels/stopwatch.h"
 #include "kernels/workers.h"
 
@@ -62,6 +63,9 @@ class CpuBackend final : public Backend {
     for_chunks(count, [&](int first, int end) { stages_.steer(view, first, end); });
     output.seconds[kSteering] = watch.lap();
 
+    if (settings.crowd_rules) for_chunks(count, [&](int first, int end) { stages_.keep_right(view, first, end); });
+    output.seconds[kLanes] = watch.lap();
+
     for_chunks(count, [&](int first, int end) { stages_.find_neighbours(view, first, end); });
     output.seconds[kNeighbours] = watch.lap();
 
@@ -105,11 +109,14 @@ class CpuBackend final : public Backend {
   TickView make_view(const TickSettings& settings, const Strips& strips) {
     const int count = settings.agent_count;
     const int stride = count + kWidestLanes;  // the last lanes store past the end
+    const TrafficGrid traffic_grid = traffic_grid_for(settings);
+    traffic_.assign(traffic_grid.squares, {});
     return {.settings = settings,
             .strips = strips,
+            .traffic_grid = traffic_grid,
             .ground = {settings.grid, tables_.walls.data(), tables_.wall_refs.data(), tables_.wall_buckets.data()},
             .plans = tables_.plans.data(),
-            .goal_corners = tables_.goal_corners.data(),
+            .goals = {tables_.goals.data(), tables_.goal_corners.data()},
             .field_directory = tables_.field_directory.data(),
             .field_tiles = tables_.field_tiles.data(),
             .states = tables_.states.results(),
@@ -118,13 +125,14 @@ class CpuBackend final : public Backend {
             .handles = sort_.handles().data(),
             .bodies = sized(bodies_, count),
             .intents = sized(intents_, count),
-            .strays = sized(strays_, count),
+            .disturbed = sized(disturbed_, count),
             .neighbours = sized(neighbours_, stride * kMaxNeighbours),
             .neighbour_stride = stride,
-            .contact_counts = sized(contact_counts_, count),
+            .contacts = sized(contacts_, count),
             .near_walls = sized(near_walls_, count),
             .trials = {sized(trials_[0], count), sized(trials_[1], count)},
-            .strip_starts = sized(strip_starts_, strips.count + 1)};
+            .strip_starts = sized(strip_starts_, strips.count + 1),
+            .traffic = traffic_.data()};
   }
 
   const StageSet& stages_;
@@ -133,12 +141,13 @@ class CpuBackend final : public Backend {
   RadixSort sort_;
   std::vector<Body> bodies_;
   std::vector<Intent> intents_;
-  std::vector<std::uint8_t> strays_;
+  std::vector<std::uint32_t> disturbed_;
   std::vector<std::int32_t> neighbours_;
-  std::vector<std::uint8_t> contact_counts_;
+  std::vector<Contacts> contacts_;
   std::vector<NearWalls> near_walls_;
   std::vector<Trial> trials_[2];
   std::vector<std::int32_t> strip_starts_;
+  std::vector<Traffic> traffic_;
   std::vector<std::uint8_t> notice_flags_;
   std::vector<Handle> noticed_;
 };

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
 
 #include "kernels/core/lanes.h"
 
@@ -37,8 +40,8 @@ struct VectorLanes {
 template <>
 struct Lanes<Float4> : VectorLanes<Float4, Int4> {
 #ifdef __SSE2__
-  DW_SHARED static Float4 sqrt(Float4 value) { return __builtin_ia32_sqrtps(value); }
-  DW_SHARED static bool any(Int4 mask) { return __builtin_ia32_movmskps(__builtin_bit_cast(Float4, mask)) != 0; }
+  DW_SHARED static Float4 sqrt(Float4 value) { return _mm_sqrt_ps(value); }
+  DW_SHARED static bool any(Int4 mask) { return _mm_movemask_ps(__builtin_bit_cast(Float4, mask)) != 0; }
 #else
   DW_SHARED static Float4 sqrt(Float4 v) { return Float4{::sqrtf(v[0]), ::sqrtf(v[1]), ::sqrtf(v[2]), ::sqrtf(v[3])}; }
   DW_SHARED static bool any(Int4 mask) { return (mask[0] | mask[1] | mask[2] | mask[3]) != 0; }
@@ -60,8 +63,8 @@ using Int8 = std::int32_t __attribute__((vector_size(32)));
 
 template <>
 struct Lanes<Float8> : VectorLanes<Float8, Int8> {
-  DW_SHARED static Float8 sqrt(Float8 value) { return __builtin_ia32_sqrtps256(value); }
-  DW_SHARED static bool any(Int8 mask) { return __builtin_ia32_movmskps256(__builtin_bit_cast(Float8, mask)) != 0; }
+  DW_SHARED static Float8 sqrt(Float8 value) { return _mm256_sqrt_ps(value); }
+  DW_SHARED static bool any(Int8 mask) { return _mm256_movemask_ps(__builtin_bit_cast(Float8, mask)) != 0; }
 
   // Lanes i and i + 4 share a register, so that no shuffle crosses its halves.
   DW_SHARED static Quad<Float8> load_quads(const void* const* quads) {

@@ -22,6 +22,10 @@ struct StageLoops {
     }
   }
 
+  static void keep_all_right(const TickView& view, int first, int end) {
+    for (int slot = first; slot < end; ++slot) keep_right(view, slot);
+  }
+
   static void find_all_neighbours(const TickView& view, int first, int end) {
     for (int slot = first; slot < end; slot += kWidth<F>) find_neighbours<F>(view, slot);
   }
@@ -36,12 +40,18 @@ struct StageLoops {
   static void choose_velocities(const TickView& view, int first, int end) {
     HalfPlane<F> planes[kMaxPlanes];
     HalfPlane<F> scratch[kMaxPlanes];
+    int awake[kChunk + 1];
+    int awake_count = 0;
+    for (int slot = first; slot < end; ++slot) {
+      awake[awake_count] = slot;
+      awake_count += is_awake(view, slot) ? 1 : 0;
+    }
     int cornered[kChunk + 1];
     int count = 0;
-    for (int slot = first; slot < end; slot += kWidth<F>) {
-      const Mask<F> failed = choose_velocity<F>(view, slots_from<F>(slot, end), {planes, 1});
-      for (int lane = 0; lane < kWidth<F> && slot + lane < end; ++lane) {
-        cornered[count] = slot + lane;
+    for (int index = 0; index < awake_count; index += kWidth<F>) {
+      const Mask<F> failed = choose_velocity<F>(view, listed(awake, index, awake_count), {planes, 1});
+      for (int lane = 0; lane < kWidth<F> && index + lane < awake_count; ++lane) {
+        cornered[count] = awake[index + lane];
         count += Lanes<F>::get(failed, lane) ? 1 : 0;
       }
     }
@@ -59,7 +69,7 @@ struct StageLoops {
     for (int slot = first; slot < end; ++slot) {
       if (round == 0) after[slot] = before[slot];
       crowded[count] = slot;
-      count += view.contact_counts[slot] > 0 ? 1 : 0;
+      count += view.contacts[slot].count > 0 ? 1 : 0;
     }
     for (int index = 0; index < count; index += kWidth<F>) {
       resolve_contacts<F>(view, listed(crowded, index, count), before, after);
@@ -77,7 +87,7 @@ struct StageLoops {
   }
 
   static constexpr StageSet named(const char* name) {
-    return {name, steer_all, find_all_neighbours, choose_velocities, resolve_all_contacts, advance_all};
+    return {name, steer_all, keep_all_right, find_all_neighbours, choose_velocities, resolve_all_contacts, advance_all};
   }
 };
 

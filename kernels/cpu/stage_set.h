@@ -14,6 +14,7 @@ inline constexpr int kWidestLanes = 8;
 struct StageSet {
   const char* name;
   void (*steer)(const TickView& view, int first, int end);
+  void (*keep_right)(const TickView& view, int first, int end);
   void (*find_neighbours)(const TickView& view, int first, int end);
   void (*choose_velocities)(const TickView& view, int first, int end);
   void (*resolve_contacts)(const TickView& view, int first, int end, int round);

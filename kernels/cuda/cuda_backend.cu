@@ -6,6 +6,7 @@
 #include "kernels/cuda/uploads.cuh"
 #include "kernels/cuda/wavefront.cuh"
 #include "kernels/stages/strips.h"
+#include "kernels/stages/traffic.h"
 
 namespace droveway {
 namespace cuda {
@@ -18,6 +19,7 @@ struct DeviceTables {
   DeviceBuffer<AgentState> states;
   DeviceBuffer<AgentTraits> traits;
   DeviceBuffer<Plan> plans;
+  DeviceBuffer<Goal> goals;
   DeviceBuffer<Vec2> goal_corners;
   DeviceBuffer<Wall> walls;
   DeviceBuffer<WallRef> wall_refs;
@@ -68,6 +70,9 @@ class CudaBackend final : public Backend {
     steer_all(stream_, view);
     finish(kSteering);
 
+    if (settings.crowd_rules) keep_all_right(stream_, view);
+    finish(kLanes);
+
     find_all_neighbours(stream_, view);
     finish(kNeighbours);
 
@@ -87,6 +92,7 @@ class CudaBackend final : public Backend {
     uploads_.add(tables_.states, device_.states);
     uploads_.add(tables_.traits, device_.traits);
     uploads_.add(tables_.plans, device_.plans);
+    uploads_.add(tables_.goals, device_.goals);
     uploads_.add(tables_.goal_corners, device_.goal_corners);
     uploads_.add(tables_.walls, device_.walls);
     uploads_.add(tables_.wall_refs, device_.wall_refs);
@@ -103,13 +109,16 @@ class CudaBackend final : public Backend {
     const int stride = (count + kWarp - 1) / kWarp * kWarp;  // so that each row of neighbours is aligned
     flags_.room_for(count + 1);
     places_.room_for(count + 1);
-    list_.room_for(count);
+    stream_.zero(list_.room_for(count), std::min(count, kUsualNotices));  // this much is read back, used or not
+    const TrafficGrid traffic_grid = traffic_grid_for(settings);
+    stream_.zero(traffic_.room_for(traffic_grid.squares), traffic_grid.squares);
     return {.settings = settings,
             .strips = strips,
+            .traffic_grid = traffic_grid,
             .ground = {settings.grid, device_.walls.data().for_device(), device_.wall_refs.data().for_device(),
                        device_.wall_buckets.data().for_device()},
             .plans = device_.plans.data().for_device(),
-            .goal_corners = device_.goal_corners.data().for_device(),
+            .goals = {device_.goals.data().for_device(), device_.goal_corners.data().for_device()},
             .field_directory = device_.field_directory.data().for_device(),
             .field_tiles = device_.field_tiles.data().for_device(),
             .states = device_.states.data().for_device(),
@@ -118,13 +127,14 @@ class CudaBackend final : public Backend {
             .handles = handles_.room_for(tables_.states.size()).for_device(),
             .bodies = bodies_.room_for(count).for_device(),
             .intents = intents_.room_for(count).for_device(),
-            .strays = strays_.room_for(count).for_device(),
+            .disturbed = disturbed_.room_for(count).for_device(),
             .neighbours = neighbours_.room_for(stride * kMaxNeighbours).for_device(),
             .neighbour_stride = stride,
-            .contact_counts = contact_counts_.room_for(count).for_device(),
+            .contacts = contacts_.room_for(count).for_device(),
             .near_walls = near_walls_.room_for(count).for_device(),
             .trials = {trials_[0].room_for(count).for_device(), trials_[1].room_for(count).for_device()},
-            .strip_starts = strip_starts_.room_for(strips.count + 1).for_device()};
+            .strip_starts = strip_starts_.room_for(strips.count + 1).for_device(),
+            .traffic = traffic_.data().for_device()};
   }
 
   TickOutput read_back(int agent_count) {
@@ -159,12 +169,13 @@ class CudaBackend final : public Backend {
   DeviceBuffer<Handle> handles_;
   DeviceBuffer<Body> bodies_;
   DeviceBuffer<Intent> intents_;
-  DeviceBuffer<std::uint8_t> strays_;
+  DeviceBuffer<std::uint32_t> disturbed_;
   DeviceBuffer<std::int32_t> neighbours_;
-  DeviceBuffer<std::uint8_t> contact_counts_;
+  DeviceBuffer<Contacts> contacts_;
   DeviceBuffer<NearWalls> near_walls_;
   DeviceBuffer<Trial> trials_[2];
   DeviceBuffer<std::int32_t> strip_starts_;
+  DeviceBuffer<Traffic> traffic_;
   DeviceBuffer<std::uint32_t> flags_;
   DeviceBuffer<std::uint32_t> places_;
   DeviceBuffer<std::uint32_t> list_;  // the cornered slots, and later the noticed handles

@@ -22,7 +22,7 @@ void checked(const char* action, const Call& call) {
 }  // namespace
 
 char* Arena::allocate(std::ptrdiff_t bytes) {
-  auto block = std::find_if(blocks_.begin(), blocks_.end(), [](const Block& b) { return !b.in_use; });
+  auto block = std::ranges::find_if(blocks_, [](const Block& b) { return !b.in_use; });
   if (block == blocks_.end()) block = blocks_.emplace(blocks_.end());
   char* address = block->memory.room_for(std::max<std::size_t>(bytes, 1)).for_device();
   block->in_use = true;

@@ -44,6 +44,10 @@ __global__ void __launch_bounds__(kThreads, kLeastBlocks) steering_kernel(TickVi
   if (thread_index() < view.settings.agent_count) steer(view, thread_index());
 }
 
+__global__ void __launch_bounds__(kThreads, kLeastBlocks) lanes_kernel(TickView view) {
+  if (thread_index() < view.settings.agent_count) keep_right(view, thread_index());
+}
+
 __global__ void __launch_bounds__(kThreads, kLeastBlocks) neighbour_kernel(TickView view) {
   if (thread_index() < view.settings.agent_count) find_neighbours<float>(view, thread_index());
 }
@@ -51,7 +55,7 @@ __global__ void __launch_bounds__(kThreads, kLeastBlocks) neighbour_kernel(TickV
 __global__ void __launch_bounds__(kThreads, kLeastBlocks)
     orca_kernel(TickView view, std::uint32_t* cornered, TickTotals* totals) {
   const int slot = thread_index();
-  if (slot >= view.settings.agent_count) return;
+  if (slot >= view.settings.agent_count || !is_awake(view, slot)) return;
   if (choose_velocity<float>(view, {{slot}}, shared_memory<SharedPlanes<kThreads>>().mine())) {
     cornered[atomicAdd(&totals->cornered_count, 1)] = slot;  // the list's order changes no result
   }
@@ -70,7 +74,7 @@ __global__ void __launch_bounds__(kThreads, kLeastBlocks)
     contact_kernel(TickView view, const Trial* before, Trial* after, bool first) {
   const int slot = thread_index();
   if (slot >= view.settings.agent_count) return;
-  if (view.contact_counts[slot] > 0) {
+  if (view.contacts[slot].count > 0) {
     resolve_contacts<float>(view, {{slot}}, before, after);
   } else if (first) {
     after[slot] = before[slot];
@@ -108,6 +112,10 @@ void find_strip_starts(const Stream& stream, const TickView& view) {
 
 void steer_all(const Stream& stream, const TickView& view) {
   stream.launch(over("steering", view.settings.agent_count, kThreads), steering_kernel, view);
+}
+
+void keep_all_right(const Stream& stream, const TickView& view) {
+  stream.launch(over("lanes", view.settings.agent_count, kThreads), lanes_kernel, view);
 }
 
 void find_all_neighbours(const Stream& stream, const TickView& view) {

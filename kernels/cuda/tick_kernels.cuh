@@ -16,6 +16,7 @@ void make_sort_keys(const Stream& stream, const TickView& view, int handle_count
                     DevicePointer<Handle> handles);
 void find_strip_starts(const Stream& stream, const TickView& view);
 void steer_all(const Stream& stream, const TickView& view);
+void keep_all_right(const Stream& stream, const TickView& view);
 void find_all_neighbours(const Stream& stream, const TickView& view);
 // `cornered` is scratch, a word per agent.
 void choose_velocities(const Stream& stream, const TickView& view, DevicePointer<std::uint32_t> cornered,

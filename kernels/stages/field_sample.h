@@ -120,9 +120,10 @@ DW_SHARED FieldSample sample_field(const WallsView& ground, const FieldView& fie
 }
 
 // True if a wall just ahead lies square across `heading`, so that the agent would not slide along it.
+// It looks a whole cell ahead, or an agent that backs off to its anchor would turn round before it got there.
 DW_SHARED bool is_head_on(const WallsView& ground, Vec2 position, float radius, Vec2 heading) {
   constexpr float kSquareCosine = 0.9F;
-  const float ahead = ground.grid.cell_size / 4;
+  const float ahead = ground.grid.cell_size;
   bool head_on = false;
   for (const WallRef& ref : walls_near(ground, position, radius + ahead)) {
     const WallContact contact = wall_contact(ground.walls[ref.wall], position, radius);

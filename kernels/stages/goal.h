@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/core/geometry.h"
-#include "kernels/records.h"
+#include "kernels/stages/tick_view.h"
 
 namespace droveway {
 
@@ -26,7 +26,25 @@ DW_SHARED Vec2 nearest_in_goal(const Goal& goal, const Vec2* goal_corners, Vec2 
   return nearest;
 }
 
+struct GoalOffset {
+  Vec2 offset;
+  bool is_point;
+};
+
+// The way to the nearest of a plan's goals, as the crow flies.
+DW_SHARED GoalOffset offset_to_goals(const Plan& plan, const GoalsView& view, Vec2 point) {
+  GoalOffset nearest{};
+  for (std::uint32_t index = 0; index < plan.goals.count; ++index) {
+    const Goal& goal = view.goals[plan.goals.first + index];
+    const Vec2 offset = nearest_in_goal(goal, view.corners, point) - point;
+    if (index == 0 || length_squared(offset) < length_squared(nearest.offset)) {
+      nearest = {offset, goal.kind == GoalKind::kPoint};
+    }
+  }
+  return nearest;
+}
+
 // An agent has reached an area when its centre is inside, and a point when it covers it.
-DW_SHARED float arrival_distance(const Goal& goal, float radius) { return goal.kind == GoalKind::kPoint ? radius : 0; }
+DW_SHARED float arrival_distance(const GoalOffset& goal, float radius) { return goal.is_point ? radius : 0; }
 
 }  // namespace droveway

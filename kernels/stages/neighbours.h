@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/stages/right_of_way.h"
 #include "kernels/stages/strips.h"
 
 // Finds each agent's nearest neighbours within sight, nearest first; of two as near, the lower slot.
@@ -17,6 +18,7 @@ struct Seekers {
   Vec<F> position;
   F radius;
   Int<F> slot;
+  Int<F> concerns;      // the layers that it avoids, and above them its own
   float radius_weight;  // 1 if radii count, else 0
 };
 
@@ -47,7 +49,10 @@ DW_SHARED void scan_box(const TickView& view, const Seekers<F>& seekers, F exclu
       const Body& other = view.bodies[slot];
       const Vec<F> apart{seekers.position.x - other.position.x, seekers.position.y - other.position.y};
       const F radii = (seekers.radius + other.radius) * seekers.radius_weight;
-      const F measure = seekers.slot == slot ? splat<F>(kHuge) : length_squared(apart) - radii * radii + exclusion;
+      // One that avoids the seeker counts too while it sleeps, as the seeker has to wake it.
+      const std::int32_t layers = (other.rank & kAwake) != 0 ? other.layers & kAllLayers : other.layers;
+      const Mask<F> ignored = seekers.slot == slot || (seekers.concerns & layers) == 0;
+      const F measure = ignored ? splat<F>(kHuge) : length_squared(apart) - radii * radii + exclusion;
       if (Lanes<F>::any(measure < nearest.measures[kMaxNeighbours - 1])) {
         insert_candidate<F>(nearest, measure, Int<F>{} + slot);
       }
@@ -87,11 +92,12 @@ DW_SHARED void find_neighbours(const TickView& view, int first) {
   using L = Lanes<F>;
   const TickSettings& settings = view.settings;
   const Slots<F> slots = slots_from<F>(first, settings.agent_count);
+  const Standing<F> self = load_standing(view.bodies, slots);
+  const Mask<F> awake = (self.rank & kAwake) != 0;
+  if (!L::any(awake)) return;
   const Quad<F> motion = load_quad(view.bodies, slots);
-  const Seekers<F> seekers{{motion.a, motion.b},
-                           load_quad(view.bodies, slots, 1).a,
-                           __builtin_bit_cast(Int<F>, slots),
-                           settings.crowd_rules ? 1.0F : 0.0F};
+  const Int<F> concerns = ((self.layers >> kLayerBits) & kAllLayers) | (self.layers << kLayerBits);
+  const Seekers<F> seekers{{motion.a, motion.b}, self.radius, self.slot, concerns, settings.crowd_rules ? 1.0F : 0.0F};
 
   // Start a little beyond where the last neighbour stood a tick ago, and widen only if some are missing.
   const F diameter = seekers.radius * (2 * seekers.radius_weight);
@@ -101,7 +107,7 @@ DW_SHARED void find_neighbours(const TickView& view, int first) {
   while (true) {
     const F limit = lesser(reach * reach - diameter * diameter, full_limit);
     search(view, seekers, limit, nearest);
-    const Mask<F> unsure = nearest.slots[kMaxNeighbours - 1] == seekers.slot && limit < full_limit;
+    const Mask<F> unsure = awake && nearest.slots[kMaxNeighbours - 1] == seekers.slot && limit < full_limit;
     if (!L::any(unsure)) break;
     reach = unsure ? reach * 1.5F + seekers.radius * 4.0F : reach;
   }

@@ -1,17 +1,14 @@
 #pragma once
 
+#include "kernels/stages/courtesy.h"
 #include "kernels/stages/linear_program.h"
 #include "kernels/stages/neighbours.h"
-#include "kernels/stages/right_of_way.h"
 #include "kernels/stages/wall_planes.h"
 
 // Chooses each agent's velocity. Agents with no allowed velocity are set aside for a second, dearer pass.
 namespace droveway {
 
 inline constexpr int kMaxPlanes = kMaxWallPlanes + kMaxNeighbours;
-
-// How much of the preferred velocity is blended back in. Without it a crowd is too polite to enter a gate.
-inline constexpr float kInsistence = 0.1F;
 
 // The least change of relative velocity that avoids a collision: `depth` along `normal`. Negative is room to spare.
 template <class F>
@@ -40,8 +37,10 @@ DW_SHARED Escape<F> escape_from(Vec<F> apart, Vec<F> closing, F radii, float hor
 template <class F>
 struct Program {
   Vec<F> position;
+  Vec<F> velocity;
   Vec<F> preferred;
   F max_speed;
+  F squeeze;  // its deepest overlap, as a part of the pair's summed radii
   Mask<F> yields;
   int wall_count;  // the most in any lane
   int count;
@@ -52,7 +51,7 @@ DW_SHARED int wall_planes_of(const TickView& view, int slot, Planes<float> plane
   const Body& body = view.bodies[slot];
   const float ahead =
       lesser(view.intents[slot].max_speed * settings.wall_horizon, kWallSightCells * settings.grid.cell_size);
-  const Walker walker{body.position, body.velocity, body.radius, settings.wall_horizon};
+  const Walker walker{body.position, body.velocity, body.radius, settings.wall_horizon, heeded_layers(body)};
   const int count = gather_wall_planes(view.ground, walker, body.radius + ahead, settings.crowd_rules, planes);
   if (settings.crowd_rules) {
     NearWalls near{};
@@ -89,53 +88,78 @@ DW_SHARED int add_wall_planes(const TickView& view, const Slots<F>& slots, Plane
 }
 
 template <class F>
+DW_SHARED Encounter<F> encounter(const TickView& view, const Slots<F>& others, const Standing<F>& self,
+                                 Vec<F> position) {
+  const Standing<F> other = load_standing(view.bodies, others);
+  const Quad<F> motion = load_quad(view.bodies, others);
+  return {others,
+          other,
+          Vec<F>{motion.a, motion.b} - position,
+          {motion.c, motion.d},
+          self.radius + other.radius,
+          other.slot != self.slot && !makes_no_effort(self, other)};
+}
+
+template <class F>
+DW_SHARED HalfPlane<F> agent_plane(const TickSettings& settings, const Standing<F>& self, Vec<F> velocity,
+                                   const Encounter<F>& other, F share) {
+  Escape<F> escape =
+      escape_from(other.apart, velocity - other.velocity, other.radii, settings.agent_horizon, settings.tick_rate);
+  const Mask<F> same_spot = other.concerns && length_squared(escape.normal) < 0.5F;
+  if (Lanes<F>::any(same_spot)) {
+    escape.normal = choose<F>(same_spot, parting_direction<F>(self.slot, other.standing.slot), escape.normal);
+  }
+  return plane_if<F>(other.concerns && share > 0.0F,
+                     {escape.normal, dot(escape.normal, velocity) + share * escape.depth});
+}
+
+template <class F>
 DW_SHARED Program<F> build_program(const TickView& view, const Slots<F>& slots, Planes<F> planes) {
-  using L = Lanes<F>;
-  const TickSettings& settings = view.settings;
   const Quad<F> motion = load_quad(view.bodies, slots);
   const Quad<F> intent = load_quad(view.intents, slots);
   const Standing<F> self = load_standing(view.bodies, slots);
-  const Vec<F> velocity{motion.c, motion.d};
   const int wall_count = add_wall_planes(view, slots, planes);
-  Program<F> program{{motion.a, motion.b},    {intent.a, intent.b}, intent.c,
-                     self.rank < kUnyielding, wall_count,           wall_count};
+  Program<F> program{{motion.a, motion.b},
+                     {motion.c, motion.d},
+                     {intent.a, intent.b},
+                     intent.c,
+                     F{},
+                     self.rank < kUnyielding,
+                     wall_count,
+                     wall_count};
 
-  const float closable = 2 * settings.top_speed / settings.tick_rate;
-  Int<F> contact_count{};
+  const Quad<F> corner = load_quad(view.intents, slots, 1);
+  Courtesy<F> courtesy{unit(program.preferred),
+                       {corner.a, corner.b},
+                       Lanes<F>::bits(corner.d),
+                       root(greater(length_squared(program.velocity), length_squared(program.preferred)))};
   for (int k = 0; k < kMaxNeighbours; ++k) {
-    const Slots<F> others = neighbour_slots(view, slots, k);
-    const Standing<F> other = load_standing(view.bodies, others);
-    const Mask<F> present = other.handle != self.handle && program.yields;
-    if (!L::any(present)) break;
-    const Quad<F> other_motion = load_quad(view.bodies, others);
-    const Vec<F> apart = Vec<F>{other_motion.a, other_motion.b} - program.position;
-    const Vec<F> closing = velocity - Vec<F>{other_motion.c, other_motion.d};
-    const F radii = self.radius + other.radius;
-    Escape<F> escape = escape_from(apart, closing, radii, settings.agent_horizon, settings.tick_rate);
-    const Mask<F> same_spot = present && length_squared(escape.normal) < 0.5F;
-    if (L::any(same_spot)) {
-      escape.normal = choose<F>(same_spot, parting_direction<F>(self.handle, other.handle), escape.normal);
-    }
-
-    F share = other.rank >= kUnyielding ? splat<F>(1) : splat<F>(0.5F);
-    if (settings.crowd_rules) {
-      share = share_of_correction(self, other);
-      const F touching = radii + closable;
-      contact_count = present && length_squared(apart) < touching * touching ? Int<F>{} + (k + 1) : contact_count;
-    }
-    planes[program.count++] =
-        plane_if<F>(present, {escape.normal, dot(escape.normal, velocity) + share * escape.depth});
+    const Encounter<F> other = encounter(view, neighbour_slots(view, slots, k), self, program.position);
+    if (!Lanes<F>::any(other.standing.slot != self.slot)) break;
+    const F plain_share = makes_no_effort(other.standing, self) ? splat<F>(1) : splat<F>(0.5F);
+    const F share = view.settings.crowd_rules ? meet(view, self, other, k, courtesy) : plain_share;
+    planes[program.count++] = agent_plane(view.settings, self, program.velocity, other, share);
   }
-  DW_UNROLL
-  for (int lane = 0; lane < kWidth<F>; ++lane) {
-    view.contact_counts[slots.at[lane]] = static_cast<std::uint8_t>(L::get(contact_count, lane));
+  if (view.settings.crowd_rules) {
+    program.preferred = courteous_wish(courtesy, program.preferred, program.max_speed);
+    program.squeeze = courtesy.squeeze;
+    DW_UNROLL
+    for (int lane = 0; lane < kWidth<F>; ++lane) {
+      view.contacts[slots.at[lane]] = {
+          static_cast<std::uint8_t>(Lanes<F>::get(courtesy.contact_count, lane)),
+          Lanes<F>::get(courtesy.queue_speed, lane) < Lanes<F>::get(program.max_speed, lane),
+          static_cast<std::uint16_t>(Lanes<F>::get(courtesy.wins, lane))};
+    }
   }
   return program;
 }
 
 template <class F>
 DW_SHARED void propose(const TickView& view, const Slots<F>& slots, const Program<F>& program, Vec<F> velocity) {
-  if (view.settings.crowd_rules) velocity = velocity + (program.preferred - velocity) * splat<F>(kInsistence);
+  if (view.settings.crowd_rules) velocity = insist(velocity, program.preferred, program.squeeze);
+  const F max_change = load_quad(view.intents, slots, 1).c;
+  const Vec<F> change = velocity - program.velocity;
+  velocity = choose<F>(length(change) > max_change, program.velocity + capped(change, max_change), velocity);
   const Vec<F> shift = choose<F>(program.yields, velocity, program.preferred) * splat<F>(1 / view.settings.tick_rate);
   DW_UNROLL
   for (int lane = 0; lane < kWidth<F>; ++lane) {

@@ -5,43 +5,68 @@
 // Decides how a pair of agents splits the work of avoiding each other.
 namespace droveway {
 
-// A rank's bits, from the top: never yields, under way, the order's seniority. The higher rank has right of way.
-inline constexpr std::int32_t kUnyielding = 1 << 30;
-inline constexpr std::int32_t kUnderWay = 1 << kSeniorityBits;
-inline constexpr std::int32_t kSeniorityMask = kUnderWay - 1;
+// A rank's bits, from the top: never yields, the user's priority, under way, the order's seniority, awake.
+// The higher rank has right of way.
+inline constexpr std::int32_t kAwake = 1;
+inline constexpr int kSeniorityShift = 1;
+inline constexpr std::int32_t kSeniorityMask = kMostSeniority << kSeniorityShift;
+inline constexpr std::int32_t kUnderWay = (kMostSeniority + 1) << kSeniorityShift;
+inline constexpr std::int32_t kPriorityUnit = 2 * kUnderWay;
+inline constexpr std::int32_t kUnyielding = 256 * kPriorityUnit;
 
-inline constexpr float kWinnersShare = 0.1F;
-
-// The second quad of a Body.
+// The second quad of a Body, and its slot.
 template <class F>
 struct Standing {
   F radius;
   F to_go;
   Int<F> rank;
-  Int<F> handle;
+  Int<F> layers;
+  Int<F> slot;
 };
 
 template <class F>
 DW_SHARED Standing<F> load_standing(const Body* bodies, const Slots<F>& slots) {
   const Quad<F> quad = load_quad(bodies, slots, 1);
-  return {quad.a, quad.b, Lanes<F>::bits(quad.c), Lanes<F>::bits(quad.d)};
+  return {quad.a, quad.b, Lanes<F>::bits(quad.c), Lanes<F>::bits(quad.d), __builtin_bit_cast(Int<F>, slots)};
 }
 
-// The part of a correction that falls to `self`. The two shares of a pair add up to 1, unless neither yields.
+DW_SHARED bool is_awake(const TickView& view, int slot) { return (view.bodies[slot].rank & kAwake) != 0; }
+
+// The layers whose holding agents are walls to this body.
+DW_SHARED std::uint32_t heeded_layers(const Body& body) {
+  return body.rank >= kUnyielding ? 0 : static_cast<std::uint32_t>(body.layers) >> kLayerBits;
+}
+
 template <class F>
-DW_SHARED F share_of_correction(const Standing<F>& self, const Standing<F>& other) {
-  const Mask<F> ahead = self.to_go < other.to_go || (self.to_go == other.to_go && self.handle < other.handle);
-  const Mask<F> wins = self.rank > other.rank || (self.rank == other.rank && ahead);
-  F share = wins ? splat<F>(kWinnersShare) : splat<F>(1 - kWinnersShare);
-  share = (self.rank | other.rank) < kUnderWay ? splat<F>(0.5F) : share;
-  share = other.rank >= kUnyielding ? splat<F>(1) : share;
-  return self.rank >= kUnyielding ? F{} : share;
+DW_SHARED Mask<F> makes_no_effort(const Standing<F>& self, const Standing<F>& toward) {
+  return self.rank >= kUnyielding || ((self.layers >> kLayerBits) & toward.layers & kAllLayers) == 0;
+}
+
+template <class F>
+DW_SHARED Mask<F> has_right_of_way(const Standing<F>& self, const Standing<F>& other) {
+  const Mask<F> ahead = self.to_go < other.to_go || (self.to_go == other.to_go && self.slot < other.slot);
+  return self.rank > other.rank || (self.rank == other.rank && ahead);
+}
+
+// The part of a correction that falls to `self`, an agent that yields. The two shares of a pair add up to 1.
+// `squeeze` is their overlap as a part of their summed radii: right of way fades as it grows, so that a winner
+// can shove a crowd aside but not crush it.
+template <class F>
+DW_SHARED F share_of_correction(const Standing<F>& self, const Standing<F>& other, Mask<F> wins, F squeeze) {
+  constexpr float kWinnersShare = 0.15F;
+  constexpr float kFadeFrom = 0.01F;
+  constexpr float kFadeTo = 0.04F;
+  const Mask<F> equals = ((self.rank | other.rank) & kUnderWay) == 0 && (self.rank ^ other.rank) < kPriorityUnit;
+  const F advantage =
+      (0.5F - kWinnersShare) * clamped((kFadeTo - squeeze) * (1 / (kFadeTo - kFadeFrom)), F{}, splat<F>(1));
+  const F share = equals ? splat<F>(0.5F) : (wins ? 0.5F - advantage : 0.5F + advantage);
+  return makes_no_effort(other, self) ? splat<F>(1) : share;
 }
 
 // A direction in which `self` leaves another agent on the very same spot. The other takes the opposite one.
 template <class F>
 DW_SHARED Vec<F> parting_direction(Int<F> self, Int<F> other) {
-  // Multiples of these, modulo 256, scatter consecutive handles evenly over a square.
+  // Multiples of these, modulo 256, scatter consecutive slots evenly over a square.
   const Int<F> x = ((self * 193) & 255) - ((other * 193) & 255);
   const Int<F> y = ((self * 145) & 255) - ((other * 145) & 255);
   return unit(Vec<F>{Lanes<F>::to_float(x) + (self < other ? splat<F>(0.5F) : splat<F>(-0.5F)), Lanes<F>::to_float(y)});

@@ -2,7 +2,7 @@
 
 #include "kernels/stages/field_sample.h"
 #include "kernels/stages/goal.h"
-#include "kernels/stages/right_of_way.h"
+#include "kernels/stages/traffic.h"
 
 // Copies each agent into sorted order, and finds the velocity that it would take if it were alone.
 namespace droveway {
@@ -30,7 +30,8 @@ DW_SHARED bool in_line_of_sight(const FieldSample& sample, Vec2 to_goal, float c
 }
 
 // True if a short walk with no wall in the way ends at the goal. That walk may cross cells that point away.
-DW_SHARED bool can_finish(const WallsView& ground, const Goal& goal, Vec2 position, Vec2 to_goal, float radius) {
+DW_SHARED bool can_finish(const WallsView& ground, Vec2 position, const GoalOffset& goal, float radius) {
+  const Vec2 to_goal = goal.offset;
   const float left = length(to_goal) - arrival_distance(goal, radius);
   if (left > 1.5F * ground.grid.cell_size) return false;
   const Vec2 end = position + unit(to_goal) * greater(left, 0.0F);
@@ -42,13 +43,14 @@ DW_SHARED Wish follow_field(const TickView& view, const Plan& plan, const AgentS
   const TickSettings& settings = view.settings;
   const FieldView field{settings.grid, view.field_directory + plan.field, view.field_tiles};
   const FieldSample sample = sample_field(view.ground, field, state.position, traits.radius);
-  const Vec2 to_goal = nearest_in_goal(plan.goal, view.goal_corners, state.position) - state.position;
+  const GoalOffset goal = offset_to_goals(plan, view.goals, state.position);
+  const Vec2 to_goal = goal.offset;
   if (!sample.found) {  // the host answers by the next tick, with a larger field or a place to rejoin it
     const Vec2 back = head_for(traits.aim - state.position, traits.max_speed, settings.tick_rate);
     return {state.stray ? back : state.velocity, kHuge, true};
   }
   const Vec2 straight = head_for(to_goal, traits.max_speed, settings.tick_rate);
-  if (sample.at_goal || can_finish(view.ground, plan.goal, state.position, to_goal, traits.radius)) {
+  if (sample.at_goal || can_finish(view.ground, state.position, goal, traits.radius)) {
     return {straight, sample.cost};
   }
   const bool in_sight = in_line_of_sight(sample, to_goal, settings.grid.cell_size);
@@ -64,36 +66,126 @@ DW_SHARED Wish follow_route(const TickView& view, const Plan& plan, const AgentS
                             const AgentTraits& traits) {
   Vec2 offset = traits.aim - state.position;
   const float to_go = length(offset) + traits.route_left;
-  if (to_go < traits.radius) offset = nearest_in_goal(plan.goal, view.goal_corners, state.position) - state.position;
+  if (to_go < traits.radius) offset = offset_to_goals(plan, view.goals, state.position).offset;
   return {head_for(offset, traits.max_speed, view.settings.tick_rate), to_go};
 }
 
-DW_SHARED bool is_under_way(Status status) { return status == Status::kMoving || status == Status::kPartial; }
+DW_SHARED Wish make_for_goal(const TickView& view, const Plan& plan, const AgentState& state,
+                             const AgentTraits& traits) {
+  Wish wish =
+      plan.mode == Mode::kField ? follow_field(view, plan, state, traits) : follow_route(view, plan, state, traits);
+  if (plan.stays && traits.max_acceleration > 0 && !wish.stray) {
+    const float distance = greater(wish.to_go, traits.radius / 16);
+    wish.velocity = capped(wish.velocity, root(1.5F * traits.max_acceleration * distance));
+  }
+  if (plan.eases) {
+    wish.velocity = capped(wish.velocity, greater(wish.to_go / view.settings.agent_horizon, traits.max_speed / 8));
+  }
+  return wish;
+}
+
+// The place beside a wall that an agent is about to pass, if there is one. A stuck agent claims none, which hands a
+// gridlock back to seniority.
+DW_SHARED Vec2 corner_ahead(const TickView& view, const Plan& plan, const AgentState& state, const AgentTraits& traits,
+                            Vec2 wish) {
+  constexpr float kRadiiAhead = 5;
+  const Vec2 none{kHuge, kHuge};
+  if (state.status == Status::kStuck) return none;
+  if (plan.mode == Mode::kRoute) return traits.route_left > 0 ? traits.aim : none;
+  const Vec2 ahead = state.position + unit(wish) * (kRadiiAhead * traits.radius);
+  const float near = traits.radius + 2 * view.settings.grid.cell_size;
+  for (const WallRef& ref : walls_near(view.ground, ahead, near)) {
+    if (distance_to_wall(view.ground.walls[ref.wall], ahead) < near) return ahead;
+  }
+  return none;
+}
+
+// True if just ahead two walls leave room for only a few abreast.
+DW_SHARED bool nears_narrows(const WallsView& ground, const Body& body, Vec2 wish) {
+  constexpr float kRadiiAhead = 3;
+  constexpr float kFacingCosine = -0.5F;
+  const Vec2 ahead = body.position + unit(wish) * (kRadiiAhead * body.radius);
+  const float width = narrow_width(body.radius, ground.grid.cell_size);
+  const WallRefs near = walls_near(ground, ahead, width);
+  WallContact nearest{{}, width / 2};
+  for (const WallRef& ref : near) {
+    const WallContact contact = wall_contact(ground.walls[ref.wall], ahead, 0);
+    if (faces(ground.walls[ref.wall], ahead) && contact.gap < nearest.gap) nearest = contact;
+  }
+  if (nearest.gap >= width / 2) return false;
+  for (const WallRef& ref : near) {
+    const WallContact contact = wall_contact(ground.walls[ref.wall], ahead, 0);
+    if (faces(ground.walls[ref.wall], ahead) && contact.gap + nearest.gap < width &&
+        dot(contact.normal, nearest.normal) < kFacingCosine)
+      return true;
+  }
+  return false;
+}
+
+// It gives up in the end, so that two agents sent to one point come to rest.
+DW_SHARED bool is_homing(const AgentState& state, float tick_rate) {
+  constexpr float kHomingSeconds = 4;
+  return static_cast<float>(state.homing_ticks) < kHomingSeconds * tick_rate;
+}
+
+DW_SHARED Vec2 way_home(const AgentState& state, const AgentTraits& traits, float tick_rate) {
+  constexpr float kEasePerSecond = 6;
+  const Vec2 offset = traits.aim - state.position;
+  const float distance = length(offset);
+  if (distance < traits.radius / 25 || !is_homing(state, tick_rate)) return {};
+  const Vec2 velocity = offset * lesser(kEasePerSecond, tick_rate);
+  return traits.max_acceleration > 0 ? capped(velocity, root(traits.max_acceleration * distance)) : velocity;
+}
 
 DW_SHARED void steer(const TickView& view, int slot) {
+  constexpr int kTicksToFallAsleep = 8;
+  const TickSettings& settings = view.settings;
   const Handle handle = view.handles[slot];
   const AgentState state = view.states[handle];
   const AgentTraits traits = view.traits[handle];
   const Plan& plan = view.plans[traits.plan];
   Wish wish;
   float max_speed = traits.max_speed;
-  std::int32_t rank = plan.seniority;
-  if (plan.mode == Mode::kHold || plan.mode == Mode::kDrive) {
-    if (plan.mode == Mode::kDrive) wish.velocity = traits.aim;
+  std::int32_t rank = traits.priority * kPriorityUnit | plan.seniority << kSeniorityShift;
+  const bool under_way = is_under_way(state.status);
+  if (plan.mode == Mode::kHold || plan.mode == Mode::kDrive || plan.mode == Mode::kObstacle) {
+    if (plan.mode != Mode::kHold) wish.velocity = traits.aim;
     max_speed = greater(max_speed, length(wish.velocity));
+    if (plan.mode == Mode::kObstacle) wish.to_go = traits.route_left;
     rank = kUnyielding;
-  } else if (is_under_way(state.status)) {
-    if (plan.mode == Mode::kField) wish = follow_field(view, plan, state, traits);
-    if (plan.mode == Mode::kRoute) wish = follow_route(view, plan, state, traits);
-    if (plan.mode == Mode::kSteer) wish.velocity = traits.aim;
+  } else if (under_way) {
+    // Of agents steered the same way, the one in front has right of way.
+    const Wish steered{traits.aim, -dot(state.position, traits.aim)};
+    wish = has_goal(plan.mode) ? make_for_goal(view, plan, state, traits) : steered;
     rank |= kUnderWay;
-  } else if (state.status != Status::kIdle) {
+  } else if (state.status == Status::kArrived || state.status == Status::kUnreachable) {
+    if (plan.mode == Mode::kHome) wish.velocity = way_home(state, traits, settings.tick_rate);
     wish.to_go = -1;
   }
-  if (view.settings.crowd_rules) wish.velocity = capped(wish.velocity, max_speed);
-  view.bodies[slot] = {state.position, state.velocity, traits.radius, wish.to_go, rank, handle};
-  view.intents[slot] = {wish.velocity, max_speed, state.neighbour_reach};
-  view.strays[slot] = wish.stray ? 1 : 0;
+  if (settings.crowd_rules) wish.velocity = capped(wish.velocity, max_speed);
+  const bool asleep = settings.crowd_rules && !under_way && state.still_ticks >= kTicksToFallAsleep;
+  const auto layers = static_cast<std::int32_t>(traits.layers | std::uint32_t{traits.avoids} << kLayerBits);
+  const Body body{state.position, state.velocity, traits.radius, wish.to_go, asleep ? rank : rank | kAwake, layers};
+  const bool in_traffic = settings.crowd_rules && under_way;
+  const float max_change = traits.max_acceleration > 0 ? traits.max_acceleration / settings.tick_rate : kHuge;
+  const Vec2 corner = in_traffic ? corner_ahead(view, plan, state, traits, wish.velocity) : Vec2{kHuge, kHuge};
+  std::int32_t flags = (wish.stray ? kIsStray : 0) | (state.status == Status::kStuck ? kIsStuck : 0);
+  if (in_traffic && has_goal(plan.mode)) flags |= kWatchesTraffic;
+  if (in_traffic && (state.in_queue || nears_narrows(view.ground, body, wish.velocity))) flags |= kInQueue;
+  view.bodies[slot] = body;
+  view.intents[slot] = {.preferred_velocity = wish.velocity,
+                        .max_speed = max_speed,
+                        .neighbour_reach = state.neighbour_reach,
+                        .corner = corner,
+                        .max_change = max_change,
+                        .flags = flags};
+  view.disturbed[slot] = 0;
+  // The two sides of one queue face each other, but neither is coming through.
+  if (in_traffic && !state.in_queue) note_traffic(view, body, wish.velocity);
+  if (asleep) {  // no later stage looks at it, but its neighbours read these
+    view.trials[0][slot] = {state.position, {}};
+    view.contacts[slot] = {};
+  }
 }
 
 }  // namespace droveway

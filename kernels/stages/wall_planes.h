@@ -15,6 +15,7 @@ struct Walker {
   Vec2 velocity;
   float radius;
   float horizon;
+  std::uint32_t heeds;
 };
 
 // Crowd rules: do not reach the wall's nearest point within the horizon.
@@ -123,7 +124,7 @@ DW_SHARED int gather_wall_planes(const WallsView& ground, const Walker& walker, 
     const WallRef* next = nullptr;
     for (const WallRef& ref : near) {
       const Wall& wall = ground.walls[ref.wall];
-      if (cross(wall.b - wall.a, walker.position - wall.a) > 0) continue;
+      if (!blocks(wall, walker.heeds) || !faces(wall, walker.position)) continue;
       const float distance = distance_to_wall(wall, walker.position);
       const bool taken = distance < last_distance || (distance == last_distance && &ref <= last);
       if (taken || distance >= next_distance || is_shielded(wall, walker, planes, count)) continue;

@@ -11,6 +11,9 @@ inline constexpr float kWallSlop = 0.001F;
 // However fast it is, an agent heeds no wall more cells ahead than this.
 inline constexpr float kWallSightCells = 32;
 
+// Agents queue for a passage narrower than this. The limit in cells keeps a giant from swelling the index of walls.
+DW_SHARED float narrow_width(float radius, float cell_size) { return lesser(7 * radius, 2 * radius + 10 * cell_size); }
+
 DW_SHARED int bucket_of(const Grid& grid, Cell cell) {
   const int x = (cell.x & (kTileSide - 1)) >> kBucketShift;
   const int y = (cell.y & (kTileSide - 1)) >> kBucketShift;
@@ -41,10 +44,22 @@ DW_SHARED float distance_to_wall(const Wall& wall, Vec2 point) {
   return root(distance_squared_to_segment(point, wall.a, wall.b)) - wall.thickness;
 }
 
+// True on the side of the wall that is outside its obstacle.
+DW_SHARED bool faces(const Wall& wall, Vec2 point) { return cross(wall.b - wall.a, point - wall.a) <= 0; }
+
 DW_SHARED bool sweep_hits(const Wall& wall, Vec2 from, Vec2 to, float radius) {
   const float needed = radius + wall.thickness;
   return distance_squared_between_segments(from, to, wall.a, wall.b) < needed * needed;
 }
+
+// `heeds` names the layers whose holding agents count as walls.
+DW_SHARED bool blocks(const Wall& wall, std::uint32_t heeds) { return wall.layers == 0 || (wall.layers & heeds) != 0; }
+
+struct Disc {
+  Vec2 position;
+  float radius;
+  std::uint32_t heeds;
+};
 
 // The tangent that parts an agent from a wall. Moving no more than `gap` against `normal` cannot hit the wall.
 struct WallContact {
@@ -60,13 +75,15 @@ DW_SHARED WallContact wall_contact(const Wall& wall, Vec2 position, float radius
 
 // Bends a move along the walls, caps it, then shortens it until it crosses no wall's tangent.
 // The last step alone is the guarantee against entering or tunnelling, at any speed.
-DW_SHARED Vec2 slide_along_walls(const WallsView& ground, Vec2 position, float radius, Vec2 shift, float longest) {
+DW_SHARED Vec2 slide_along_walls(const WallsView& ground, const Disc& disc, Vec2 shift, float longest) {
   constexpr int kPasses = 3;
+  const auto [position, radius, heeds] = disc;
   const WallRefs near = walls_near(ground, position, radius + longest);
   bool bent = !near.empty();
   for (int pass = 0; pass < kPasses && bent; ++pass) {
     bent = false;
     for (const WallRef& ref : near) {
+      if (!blocks(ground.walls[ref.wall], heeds)) continue;
       const WallContact contact = wall_contact(ground.walls[ref.wall], position, radius);
       const float excess = -dot(shift, contact.normal) - contact.gap;
       if (excess <= kWallSlop / 4) continue;  // so that an agent can rest against a wall
@@ -77,6 +94,7 @@ DW_SHARED Vec2 slide_along_walls(const WallsView& ground, Vec2 position, float r
   shift = capped(shift, longest);
   float fraction = 1;
   for (const WallRef& ref : near) {
+    if (!blocks(ground.walls[ref.wall], heeds)) continue;
     const WallContact contact = wall_contact(ground.walls[ref.wall], position, radius);
     const float approach = -dot(shift, contact.normal);
     const float room = greater(contact.gap + kWallSlop, 0.0F);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -17,12 +18,17 @@ struct ServeOptions {
 // Returns on SIGINT or SIGTERM.
 void serve(const ServeOptions& options);
 
+enum class PictureKind : std::uint8_t { kFrame, kStatus, kDensity };
+
 struct SimulateOptions {
   std::filesystem::path scene;
   std::optional<double> seconds;
   BackendOptions backend;
   std::filesystem::path trajectory;  // empty for none
   std::filesystem::path report;      // empty for none
+  std::filesystem::path html;        // empty for none
+  std::filesystem::path png;         // empty for none
+  PictureKind png_kind = PictureKind::kFrame;
 };
 
 void simulate(const SimulateOptions& options);

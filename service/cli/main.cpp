@@ -41,8 +41,22 @@ void add_serve(CLI::App& app, ServeOptions& options) {
   command.callback([&options] { serve(options); });
 }
 
+void add_picture_options(CLI::App& command, SimulateOptions& options) {
+  const std::map<std::string, PictureKind> kinds = {
+      {"frame", PictureKind::kFrame}, {"status", PictureKind::kStatus}, {"density", PictureKind::kDensity}};
+  command.add_option("--html", options.html, "Write a replay to open in a browser")->type_name("FILE.html");
+  CLI::Option* const png = command.add_option("--png", options.png, "Draw a picture")->type_name("FILE.png");
+  command
+      .add_option_function<std::string>(
+          "--png-kind", [&options, kinds](const std::string& name) { options.png_kind = kinds.at(name); },
+          "The last frame coloured by group (the default) or by status, or the whole run's density")
+      ->check(CLI::IsMember(kinds).description(""))
+      ->needs(png)
+      ->type_name("frame|status|density");
+}
+
 void add_simulate(CLI::App& app, SimulateOptions& options) {
-  CLI::App& command = *app.add_subcommand("simulate", "Run a scene file, and report its speed and state hash");
+  CLI::App& command = *app.add_subcommand("simulate", "Run a scene file, and report its quality, speed and state hash");
   command.add_option("scene", options.scene, "A scene in JSON")->type_name("FILE")->required();
   command
       .add_option_function<double>(
@@ -52,7 +66,8 @@ void add_simulate(CLI::App& app, SimulateOptions& options) {
   add_backend_options(command, options.backend);
   command.add_option("--trajectory", options.trajectory, "Write every agent at every tick")->type_name("FILE.csv");
   command.add_option("--report", options.report, "Write the closing figures")->type_name("FILE.json");
-  command.footer("Example:\n  droveway simulate scenes/door-shuts.json --trajectory run.csv --report run.json");
+  add_picture_options(command, options);
+  command.footer("Example:\n  droveway simulate scenes/door-shuts.json --html run.html --report run.json");
   command.callback([&options] { simulate(options); });
 }
 

@@ -15,7 +15,7 @@
 namespace droveway {
 namespace {
 
-Vec2 corner_of(Cell cell) { return {.x = static_cast<float>(cell.column), .y = static_cast<float>(cell.row)}; }
+Vec2 corner_of(Cell cell) { return {.x = static_cast<float>(cell.x), .y = static_cast<float>(cell.y)}; }
 Vec2 center_of(Cell cell) { return corner_of(cell) + Vec2{.x = 0.5F, .y = 0.5F}; }
 
 // Queries written for another map would get answers that mean nothing.
@@ -43,7 +43,7 @@ std::string as_json_line(const std::optional<std::vector<Vec2>>& path) {
 void find_paths(const PathOptions& options) {
   using Clock = std::chrono::steady_clock;
   Map map{.cell_size = 1, .cells = read_moving_ai_map(options.map)};
-  map.bounds.max = corner_of({.column = map.cells.columns, .row = map.cells.rows});
+  map.bounds.max = corner_of({.x = map.cells.columns, .y = map.cells.rows});
   const std::vector<PathQuery> queries = read_moving_ai_queries(options.queries);
   check_queries_fit(options, queries, map.cells);
   check_outputs_are_separate({options.map, options.queries}, {options.out});

@@ -12,7 +12,38 @@ namespace {
 
 constexpr std::uint32_t kReportVersion = 1;
 
+std::string clear_time(const Quality& quality) {
+  if (quality.clear_seconds) return fmt::format("{:.1f} s for {} agents", *quality.clear_seconds, quality.reached);
+  if (quality.still_out == 0) return "none: no agent was told to move";
+  return fmt::format("none: {} of {} have touched their goal", quality.reached, quality.reached + quality.still_out);
+}
+
+void encode(const Quality& quality, v1::Quality& message) {
+  message.set_reached(static_cast<std::uint32_t>(quality.reached));
+  message.set_still_out(static_cast<std::uint32_t>(quality.still_out));
+  if (quality.clear_seconds) message.set_clear_seconds(*quality.clear_seconds);
+  message.set_longest_stall_seconds(quality.longest_stall_seconds);
+  message.set_overlap_p99(quality.overlap_p99);
+  message.set_overlap_worst(quality.overlap_worst);
+  message.set_wall_penetration(quality.wall_penetration);
+  message.set_reversals_per_agent_second(quality.reversals_per_agent_second);
+  message.set_stuck_agents(static_cast<std::uint32_t>(quality.stuck_agents));
+  message.set_stuck_at_end(static_cast<std::uint32_t>(quality.stuck_now));
+}
+
 }  // namespace
+
+std::vector<Figure> quality_figures(const Report& report) {
+  if (!report.quality) return {{"quality", "not measured for a crowd this large; add --report"}};
+  const Quality& quality = *report.quality;
+  return {
+      {"clear time", clear_time(quality)},
+      {"longest stall", fmt::format("{:.1f} s", quality.longest_stall_seconds)},
+      {"overlap", fmt::format("p99 {:.1f}%, worst {:.1f}%", quality.overlap_p99 * 100, quality.overlap_worst * 100)},
+      {"into walls", fmt::format("{:.3f} m at most", quality.wall_penetration)},
+      {"reversals", fmt::format("{:.2f} per agent-second", quality.reversals_per_agent_second)},
+      {"stuck agents", fmt::format("{} ever, {} at the end", quality.stuck_agents, quality.stuck_now)}};
+}
 
 std::string as_text(const Report& report) {
   const RunFigures& run = report.figures;
@@ -20,6 +51,7 @@ std::string as_text(const Report& report) {
   text += fmt::format("ticks          {} in {:.3f} s\n", run.ticks, run.step_seconds);
   text += fmt::format("agents         {} at most, {} at the end\n", run.peak_agents, run.final_agents);
   if (run.refused_commands > 0) text += fmt::format("refused        {} of the commands\n", run.refused_commands);
+  for (const Figure& figure : quality_figures(report)) text += fmt::format("{:<14} {}\n", figure.name, figure.value);
   text += fmt::format("agent-steps/s  {:.0f}\n", run.agent_steps_per_second);
   text += fmt::format("tick           p50 {:.3f} ms, p99 {:.3f} ms\n", run.tick_p50_seconds * 1000,
                       run.tick_p99_seconds * 1000);
@@ -53,6 +85,7 @@ std::string as_json(const Report& report) {
     entry.set_seconds(stage.seconds);
   }
   message.set_state_hash(fmt::format("{:016x}", run.state_hash));
+  if (report.quality) encode(*report.quality, *message.mutable_quality());
 
   google::protobuf::util::JsonPrintOptions options;
   options.add_whitespace = true;

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <vector>
 
+#include "host/quality/quality_meter.h"
+#include "service/viewer/figure.h"
 #include "service/wire/scene_run.h"
 
 namespace droveway {
@@ -10,7 +14,10 @@ struct Report {
   std::string backend;
   std::string backend_reason;
   RunFigures figures;
+  std::optional<Quality> quality;  // none if it was not measured
 };
+
+std::vector<Figure> quality_figures(const Report& report);
 
 // For people.
 std::string as_text(const Report& report);

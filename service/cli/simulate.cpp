@@ -7,13 +7,20 @@
 #include "host/world/choose_backend.h"
 #include "service/cli/commands.h"
 #include "service/cli/output_file.h"
+#include "service/cli/picture_file.h"
 #include "service/cli/progress.h"
 #include "service/cli/report.h"
 #include "service/cli/trajectory.h"
+#include "service/viewer/recorder.h"
+#include "service/viewer/replay_page.h"
 #include "service/wire/scene_run.h"
 
 namespace droveway {
 namespace {
+
+// Measuring quality takes a pass over the agents and their neighbours each tick, so a larger crowd has it only when a
+// report is asked for.
+constexpr std::size_t kMostAgentsMeasured = 20000;
 
 World make_world(const SimulateOptions& options, const Scene& scene, const BackendOptions& backend) {
   try {
@@ -38,7 +45,8 @@ std::uint32_t ticks_to_run(const SimulateOptions& options, const Scene& scene) {
 
 void simulate(const SimulateOptions& options) {
   const Scene scene = load_scene(options.scene);
-  check_outputs_are_separate({options.scene, scene.map_file}, {options.trajectory, options.report});
+  check_outputs_are_separate({options.scene, scene.map_file},
+                             {options.trajectory, options.report, options.html, options.png});
   const ChosenBackend backend = choose_backend(options.backend);
   World world = make_world(options, scene, backend.options);
   const std::uint32_t ticks = ticks_to_run(options, scene);
@@ -46,8 +54,17 @@ void simulate(const SimulateOptions& options) {
   // Opened once the input is known to be good, and before a long run that a bad path would waste.
   std::optional<Trajectory> trajectory;
   std::optional<OutputFile> report_file;
+  std::optional<OutputFile> html_file;
+  std::optional<PictureFile> picture;
+  std::optional<Recorder> recorder;
+  std::optional<QualityMeter> meter(std::in_place, scene.world.tick_rate);
   if (!options.trajectory.empty()) trajectory.emplace(options.trajectory);
   if (!options.report.empty()) report_file.emplace(options.report);
+  if (!options.png.empty()) picture.emplace(options.png, options.png_kind, scene.world);
+  if (!options.html.empty()) {
+    html_file.emplace(options.html);
+    recorder.emplace(scene.world, ticks);
+  }
 
   Progress progress("tick", ticks);
   const auto after_tick = [&](const StepResult& step, std::span<const CommandResult> results) {
@@ -57,19 +74,30 @@ void simulate(const SimulateOptions& options) {
       fmt::print(stderr, "{}: tick {}, command {} of {} refused: {}\n", options.scene.string(), step.tick - 1,
                  index + 1, results.size(), results[index].message);
     }
+    const std::span<const Command> commands = commands_at(scene, step.tick - 1).commands();
+    if (!report_file && world.agent_count() > kMostAgentsMeasured) meter.reset();
+    if (meter) meter->observe(commands, step, world);
     if (trajectory) trajectory->add_tick(world);
+    if (recorder) recorder->add_tick(commands, step, world);
+    if (picture) picture->add_tick(commands, world);
     progress.show(step.tick);
   };
-  const Report report{.backend = world.backend_name(),
-                      .backend_reason = backend.reason.empty() ? "as asked" : backend.reason,
-                      .figures = run_scene(scene, world, ticks, after_tick)};
+  Report report{.backend = world.backend_name(),
+                .backend_reason = backend.reason.empty() ? "as asked" : backend.reason,
+                .figures = run_scene(scene, world, ticks, after_tick)};
   progress.clear();
+  if (meter) report.quality = meter->quality();
 
   if (trajectory) trajectory->close();
   if (report_file) {
     report_file->write(as_json(report));
     report_file->close();
   }
+  if (html_file) {
+    html_file->write(replay_page(recorder->bytes(options.scene.stem().string(), quality_figures(report))));
+    html_file->close();
+  }
+  if (picture) fmt::print("picture        {}\n", picture->finish(world));
   fmt::print("{}", as_text(report));
 }
 

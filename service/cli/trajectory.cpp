@@ -3,34 +3,12 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
-#include <string_view>
+#include "service/viewer/palette.h"
 
 namespace droveway {
 namespace {
 
 constexpr std::size_t kBlockBytes = 65536;
-
-std::string_view name_of(Status status) {
-  switch (status) {
-    case Status::kIdle:
-      return "idle";
-    case Status::kMoving:
-      return "moving";
-    case Status::kArrived:
-      return "arrived";
-    case Status::kPartial:
-      return "partial";
-    case Status::kUnreachable:
-      return "unreachable";
-    case Status::kHolding:
-      return "holding";
-    case Status::kDriven:
-      return "driven";
-    case Status::kAbsent:
-      break;
-  }
-  return "absent";
-}
 
 }  // namespace
 
@@ -42,7 +20,7 @@ void Trajectory::add_tick(const World& world) {
   fmt::memory_buffer rows;
   for (std::size_t i = 0; i < agents_.id.size(); ++i) {
     fmt::format_to(fmt::appender(rows), FMT_COMPILE("{},{},{},{},{},{},{}\n"), tick, agents_.id[i], agents_.x[i],
-                   agents_.y[i], agents_.vx[i], agents_.vy[i], name_of(agents_.status[i]));
+                   agents_.y[i], agents_.vx[i], agents_.vy[i], look_of(agents_.status[i]).name);
     if (rows.size() >= kBlockBytes || i + 1 == agents_.id.size()) {
       file_.write({rows.data(), rows.size()});
       rows.clear();

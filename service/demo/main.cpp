@@ -113,6 +113,7 @@ bool play(const std::string& server) {
     const v1::StepResponse reply = world.step(commands);
     commands.clear();
 
+    // Every change of status is an event. This game wants only the arrivals.
     for (const v1::Event& event : reply.events()) {
       if (event.kind() != v1::EVENT_KIND_ARRIVED) continue;
       ++arrived;

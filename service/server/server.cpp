@@ -68,6 +68,10 @@ class CrowdService final : public v1::CrowdService::Service {
   grpc::Status Step(grpc::ServerContext* context, const v1::StepRequest* request, v1::StepResponse* reply) override {
     return answer(*context, [&] { *reply = worlds_.step(*request); });
   }
+  grpc::Status Explain(grpc::ServerContext* context, const v1::ExplainRequest* request,
+                       v1::ExplainResponse* reply) override {
+    return answer(*context, [&] { *reply = worlds_.explain(*request); });
+  }
 
  private:
   Worlds worlds_;

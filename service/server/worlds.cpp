@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::size_t kMaxIdBytes = 256;
 constexpr std::size_t kDefaultReplyBytes = std::size_t{4} << 20U;
+constexpr int kMaxExplained = 64;  // each can cost a search, while the world's steps wait
 
 void check_id(const std::string& id) {
   if (id.empty() || id.size() > kMaxIdBytes) {
@@ -22,6 +23,19 @@ void check_id(const std::string& id) {
 
 [[noreturn]] void refuse_unknown(const std::string& id) {
   throw InputError(Refusal::kUnknownId, fmt::format("world_id {:?} names no world", id));
+}
+
+// An agent can leave between a step and the question, so an unknown one does not fail the call.
+v1::Explanation explain_agent(const Inspector& inspector, AgentId agent) {
+  try {
+    return encode_explanation(agent, inspector.explain(agent));
+  } catch (const InputError&) {
+    v1::Explanation unknown;
+    unknown.set_agent_id(agent);
+    unknown.set_cause(v1::CAUSE_UNKNOWN_AGENT);
+    unknown.set_text(fmt::format("There is no agent {}.", agent));
+    return unknown;
+  }
 }
 
 }  // namespace
@@ -82,6 +96,23 @@ v1::StepResponse Worlds::step(const v1::StepRequest& request) {
                                   request.tick(), error.what());
     throw BackendError(hosted->failure);
   }
+}
+
+v1::ExplainResponse Worlds::explain(const v1::ExplainRequest& request) {
+  const std::shared_ptr<Hosted> hosted = find(request.world_id());
+  const int count = request.agent_ids_size();
+  if (count == 0 || count > kMaxExplained) {
+    throw InputError(count == 0 ? Refusal::kInvalidValue : Refusal::kOverLimit,
+                     fmt::format("agent_ids must hold from 1 to {} ids, not {}", kMaxExplained, count));
+  }
+  const std::scoped_lock lock(hosted->mutex);
+  if (!hosted->failure.empty()) throw BackendError(hosted->failure);
+  v1::ExplainResponse reply;
+  reply.set_tick(hosted->world.tick());
+  for (const AgentId agent : request.agent_ids()) {
+    *reply.add_explanations() = explain_agent(hosted->world.inspector(), agent);
+  }
+  return reply;
 }
 
 std::shared_ptr<Worlds::Hosted> Worlds::find(const std::string& id) {

@@ -32,6 +32,7 @@ class Worlds {
   v1::DeleteWorldResponse remove(const v1::DeleteWorldRequest& request);
   // Also throws WrongTick.
   v1::StepResponse step(const v1::StepRequest& request);
+  v1::ExplainResponse explain(const v1::ExplainRequest& request);
 
  private:
   struct Hosted;

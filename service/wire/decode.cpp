@@ -68,12 +68,30 @@ Planner decode(v1::Planner planner) {
   }
 }
 
+// Spawn and Change have the same four fields.
+template <class Message>
+Manner decode_manner(const Message& message) {
+  Manner manner;
+  if (message.has_priority()) manner.priority = message.priority();
+  if (message.has_max_acceleration()) manner.max_acceleration = message.max_acceleration();
+  if (message.has_layers()) manner.layers = message.layers();
+  if (message.has_avoids()) manner.avoids = message.avoids();
+  return manner;
+}
+
+MoveObstacle decode(const v1::MoveObstacle& message) {
+  MoveObstacle move{.id = message.id(), .velocity = decode(message.velocity())};
+  if (message.has_shape()) move.shape = decode(message.shape(), "move_obstacle.shape");
+  return move;
+}
+
 Spawn decode(const v1::Spawn& message) {
   Spawn spawn{.first_id = message.first_id(),
               .group = message.group(),
               .radius = message.radius(),
               .max_speed = message.max_speed(),
-              .positions = decode(message.positions())};
+              .positions = decode(message.positions()),
+              .manner = decode_manner(message)};
   if (message.has_scatter()) {
     const v1::Scatter& scatter = message.scatter();
     spawn.scatter =
@@ -82,22 +100,50 @@ Spawn decode(const v1::Spawn& message) {
   return spawn;
 }
 
+Change decode(const v1::Change& message) {
+  Change change{.agents = decode(message.agents(), "change.agents"), .manner = decode_manner(message)};
+  if (message.has_radius()) change.radius = message.radius();
+  if (message.has_max_speed()) change.max_speed = message.max_speed();
+  return change;
+}
+
+Move decode(const v1::Move& message) {
+  Move move{.agents = decode(message.agents(), "move.agents"),
+            .goal = decode(message.goal(), "move.goal"),
+            .remove_on_arrival = message.remove_on_arrival(),
+            .planner = decode(message.planner()),
+            .keep_formation = message.keep_formation()};
+  for (const v1::Shape& goal : message.other_goals()) move.other_goals.push_back(decode(goal, "move.other_goals"));
+  if (message.has_snap_distance()) move.snap_distance = message.snap_distance();
+  return move;
+}
+
 Command decode(const v1::Command& command) {
   switch (command.kind_case()) {
     case v1::Command::kAddObstacle:
       return AddObstacle{.id = command.add_obstacle().id(),
-                         .shape = decode(command.add_obstacle().shape(), "add_obstacle.shape")};
+                         .shape = decode(command.add_obstacle().shape(), "add_obstacle.shape"),
+                         .velocity = decode(command.add_obstacle().velocity())};
+    case v1::Command::kMoveObstacle:
+      return decode(command.move_obstacle());
     case v1::Command::kRemoveObstacle:
       return RemoveObstacle{.id = command.remove_obstacle().id()};
     case v1::Command::kSpawn:
       return decode(command.spawn());
+    case v1::Command::kChange:
+      return decode(command.change());
+    case v1::Command::kTeleport:
+      require(command.teleport().has_position(), "teleport.position");
+      return Teleport{.agents = decode(command.teleport().agents(), "teleport.agents"),
+                      .position = decode(command.teleport().position())};
     case v1::Command::kDespawn:
       return Despawn{.agents = decode(command.despawn().agents(), "despawn.agents")};
     case v1::Command::kMove:
-      return Move{.agents = decode(command.move().agents(), "move.agents"),
-                  .goal = decode(command.move().goal(), "move.goal"),
-                  .remove_on_arrival = command.move().remove_on_arrival(),
-                  .planner = decode(command.move().planner())};
+      return decode(command.move());
+    case v1::Command::kFollow:
+      return Follow{.agents = decode(command.follow().agents(), "follow.agents"),
+                    .target_id = command.follow().target_id(),
+                    .range = command.follow().range()};
     case v1::Command::kStop:
       return Stop{.agents = decode(command.stop().agents(), "stop.agents")};
     case v1::Command::kHold:
@@ -165,6 +211,7 @@ WorldSettings decode_world(const v1::World& world) {
   settings.map.bounds = {.min = decode(map.bounds().min()), .max = decode(map.bounds().max())};
   settings.map.cells = decode(map.blocked_cells());
   settings.avoidance = decode(world.avoidance());
+  if (world.has_settle_seconds()) settings.settle_seconds = world.settle_seconds();
   return settings;
 }
 

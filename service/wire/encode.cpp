@@ -5,7 +5,8 @@
 namespace droveway {
 namespace {
 
-constexpr std::size_t kLeastBytesPerAgent = 18;  // four floats, a short id and a status
+constexpr std::size_t kLeastBytesPerAgent = 26;  // six floats, a short id and a status
+constexpr std::size_t kLeastBytesPerEvent = 8;   // of agent 0, at the origin
 
 v1::Status encode(Status status) {
   switch (status) {
@@ -23,6 +24,10 @@ v1::Status encode(Status status) {
       return v1::STATUS_HOLDING;
     case Status::kDriven:
       return v1::STATUS_DRIVEN;
+    case Status::kPending:
+      return v1::STATUS_PENDING;
+    case Status::kStuck:
+      return v1::STATUS_STUCK;
     case Status::kAbsent:
       break;
   }
@@ -35,10 +40,50 @@ v1::EventKind encode(EventKind kind) {
       return v1::EVENT_KIND_ARRIVED;
     case EventKind::kUnreachable:
       return v1::EVENT_KIND_UNREACHABLE;
+    case EventKind::kOrdered:
+      return v1::EVENT_KIND_ORDERED;
+    case EventKind::kRouteFound:
+      return v1::EVENT_KIND_ROUTE_FOUND;
+    case EventKind::kNearestPlace:
+      return v1::EVENT_KIND_NEAREST_PLACE;
+    case EventKind::kGoalMoved:
+      return v1::EVENT_KIND_GOAL_MOVED;
+    case EventKind::kTargetLost:
+      return v1::EVENT_KIND_TARGET_LOST;
+    case EventKind::kStuck:
+      return v1::EVENT_KIND_STUCK;
+    case EventKind::kUnstuck:
+      return v1::EVENT_KIND_UNSTUCK;
+    case EventKind::kDisplaced:
+      return v1::EVENT_KIND_DISPLACED;
     case EventKind::kPushedOut:
       return v1::EVENT_KIND_PUSHED_OUT;
   }
   return v1::EVENT_KIND_UNSPECIFIED;
+}
+
+v1::Cause encode(Cause cause) {
+  switch (cause) {
+    case Cause::kNone:
+      return v1::CAUSE_NONE;
+    case Cause::kNoOrder:
+      return v1::CAUSE_NO_ORDER;
+    case Cause::kArrived:
+      return v1::CAUSE_ARRIVED;
+    case Cause::kToldToStand:
+      return v1::CAUSE_TOLD_TO_STAND;
+    case Cause::kWaitingForBudget:
+      return v1::CAUSE_WAITING_FOR_BUDGET;
+    case Cause::kNoRoute:
+      return v1::CAUSE_NO_ROUTE;
+    case Cause::kTooWide:
+      return v1::CAUSE_TOO_WIDE;
+    case Cause::kBlocked:
+      return v1::CAUSE_BLOCKED;
+    case Cause::kObstacle:
+      return v1::CAUSE_OBSTACLE;
+  }
+  return v1::CAUSE_UNSPECIFIED;
 }
 
 v1::Refusal encode(Refusal refusal) {
@@ -59,12 +104,19 @@ v1::Refusal encode(Refusal refusal) {
   return v1::REFUSAL_UNSPECIFIED;
 }
 
+void encode(Vec2 point, v1::Vec2& message) {
+  message.set_x(point.x);
+  message.set_y(point.y);
+}
+
 void encode(const AgentColumns& agents, v1::AgentColumns& message) {
   message.mutable_id()->Add(agents.id.begin(), agents.id.end());
   message.mutable_x()->Add(agents.x.begin(), agents.x.end());
   message.mutable_y()->Add(agents.y.begin(), agents.y.end());
   message.mutable_vx()->Add(agents.vx.begin(), agents.vx.end());
   message.mutable_vy()->Add(agents.vy.begin(), agents.vy.end());
+  message.mutable_facing_x()->Add(agents.facing_x.begin(), agents.facing_x.end());
+  message.mutable_facing_y()->Add(agents.facing_y.begin(), agents.facing_y.end());
   message.mutable_status()->Reserve(static_cast<int>(agents.status.size()));
   for (const Status status : agents.status) message.add_status(encode(status));
 }
@@ -72,8 +124,22 @@ void encode(const AgentColumns& agents, v1::AgentColumns& message) {
 void encode(const Event& event, v1::Event& message) {
   message.set_kind(encode(event.kind));
   message.set_agent_id(event.agent);
-  message.mutable_position()->set_x(event.position.x);
-  message.mutable_position()->set_y(event.position.y);
+  encode(event.position, *message.mutable_position());
+  message.set_status(encode(event.status));
+}
+
+void encode(const CommandResult& result, v1::CommandResult& message) {
+  message.set_refusal(encode(result.refusal));
+  message.set_message(result.message);
+  if (result.snapped_goal) encode(*result.snapped_goal, *message.mutable_snapped_goal());
+}
+
+bool add_agents_if_they_fit(const AgentColumns& agents, std::size_t max_bytes, v1::StepResponse& reply) {
+  if (agents.id.size() * kLeastBytesPerAgent > max_bytes) return false;
+  encode(agents, *reply.mutable_agents());
+  if (reply.ByteSizeLong() <= max_bytes) return true;
+  reply.clear_agents();
+  return false;
 }
 
 }  // namespace
@@ -95,24 +161,33 @@ v1::StepResponse encode_step(const StepResult& step, std::span<const CommandResu
   v1::StepResponse reply;
   reply.set_tick(step.tick);
   reply.set_state_hash(step.state_hash);
-  for (const Event& event : step.events) encode(event, *reply.add_events());
-  for (const CommandResult& result : results) {
-    v1::CommandResult& message = *reply.add_results();
-    message.set_refusal(encode(result.refusal));
-    message.set_message(result.message);
-  }
+  for (const CommandResult& result : results) encode(result, *reply.add_results());
 
-  if (agents.id.size() * kLeastBytesPerAgent <= max_bytes) {
-    encode(agents, *reply.mutable_agents());
-    if (reply.ByteSizeLong() <= max_bytes) return reply;
-    reply.clear_agents();
-  }
-  reply.set_agents_omitted(true);
-  if (!step.events.empty() && reply.ByteSizeLong() > max_bytes) {
+  if (step.events.size() * kLeastBytesPerEvent <= max_bytes) {
+    for (const Event& event : step.events) encode(event, *reply.add_events());
+    if (add_agents_if_they_fit(agents, max_bytes, reply)) return reply;
+    reply.set_agents_omitted(true);
+    if (step.events.empty() || reply.ByteSizeLong() <= max_bytes) return reply;
     reply.clear_events();
-    reply.set_events_omitted(true);
+    reply.clear_agents_omitted();
   }
+  reply.set_events_omitted(true);
+  reply.set_agents_omitted(!add_agents_if_they_fit(agents, max_bytes, reply));
   return reply;
+}
+
+v1::Explanation encode_explanation(AgentId agent, const Explanation& explanation) {
+  v1::Explanation message;
+  message.set_agent_id(agent);
+  message.set_status(encode(explanation.status));
+  message.set_cause(encode(explanation.cause));
+  message.set_text(explanation.text);
+  if (explanation.gap) {
+    encode(explanation.gap->position, *message.mutable_gap()->mutable_position());
+    message.mutable_gap()->set_width(explanation.gap->width);
+  }
+  message.mutable_blocker_ids()->Add(explanation.blockers.begin(), explanation.blockers.end());
+  return message;
 }
 
 }  // namespace droveway

@@ -6,6 +6,7 @@
 #include "droveway/v1/service.pb.h"
 #include "droveway/v1/world.pb.h"
 #include "host/ground/map.h"
+#include "host/world/inspection.h"
 #include "host/world/step_result.h"
 
 // Host types to messages.
@@ -13,8 +14,11 @@ namespace droveway {
 
 v1::BlockedCells encode_cells(const BlockedCells& cells);
 
-// `results` stands in for step.results. To stay within `max_bytes` the reply drops the agents, then the events.
+// `results` stands in for step.results. Events are never sent again, so they have first call on `max_bytes`; the
+// agents go if they fit in what is left.
 v1::StepResponse encode_step(const StepResult& step, std::span<const CommandResult> results, const AgentColumns& agents,
                              std::size_t max_bytes);
+
+v1::Explanation encode_explanation(AgentId agent, const Explanation& explanation);
 
 }  // namespace droveway

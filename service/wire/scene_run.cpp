@@ -37,14 +37,18 @@ std::uint32_t ticks_in(double seconds, float tick_rate) {
   return static_cast<std::uint32_t>(ticks);
 }
 
+const CommandBatch& commands_at(const Scene& scene, std::uint64_t tick) {
+  static const CommandBatch no_commands;
+  const auto entry = scene.script.find(tick);
+  return entry == scene.script.end() ? no_commands : entry->second;
+}
+
 RunFigures run_scene(const Scene& scene, World& world, std::uint32_t ticks, const TickObserver& observer) {
   using Clock = std::chrono::steady_clock;
-  const CommandBatch no_commands;
   RunFigures figures{.ticks = ticks};
   std::vector<double> tick_seconds;
   for (std::uint32_t done = 0; done < ticks; ++done) {
-    const auto entry = scene.script.find(world.tick());
-    const CommandBatch& batch = entry == scene.script.end() ? no_commands : entry->second;
+    const CommandBatch& batch = commands_at(scene, world.tick());
 
     const Clock::time_point start = Clock::now();
     const StepResult& step = world.step(batch.commands());

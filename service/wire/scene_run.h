@@ -32,6 +32,9 @@ using TickObserver = std::function<void(const StepResult& step, std::span<const 
 // The nearest whole number of ticks. Throws InputError unless it is from 1 to 2^32 - 1.
 std::uint32_t ticks_in(double seconds, float tick_rate);
 
+// Empty if the script has nothing for that tick.
+const CommandBatch& commands_at(const Scene& scene, std::uint64_t tick);
+
 // Steps `world` on from its present tick, following the scene's script. Throws BackendError.
 RunFigures run_scene(const Scene& scene, World& world, std::uint32_t ticks, const TickObserver& observer = {});
 

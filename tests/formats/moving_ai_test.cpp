@@ -125,8 +125,8 @@ TEST(MovingAiFiles, EveryPublishedFileLoadsAndItsQueriesEndOnOpenCells) {
       ASSERT_EQ(query.map_columns, cells.columns);
       ASSERT_EQ(query.map_rows, cells.rows);
       if (query.optimal_length == 0) continue;
-      ASSERT_EQ(cells.blocked[query.start.row * cells.columns + query.start.column], 0) << query.line;
-      ASSERT_EQ(cells.blocked[query.goal.row * cells.columns + query.goal.column], 0) << query.line;
+      ASSERT_EQ(cells.blocked[query.start.y * cells.columns + query.start.x], 0) << query.line;
+      ASSERT_EQ(cells.blocked[query.goal.y * cells.columns + query.goal.x], 0) << query.line;
       ++queries_checked;
     }
   }

@@ -147,7 +147,7 @@ class FieldUse : public testing::Test {
   Handle send(Vec2 from, float radius, Vec2 goal) {
     const Spawn spawn = spawn_at(roster_.count(), "", {from}, radius);
     const std::vector<Handle> agents = roster_.add(spawn, spawn.positions);
-    orders_.move(agents, move_to(Ids{}, goal, Planner::kFlowField));
+    orders_.move(agents, move_to(Ids{}, goal, Planner::kFlowField), {goal});
     return agents[0];
   }
 

@@ -42,7 +42,18 @@ std::vector<Commands> busy_script(int count, const Box& bounds) {
   Random random(count);
   std::array<Ids, 6> teams;
   Commands start{AddObstacle{1, Box{{12, -1}, {13, 9}}}, AddObstacle{2, Circle{{8, 12}, 1.5F}},
-                 AddObstacle{3, random.star({17, 13}, 3)}};
+                 AddObstacle{3, random.star({17, 13}, 3)},
+                 // A ring with a slit too thin for anyone, so that its middle is unreachable.
+                 AddObstacle{5, Polygon{{{1, 13},
+                                         {5, 13},
+                                         {5, 17},
+                                         {1, 17},
+                                         {1, 13.7F},
+                                         {1.5F, 13.7F},
+                                         {1.5F, 16.5F},
+                                         {4.5F, 16.5F},
+                                         {4.5F, 13.5F},
+                                         {1, 13.5F}}}}};
   for (int index = 0; index < count; ++index) {
     const AgentId id = 5000 - index;
     const Vec2 position = random.point_in(index % 2 == 0 ? Box{{6, 6}, {16, 14}} : bounds);
@@ -56,7 +67,7 @@ std::vector<Commands> busy_script(int count, const Box& bounds) {
           {},
           {},
           {Despawn{teams[5]}, Stop{teams[3]}},
-          {spawn_in(9000, "late", 5, bounds, 0.3F), move_to("late", Circle{{8, 12}, 0.5F}, Planner::kAStar)},
+          {spawn_in(9000, "late", 5, bounds, 0.3F), move_to("late", Vec2{3, 15}, Planner::kAStar)},
           {},
           {AddObstacle{4, Box{{9, 5}, {11, 8}}}, RemoveObstacle{2}},
           {},

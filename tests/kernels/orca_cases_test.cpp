@@ -74,8 +74,7 @@ Vec2 after_the_orca_stage(const Json& step, const StageSet& stages) {
   std::iota(neighbours.begin(), neighbours.begin() + settings.agent_count - 1, 1);
   std::array<Body, kSlots> bodies{};
   std::array<Intent, kSlots> intents{};
-  std::array<std::uint8_t, kSlots> strays{};
-  std::uint8_t contact_count = 0;
+  std::array<std::uint32_t, kSlots> disturbed{};
   Trial trial;
   const TickView view{
       .settings = settings,
@@ -86,10 +85,10 @@ Vec2 after_the_orca_stage(const Json& step, const StageSet& stages) {
       .handles = handles.data(),
       .bodies = bodies.data(),
       .intents = intents.data(),
-      .strays = strays.data(),
+      .disturbed = disturbed.data(),
       .neighbours = neighbours.data(),
       .neighbour_stride = 1,
-      .contact_counts = &contact_count,
+
       .trials = {&trial, nullptr}};
   stages.steer(view, 0, settings.agent_count);
   stages.choose_velocities(view, 0, 1);

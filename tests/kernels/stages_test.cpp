@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kernels/stages/linear_program.h"
+#include "kernels/stages/right_of_way.h"
 #include "kernels/stages/strips.h"
 #include "tests/reference/linear_program.h"
 #include "tests/support/backends.h"
@@ -48,7 +49,9 @@ Sorted sorted_crowd(const Crowd& crowd, bool crowd_rules, Random& random) {
     const float radius = random.between(0.125F, random.chance(0.05F) ? crowd.largest_radius : 0.5F);
     sorted.bodies.push_back(
         {.position = {snapped(std::clamp(at.x, -50.F, 50.F)), snapped(std::clamp(at.y, -20.F, 50.F))},
-         .radius = snapped(radius)});
+         .radius = snapped(radius),
+         .rank = kAwake,
+         .layers = 1 | 1 << kLayerBits});
   }
   const auto key_of = [&](const Body& body) {
     return sort_key(sorted.strips, {.position = body.position, .status = Status::kIdle});

@@ -1,10 +1,14 @@
 find_package(fmt REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(PNG REQUIRED)
 
 droveway_test(service_test
-  SOURCES cli_test.cpp end_to_end_test.cpp process.cpp scene_test.cpp server_test.cpp wire_test.cpp
-  LIBRARIES droveway_server droveway_grpc droveway_cuda fmt::fmt)
+  SOURCES browser.cpp cli_test.cpp end_to_end_test.cpp picture_test.cpp process.cpp recorder_test.cpp
+          replay_page_test.cpp scene_test.cpp server_test.cpp wire_test.cpp
+  LIBRARIES droveway_server droveway_viewer droveway_grpc droveway_cuda fmt::fmt nlohmann_json::nlohmann_json PNG::PNG)
 add_dependencies(service_test droveway droveway-demo)
 target_compile_definitions(service_test PRIVATE
   DROVEWAY_PROGRAM="$<TARGET_FILE:droveway>"
   DROVEWAY_DEMO="$<TARGET_FILE:droveway-demo>"
+  DROVEWAY_DEMO_SCRIPT="${PROJECT_SOURCE_DIR}/scripts/demo.sh"
   DROVEWAY_SCENES="${PROJECT_SOURCE_DIR}/scenes")

@@ -3,7 +3,9 @@
 
 #include <csignal>
 
+#include "droveway/v1/scene.pb.h"
 #include "service/wire/scene_run.h"
+#include "tests/service/messages.h"
 #include "tests/service/process.h"
 
 namespace droveway {
@@ -43,6 +45,7 @@ TEST(Program, BadUsageExitsWithTwo) {
   EXPECT_THAT(run_droveway({"simulat"}), fails_with(2, "simulat"));
   EXPECT_THAT(run_droveway({"simulate", "a.json", "--backend", "gpu"}), fails_with(2, "--backend"));
   EXPECT_THAT(run_droveway({"simulate", "a.json", "--threads", "-1"}), fails_with(2, "--threads"));
+  EXPECT_THAT(run_droveway({"simulate", "a.json", "--png-kind", "density"}), fails_with(2, "requires --png"));
 }
 
 TEST(Simulate, EndsWithItsFiguresAndReportsARefusalWithoutFailing) {
@@ -87,6 +90,49 @@ TEST(Simulate, TheReportHoldsTheRunsFigures) {
                     HasSubstr(R"("refused_commands": 1,)"), HasSubstr(R"("state_hash": ")" + hash)));
 }
 
+TEST(Simulate, TheReportAndTheSummaryHoldTheQuality) {
+  const TempFolder folder;
+  // The two walkers touch the goal after 4 s and 7 s. The two that hold overlap by a fifth.
+  const std::string scene =
+      folder.write("a.json", R"({"world": {"map": {"bounds": {"min": {}, "max": {"x": 20, "y": 20}}}},
+    "script": [{"commands": [
+      {"spawn": {"first_id": 1, "radius": 0.4, "max_speed": 1, "positions": [{"x": 5.5, "y": 3}, {"x": 2.5, "y": 9}]}},
+      {"spawn": {"first_id": 3, "radius": 0.5, "max_speed": 1, "positions": [{"x": 3, "y": 17}, {"x": 3.8, "y": 17}]}},
+      {"hold": {"agents": {"ids": [3, 4]}}},
+      {"move": {"agents": {"ids": [1, 2]}, "remove_on_arrival": true,
+                "goal": {"box": {"min": {"x": 10, "y": 0}, "max": {"x": 14, "y": 12}}}}}]}]})");
+  const Outcome run = run_droveway({"simulate", scene, "--seconds", "10", "--report", folder.path("r.json")});
+  EXPECT_THAT(run.out, AllOf(HasSubstr("s for 2 agents\n"), HasSubstr("worst 20.0%"), HasSubstr("0 ever")));
+  const v1::Quality quality = from_json<v1::Report>(contents_of(folder.path("r.json"))).quality();
+  EXPECT_NEAR(quality.clear_seconds(), 7, 0.6);
+  EXPECT_NEAR(quality.longest_stall_seconds(), 3, 0.3);
+  EXPECT_NEAR(quality.overlap_worst(), 0.2, 1e-3);
+
+  EXPECT_THAT(run_droveway({"simulate", scene, "--seconds", "6", "--report", folder.path("r.json")}).out,
+              HasSubstr("none: 1 of 2 have touched their goal"));
+  EXPECT_FALSE(from_json<v1::Report>(contents_of(folder.path("r.json"))).quality().has_clear_seconds());
+}
+
+TEST(Simulate, AHugeCrowdsQualityIsMeasuredOnlyForAReport) {
+  const TempFolder folder;
+  const std::string scene = folder.write("a.json", R"({"duration_seconds": 0.04,
+    "world": {"map": {"cell_size": 4, "bounds": {"min": {}, "max": {"x": 400, "y": 400}}}},
+    "script": [{"commands": [{"spawn": {"radius": 0.2, "max_speed": 1,
+      "scatter": {"count": 20001, "area": {"box": {"min": {}, "max": {"x": 400, "y": 400}}}}}}]}]})");
+  EXPECT_THAT(run_droveway({"simulate", scene}).out, HasSubstr("add --report"));
+  EXPECT_THAT(run_droveway({"simulate", scene, "--report", folder.path("r.json")}).out, HasSubstr("reversals"));
+}
+
+TEST(Simulate, RecordingAndDrawingLeaveTheHashAlone) {
+  const TempFolder folder;
+  const auto hash_with = [](std::vector<std::string> options) {
+    options.insert(options.begin(), {"simulate", DROVEWAY_SCENES "/door-shuts.json", "--seconds", "8"});
+    const std::string out = run_droveway(options).out;
+    return out.substr(out.rfind("state hash"));
+  };
+  EXPECT_EQ(hash_with({"--html", folder.path("a.html"), "--png", folder.path("a.png")}), hash_with({}));
+}
+
 TEST(Simulate, ABadSceneFailsAndLeavesOldOutputAlone) {
   const TempFolder folder;
   const std::string old = folder.write("old.csv", "kept");
@@ -104,7 +150,7 @@ TEST(Simulate, ABadSceneFailsAndLeavesOldOutputAlone) {
 TEST(Simulate, AFailedWriteIsAnError) {
   const TempFolder folder;
   const std::string scene = folder.write("a.json", kScene);
-  for (const char* const option : {"--trajectory", "--report"}) {
+  for (const char* const option : {"--trajectory", "--report", "--html", "--png"}) {
     EXPECT_THAT(run_droveway({"simulate", scene, option, "/dev/full"}), fails_with(1, "No space left"));
     EXPECT_THAT(run_droveway({"simulate", scene, option, folder.path("no/a")}), fails_with(1, "no/a: cannot be"));
   }
@@ -121,6 +167,8 @@ TEST(Program, AnOutputNeverOverwritesAnInputOrAnotherOutput) {
   EXPECT_THAT(run_droveway({"simulate", scene, "--trajectory", map}), refused);
   EXPECT_THAT(run_droveway({"simulate", scene, "--trajectory", folder.path("b"), "--report", folder.path("./b")}),
               refused);
+  EXPECT_THAT(run_droveway({"simulate", scene, "--html", scene}), refused);
+  EXPECT_THAT(run_droveway({"simulate", scene, "--png", map}), refused);
   EXPECT_THAT(run_droveway({"path", map, "--scen", kQueries, "--out", map}), refused);
   EXPECT_EQ(contents_of(scene), text);
   EXPECT_EQ(contents_of(map), contents_of(kMap));
@@ -154,6 +202,16 @@ TEST(Serve, PrintsThePortItTookAndStopsCleanlyOnASignal) {
     EXPECT_THAT(run_droveway({"serve", "--listen", server.address}), fails_with(1, "the port is in use"));
     EXPECT_EQ(server.process.stop(signal).exit_code, 0);
   }
+}
+
+TEST(Demo, TheScriptLeavesAReplayAndSaysWhere) {
+  const TempFolder folder;
+  const std::string programs = std::filesystem::path(DROVEWAY_PROGRAM).parent_path();
+  const std::string replay = std::filesystem::weakly_canonical(folder.path("a replay.html"));
+  const Outcome run = Process(DROVEWAY_DEMO_SCRIPT, {programs, folder.write("a.json", kScene), replay}).wait();
+  EXPECT_THAT(run,
+              testing::FieldsAre(0, AllOf(HasSubstr("have arrived"), testing::EndsWith(replay + "\n")), testing::_));
+  EXPECT_THAT(contents_of(replay), StartsWith("<!doctype html>"));
 }
 
 TEST(Demo, GetsEveryoneThroughAndFailsWithoutAServer) {

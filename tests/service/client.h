@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "droveway/v1/service.grpc.pb.h"
 
@@ -38,6 +39,15 @@ struct Client {
   [[nodiscard]] grpc::Status step(const v1::StepRequest& request, v1::StepResponse& reply) const {
     grpc::ClientContext context;
     return stub->Step(&context, request, &reply);
+  }
+
+  [[nodiscard]] grpc::Status explain(const std::string& id, const std::vector<std::uint64_t>& agents,
+                                     v1::ExplainResponse& reply) const {
+    v1::ExplainRequest request;
+    request.set_world_id(id);
+    request.mutable_agent_ids()->Add(agents.begin(), agents.end());
+    grpc::ClientContext context;
+    return stub->Explain(&context, request, &reply);
   }
 
   std::shared_ptr<grpc::Channel> channel;

@@ -4,6 +4,7 @@
 #include <grpcpp/generic/generic_stub.h>
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <future>
 
 #include "host/input_error.h"
@@ -81,6 +82,47 @@ TEST_F(ServerTest, AStepGivesColumnsInAscendingId) {
   EXPECT_THAT(reply.agents().status(), ElementsAre(v1::STATUS_IDLE, v1::STATUS_DRIVEN));
 }
 
+TEST_F(ServerTest, AnOrderIsAnEventAndAGoalInAWallIsSnapped) {
+  const v1::StepRequest first = request("w", 0, R"(
+      {"add_obstacle": {"id": 1, "shape": {"box": {"min": {"x": 10, "y": 2}, "max": {"x": 18, "y": 18}}}}},
+      {"spawn": {"first_id": 4, "radius": 0.5, "max_speed": 1, "positions": [{"x": 4, "y": 10}]}},
+      {"move": {"agents": {"ids": [4]}, "goal": {"point": {"x": 11, "y": 10}}, "snap_distance": 1}},
+      {"move": {"agents": {"ids": [4]}, "goal": {"point": {"x": 11, "y": 10}}}})");
+  ASSERT_THAT(client.step(first, reply), has_code(grpc::OK));
+  EXPECT_EQ(reply.results(2).refusal(), v1::REFUSAL_NO_ROOM);
+  EXPECT_NEAR(reply.results(3).snapped_goal().x(), 9.25, 0.26);
+  ASSERT_GT(reply.events_size(), 0);
+  EXPECT_EQ(reply.events(0).kind(), v1::EVENT_KIND_ORDERED);
+  EXPECT_EQ(reply.events().rbegin()->status(), reply.agents().status(0));
+  EXPECT_NEAR(std::hypot(reply.agents().facing_x(0), reply.agents().facing_y(0)), 1, 1e-3);
+}
+
+TEST_F(ServerTest, ExplainAnswersForEachIdInOrder) {
+  const v1::StepRequest first = request("w", 0, R"(
+      {"add_obstacle": {"id": 1, "shape": {"box": {"min": {"x": 10, "y": 0}, "max": {"x": 11, "y": 9.5}}}}},
+      {"add_obstacle": {"id": 2, "shape": {"box": {"min": {"x": 10, "y": 10.5}, "max": {"x": 11, "y": 20}}}}},
+      {"spawn": {"first_id": 1, "radius": 1, "max_speed": 1, "positions": [{"x": 4, "y": 10}, {"x": 4, "y": 4}]}},
+      {"move": {"agents": {"ids": [1]}, "goal": {"point": {"x": 16, "y": 10}}}})");
+  ASSERT_THAT(client.step(first, reply), has_code(grpc::OK));
+  v1::ExplainResponse answer;
+  ASSERT_THAT(client.explain("w", {2, 77, 1}, answer), has_code(grpc::OK));
+  EXPECT_EQ(answer.tick(), 1U);
+  std::vector<std::pair<std::uint64_t, v1::Cause>> causes;
+  for (const v1::Explanation& why : answer.explanations()) causes.emplace_back(why.agent_id(), why.cause());
+  ASSERT_THAT(causes,
+              ElementsAre(Pair(2, v1::CAUSE_NO_ORDER), Pair(77, v1::CAUSE_UNKNOWN_AGENT), Pair(1, v1::CAUSE_TOO_WIDE)));
+  EXPECT_NEAR(answer.explanations(2).gap().position().x(), 10.5, 1);
+  EXPECT_NEAR(answer.explanations(2).gap().width(), 1, 0.5);
+}
+
+TEST_F(ServerTest, ExplainTakesFromOneToSixtyFourIds) {
+  v1::ExplainResponse answer;
+  EXPECT_THAT(client.explain("w", {}, answer), has_code(grpc::INVALID_ARGUMENT, "agent_ids"));
+  EXPECT_THAT(client.explain("w", std::vector<std::uint64_t>(64), answer), has_code(grpc::OK));
+  EXPECT_THAT(client.explain("w", std::vector<std::uint64_t>(65), answer), has_code(grpc::RESOURCE_EXHAUSTED, "64"));
+  EXPECT_THAT(client.explain("v", {1}, answer), has_code(grpc::NOT_FOUND));
+}
+
 TEST_F(ServerTest, ABadCommandDoesNotFailItsTick) {
   v1::StepRequest mixed = request("w", 0, R"(
       {"spawn": {"first_id": 1, "radius": "NaN", "max_speed": 1, "positions": [{"x": 4, "y": 5}]}},
@@ -150,7 +192,7 @@ TEST_F(ServerTest, AStockClientCanStepACrowdTooLargeForOneReply) {
   const std::string square = R"({"min": {}, "max": {"x": 1000, "y": 1000}})";
   ASSERT_THAT(client.create("big", from_json<v1::World>(R"({"map": {"cell_size": 4, "bounds": )" + square + "}}")),
               has_code(grpc::OK));
-  // With ids this long an agent takes 27 bytes, so these pass 4 MiB.
+  // With ids this long an agent takes 35 bytes, so these pass 4 MiB.
   const v1::StepRequest spawn = request("big", 0,
                                         R"({"spawn": {"first_id": "10000000000000000000", "radius": 0.2,
       "max_speed": 1, "scatter": {"count": 160000, "area": {"box": )" +

@@ -63,6 +63,45 @@ TEST(Decode, KeepsEveryFieldOfTheOtherCommands) {
               testing::FieldsAre(Agents("e"), Vec2{0, 3}));
 }
 
+TEST(Decode, KeepsAnUnsetValueApartFromZero) {
+  constexpr auto kUnset = std::nullopt;
+  const auto no_manner = testing::FieldsAre(kUnset, kUnset, kUnset, kUnset);
+  EXPECT_THAT(decode_one<Spawn>(R"({"spawn": {}})").manner, no_manner);
+  EXPECT_THAT(
+      decode_one<Spawn>(R"({"spawn": {"priority": 1, "max_acceleration": 2, "layers": 3, "avoids": 0}})").manner,
+      testing::FieldsAre(1U, 2.0F, 3U, 0U));
+  EXPECT_THAT(decode_one<Change>(R"({"change": {"agents": {"group": "a"}}})"),
+              testing::FieldsAre(Agents("a"), kUnset, kUnset, no_manner));
+  EXPECT_THAT(
+      decode_one<Change>(R"({"change": {"agents": {"group": "a"}, "radius": 2, "max_speed": 0, "priority": 0}})"),
+      testing::FieldsAre(Agents("a"), 2.0F, 0.0F, testing::FieldsAre(0U, kUnset, kUnset, kUnset)));
+  EXPECT_EQ(decode_one<Move>(R"({"move": {"agents": {"group": "a"}, "goal": {"point": {}}}})").snap_distance, kUnset);
+
+  v1::World world = small_world();
+  EXPECT_EQ(decode_world(world).settle_seconds, 1);
+  world.set_settle_seconds(0);
+  EXPECT_EQ(decode_world(world).settle_seconds, 0);
+}
+
+TEST(Decode, KeepsEveryFieldOfMovingObstaclesTeleportFollowAndAMovesOptions) {
+  EXPECT_EQ(decode_one<AddObstacle>(R"({"add_obstacle": {"shape": {"point": {}}, "velocity": {"y": 2}}})").velocity,
+            (Vec2{0, 2}));
+  EXPECT_THAT(decode_one<MoveObstacle>(R"({"move_obstacle": {"id": 5, "velocity": {"x": 3}}})"),
+              testing::FieldsAre(5U, std::nullopt, Vec2{3, 0}));
+  EXPECT_THAT(
+      decode_one<MoveObstacle>(R"({"move_obstacle": {"shape": {"circle": {"center": {"x": 1}, "radius": 2}}}})"),
+      testing::FieldsAre(0U, Shape(Circle{{1, 0}, 2}), Vec2{}));
+  EXPECT_THAT(decode_one<Teleport>(R"({"teleport": {"agents": {"group": "a"}, "position": {"x": 1, "y": 2}}})"),
+              testing::FieldsAre(Agents("a"), Vec2{1, 2}));
+  EXPECT_THAT(decode_one<Follow>(R"({"follow": {"agents": {"group": "a"}, "target_id": 7, "range": 3}})"),
+              testing::FieldsAre(Agents("a"), 7U, 3.0F));
+  const auto move = decode_one<Move>(R"({"move": {"agents": {"group": "a"}, "goal": {"point": {}},
+      "other_goals": [{"point": {"x": 1}}, {"point": {"y": 2}}], "keep_formation": true, "snap_distance": 0}})");
+  EXPECT_THAT(move.other_goals, ElementsAre(Shape(Vec2{1, 0}), Shape(Vec2{0, 2})));
+  EXPECT_TRUE(move.keep_formation);
+  EXPECT_EQ(move.snap_distance, 0.0F);
+}
+
 TEST(Decode, RefusesAMalformedCommandAndNamesTheField) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"{}", "command is empty"},
@@ -73,13 +112,19 @@ TEST(Decode, RefusesAMalformedCommandAndNamesTheField) {
       {R"({"stop": {"agents": {"group": "g", "ids": [1]}}})", "stop.agents must hold either"},
       {R"({"move": {"agents": {"ids": [1]}}})", "move.goal must hold"},
       {R"({"move": {"agents": {"ids": [1]}, "goal": {"point": {}}, "planner": 9}})", "move.planner has the unknown"},
+      {R"({"move": {"agents": {"ids": [1]}, "goal": {"point": {}}, "other_goals": [{}]}})", "move.other_goals must"},
+      {R"({"move_obstacle": {"shape": {}}})", "move_obstacle.shape must hold"},
+      {R"({"change": {"radius": 1}})", "change.agents must hold"},
+      {R"({"teleport": {"agents": {"ids": [1]}}})", "teleport.position is missing"},
+      {R"({"follow": {"target_id": 1}})", "follow.agents must hold"},
       {R"({"drive": {"agents": {"ids": [1]}}})", "drive.velocity is missing"},
       {R"({"steer": {"agents": {"ids": [1]}}})", "steer.preferred_velocity is missing"},
   };
   for (const auto& [command, error] : cases) {
     const CommandBatch batch = decode(command);
     EXPECT_TRUE(batch.commands().empty()) << command;
-    EXPECT_THAT(batch.all_results({}), ElementsAre(testing::FieldsAre(Refusal::kInvalidValue, StartsWith(error))));
+    EXPECT_THAT(batch.all_results({}),
+                ElementsAre(testing::FieldsAre(Refusal::kInvalidValue, StartsWith(error), std::nullopt)));
   }
 }
 
@@ -120,13 +165,22 @@ TEST(BlockedCellsOnTheWire, AWrongByteCountOrAHugeSizeIsRefused) {
 }
 
 TEST(EncodeStep, DropsAgentsThenEventsExactlyWhenTheyDoNotFit) {
-  const StepResult step{.tick = 7, .state_hash = 9, .events = {{EventKind::kPushedOut, 300, {5, 6}}}};
-  const AgentColumns agents{.id = {300}, .x = {1}, .y = {2}, .vx = {3}, .vy = {4}, .status = {Status::kHolding}};
-  const std::vector<CommandResult> results = {{Refusal::kNoRoom, "full"}};
+  const StepResult step{.tick = 7, .state_hash = 9, .events = {{EventKind::kPushedOut, 300, {5, 6}, Status::kStuck}}};
+  const AgentColumns agents{.id = {300},
+                            .x = {1},
+                            .y = {2},
+                            .vx = {3},
+                            .vy = {4},
+                            .status = {Status::kHolding},
+                            .facing_x = {0.6F},
+                            .facing_y = {0.8F}};
+  const std::vector<CommandResult> results = {{Refusal::kNoRoom, "full"}, {.snapped_goal = Vec2{7, 8}}};
   const auto whole = from_json<v1::StepResponse>(R"({"tick": 7, "state_hash": 9,
-      "agents": {"id": [300], "x": [1], "y": [2], "vx": [3], "vy": [4], "status": ["STATUS_HOLDING"]},
-      "events": [{"kind": "EVENT_KIND_PUSHED_OUT", "agent_id": 300, "position": {"x": 5, "y": 6}}],
-      "results": [{"refusal": "REFUSAL_NO_ROOM", "message": "full"}]})");
+      "agents": {"id": [300], "x": [1], "y": [2], "vx": [3], "vy": [4], "status": ["STATUS_HOLDING"],
+                 "facing_x": [0.6], "facing_y": [0.8]},
+      "events": [{"kind": "EVENT_KIND_PUSHED_OUT", "agent_id": 300, "position": {"x": 5, "y": 6},
+                  "status": "STATUS_STUCK"}],
+      "results": [{"refusal": "REFUSAL_NO_ROOM", "message": "full"}, {"snapped_goal": {"x": 7, "y": 8}}]})");
   v1::StepResponse no_agents = whole;
   no_agents.clear_agents();
   no_agents.set_agents_omitted(true);
@@ -139,6 +193,47 @@ TEST(EncodeStep, DropsAgentsThenEventsExactlyWhenTheyDoNotFit) {
   EXPECT_EQ(within(whole.ByteSizeLong() - 1), no_agents.DebugString());
   EXPECT_EQ(within(no_agents.ByteSizeLong()), no_agents.DebugString());
   EXPECT_EQ(within(no_agents.ByteSizeLong() - 1), no_events.DebugString());
+}
+
+TEST(EncodeStep, SendsTheAgentsWhenOnlyTheEventsAreTooMany) {
+  const AgentColumns agents{{1}, {1}, {2}, {3}, {4}, {Status::kMoving}, {1}, {0}};
+  for (const std::size_t events : {10, 1000}) {
+    const StepResult step{.events = std::vector<Event>(events, {EventKind::kOrdered, 1, {5, 6}, Status::kMoving})};
+    const v1::StepResponse reply = encode_step(step, {}, agents, 100);
+    EXPECT_TRUE(reply.events_omitted());
+    EXPECT_FALSE(reply.agents_omitted());
+    EXPECT_THAT(reply.agents().id(), ElementsAre(1));
+    EXPECT_LE(reply.ByteSizeLong(), 100U);
+  }
+}
+
+TEST(Encode, EachStatusEventKindAndCauseHasItsOwnName) {
+  std::string statuses;
+  std::string kinds;
+  std::string causes;
+  for (int value = 1; value <= static_cast<int>(Status::kStuck); ++value) {
+    statuses += v1::Status_Name(encode_explanation(0, {.status = static_cast<Status>(value)}).status()).substr(6);
+  }
+  for (int value = 0; value <= static_cast<int>(EventKind::kPushedOut); ++value) {
+    const v1::StepResponse reply = encode_step({.events = {{static_cast<EventKind>(value)}}}, {}, {}, 100);
+    kinds += v1::EventKind_Name(reply.events(0).kind()).substr(10);
+  }
+  for (int value = 0; value <= static_cast<int>(Cause::kObstacle); ++value) {
+    causes += v1::Cause_Name(encode_explanation(0, {.cause = static_cast<Cause>(value)}).cause()).substr(5);
+  }
+  EXPECT_EQ(statuses, "_IDLE_MOVING_ARRIVED_PARTIAL_UNREACHABLE_HOLDING_DRIVEN_PENDING_STUCK");
+  EXPECT_EQ(kinds,
+            "_ORDERED_ROUTE_FOUND_UNREACHABLE_ARRIVED_NEAREST_PLACE_GOAL_MOVED_TARGET_LOST_STUCK_UNSTUCK"
+            "_DISPLACED_PUSHED_OUT");
+  EXPECT_EQ(causes, "_NONE_NO_ORDER_ARRIVED_TOLD_TO_STAND_WAITING_FOR_BUDGET_NO_ROUTE_TOO_WIDE_BLOCKED_OBSTACLE");
+}
+
+TEST(Encode, KeepsEveryFieldOfAnExplanation) {
+  const Explanation why{Status::kStuck, Cause::kBlocked, "Why.", Gap{{1, 2}, 3}, {5, 4}};
+  EXPECT_EQ(encode_explanation(9, why).DebugString(), from_json<v1::Explanation>(R"({"agent_id": 9, "text": "Why.",
+      "status": "STATUS_STUCK", "cause": "CAUSE_BLOCKED", "gap": {"position": {"x": 1, "y": 2}, "width": 3},
+      "blocker_ids": [5, 4]})")
+                                                          .DebugString());
 }
 
 }  // namespace

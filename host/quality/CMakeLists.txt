@@ -1,0 +1,2 @@
+add_library(droveway_quality STATIC overlaps.cpp quality_meter.cpp)
+target_link_libraries(droveway_quality PUBLIC droveway_host)

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+
+#include "host/ground/ground.h"
+
+namespace droveway {
+
+// The tightest place on the widest way between an agent and a goal that it has no route to.
+struct Bottleneck {
+  Vec2 position;
+  float width = 0;
+  bool is_held = false;  // the walls leave room, and holding agents take it
+};
+
+// Nothing if there is no way for an agent of any size. It may search the whole map, and changes nothing.
+std::optional<Bottleneck> find_bottleneck(const Ground& ground, Vec2 from, float radius, const Goals& goals);
+
+}  // namespace droveway

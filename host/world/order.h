@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "host/world/field_cache.h"
+#include "host/world/step_result.h"
+
+namespace droveway {
+
+// The first rows of the table of plans. They need no order of their own.
+enum FixedPlan : std::uint8_t { kRestPlan, kHoldPlan, kDrivePlan, kObstaclePlan };
+
+// The part of an order for agents of one size that are bound for one place.
+struct Branch {
+  Size size = 0;
+  std::uint32_t plan = 0;
+  FieldCache::Field* field = nullptr;
+};
+
+// One move, follow or steer command, for as long as any agent has it.
+struct Order {
+  std::uint64_t number = 0;  // counts up, so a lower one is older
+  std::int32_t seniority = 0;
+  std::vector<Handle> agents;  // may list some that have since had another order
+  std::uint32_t members = 0;
+  std::uint32_t own_plan = 0;  // for those that are steered, pending or at rest
+
+  Goals goals;  // empty for a steer. For a follow, where the target was when last planned for
+  bool remove_on_arrival = false;
+  bool by_field = false;
+  std::unordered_map<Handle, Vec2> offsets;  // for a formation
+  std::optional<Handle> target;
+  float range = 0;
+
+  std::vector<Branch> branches;
+  bool outdated = false;
+  std::optional<EventKind> recall;  // why agents at rest may have to set off again
+  bool has_trapped = false;         // some agent of it can reach no cell
+};
+
+}  // namespace droveway

@@ -1,0 +1,30 @@
+#include "host/world/snap.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "host/ground/places.h"
+#include "host/input_error.h"
+#include "host/shape_math.h"
+#include "kernels/stages/walls.h"
+
+namespace droveway {
+
+std::optional<Vec2> snap_goal(const Ground& ground, std::string_view field, const Shape& goal, float radius,
+                              float most) {
+  if (const std::optional<Vec2> place = nearest_standing_place(ground, goal, radius, std::max(most, radius))) {
+    const Vec2 nearest = nearest_in(goal, *place);
+    const float distance = length(nearest - *place);
+    // A point need only be covered, and an agent can cover one that it cannot stand on.
+    const bool coverable = std::holds_alternative<Vec2>(goal) && distance < 0.9F * radius;
+    if (coverable || distance <= kWallSlop) return std::nullopt;
+    if (distance <= most) return place;
+  }
+  throw InputError(Refusal::kNoRoom,
+                   fmt::format("{} is in a wall or off the map: no place within its snap_distance of {} "
+                               "fits a radius of {}",
+                               field, most, radius));
+}
+
+}  // namespace droveway

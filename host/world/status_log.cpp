@@ -1,0 +1,62 @@
+#include "host/world/status_log.h"
+
+namespace droveway {
+
+StatusLog::Entry& StatusLog::entry_of(Handle agent) {
+  entries_.resize(tables_.states.size());
+  return entries_[agent];
+}
+
+void StatusLog::set(Handle agent, Status status, EventKind reason) {
+  Entry& entry = entry_of(agent);
+  if (!entry.open) {
+    entry.open = true;
+    entry.reason = reason;
+    opened_.push_back(agent);
+  }
+  if (tables_.states[agent].status == status) return;
+  AgentState& state = tables_.states.edit(agent);
+  if (!is_under_way(state.status) || !is_under_way(status)) {  // it wakes, with no history
+    state.mark = state.position;
+    state.still_ticks = 0;
+    state.pace = 1;
+    state.stray = false;
+  }
+  state.status = status;
+}
+
+void StatusLog::set_unreachable(Handle agent, Vec2 nearest_place) { unreachable_.emplace_back(agent, nearest_place); }
+
+void StatusLog::forget(Handle agent) { entry_of(agent) = {}; }
+
+void StatusLog::flush() {
+  for (const auto& [agent, place] : unreachable_) {
+    const Status status = entry_of(agent).reported = tables_.states[agent].status;
+    events_.push_back({EventKind::kUnreachable, tables_.traits[agent].id, place, status});
+  }
+  for (const Handle agent : opened_) {
+    Entry& entry = entries_[agent];
+    const AgentState& state = tables_.states[agent];
+    if (entry.open && entry.reported != state.status) {
+      events_.push_back({entry.reason, tables_.traits[agent].id, state.position, state.status});
+      entry.reported = state.status;
+    }
+    entry.open = false;
+  }
+  opened_.clear();
+  unreachable_.clear();
+}
+
+void StatusLog::report_step(Handle agent) {
+  Entry& entry = entry_of(agent);
+  const AgentState& state = tables_.states[agent];
+  if (entry.reported == state.status) return;
+  entry.reported = state.status;
+  EventKind reason = EventKind::kUnstuck;
+  if (state.status == Status::kArrived) reason = EventKind::kArrived;
+  if (state.status == Status::kUnreachable) reason = EventKind::kNearestPlace;
+  if (state.status == Status::kStuck) reason = EventKind::kStuck;
+  events_.push_back({reason, tables_.traits[agent].id, state.position, state.status});
+}
+
+}  // namespace droveway

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "host/world/step_result.h"
+#include "kernels/backend.h"
+
+namespace droveway {
+
+// Every change of status passes through here and becomes an event. What the host does to an agent before a step
+// counts as one change, so an agent that is ordered and routed in one tick is never seen pending.
+class StatusLog {
+ public:
+  StatusLog(Tables& tables, std::vector<Event>& events) : tables_(tables), events_(events) {}
+
+  // The first reason given in a tick stands.
+  void set(Handle agent, Status status, EventKind reason);
+  // Gives an event even if the status ends up as it was.
+  void set_unreachable(Handle agent, Vec2 nearest_place);
+  // The handle's next agent starts idle, with nothing to report.
+  void forget(Handle agent);
+  // Before the back end steps.
+  void flush();
+
+  // After it has stepped.
+  void report_step(Handle agent);
+
+  [[nodiscard]] Status reported(Handle agent) const {
+    return agent < entries_.size() ? entries_[agent].reported : Status::kIdle;
+  }
+
+ private:
+  struct Entry {
+    Status reported = Status::kIdle;
+    EventKind reason{};
+    bool open = false;
+  };
+
+  Entry& entry_of(Handle agent);
+
+  Tables& tables_;
+  std::vector<Event>& events_;
+  std::vector<Entry> entries_;  // by handle
+  std::vector<Handle> opened_;
+  std::vector<std::pair<Handle, Vec2>> unreachable_;
+};
+
+}  // namespace droveway

@@ -1,0 +1,113 @@
+#include "host/world/world_inspector.h"
+
+#include <algorithm>
+
+#include "kernels/stages/field_sample.h"
+
+namespace droveway {
+
+std::vector<AgentInfo> WorldInspector::agents() const {
+  std::vector<AgentInfo> agents;
+  agents.reserve(roster_.count());
+  for (const auto [id, handle] : roster_.entries()) {
+    const AgentTraits& traits = tables_.traits[handle];
+    agents.push_back(
+        {id, std::string(roster_.group_of(handle)), traits.radius, traits.max_speed, traits.layers, traits.avoids});
+  }
+  return agents;
+}
+
+std::vector<ObstacleInfo> WorldInspector::obstacles() const {
+  std::vector<ObstacleInfo> obstacles;
+  for (const auto& [id, obstacle] : terrain_.ground().obstacles()) obstacles.push_back({id, obstacle.shape, false});
+  for (const auto& [id, obstacle] : moving_.all()) obstacles.push_back({id, obstacle.shape, true});
+  std::ranges::sort(obstacles, {}, &ObstacleInfo::id);
+  return obstacles;
+}
+
+float WorldInspector::wall_penetration(Vec2 position, float radius) const {
+  const WallsView ground = terrain_.ground().walls().view();
+  if (ground.buckets == nullptr) return 0;  // before the first step
+  float nearest = radius;
+  for (const WallRef& ref : walls_near(ground, position, radius)) {
+    const Wall& wall = ground.walls[ref.wall];
+    if (blocks(wall, 0)) nearest = std::min(nearest, magnitude(distance_to_wall(wall, position)));
+  }
+  return terrain_.ground().is_solid(position) ? radius + nearest : radius - nearest;
+}
+
+std::vector<RouteInfo> WorldInspector::routes() const {
+  std::vector<RouteInfo> routes;
+  for (const auto& [agent, journey] : orders_.planning().routes().journeys()) {
+    if (journey.route.empty()) continue;
+    RouteInfo& info = routes.emplace_back(RouteInfo{tables_.traits[agent].id});
+    for (const Routes::Corner& corner : journey.route) info.corners.push_back(corner.point);
+    std::ranges::reverse(info.corners);
+  }
+  std::ranges::sort(routes, {}, &RouteInfo::agent);
+  return routes;
+}
+
+std::vector<FieldInfo> WorldInspector::fields(int stride) const {
+  stride = std::max(stride, 1);
+  backend_.fetch_fields();
+  const Grid& grid = terrain_.grid();
+  std::vector<FieldInfo> fields;
+  for (const FieldCache::Field& field : orders_.planning().fields().all()) {
+    FieldInfo& info = fields.emplace_back(FieldInfo{field.goals, radius_of(field.size, grid.cell_size)});
+    const FieldView view{grid, tables_.field_directory.data() + field.directory.first, tables_.field_tiles.data()};
+    for (const int tile : field.tiles) {
+      for (int index = 0; index < kTileCells; ++index) {
+        const Cell cell = grid.first_cell(tile) + local_cell(index);
+        if (cell.x % stride != 0 || cell.y % stride != 0) continue;
+        const Vec2 heading = unit(heading_of(view.at(cell)));
+        if (!(heading == Vec2{})) info.arrows.push_back({grid.centre(cell), heading});
+      }
+    }
+  }
+  return fields;
+}
+
+std::vector<PortalsInfo> WorldInspector::portals() const {
+  const Grid& grid = terrain_.grid();
+  std::vector<PortalsInfo> all;
+  for (const Passage* passage : terrain_.passages()) {
+    PortalsInfo& info = all.emplace_back(PortalsInfo{radius_of(passage->size(), grid.cell_size)});
+    for (int tile = 0; tile < grid.tile_count(); ++tile) {
+      for (const Portal& portal : passage->tile(tile).portals) {
+        const Cell cell = grid.first_cell(tile) + local_cell(portal.cell);
+        const Vec2 middle = (grid.centre(cell) + grid.centre(cell + step_offset(portal.step))) * 0.5F;
+        if (portal.step < kSteps / 2) info.positions.push_back(middle);  // one for each pair of twins
+      }
+    }
+  }
+  return all;
+}
+
+CellValues WorldInspector::clearance() const {
+  const Grid& grid = terrain_.grid();
+  CellValues result{grid.columns, grid.rows};
+  result.values.reserve(static_cast<std::size_t>(grid.columns) * grid.rows);
+  for (int y = 0; y < grid.rows; ++y) {
+    for (int x = 0; x < grid.columns; ++x) {
+      result.values.push_back(radius_of(terrain_.ground().centre_clearance({x, y}), grid.cell_size));
+    }
+  }
+  return result;
+}
+
+std::vector<CostlyCell> WorldInspector::congestion() const {
+  const Grid& grid = terrain_.grid();
+  std::vector<CostlyCell> cells;
+  for (int tile = 0; tile < grid.tile_count(); ++tile) {
+    const std::uint8_t* weights = terrain_.ground().congestion().weights(tile);
+    for (int index = 0; weights != nullptr && index < kTileCells; ++index) {
+      if (weights[index] == kPlainWeight) continue;
+      cells.push_back(
+          {grid.centre(grid.first_cell(tile) + local_cell(index)), static_cast<float>(weights[index]) / kPlainWeight});
+    }
+  }
+  return cells;
+}
+
+}  // namespace droveway

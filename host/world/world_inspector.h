@@ -1,0 +1,43 @@
+#pragma once
+
+#include "host/world/inspection.h"
+#include "host/world/moving_obstacles.h"
+#include "host/world/orders.h"
+
+namespace droveway {
+
+// Reads a world's parts. explain is in explain.cpp.
+class WorldInspector final : public Inspector {
+ public:
+  WorldInspector(Backend& backend, const Terrain& terrain, const Roster& roster, const Orders& orders,
+                 const MovingObstacles& moving)
+      : backend_(backend),
+        tables_(backend.tables()),
+        terrain_(terrain),
+        roster_(roster),
+        orders_(orders),
+        moving_(moving) {}
+
+  [[nodiscard]] Explanation explain(AgentId id) const override;
+  [[nodiscard]] std::vector<AgentInfo> agents() const override;
+  [[nodiscard]] std::vector<ObstacleInfo> obstacles() const override;
+  [[nodiscard]] float wall_penetration(Vec2 position, float radius) const override;
+  [[nodiscard]] std::vector<RouteInfo> routes() const override;
+  [[nodiscard]] std::vector<FieldInfo> fields(int stride) const override;
+  [[nodiscard]] std::vector<PortalsInfo> portals() const override;
+  [[nodiscard]] CellValues clearance() const override;
+  [[nodiscard]] std::vector<CostlyCell> congestion() const override;
+
+ private:
+  [[nodiscard]] Explanation explain_no_route(Handle agent) const;
+  [[nodiscard]] Explanation explain_motion(Handle agent) const;
+
+  Backend& backend_;
+  const Tables& tables_;
+  const Terrain& terrain_;
+  const Roster& roster_;
+  const Orders& orders_;
+  const MovingObstacles& moving_;
+};
+
+}  // namespace droveway

@@ -1,0 +1,174 @@
+#pragma once
+
+#include "kernels/core/atomic.h"
+#include "kernels/stages/right_of_way.h"
+
+// What crowd rules add to ORCA: who queues behind whom, who steps aside or fans out, and who need not look back.
+namespace droveway {
+
+// One neighbour, as an agent sees it.
+template <class F>
+struct Encounter {
+  Slots<F> slots;
+  Standing<F> standing;
+  Vec<F> apart;  // from the agent to the neighbour
+  Vec<F> velocity;
+  F radii;
+  Mask<F> concerns;  // it exists, and the agent avoids it
+};
+
+// What an agent makes of its neighbours, gathered one by one, nearest first.
+template <class F>
+struct Courtesy {
+  Vec<F> way;     // the direction that it prefers
+  Vec<F> corner;  // see Intent
+  Int<F> flags;   // see Intent
+  F top_speed;    // of its present and its preferred velocity
+  F queue_speed = splat<F>(kHuge);
+  Vec<F> sidestep{};
+  F crowding{};            // by those in file with it; positive if there is more on its left
+  F squeeze{};             // its deepest overlap, as a part of the pair's summed radii
+  Int<F> contact_count{};  // see Contacts
+  Int<F> wins{};
+};
+
+// The velocity that takes an agent out of a neighbour's path; zero if it is not in it.
+// ORCA alone would let itself be herded along in front.
+template <class F>
+DW_SHARED Vec<F> step_out_of_path(const Encounter<F>& other, float horizon) {
+  const F speed = length(other.velocity);
+  const Vec<F> way = unit(other.velocity);
+  const F ahead = -dot(other.apart, way);
+  const F leftward = cross(other.apart, way);
+  const Mask<F> in_path =
+      ahead > 0.0F && ahead < other.radii + 2 * horizon * speed && magnitude(leftward) < other.radii;
+  const F off_middle = other.standing.rank >= kUnyielding ? other.standing.to_go : F{};
+  return choose<F>(in_path, left_of(way) * (leftward + off_middle >= 0.0F ? speed : -speed), {});
+}
+
+// The speed at which an agent can follow one that is ahead of it; kHuge if that one is not in its path.
+template <class F>
+DW_SHARED F speed_behind(const Encounter<F>& other, Vec<F> way) {
+  constexpr float kClosingPerSecond = 4;
+  const F ahead = dot(way, other.apart);
+  const F across = cross(way, other.apart);
+  const F room = ahead - root(greater(other.radii * other.radii - across * across, F{}));
+  const F speed = greater(dot(way, other.velocity), F{}) + greater(room, F{}) * kClosingPerSecond;
+  return ahead > 0.0F && magnitude(across) < other.radii ? speed : splat<F>(kHuge);
+}
+
+// Wakes the sleepers that an agent overlaps, or could reach within its horizon.
+template <class F>
+DW_SHARED void wake_if_near(const TickView& view, const Encounter<F>& other, F distance, F speed) {
+  const Mask<F> near = (other.standing.rank & kAwake) == 0 &&
+                       distance < other.radii * (1 - 2 * kContactSlop) + speed * view.settings.agent_horizon;
+  if (!Lanes<F>::any(near)) return;
+  for (int lane = 0; lane < kWidth<F>; ++lane) {
+    if (Lanes<F>::get(near, lane)) set_bits(view.disturbed + other.slots.at[lane], 1);
+  }
+}
+
+// How two agents under way stand to each other.
+template <class F>
+struct Relation {
+  Mask<F> in_file;  // they have one order, or one priority and the same corner or narrows to pass
+  Mask<F> wins;
+  Mask<F> queues;  // behind the other, if that one is in its path
+};
+
+template <class F>
+DW_SHARED Relation<F> relation_to(const TickView& view, const Standing<F>& self, const Encounter<F>& other,
+                                  const Courtesy<F>& courtesy) {
+  constexpr float kSameCornerRadii = 4;
+  constexpr float kSameWayCosine = 0.7F;
+  constexpr float kHeldUpPace = 0.9F;
+  const Quad<F> intent = load_quad(view.intents, other.slots);
+  const Quad<F> corner = load_quad(view.intents, other.slots, 1);
+  const Vec<F> other_wish{intent.a, intent.b};
+  const Vec<F> other_way = unit(other_wish);
+  const Mask<F> peers = (self.rank & kUnderWay) != 0 && (self.rank ^ other.standing.rank) < kUnderWay;
+  const Mask<F> kin = peers && self.rank == other.standing.rank;
+
+  // At a corner the one in front leads, whatever its order. In the open that would gridlock, so seniority decides.
+  const F near = other.radii * kSameCornerRadii;
+  const Mask<F> same_corner =
+      corner.a < kHuge && length_squared(Vec<F>{corner.a, corner.b} - courtesy.corner) < near * near;
+  const Mask<F> other_in_queue = (Lanes<F>::bits(corner.d) & kInQueue) != 0;
+  const Mask<F> same_queue = other_in_queue && (courtesy.flags & kInQueue) != 0 && dot(courtesy.way, other_way) > 0.0F;
+  const Mask<F> merging = peers && !kin && (same_corner || same_queue);
+  const Mask<F> wins =
+      merging ? dot(other.apart, courtesy.way + other_way) < 0.0F : has_right_of_way(self, other.standing);
+
+  // Pressing on the one in front makes a jam at a gate shake and arch. Elsewhere, queueing would make a single file.
+  const Mask<F> held_up = other_in_queue && dot(other.velocity, other_wish) < kHeldUpPace * length_squared(other_wish);
+  const Mask<F> follows = kin || merging ? !wins : peers && dot(courtesy.way, other_way) > kSameWayCosine;
+  return {kin || merging, wins, other.concerns && held_up && follows};
+}
+
+// Takes the kth neighbour into account. Returns the agent's share of avoiding it; 0 means that it need not.
+template <class F>
+DW_SHARED F meet(const TickView& view, const Standing<F>& self, const Encounter<F>& other, int k,
+                 Courtesy<F>& courtesy) {
+  const TickSettings& settings = view.settings;
+  const F distance = length(other.apart);
+  const F squeeze = 1.0F - distance / other.radii;
+  const float closable = 2 * settings.top_speed / settings.tick_rate;
+  courtesy.squeeze = other.concerns ? greater(courtesy.squeeze, squeeze) : courtesy.squeeze;
+  courtesy.contact_count =
+      other.concerns && distance < other.radii + closable ? Int<F>{} + (k + 1) : courtesy.contact_count;
+  wake_if_near(view, other, distance, courtesy.top_speed);
+
+  const Relation<F> relation = relation_to(view, self, other, courtesy);
+  courtesy.wins |= relation.wins ? Int<F>{} + (1 << k) : Int<F>{};
+  courtesy.queue_speed =
+      relation.queues ? lesser(courtesy.queue_speed, speed_behind(other, courtesy.way)) : courtesy.queue_speed;
+
+  constexpr float kElbowRoom = 1.6F;
+  const F nearness = greater(1.0F - distance / (other.radii * kElbowRoom), F{});
+  courtesy.crowding +=
+      other.concerns && relation.in_file ? nearness * cross(courtesy.way, other.apart) / other.radii : F{};
+
+  // One that has arrived stands its ground against the rest of its order, or the group would never pack.
+  const Int<F> other_rank = other.standing.rank;
+  const Mask<F> awaits_it = self.to_go < 0.0F && ((other_rank ^ self.rank) & kSeniorityMask) == 0;
+  const Mask<F> under_way = (self.rank & kUnderWay) != 0;
+  const Mask<F> makes_way =
+      other.concerns && length_squared(courtesy.sidestep) == 0.0F &&
+      (other_rank >= kUnyielding || (!relation.wins && !under_way && (other_rank & kUnderWay) != 0 && !awaits_it));
+  if (Lanes<F>::any(makes_way)) {
+    courtesy.sidestep = choose<F>(makes_way, step_out_of_path(other, settings.agent_horizon), courtesy.sidestep);
+  }
+
+  // A leader does not look back, nor does one of higher priority, until it is squeezed. Contacts hold them apart.
+  constexpr float kEvenShare = 0.49F;
+  const F share = share_of_correction(self, other.standing, relation.wins, squeeze);
+  const Mask<F> outranks = under_way && (self.rank ^ other_rank) >= kPriorityUnit;
+  return relation.wins && share < kEvenShare && (relation.in_file || outranks) ? F{} : share;
+}
+
+// The preferred velocity, once every neighbour has been met.
+template <class F>
+DW_SHARED Vec<F> courteous_wish(const Courtesy<F>& courtesy, Vec<F> wish, F max_speed) {
+  constexpr float kCreep = 0.03F;  // keeps a standing queue from locking
+  constexpr float kWidestFanSine = 0.7F;
+  // Shortest ways all graze the inner corner of a bend. Turning away from the crush fills the width.
+  const Mask<F> fans_out = courtesy.queue_speed >= kHuge && (courtesy.flags & (kInQueue | kMeetsTraffic)) == 0;
+  const F sine = fans_out ? clamped(courtesy.crowding, splat<F>(-kWidestFanSine), splat<F>(kWidestFanSine)) : F{};
+  wish = wish * root(1.0F - sine * sine) + right_of(wish) * sine;
+  wish = capped(wish, courtesy.queue_speed + max_speed * kCreep);
+  return capped(wish + courtesy.sidestep, max_speed);
+}
+
+// Without some insistence a crowd is too polite to enter a gate. It fades with overlap, which bounds the pressure.
+template <class F>
+DW_SHARED Vec<F> insist(Vec<F> velocity, Vec<F> wish, F squeeze) {
+  constexpr float kInsistence = 0.3F;
+  constexpr float kFadePerSqueeze = 15;
+  const F insistence = kInsistence * clamped(1.0F - squeeze * kFadePerSqueeze, F{}, splat<F>(1));
+  velocity = velocity + (wish - velocity) * insistence;
+  // Nobody chooses to step back; it takes a push.
+  const Vec<F> way = unit(wish);
+  return velocity - way * lesser(dot(velocity, way), F{});
+}
+
+}  // namespace droveway

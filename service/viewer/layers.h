@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+#include "host/ground/map.h"
+#include "host/world/inspection.h"
+#include "service/viewer/writer.h"
+
+// What a world shows of its ground and its plans at one tick, as the page reads it.
+namespace droveway {
+
+void write(Writer& out, std::span<const ObstacleInfo> obstacles);
+void write(Writer& out, std::span<const FieldInfo> fields);
+void write(Writer& out, std::span<const RouteInfo> routes);
+void write(Writer& out, std::span<const PortalsInfo> portals);
+void write(Writer& out, std::span<const CostlyCell> congestion);
+
+// These two keep every `step`th cell along each axis.
+void write(Writer& out, const CellValues& clearance, int step);
+void write(Writer& out, const BlockedCells& cells, int step);
+
+}  // namespace droveway

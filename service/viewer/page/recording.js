@@ -1,0 +1,224 @@
+// Reads what Recorder writes, and gives the world as it was at any time. Ids are decimal text, being 64 bits wide.
+
+// The other half of Writer in writer.h.
+class Reader {
+  constructor(bytes, quantum = 0) {
+    Object.assign(this, { bytes, quantum, place: 0, x: 0, y: 0 });
+  }
+
+  byte() {
+    if (this.place >= this.bytes.length) throw new Error('the recording ends too soon');
+    return this.bytes[this.place++];
+  }
+  number() {
+    for (let value = 0, scale = 1; ; scale *= 128) {
+      const byte = this.byte();
+      value += (byte & 127) * scale;
+      if (byte < 128) return value;
+    }
+  }
+  bigNumber() {
+    for (let value = 0n, shift = 0n; ; shift += 7n) {
+      const byte = this.byte();
+      value |= BigInt(byte & 127) << shift;
+      if (byte < 128) return value;
+    }
+  }
+  signed() {
+    const value = this.number();
+    return value % 2 ? -(value + 1) / 2 : value / 2;
+  }
+  id() { return String(this.bigNumber()); }
+  real() { return this.signed() / 1e6; }
+  colour() { return `#${this.number().toString(16).padStart(6, '0')}`; }
+  block(size = this.number()) { return this.bytes.subarray(this.place, (this.place += size)); }
+  text() { return new TextDecoder().decode(this.block()); }
+  list(readOne) { return Array.from({ length: this.number() }, readOne); }
+  point() { return { x: (this.x += this.signed()) * this.quantum, y: (this.y += this.signed()) * this.quantum }; }
+  points() { return this.list(() => this.point()); }
+  shape() { return { radius: this.real(), points: this.points() }; }
+  grid() {
+    const [step, columns, rows] = [this.number(), this.number(), this.number()];
+    return { step, columns, rows, values: this.block(columns * rows) };
+  }
+}
+
+// See layers.cpp.
+const LAYER_READERS = {
+  obstacles: (r) => r.list(() => ({ id: r.id(), moving: r.byte() === 1, shape: r.shape() })),
+  fields: (r) => r.list(() => {
+    const field = { radius: r.real(), goals: r.list(() => r.shape()), points: r.points() };
+    return { ...field, angles: r.block(field.points.length) };
+  }),
+  routes: (r) => r.list(() => ({ id: r.id(), corners: r.points() })),
+  portals: (r) => r.list(() => ({ radius: r.real(), points: r.points() })),
+  clearance: (r) => ({ most: r.real(), ...r.grid() }),
+  congestion: (r) => r.points().map((point) => ({ ...point, cost: r.byte() / 8 })),
+};
+
+const radiansOf = (angle) => (angle * Math.PI) / 128;
+const mix = (a, b, share) => a + (b - a) * share;
+
+// The index of the last entry at or before `tick`, or -1.
+function indexAt(entries, tick) {
+  let [low, high] = [0, entries.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (entries[middle].tick <= tick) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+// The samples either side of `tick`. Equal ones are not kept, so the change between them took one stride at most.
+function samplesRound({ samples, stride }, tick) {
+  const index = Math.max(0, indexAt(samples, tick));
+  const [before, after = before] = samples.slice(index, index + 2);
+  const ticks = Math.max(1, Math.min(stride, after.tick - before.tick));
+  const isChanging = after !== before && tick >= after.tick - ticks;
+  return { before, after: isChanging ? after : before, ticks, share: isChanging ? 1 - (after.tick - tick) / ticks : 0 };
+}
+
+function readBodies(r, groups) {
+  let id = 0n;
+  return r.list(() => {
+    id = BigInt.asUintN(64, id + r.bigNumber());
+    return { id: String(id), group: groups[r.number()], radius: r.real(), maxSpeed: r.real() };
+  });
+}
+
+function readFrames(r, bodyCount) {
+  const last = { x: new Int32Array(bodyCount), y: new Int32Array(bodyCount), facing: new Uint8Array(bodyCount) };
+  return r.list(() => {
+    const tick = r.number();
+    let previous = 0;
+    const body = new Uint32Array(r.number()).map(() => (previous += r.signed()));
+    const column = (values, readStep) =>
+      new values.constructor(body.length).map((_, i) => (values[body[i]] += readStep()));
+    const x = column(last.x, () => r.signed());
+    const y = column(last.y, () => r.signed());
+    const facing = column(last.facing, () => r.byte());
+    return { tick, body, x, y, facing, status: r.block(body.length) };
+  });
+}
+
+function readExplanations(outer) {
+  const count = outer.number();
+  const r = new Reader(outer.block(), outer.quantum);
+  const byId = new Map();
+  for (let i = 0; i < count; i++) {
+    const id = r.id();
+    const why = { tick: r.number(), status: r.byte(), text: r.text(), blockers: r.list(() => r.id()) };
+    if (r.byte()) why.gap = { ...r.point(), width: r.real() };
+    if (!byId.has(id)) byId.set(id, []);
+    byId.get(id).push(why);
+  }
+  return byId;
+}
+
+class Recording {
+  static async open(base64) {
+    const text = atob(base64);
+    const packed = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+    const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream('deflate'));
+    return new Recording(new Reader(new Uint8Array(await new Response(stream).arrayBuffer())));
+  }
+
+  constructor(r) {
+    this.title = r.text();
+    this.ticks = r.number();
+    this.tickRate = r.real();
+    this.quantum = r.quantum = r.real();
+    this.map = {
+      cellSize: r.real(),
+      min: { x: r.real(), y: r.real() },
+      max: { x: r.real(), y: r.real() },
+      arrowStep: r.number(),
+      blocked: r.grid(),
+    };
+    this.figures = r.list(() => [r.text(), r.text()]);
+    this.notes = r.list(() => r.text());
+    const readKind = () => ({ number: r.number(), name: r.text(), colour: r.colour() });
+    this.statuses = r.list(readKind);
+    this.groups = r.list(readKind).sort((a, b) => a.number - b.number);
+    this.statusOf = [];
+    for (const status of this.statuses) this.statusOf[status.number] = status;
+    this.bodies = readBodies(r, this.groups);
+    this.frames = { stride: r.number(), samples: readFrames(r, this.bodies.length) };
+    this.explanations = readExplanations(r);
+    const readSample = () => ({ tick: r.number(), bytes: r.block() });
+    this.layers = Object.fromEntries(r.list(() => [r.text(), { stride: r.number(), samples: r.list(readSample) }]));
+    this.rowInNext = new Int32Array(this.bodies.length);
+  }
+
+  // `tick` need not be whole. Nothing that draws needs more than this and the constructor's lists.
+  momentAt(tick) {
+    const layer = (name) => this.#decode(name, samplesRound(this.layers[name], tick).before);
+    return {
+      tick,
+      agents: this.#agentsAt(tick),
+      obstacles: this.#obstaclesAt(tick),
+      layer,
+      explain: (agent) => this.#explain(agent, tick),
+    };
+  }
+
+  // A layer keeps its last two samples decoded.
+  #decode(name, sample) {
+    const layer = this.layers[name];
+    if (!sample.value) {
+      sample.value = LAYER_READERS[name](new Reader(sample.bytes, this.quantum));
+      (layer.decoded ??= []).push(sample);
+      if (layer.decoded.length > 2) delete layer.decoded.shift().value;
+    }
+    return sample.value;
+  }
+
+  #agentsAt(tick) {
+    const { before, after, ticks, share } = samplesRound(this.frames, tick);
+    this.rowInNext.fill(-1);
+    after.body.forEach((body, row) => (this.rowInNext[body] = row));
+    return Array.from(before.body, (number, row) => {
+      const body = this.bodies[number];
+      const status = this.statusOf[before.status[row]];
+      const next = this.rowInNext[number];
+      const [dx, dy] = next < 0 ? [0, 0] : [after.x[next] - before.x[row], after.y[next] - before.y[row]];
+      const turn = next < 0 ? 0 : ((after.facing[next] - before.facing[row] + 128) & 255) - 128;
+      const speedUnit = (this.quantum * this.tickRate) / ticks;
+      let speed = Math.sqrt(dx * dx + dy * dy) * speedUnit;
+      if (Math.abs(speed - body.maxSpeed) < 1.5 * speedUnit) speed = Math.min(speed, body.maxSpeed);  // only rounding
+      const wasTeleported = speed > 2 * body.maxSpeed + 5 && status.name !== 'driven';
+      const isKnown = next >= 0 && !wasTeleported && tick < this.ticks;
+      const way = wasTeleported ? 0 : share;
+      return {
+        body,
+        status,
+        x: (before.x[row] + dx * way) * this.quantum,
+        y: (before.y[row] + dy * way) * this.quantum,
+        facing: radiansOf(before.facing[row] + turn * share),
+        speed: isKnown ? speed : null,
+      };
+    });
+  }
+
+  #obstaclesAt(tick) {
+    const { before, after, share } = samplesRound(this.layers.obstacles, tick);
+    const obstacles = this.#decode('obstacles', before);
+    if (share === 0 || !obstacles.some((one) => one.moving)) return obstacles;
+    const later = new Map(this.#decode('obstacles', after).map((one) => [one.id, one.shape.points]));
+    return obstacles.map((one) => {
+      const ends = later.get(one.id);
+      if (!one.moving || ends?.length !== one.shape.points.length) return one;
+      const points = one.shape.points.map((p, i) => ({ x: mix(p.x, ends[i].x, share), y: mix(p.y, ends[i].y, share) }));
+      return { ...one, shape: { ...one.shape, points } };
+    });
+  }
+
+  // The last answer for the agent's present status, or undefined. An answer can be newer than the frame shown.
+  #explain(agent, tick) {
+    const answers = this.explanations.get(agent.body.id) ?? [];
+    const frameTick = samplesRound(this.frames, tick).before.tick;
+    const candidates = [tick, frameTick].map((time) => answers[indexAt(answers, time)]);
+    return candidates.find((why) => why?.status === agent.status.number);
+  }
+}

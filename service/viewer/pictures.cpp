@@ -1,0 +1,96 @@
+#include "service/viewer/pictures.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "host/limits.h"
+
+namespace droveway {
+namespace {
+
+constexpr int kLongerSide = 1440;
+constexpr Colour kGround = 0x151B26;
+constexpr Colour kWall = 0x566379;
+constexpr Colour kMovingObstacle = 0xB98A55;
+constexpr Colour kGoal = 0x4CD08A;
+constexpr std::array<Colour, 5> kHeat = {kGround, 0x4B2A85, 0xB73779, 0xFB8861, 0xFCF5B5};
+
+void draw_blocked_cells(Canvas& canvas, const Map& map) {
+  const BlockedCells& cells = map.cells;
+  for (int row = 0; row < canvas.rows(); ++row) {
+    for (int column = 0; column < canvas.columns(); ++column) {
+      const Vec2 place = (canvas.center_of(column, row) - map.bounds.min) * (1 / map.cell_size);
+      const int x = static_cast<int>(place.x);
+      const int y = static_cast<int>(place.y);
+      const bool is_a_cell = x >= 0 && y >= 0 && x < cells.columns && y < cells.rows;
+      if (is_a_cell && cells.blocked[(y * cells.columns) + x] != 0) canvas.blend(column, row, kWall, 1);
+    }
+  }
+}
+
+void draw_walls(Canvas& canvas, const Map& map, const Inspector& inspector) {
+  draw_blocked_cells(canvas, map);
+  for (const ObstacleInfo& obstacle : inspector.obstacles()) {
+    canvas.fill(obstacle.shape, obstacle.moving ? kMovingObstacle : kWall);
+  }
+}
+
+void draw_goals(Canvas& canvas, const Inspector& inspector) {
+  std::vector<Shape> goals;
+  for (const FieldInfo& field : inspector.fields(limits::kCellsPerSide)) {
+    for (const Shape& goal : field.goals) {
+      if (std::ranges::find(goals, goal) == goals.end()) goals.push_back(goal);
+    }
+  }
+  for (const RouteInfo& route : inspector.routes()) {
+    if (!route.corners.empty()) goals.emplace_back(route.corners.back());
+  }
+  for (const Shape& goal : goals) {
+    if (const auto* point = std::get_if<Vec2>(&goal)) canvas.fill(Circle{*point, 4 * canvas.pixel_size()}, kGoal);
+    canvas.fill(goal, kGoal, 0.16F);
+  }
+}
+
+void draw_agent(Canvas& canvas, Vec2 position, Vec2 facing, float radius, Colour colour) {
+  canvas.fill(Circle{position, std::max(radius, 0.6F * canvas.pixel_size())}, colour);
+  if (radius < 3 * canvas.pixel_size()) return;
+  const Vec2 ahead = facing * radius;
+  const Vec2 left = left_of(ahead);
+  const Vec2 back = position - ahead * 0.25F;
+  canvas.fill(Polygon{{position + ahead * 0.8F, back + left * 0.45F, position, back - left * 0.45F}}, kGround, 0.75F);
+}
+
+}  // namespace
+
+Canvas draw_frame(const Map& map, const World& world, const AgentColour& colour_of) {
+  Canvas canvas(map.bounds, kLongerSide, kGround);
+  draw_goals(canvas, world.inspector());
+  draw_walls(canvas, map, world.inspector());
+  AgentColumns columns;
+  world.read_agents(columns);
+  const std::vector<AgentInfo> agents = world.inspector().agents();
+  for (std::size_t i = 0; i < columns.id.size(); ++i) {
+    const AgentInfo& agent = agents.at(i);
+    draw_agent(canvas, {columns.x[i], columns.y[i]}, {columns.facing_x[i], columns.facing_y[i]}, agent.radius,
+               colour_of(agent, columns.status[i]));
+  }
+  return canvas;
+}
+
+Canvas draw_density(const Map& map, const World& world, const Density& density) {
+  Canvas canvas(map.bounds, kLongerSide, kGround);
+  const double peak = density.peak();
+  for (int row = 0; peak > 0 && row < canvas.rows(); ++row) {
+    for (int column = 0; column < canvas.columns(); ++column) {
+      const double heat = std::sqrt(density.at(canvas.center_of(column, row)) / peak) * (kHeat.size() - 1);
+      const std::size_t below = std::min(static_cast<std::size_t>(heat), kHeat.size() - 2);
+      canvas.blend(column, row, kHeat.at(below), 1);
+      canvas.blend(column, row, kHeat.at(below + 1), static_cast<float>(heat - static_cast<double>(below)));
+    }
+  }
+  draw_walls(canvas, map, world.inspector());
+  return canvas;
+}
+
+}  // namespace droveway

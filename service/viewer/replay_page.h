@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace droveway {
+
+// One HTML file that plays the bytes of a Recorder and fetches nothing. They go in deflated and as base64, so no text
+// of a user's is ever read as markup.
+std::string replay_page(std::string_view recording);
+
+// The files of page/, joined by the build.
+std::string_view page_template();
+
+}  // namespace droveway

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tests/service/process.h"
+
+namespace droveway {
+
+// One tab of headless Chromium, driven by the DevTools protocol over a pair of pipes. It can resolve no host.
+// Every call throws if the browser fails or does not answer.
+class Browser {
+ public:
+  // The program's path, or empty if it is not installed.
+  static std::string find();
+
+  explicit Browser(const std::string& program);
+  ~Browser();
+  Browser(const Browser&) = delete;
+  Browser& operator=(const Browser&) = delete;
+
+  void open(const std::string& file);
+  // The value of a JavaScript expression, once the page has drawn.
+  nlohmann::json evaluate(const std::string& expression);
+  void wait_until(const std::string& condition);
+
+  // Real input. A place is a JavaScript expression for [x, y] in the window.
+  void click(const std::string& place);
+  void drag(const std::string& from, const std::string& to);
+  void scroll(const std::string& place, int pixels);
+  void press(const std::string& key);
+
+  // Whatever reached the console, uncaught exceptions, and requests for anything but a page that was opened.
+  [[nodiscard]] const std::vector<std::string>& complaints() const { return complaints_; }
+
+ private:
+  nlohmann::json call(const std::string& method, const nlohmann::json& parameters = nlohmann::json::object());
+  nlohmann::json receive();
+  void mouse(const std::string& type, const nlohmann::json& point);
+
+  TempFolder folder_;
+  int to_browser_;
+  int from_browser_;
+  std::optional<Process> process_;
+  std::string unread_;
+  int last_id_ = 0;
+  std::string session_;
+  std::string url_;
+  std::vector<std::string> complaints_;
+};
+
+}  // namespace droveway

@@ -1,0 +1,95 @@
+#include "service/viewer/recorder.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "service/viewer/replay_page.h"
+#include "service/wire/scene_run.h"
+
+namespace droveway {
+namespace {
+
+using testing::ElementsAre;
+
+std::vector<std::uint64_t> ticks_of(const Series<int>& series) {
+  std::vector<std::uint64_t> ticks;
+  for (const auto& sample : series.samples()) ticks.push_back(sample.tick);
+  return ticks;
+}
+
+Recorder record(const Scene& scene, std::uint32_t ticks, const RecordingLimits& limits) {
+  World world(scene.world, {.kind = BackendKind::kCpu});
+  Recorder recorder(scene.world, ticks, limits);
+  run_scene(scene, world, ticks, [&](const StepResult& step, auto /*results*/) {
+    recorder.add_tick(commands_at(scene, step.tick - 1).commands(), step, world);
+  });
+  return recorder;
+}
+
+TEST(Series, CoversALongRunEvenlyWithinItsBudget) {
+  Series<int> series(1, 100);
+  for (int tick = 1; tick <= 1000; ++tick) {
+    if (series.is_due(tick)) series.add(tick, tick, 10);
+  }
+  EXPECT_THAT(ticks_of(series), ElementsAre(1, 129, 257, 385, 513, 641, 769, 897));
+  EXPECT_TRUE(series.is_thinned());
+}
+
+TEST(Series, KeepsOnlyChangesAndThinningLosesNoLastingOne) {
+  Series<int> series(1, 100);
+  for (int tick = 1; tick <= 1000; ++tick) {
+    if (series.is_due(tick)) series.add(tick, tick < 4 ? 0 : 1, 10);
+  }
+  EXPECT_THAT(ticks_of(series), ElementsAre(1, 4));
+}
+
+TEST(Series, KeepsItsFirstAndNewestSamplesWhateverTheyCost) {
+  Series<int> series(2, 100);
+  series.add(1, 1, 1'000'000);
+  EXPECT_FALSE(series.is_due(1001));
+  series.add(50, 2, 1'000'000);
+  EXPECT_THAT(ticks_of(series), ElementsAre(1, 50));
+}
+
+TEST(Writer, WritesShortNumbersAndPointsAsSteps) {
+  Writer out(0.01);
+  out.number(300);
+  out.signed_number(-2);
+  out.point({0.1F, 0.05F});
+  out.point({0.09F, 0.06F});
+  out.byte(angle_of({0, -1}));
+  EXPECT_EQ(out.bytes(), "\xAC\x02\x03\x14\x0A\x01\x02\xC0");
+}
+
+TEST(Recorder, TenSecondsOfAGateTakeUnderAThirdOfAMegabyteWithNothingLeftOut) {
+  const Scene scene = load_scene(DROVEWAY_SCENES "/gate-1.6.json");
+  const Recorder recorder = record(scene, 300, {});
+  EXPECT_THAT(recorder.notes(), testing::IsEmpty());
+  EXPECT_LT(replay_page(recorder.bytes("gate", {})).size(), 333'000U);
+}
+
+TEST(Recorder, OfTooManyAgentsAShareIsKept) {
+  const Scene scene = load_scene(DROVEWAY_SCENES "/thin-wall.json");  // 800 agents
+  World world(scene.world, {.kind = BackendKind::kCpu});
+  const std::span<const Command> commands = commands_at(scene, 0).commands();
+  world.step(commands);
+  AgentFrames frames(0.01, 1, 1000, 250);
+  frames.add_tick(commands, world, true);
+  EXPECT_THAT(frames.frames().samples().at(0).value,
+              testing::SizeIs(testing::AllOf(testing::Gt(150), testing::Le(250))));
+  EXPECT_THAT(record(scene, 1, {.agents = 250}).notes(), ElementsAre("One agent in 4 is shown."));
+}
+
+TEST(ExplanationLog, AsksNoMoreThanItsBudgetAllows) {
+  const Scene scene = load_scene(DROVEWAY_SCENES "/gate-1.6.json");  // 200 agents, so an answer costs 200
+  World world(scene.world, {.kind = BackendKind::kCpu});
+  const AgentFrames frames(0.01, 1, 1000, 1000);
+  ExplanationLog log(0.01, 90, 30, 0, 100 * 200);
+  run_scene(scene, world, 90,
+            [&](const StepResult& step, auto /*results*/) { log.add_tick(step, world, frames, false); });
+  EXPECT_THAT(log.count(), testing::AllOf(testing::Gt(50), testing::Le(100)));
+  EXPECT_TRUE(log.ran_short());
+}
+
+}  // namespace
+}  // namespace droveway
