@@ -6,12 +6,13 @@ target_link_libraries(crowd_trial PUBLIC droveway_quality PRIVATE GTest::gtest)
 droveway_test(crowd_invariants_test
   SOURCES equal_bits_test.cpp property_test.cpp
   LIBRARIES crowd_trial droveway_cuda_emulated)
-target_compile_definitions(crowd_invariants_test PRIVATE DROVEWAY_PROPERTY_SEEDS=$<IF:$<BOOL:${DROVEWAY_SANITIZE}>,3,40>)
 
 # Whole crowds are too slow under a sanitizer.
 if(DROVEWAY_SANITIZE)
+  target_compile_definitions(crowd_invariants_test PRIVATE DROVEWAY_PROPERTY_SEEDS=3)
   return()
 endif()
+target_compile_definitions(crowd_invariants_test PRIVATE DROVEWAY_PROPERTY_SEEDS=40)
 
 droveway_test(crowd_scenes_test SOURCES scenes.cpp scenes_test.cpp LIBRARIES crowd_trial droveway_cuda fmt::fmt)
 droveway_test(crowd_test
