@@ -20,7 +20,7 @@ std::vector<Vec2> scatter_in_rows(int count, const Box& square, const Box& bound
   ground.serve(TwoStreams::kRadius, 0);
   ground.update_walls();
   std::vector<Vec2> places =
-      scatter_places({static_cast<std::uint32_t>(count), square, 1}, TwoStreams::kRadius, ground, tables);
+      scatter_places({static_cast<std::uint32_t>(count), square, 1}, TwoStreams::kRadius, 0, ground, tables);
   // Peers that store agents as they were added are faster when neighbours are added together.
   std::ranges::sort(places, {}, [](Vec2 place) { return std::tuple(static_cast<int>(place.y / 4), place.x, place.y); });
   return places;

@@ -2,13 +2,15 @@ find_package(fmt REQUIRED)
 
 add_library(droveway_host STATIC
   checks.cpp shape_math.cpp
-  ground/bypass.cpp ground/clearance.cpp ground/congestion.cpp ground/ground.cpp ground/outline.cpp ground/passage.cpp ground/places.cpp
-  ground/portals.cpp ground/wall_index.cpp
-  routes/bottleneck.cpp routes/corridor_search.cpp routes/goal_cells.cpp routes/path_finder.cpp routes/portal_graph.cpp
-  routes/router.cpp routes/smoothing.cpp routes/tile_flood.cpp
-  world/choose_backend.cpp world/engine.cpp world/engine_commands.cpp world/explain.cpp world/field_cache.cpp
-  world/moving_obstacles.cpp world/orders.cpp world/planning.cpp world/roster.cpp world/routes.cpp world/scatter.cpp
-  world/snap.cpp world/status_log.cpp world/terrain.cpp world/world.cpp world/world_inspector.cpp)
+  ground/areas.cpp ground/bypass.cpp ground/clearance.cpp ground/congestion.cpp ground/ground.cpp ground/lanes.cpp
+  ground/minor_edit.cpp ground/outline.cpp ground/passage.cpp ground/places.cpp ground/portals.cpp ground/wall_index.cpp
+  routes/bottleneck.cpp routes/goal_cells.cpp routes/near_search.cpp routes/path_finder.cpp routes/portal_graph.cpp
+  routes/portal_search.cpp routes/route_cache.cpp routes/route_finder.cpp routes/router.cpp routes/search_scheduler.cpp
+  routes/smoothing.cpp routes/tile_ways.cpp
+  world/choose_backend.cpp world/crossings.cpp world/engine.cpp world/engine_commands.cpp world/engine_map_commands.cpp
+  world/explain.cpp world/field_batch.cpp world/field_cache.cpp world/journey.cpp world/moving_obstacles.cpp
+  world/orders.cpp world/planning.cpp world/query_desk.cpp world/roster.cpp world/routes.cpp world/routes_following.cpp
+  world/scatter.cpp world/snap.cpp world/status_log.cpp world/terrain.cpp world/world.cpp world/world_inspector.cpp)
 target_link_libraries(droveway_host PUBLIC droveway_kernels PRIVATE fmt::fmt)
 
 add_subdirectory(formats)

@@ -94,4 +94,26 @@ void check_radius(std::string_view field, float radius, float cell_size) {
   check_range(field, radius, limits::kMinRadius, limits::kRadiusCells * cell_size);
 }
 
+void check_faction(std::string_view field, std::uint32_t faction) {
+  if (faction >= kFactions) refuse(field, fmt::format("must be from 0 to {}, and is {}", kFactions - 1, faction));
+}
+
+void check_cost(std::string_view field, float cost) {
+  check_range(field, cost, limits::kLeastAreaCost, limits::kAreaCost);
+}
+
+void check_link(std::string_view field, const Link& link, const Box& bounds, float cell_size) {
+  const std::string name(field);
+  for (const auto& [part, end] : {std::pair(".from", link.from), std::pair(".to", link.to)}) {
+    check_point(name + part, end);
+    if (!contains(bounds, end)) refuse(name + part, fmt::format("is off the map, at ({}, {})", end.x, end.y));
+  }
+  if (length(link.to - link.from) < cell_size)
+    refuse(name + ".to", fmt::format("must be at least a cell, {} m, away from `from`", cell_size));
+  check_range(name + ".width", link.width, 0, limits::kLinkWidthCells * cell_size);
+  if (link.cost) check_range(name + ".cost", *link.cost, 0, limits::kLinkCostCells * cell_size);
+  if (link.duration) check_range(name + ".duration", *link.duration, 0, limits::kLinkSeconds);
+  if (link.open_to > kEveryFaction) refuse(name + ".open_to", "names a faction above 15");
+}
+
 }  // namespace droveway

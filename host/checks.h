@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "host/ground/features.h"
 #include "host/ground/map.h"
 #include "host/input_error.h"
 
@@ -15,5 +16,9 @@ void check_shape(std::string_view field, const Shape& shape);
 void check_area(std::string_view field, const Shape& shape);
 void check_map(std::string_view field, const Map& map);
 void check_radius(std::string_view field, float radius, float cell_size);
+void check_faction(std::string_view field, std::uint32_t faction);
+// Of an area, as a multiple of plain ground's.
+void check_cost(std::string_view field, float cost);
+void check_link(std::string_view field, const Link& link, const Box& bounds, float cell_size);
 
 }  // namespace droveway

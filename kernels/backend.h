@@ -47,7 +47,8 @@ struct Tables {
 // Fields to solve together. The host has filled in their cells' steps, weights and goal costs.
 struct FieldBatch {
   std::vector<PendingTile> tiles;
-  std::vector<Range> fields;  // each field's run of `tiles`
+  std::vector<Range> fields;     // each field's run of `tiles`
+  std::vector<FieldLink> links;  // in ascending order of `from`, then `choice`
 };
 
 enum Stage : std::uint8_t { kSort, kSteering, kLanes, kNeighbours, kOrca, kContacts, kAdvance, kStageCount };
@@ -56,7 +57,7 @@ inline constexpr std::array<std::string_view, kStageCount> kStageNames{"sort", "
 
 struct TickOutput {
   std::uint64_t agents_hash = 0;
-  std::span<const Handle> noticed;  // agents that changed status or are astray, in no set order
+  std::span<const Handle> noticed;  // agents that changed status, are astray or stand at a link, in no set order
   std::array<double, kStageCount> seconds{};
 };
 
@@ -73,6 +74,12 @@ class Backend {
 
   // Gives every cell of the batch its final cost and heading.
   virtual void solve_fields(const FieldBatch& batch) = 0;
+  // The same for a batch of one field, spread over several ticks. The batch must last until then, and replaces any
+  // that is unfinished. Its tiles mean nothing until finish_field. A back end that is fast enough solves it at once.
+  virtual void begin_field(const FieldBatch& batch) { solve_fields(batch); }
+  // Does about the work of this many tiles.
+  virtual void continue_field(int /*tiles*/) {}
+  virtual void finish_field() {}
   // Makes solved tiles readable in tables().field_tiles. A tick has no need of this.
   virtual void fetch_fields() = 0;
 

@@ -28,13 +28,20 @@ struct alignas(16) AgentState {
   std::uint16_t still_ticks = 0;   // under way: since it set its mark. At rest: since it was disturbed
   std::uint16_t homing_ticks = 0;  // how long it has been trying to get back to its own point
   Status status = Status::kAbsent;
-  bool meets_traffic = false;  // others are coming the opposite way
-  bool in_queue = false;       // it waits behind others for a narrow place
-  bool stray = false;          // its field does not cover where it stands
+  std::uint8_t lane = 0;           // not 0 where its field takes a link: 1 + FieldLink::choice
+  bool meets_traffic : 1 = false;  // others are coming the opposite way
+  bool in_queue : 1 = false;       // it waits behind others for a narrow place
+  bool stray : 1 = false;          // its field does not cover where it stands
 };
 
 inline constexpr int kLayerBits = 16;
 inline constexpr int kAllLayers = (1 << kLayerBits) - 1;
+
+using Faction = std::uint8_t;
+inline constexpr int kFactions = 16;
+
+// In a mask of what is heeded as a wall, the factions stand above the layers.
+DW_SHARED constexpr std::uint32_t faction_bit(int faction) { return 1U << (kLayerBits + faction); }
 
 // What only the host changes.
 struct alignas(16) AgentTraits {
@@ -48,6 +55,8 @@ struct alignas(16) AgentTraits {
   std::uint16_t layers = 1;
   std::uint16_t avoids = kAllLayers;
   std::uint8_t priority = 0;
+  Faction faction = 0;
+  bool on_link = false;  // the host carries it, and no stage sees it
 };
 
 enum class GoalKind : std::uint8_t { kPoint, kCircle, kBox, kPolygon };
@@ -99,7 +108,9 @@ struct Wall {
   Vec2 before;  // the direction of the edge that ends at a
   Vec2 after;   // the direction of the edge that starts at b
   float thickness = 0;
-  std::uint32_t layers = 0;  // not 0 for a holding agent, which is a wall only to those that avoid it
+  // 0 stops everyone. Otherwise it stops only those that heed it: a holding agent has its layers here, and a barred
+  // area the bits of the factions that it bars.
+  std::uint32_t layers = 0;
 };
 
 // A bucket of cells lists the walls near it, nearest first.
@@ -117,6 +128,9 @@ inline constexpr std::uint32_t kUnreached = 0xf0000000;
 inline constexpr std::uint32_t kCellCost = 256;  // of crossing one cell of plain ground
 inline constexpr std::uint8_t kPlainWeight = 16;
 inline constexpr std::uint8_t kGoalWeight = 0;  // the cell's cost is given, and its agents head straight for the goal
+
+// As a heading_x, it says that the way on is a link. heading_y is then its FieldLink::choice.
+inline constexpr std::int8_t kByLink = -128;
 
 struct alignas(8) FieldCell {
   std::uint32_t cost = kUnreached;
@@ -137,12 +151,22 @@ struct PendingTile {
   bool has_goal = false;
 };
 
+// A one-way edge between two cells of a field. Each is its tile's place in the batch, times kTileCells, plus its place
+// in the tile.
+struct FieldLink {
+  std::uint32_t from = 0;
+  std::uint32_t to = 0;
+  std::uint32_t cost = 1;  // at least 1
+  std::int8_t choice = 0;  // tells apart the links out of one cell; not negative
+};
+
 // The same for every agent in a tick.
 struct TickSettings {
   Grid grid;
   int agent_count = 0;  // the handles that are not kAbsent
   float tick_rate = 30;
   bool crowd_rules = true;  // false is plain ORCA
+  bool has_links = false;
   float agent_horizon = 0;
   float wall_horizon = 0;
   float sight = 0;  // how far off a neighbour can be

@@ -11,7 +11,7 @@ add_library(droveway_wire STATIC
   wire/command_batch.cpp wire/decode.cpp wire/encode.cpp wire/json_error.cpp wire/scene.cpp wire/scene_run.cpp)
 target_link_libraries(droveway_wire PUBLIC droveway_host droveway_proto PRIVATE droveway_formats fmt::fmt)
 
-add_library(droveway_server STATIC server/log.cpp server/server.cpp server/worlds.cpp)
+add_library(droveway_server STATIC server/log.cpp server/query_batch.cpp server/server.cpp server/worlds.cpp)
 target_link_libraries(droveway_server
   PUBLIC droveway_wire
   PRIVATE droveway_grpc gRPC::grpc++_reflection fmt::fmt spdlog::spdlog)

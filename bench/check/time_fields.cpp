@@ -79,7 +79,7 @@ bool time_fields(const Pairing& pairing, int field_count, int cells_per_side) {
   TileSet rebuilt(ground.grid());
   ground.serve(kRadius, 0);
   ground.update(workers, rebuilt);
-  const Passage passage(ground, size_of(kRadius, 1), workers);
+  const Passage passage(ground, {size_of(kRadius, 1)}, workers);
   const std::vector<Cell> goals = open_cells(passage, field_count);
 
   const std::unique_ptr<Backend> subject = make_backend(pairing.subject);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/ground/tile_set.h"
 #include "kernels/stages/walls.h"
 
 namespace droveway {
@@ -23,8 +24,8 @@ float sweep_radius_of(Size size, float cell_size) {
   return std::max(radius_of(size - 1, cell_size) - 2 * kWallSlop, kWallSlop);
 }
 
-void measure_clearance(const WallsView& ground, int tile, const std::bitset<kTileCells>& solid, Size cap,
-                       TileClearance& clearance) {
+void measure_clearance(const WallsView& ground, int tile, const Box& within, const std::bitset<kTileCells>& solid,
+                       Size cap, TileClearance& clearance) {
   const Grid& grid = ground.grid;
   const float most = radius_of(cap, grid.cell_size);
   const float longest_step = 1.42F * grid.cell_size;
@@ -33,14 +34,15 @@ void measure_clearance(const WallsView& ground, int tile, const std::bitset<kTil
     return distance >= most ? cap : static_cast<Size>(std::max(0.0F, distance * per_metre + kExactFit));
   };
 
-  for (int index = 0; index < kTileCells; ++index) {
-    const Cell cell = grid.first_cell(tile) + local_cell(index);
+  for_cells_in(grid, tile, within, [&](Cell cell) {
+    const int index = local_index(cell);
     float at_centre = solid[index] ? 0 : most;
     std::array<float, kSteps / 2> along{at_centre, at_centre, at_centre, at_centre};
     if (!solid[index]) {
       const Vec2 centre = grid.centre(cell);
       for (const WallRef& ref : walls_near(ground, cell, most + longest_step)) {
         const Wall& wall = ground.walls[ref.wall];
+        if (!blocks(wall, kAllLayers)) continue;
         const float distance = distance_to_wall(wall, centre);
         at_centre = std::min(at_centre, distance);
         for (int step = 0; step < kSteps / 2; ++step) {
@@ -55,7 +57,7 @@ void measure_clearance(const WallsView& ground, int tile, const std::bitset<kTil
     for (int step = 0; step < kSteps / 2; ++step) {
       clearance.steps[step][index] = std::min(clearance.centre[index], rounded(along[step]));
     }
-  }
+  });
 }
 
 }  // namespace droveway

@@ -8,50 +8,141 @@
 #include "kernels/stages/field_sample.h"
 
 namespace droveway {
+namespace {
+
+std::uint64_t hash_entry(AreaId id, const Area& area) {
+  return mix(mix(mix(mix(hash_of(area.shape), id), Vec2{area.cost, 0}), std::uint64_t{area.kind}),
+             std::uint64_t{area.open_to});
+}
+
+std::uint64_t hash_entry(Faction faction, std::uint32_t kind, const Profile& profile) {
+  return mix(mix(faction, std::uint64_t{kind}), Vec2{profile.cost.value_or(-1), profile.barred ? 1.0F : 0.0F});
+}
+
+std::uint64_t hash_entry(LinkId id, const Link& link) {
+  const std::uint64_t switches =
+      std::uint64_t{link.capacity} << 32U | link.open_to << 2U | (link.one_way ? 2U : 0U) | (link.off ? 1U : 0U);
+  const std::uint64_t place = mix(mix(mix(id, link.from), link.to), Vec2{link.width, 0});
+  return mix(mix(place, Vec2{link.cost.value_or(-1), link.duration.value_or(-1)}), switches);
+}
+
+}  // namespace
+
+Box bounds_of_end(const Link& link, Vec2 end) {
+  const Vec2 half = left_of(unit(link.to - link.from)) * (link.width / 2);
+  return hull({end - half, end - half}, {end + half, end + half});
+}
 
 Ground::Ground(Map map, Tables& tables)
     : map_(std::move(map)),
       grid_(grid_of(map_)),
       walls_(grid_, tables),
       congestion_(grid_),
+      areas_(grid_, walls_),
       tile_obstacles_(grid_.tile_count()),
       clearances_(grid_.tile_count()),
       stale_(grid_),
       hash_(mix(hash_of(map_.bounds), Vec2{map_.cell_size, 0})) {
   const std::vector<Wall> walls = walls_of_map(map_);
   for (const Wall& wall : walls) hash_ = mix(mix(hash_, wall.a), wall.b);
-  walls_.add(walls, stale_);
-  stale_.add_all();
+  walls_.add(walls);
+  touch(map_.bounds);
 }
 
-void Ground::add_obstacle(std::uint64_t id, const Shape& shape) {
-  const Obstacle& obstacle = obstacles_[id] = {shape, bounds_of(shape), walls_.add(walls_of_obstacle(shape), stale_)};
-  for_tiles_in(grid_, obstacle.bounds, [&](int tile) {
-    tile_obstacles_[tile].push_back(&obstacle);
+void Ground::touch(const Box& edited) {
+  const Box around = widened(edited, radius_of(cap_, grid_.cell_size) + 2.5F * grid_.cell_size);
+  for_tiles_in(grid_, around, [&](int tile) {
+    if (!stale_.contains(tile)) stale_parts_.push_back(around);
     stale_.add(tile);
+    Box& part = stale_parts_[stale_.place_of(tile)];
+    part = hull(part, around);
   });
+}
+
+// The map's own edge hides whatever lies beyond it.
+bool Ground::is_off_map(const Box& box) const { return distance_between(box, map_.bounds) > 0; }
+
+void Ground::add_obstacle(std::uint64_t id, const Shape& shape) {
+  Obstacle& obstacle = obstacles_[id] = {shape, bounds_of(shape)};
   hash_ += mix(hash_of(shape), id);
+  ++edit_count_;
+  if (is_off_map(obstacle.bounds)) return;
+  obstacle.walls = walls_.add(walls_of_obstacle(shape));
+  for_tiles_in(grid_, obstacle.bounds, [&](int tile) { tile_obstacles_[tile].push_back(&obstacle); });
+  touch(obstacle.bounds);
 }
 
 void Ground::remove_obstacle(std::uint64_t id) {
-  const Obstacle& obstacle = obstacles_.at(id);
-  walls_.remove(obstacle.walls, stale_);
-  for_tiles_in(grid_, obstacle.bounds, [&](int tile) {
-    std::erase(tile_obstacles_[tile], &obstacle);
-    stale_.add(tile);
-  });
+  const auto entry = obstacles_.extract(id);
+  const Obstacle& obstacle = entry.mapped();
   hash_ -= mix(hash_of(obstacle.shape), id);
-  obstacles_.erase(id);
+  ++edit_count_;
+  if (is_off_map(obstacle.bounds)) return;
+  walls_.remove(obstacle.walls);
+  for_tiles_in(grid_, obstacle.bounds, [&](int tile) { std::erase(tile_obstacles_[tile], &obstacle); });
+  touch(obstacle.bounds);
+}
+
+void Ground::set_area(AreaId id, const Area& area) {
+  if (const auto old = areas_.all().find(id); old != areas_.all().end()) {
+    if (old->second.area == area) return;
+    remove_area(id);
+  }
+  touch(areas_.add(id, area).bounds);
+  hash_ += hash_entry(id, area);
+  ++edit_count_;
+}
+
+void Ground::remove_area(AreaId id) {
+  const Areas::Placed& placed = areas_.all().at(id);
+  touch(placed.bounds);
+  hash_ -= hash_entry(id, placed.area);
+  ++edit_count_;
+  areas_.remove(id);
+}
+
+void Ground::set_profile(Faction faction, std::uint32_t kind, const Profile& profile) {
+  const Profile old = areas_.profile(faction, kind);
+  if (old == profile) return;
+  for (const Areas::Placed* placed : areas_.set_profile(faction, kind, profile)) touch(placed->bounds);
+  hash_ += hash_entry(faction, kind, profile) - hash_entry(faction, kind, old);
+  ++edit_count_;
+}
+
+void Ground::touch_ends(const Link& link) {
+  touch(bounds_of_end(link, link.from));
+  touch(bounds_of_end(link, link.to));
+  ++edit_count_;
+}
+
+void Ground::set_link(LinkId id, const Link& link) {
+  if (const auto old = links_.find(id); old != links_.end()) {
+    if (old->second == link) return;
+    remove_link(id);
+  }
+  touch_ends(links_[id] = link);
+  hash_ += hash_entry(id, link);
+}
+
+void Ground::remove_link(LinkId id) {
+  const Link link = links_.extract(id).mapped();
+  touch_ends(link);
+  hash_ -= hash_entry(id, link);
 }
 
 void Ground::set_holder(Handle agent, const Circle& body, std::uint32_t layers) {
   remove_holder(agent);
+  if (layers == 0) return;
   const Wall wall{.a = body.center, .b = body.center, .thickness = body.radius, .layers = layers};
-  if (layers != 0) holders_[agent] = walls_.add({&wall, 1}, stale_);
+  holders_[agent] = {bounds_of(body), walls_.add({&wall, 1})};
+  touch(bounds_of(body));
 }
 
 void Ground::remove_holder(Handle agent) {
-  if (const auto holder = holders_.extract(agent)) walls_.remove(holder.mapped(), stale_);
+  if (const auto holder = holders_.extract(agent)) {
+    walls_.remove(holder.mapped().walls);
+    touch(holder.mapped().bounds);
+  }
 }
 
 void Ground::serve(float radius, float look_ahead) {
@@ -67,51 +158,53 @@ void Ground::serve(float radius, float look_ahead) {
 void Ground::update(Workers& workers, TileSet& rebuilt) {
   walls_.update();
   for (const int tile : stale_.tiles()) rebuilt.add(tile);
-  if (cap_grew_) stale_.add_all();  // changes nothing for the sizes already served, so it is not reported
+  if (cap_grew_) touch(map_.bounds);  // changes nothing for the sizes already served, so it is not reported
   cap_grew_ = false;
-  workers.for_each(stale_.size(), [&](int index) { rebuild_clearance(stale_.tiles()[index]); });
+  workers.for_each(stale_.size(), [&](int index) { rebuild_clearance(stale_.tiles()[index], stale_parts_[index]); });
   stale_.clear();
+  stale_parts_.clear();
 }
 
-std::bitset<kTileCells> Ground::solid_cells(int tile) const {
+std::bitset<kTileCells> Ground::solid_cells(int tile, const Box& within) const {
   std::bitset<kTileCells> solid;
-  const Cell first = grid_.first_cell(tile);
-  for (int index = 0; index < kTileCells; ++index) {
-    const Cell cell = first + local_cell(index);
+  for_cells_in(grid_, tile, within, [&](Cell cell) {
     const Vec2 centre = grid_.centre(cell);
-    solid[index] = !grid_.contains(cell) || centre.x >= map_.bounds.max.x || centre.y >= map_.bounds.max.y ||
-                   is_blocked(map_.cells, cell);
-  }
+    solid[local_index(cell)] =
+        centre.x >= map_.bounds.max.x || centre.y >= map_.bounds.max.y || is_blocked(map_.cells, cell);
+  });
   for (const Obstacle* obstacle : tile_obstacles_[tile]) {
-    for_cells_in(grid_, tile, obstacle->bounds, [&](Cell cell) {
+    for_cells_in(grid_, tile, intersection(obstacle->bounds, widened(within, grid_.cell_size)), [&](Cell cell) {
       if (contains(obstacle->shape, grid_.centre(cell))) solid.set(local_index(cell));
     });
   }
   return solid;
 }
 
-void Ground::rebuild_clearance(int tile) {
+void Ground::rebuild_clearance(int tile, Box within) {
   const WallsView view = walls_.view();
-  const std::bitset<kTileCells> solid = solid_cells(tile);
   const std::span buckets(view.buckets + tile * kTileBuckets, kTileBuckets);
-  if (solid.none() && std::ranges::all_of(buckets, [](Range bucket) { return bucket.count == 0; })) {
+  if (std::ranges::all_of(buckets, [](Range bucket) { return bucket.count == 0; }) &&
+      !is_solid(grid_.centre(grid_.first_cell(tile)))) {
     clearances_[tile].reset();
     return;
   }
-  if (!clearances_[tile]) clearances_[tile] = std::make_unique<TileClearance>();
-  measure_clearance(view, tile, solid, cap_, *clearances_[tile]);
+  if (!clearances_[tile]) {
+    clearances_[tile] = std::make_unique<TileClearance>();  // zero, as cells off the grid must stay
+    within = box_of_tile(grid_, tile);
+  }
+  measure_clearance(view, tile, within, solid_cells(tile, within), cap_, *clearances_[tile]);
 }
 
-bool Ground::is_solid(Vec2 point) const {
+bool Ground::is_solid(Vec2 point, std::uint32_t heeds) const {
   const Cell cell = grid_.cell_at(point);
-  return !contains(map_.bounds, point) || is_blocked(map_.cells, cell) ||
+  return !contains(map_.bounds, point) || is_blocked(map_.cells, cell) || areas_.bars(point, heeds) ||
          std::ranges::any_of(tile_obstacles_[grid_.tile_of(cell)], [&](const Obstacle* obstacle) {
            return distance_between(obstacle->bounds, {point, point}) == 0 && contains(obstacle->shape, point);
          });
 }
 
-bool Ground::fits(Vec2 point, float radius) const {
-  return walls_.is_clear(point, point, radius, 0) && !is_solid(point);
+bool Ground::fits(Vec2 point, float radius, std::uint32_t heeds) const {
+  return walls_.is_clear(point, point, radius, heeds) && !is_solid(point, heeds);
 }
 
 Size Ground::centre_clearance(Cell cell) const {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <unordered_map>
 #include <vector>
 
+#include "host/ground/areas.h"
 #include "host/ground/clearance.h"
 #include "host/ground/congestion.h"
 #include "host/ground/map.h"
@@ -13,7 +15,7 @@
 
 namespace droveway {
 
-// The map and its obstacles: exact walls for collisions, and a tiled clearance grid for planning.
+// The map, with its obstacles, areas and links: exact walls for collisions, and a tiled clearance grid for planning.
 // Edits only mark tiles; each is rebuilt once, when it is next needed.
 class Ground {
  public:
@@ -30,11 +32,23 @@ class Ground {
   [[nodiscard]] const Box& bounds() const { return map_.bounds; }
   [[nodiscard]] std::uint64_t hash() const { return hash_; }
 
+  // Counts every change but those of holding agents.
+  [[nodiscard]] std::uint64_t edit_count() const { return edit_count_; }
+
   [[nodiscard]] bool has_obstacle(std::uint64_t id) const { return obstacles_.contains(id); }
   [[nodiscard]] const Shape& shape_of(std::uint64_t id) const { return obstacles_.at(id).shape; }
   [[nodiscard]] const std::unordered_map<std::uint64_t, Obstacle>& obstacles() const { return obstacles_; }
   void add_obstacle(std::uint64_t id, const Shape& shape);
   void remove_obstacle(std::uint64_t id);
+
+  // Each setter adds or replaces, and does nothing if nothing would change.
+  [[nodiscard]] const Areas& areas() const { return areas_; }
+  void set_area(AreaId id, const Area& area);
+  void remove_area(AreaId id);
+  void set_profile(Faction faction, std::uint32_t kind, const Profile& profile);
+  [[nodiscard]] const std::map<LinkId, Link>& links() const { return links_; }
+  void set_link(LinkId id, const Link& link);
+  void remove_link(LinkId id);
 
   // A holding agent is an obstacle to every planner, but is not solid: fits and is_solid pass over it.
   void set_holder(Handle agent, const Circle& body, std::uint32_t layers);
@@ -52,9 +66,9 @@ class Ground {
   void update(Workers& workers, TileSet& rebuilt);
 
   [[nodiscard]] const WallIndex& walls() const { return walls_; }
-  // True inside an obstacle or a blocked cell, and off the map.
-  [[nodiscard]] bool is_solid(Vec2 point) const;
-  [[nodiscard]] bool fits(Vec2 point, float radius) const;
+  // True inside an obstacle or a blocked cell, off the map, and where a faction of `heeds` is barred.
+  [[nodiscard]] bool is_solid(Vec2 point, std::uint32_t heeds = 0) const;
+  [[nodiscard]] bool fits(Vec2 point, float radius, std::uint32_t heeds = 0) const;
 
   // Null for a tile with no wall in or near it.
   [[nodiscard]] const TileClearance* clearance(int tile) const { return clearances_[tile].get(); }
@@ -63,21 +77,37 @@ class Ground {
   [[nodiscard]] Size centre_clearance(Cell cell) const;
 
  private:
-  [[nodiscard]] std::bitset<kTileCells> solid_cells(int tile) const;
-  void rebuild_clearance(int tile);
+  struct Holder {
+    Box bounds;
+    Range walls;
+  };
+
+  // Marks the cells whose clearance or steps an edit within these bounds can change.
+  void touch(const Box& edited);
+  void touch_ends(const Link& link);
+  [[nodiscard]] bool is_off_map(const Box& box) const;
+  [[nodiscard]] std::bitset<kTileCells> solid_cells(int tile, const Box& within) const;
+  void rebuild_clearance(int tile, Box within);
 
   Map map_;
   Grid grid_;
   WallIndex walls_;
   Congestion congestion_;
-  std::unordered_map<Handle, Range> holders_;
+  Areas areas_;
+  std::map<LinkId, Link> links_;
+  std::unordered_map<Handle, Holder> holders_;
   std::unordered_map<std::uint64_t, Obstacle> obstacles_;
   std::vector<std::vector<const Obstacle*>> tile_obstacles_;
   std::vector<std::unique_ptr<TileClearance>> clearances_;
   TileSet stale_;
+  std::vector<Box> stale_parts_;                 // by place in stale_
   Size cap_ = static_cast<Size>(kSizesPerCell);  // clearance is measured as far as the largest agent needs
   bool cap_grew_ = false;
   std::uint64_t hash_ = 0;
+  std::uint64_t edit_count_ = 0;
 };
+
+// The bounds of a link's end, which is `from` or `to`.
+Box bounds_of_end(const Link& link, Vec2 end);
 
 }  // namespace droveway

@@ -2,6 +2,11 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
+
+#include "host/ground/minor_edit.h"
+#include "host/shape_math.h"
+#include "kernels/stages/walls.h"
 
 namespace droveway {
 namespace {
@@ -48,12 +53,55 @@ void label_regions(PassageTile& tile) {
   }
 }
 
+// Closes what the traveller's faction is barred from. Returns true if there was any.
+bool close_barred(const Passage& passage, int index, TileSteps& steps, std::array<Region, kTileCells>& regions) {
+  const Ground& ground = passage.ground();
+  const Grid& grid = ground.grid();
+  const std::uint32_t faction = faction_bit(passage.traveller().faction);
+  bool near_area = ground.areas().bars_any_in(index, faction);
+  const WallsView walls = ground.walls().view();
+  const float radius = radius_of(passage.size(), grid.cell_size) - grid.cell_size / kSizesPerCell / 2;
+  const float reach = radius + 1.5F * grid.cell_size;
+  for (int bucket = 0; bucket < kTileBuckets && !near_area && !ground.areas().all().empty(); ++bucket) {
+    const Cell cell =
+        grid.first_cell(index) + Cell{bucket % kBucketsPerSide * kBucketSide, bucket / kBucketsPerSide * kBucketSide};
+    near_area = std::ranges::any_of(walls_near(walls, cell, reach),
+                                    [&](const WallRef& ref) { return (walls.walls[ref.wall].layers & faction) != 0; });
+  }
+  if (!near_area) return false;
+
+  for (int place = 0; place < kTileCells; ++place) {
+    if (regions[place] == 0) continue;
+    const Cell cell = grid.first_cell(index) + local_cell(place);
+    const Vec2 centre = grid.centre(cell);
+    bool open = !ground.areas().bars(centre, faction);
+    for (const WallRef& ref : walls_near(walls, cell, reach)) {
+      const Wall& wall = walls.walls[ref.wall];
+      if (!open || (wall.layers & faction) == 0) continue;
+      open = !sweep_hits(wall, centre, centre, radius);
+      for (int step = 0; step < kSteps; ++step) {
+        // The cells at both ends must come to the same verdict, to the last bit.
+        const Vec2 next = grid.centre(cell + step_offset(step));
+        const bool hits =
+            step < kSteps / 2 ? sweep_hits(wall, centre, next, radius) : sweep_hits(wall, next, centre, radius);
+        if (hits) steps[place] &= ~step_bit(step);
+      }
+    }
+    if (open) continue;
+    steps[place] = 0;
+    regions[place] = 0;
+  }
+  return true;
+}
+
+auto lane_order(const Grid& grid, Cell from) { return std::pair(grid.tile_of(from), local_index(from)); }
+
 }  // namespace
 
-Passage::Passage(const Ground& ground, Size size, Workers& workers)
+Passage::Passage(const Ground& ground, Traveller traveller, Workers& workers)
     : ground_(ground),
-      size_(size),
-      sweep_radius_(sweep_radius_of(size, grid().cell_size)),
+      traveller_(traveller),
+      sweep_radius_(sweep_radius_of(traveller.size, grid().cell_size)),
       tiles_(grid().tile_count()),
       scratch_(grid()) {
   TileSet all(grid());
@@ -61,44 +109,64 @@ Passage::Passage(const Ground& ground, Size size, Workers& workers)
   update(all, workers);
 }
 
-Passage::Difference Passage::read_steps(int index) {
+void Passage::read_tile(int index, Difference& difference) {
   PassageTile& tile = tiles_[index];
   const TileClearance* clearance = ground_.clearance(index);
   const Cell first = grid().first_cell(index);
-  std::array<std::uint8_t, kTileCells> steps{};
+  TileSteps steps{};
   std::array<Region, kTileCells> regions{};
-  bool opened = false;
-  bool differs = false;
-  bool wide_open = true;
   for (int cell = 0; cell < kTileCells; ++cell) {
-    const bool open = clearance == nullptr || clearance->centre[cell] >= size_;
-    if (open) {
-      regions[cell] = kUnlabelled;
-      steps[cell] = static_cast<std::uint8_t>(open_steps(ground_, clearance, first + local_cell(cell), size_));
-    }
-    const bool was_open = tile.regions[cell] != 0;
-    opened = opened || (open && !was_open) || (steps[cell] & ~tile.steps[cell]) != 0;
-    differs = differs || open != was_open || steps[cell] != tile.steps[cell];
-    wide_open = wide_open && steps[cell] == 0xff;
+    if (clearance != nullptr && clearance->centre[cell] < size()) continue;
+    regions[cell] = kUnlabelled;
+    steps[cell] = static_cast<std::uint8_t>(open_steps(ground_, clearance, first + local_cell(cell), size()));
   }
-  if (!differs) return Difference::kNone;
+  const bool was_barred = std::exchange(tile.is_barred, close_barred(*this, index, steps, regions));
+  for (int cell = 0; cell < kTileCells; ++cell) {
+    const bool open = regions[cell] != 0;
+    const bool was_open = tile.regions[cell] != 0;
+    difference.opened |= (open && !was_open) || (steps[cell] & ~tile.steps[cell]) != 0;
+    difference.any |= open != was_open || steps[cell] != tile.steps[cell];
+  }
+  difference.major = difference.any && (was_barred || tile.is_barred);
+  difference.old_steps = tile.steps;
+
+  if (std::vector<std::uint8_t> weights = ground_.areas().weights(index, traveller_.faction); weights != tile.weights) {
+    difference.any = difference.major = difference.opened = true;
+    tile.lightest = weights.empty() ? kPlainWeight : std::ranges::min(weights);
+    tile.weights = std::move(weights);
+  }
+  if (!difference.any) return;
   tile.steps = steps;
   tile.regions = regions;
-  tile.wide_open = wide_open;
   label_regions(tile);
-  return opened ? Difference::kOpened : Difference::kClosed;
+  tile.rim.clear();
+  for (std::uint16_t cell = 0; cell < kTileCells; ++cell) {
+    if (regions[cell] != 0 && steps[cell] != 0xff) tile.rim.push_back(cell);
+  }
 }
 
 PassageChange Passage::update(const TileSet& rebuilt, Workers& workers) {
-  // A wall near enough to change a step marks the tiles at both of its ends, so `rebuilt` needs no margin.
+  // Telling minor edits from major ones is not worth its cost when much of the map has changed.
+  constexpr int kMostTilesToSort = 128;
+  // An edit marks the tiles at both ends of every step that it changes, so `rebuilt` needs no margin.
   std::vector<Difference> differences(rebuilt.size());
-  workers.for_each(rebuilt.size(), [&](int place) { differences[place] = read_steps(rebuilt.tiles()[place]); });
+  workers.for_each(rebuilt.size(), [&](int place) { read_tile(rebuilt.tiles()[place], differences[place]); });
+  const OldSteps old_steps = [&](int tile) -> const TileSteps& {
+    return rebuilt.contains(tile) ? differences[rebuilt.place_of(tile)].old_steps : tiles_[tile].steps;
+  };
+  const bool worth_sorting = std::ranges::count(differences, true, &Difference::any) <= kMostTilesToSort;
   PassageChange change;
   scratch_.clear();
-  for (int place = 0; place < rebuilt.size(); ++place) {
-    if (differences[place] != Difference::kNone) scratch_.add(rebuilt.tiles()[place]);
-    change.opened = change.opened || differences[place] == Difference::kOpened;
+  for (const int tile : rebuilt.tiles()) {
+    const Difference& difference = differences[rebuilt.place_of(tile)];
+    if (!difference.any) continue;
+    scratch_.add(tile);
+    change.opened = change.opened || difference.opened;
+    if (!difference.major && worth_sorting && is_minor_edit(*this, tile, old_steps)) continue;
+    change.major.push_back(tile);
+    if (difference.opened) change.shortening.push_back(tile);
   }
+  update_lanes(rebuilt, change);
   if (scratch_.empty()) return change;
 
   const int with_new_steps = scratch_.size();
@@ -111,7 +179,86 @@ PassageChange Passage::update(const TileSet& rebuilt, Workers& workers) {
   }
   for (const int index : change.tiles) join_twins(index);
   label_islands();
+  lightest_ = std::ranges::min_element(tiles_, {}, &PassageTile::lightest)->lightest;
+  has_weights_ = std::ranges::any_of(tiles_, [](const PassageTile& tile) { return !tile.weights.empty(); });
+  ++revision_;
   return change;
+}
+
+// Adds the tiles at the ends of changed lanes to scratch_.
+void Passage::update_lanes(const TileSet& rebuilt, PassageChange& change) {
+  bool any = false;
+  const auto note = [&](const std::vector<Lane>& lanes, bool is_new) {
+    for (const Lane& lane : lanes) {
+      any = true;
+      change.opened = change.opened || is_new;
+      for (const int tile : {grid().tile_of(lane.from), grid().tile_of(lane.to)}) {
+        scratch_.add(tile);
+        change.major.push_back(tile);
+        if (is_new) change.shortening.push_back(tile);
+      }
+    }
+  };
+  std::erase_if(link_lanes_, [&](const auto& entry) {
+    if (ground_.links().contains(entry.first)) return false;
+    note(entry.second, false);
+    return true;
+  });
+  const float reach = sweep_radius_ + 2 * grid().cell_size;
+  for (const auto& [id, link] : ground_.links()) {
+    bool touched = false;
+    for (const Vec2 end : {link.from, link.to}) {
+      for_tiles_in(grid(), widened(bounds_of_end(link, end), reach),
+                   [&](int tile) { touched = touched || rebuilt.contains(tile); });
+    }
+    if (!touched) continue;
+    std::vector<Lane> lanes = find_lanes(*this, id, link);
+    std::vector<Lane>& old = link_lanes_[id];
+    if (lanes == old) continue;
+    note(old, false);
+    note(lanes, true);
+    old = std::move(lanes);
+  }
+  if (!any) return;
+  lanes_.clear();
+  for (const auto& [id, lanes] : link_lanes_) lanes_.insert(lanes_.end(), lanes.begin(), lanes.end());
+  std::ranges::stable_sort(lanes_, {}, [&](const Lane& lane) { return lane_order(grid(), lane.from); });
+}
+
+std::span<const Lane> lanes_from(std::span<const Lane> lanes, const Grid& grid, Cell cell) {
+  return std::ranges::equal_range(lanes, lane_order(grid, cell), {},
+                                  [&](const Lane& lane) { return lane_order(grid, lane.from); });
+}
+
+bool Passage::has_lane(LinkId link, Cell from, Cell to) const {
+  return std::ranges::any_of(lanes_from(lanes_, grid(), from),
+                             [&](const Lane& lane) { return lane.link == link && lane.to == to; });
+}
+
+std::span<const Lane> Passage::lanes_of(LinkId link) const {
+  const auto found = link_lanes_.find(link);
+  return found != link_lanes_.end() ? found->second : std::span<const Lane>();
+}
+
+void Passage::follow_links(std::vector<Island>& islands, bool backward) const {
+  const auto& pairs = linked_islands_[backward ? 1 : 0];
+  for (std::size_t index = 0; index < islands.size(); ++index) {  // NOLINT(modernize-loop-convert): it grows
+    for (const auto& pair :
+         std::ranges::equal_range(pairs, Island{islands[index]}, {}, &std::pair<Island, Island>::first)) {
+      if (std::ranges::find(islands, pair.second) == islands.end()) islands.push_back(pair.second);
+    }
+  }
+}
+
+float Passage::cost_along(Vec2 from, Vec2 to) const {
+  const float distance = length(to - from);
+  if (!has_weights_) return distance;
+  const int samples = static_cast<int>(2 * distance / grid().cell_size) + 1;
+  const Vec2 stride = (to - from) * (1 / static_cast<float>(samples));
+  int sum = 0;
+  for (int sample = 0; sample < samples; ++sample)
+    sum += weight(grid().cell_at(from + stride * (static_cast<float>(sample) + 0.5F)));
+  return distance * static_cast<float>(sum) / static_cast<float>(samples * kPlainWeight);
 }
 
 void Passage::join_twins(int index) {
@@ -150,6 +297,17 @@ void Passage::label_islands() {
     }
   }
   for (Island& parent : islands_) parent = islands_[parent];  // a parent is always earlier, so it is final by now
+
+  for (int backward = 0; backward < 2; ++backward) {
+    auto& pairs = linked_islands_[backward];
+    pairs.clear();
+    for (const Lane& lane : lanes_) {
+      if (lane.is_portal)
+        pairs.emplace_back(island(backward != 0 ? lane.to : lane.from), island(backward != 0 ? lane.from : lane.to));
+    }
+    std::ranges::sort(pairs);
+    pairs.erase(std::ranges::unique(pairs).begin(), pairs.end());
+  }
 }
 
 }  // namespace droveway

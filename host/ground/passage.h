@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
-#include <optional>
+#include <map>
+#include <span>
 #include <vector>
 
 #include "host/ground/ground.h"
@@ -25,34 +27,75 @@ using Region = std::uint16_t;
 using Island = std::uint32_t;
 inline constexpr Island kNoIsland = ~Island{0};
 
+// Whom a plan is for.
+struct Traveller {
+  Size size = 0;
+  Faction faction = 0;
+  auto operator<=>(const Traveller&) const = default;
+};
+
+using TileSteps = std::array<std::uint8_t, kTileCells>;  // a bit per open step
+
 struct PassageTile {
-  std::array<std::uint8_t, kTileCells> steps{};  // a bit per open step
+  TileSteps steps{};
   std::array<Region, kTileCells> regions{};
+  std::vector<std::uint8_t> weights;  // see Areas::weights
+  std::vector<std::uint16_t> rim;     // the open cells that have a closed step
   std::vector<Portal> portals;
   Region region_count = 0;
-  bool wide_open = false;          // every step within it is open
+  std::uint8_t lightest = kPlainWeight;
+  bool is_barred = false;          // a barred area closes some of it
   std::uint32_t first_region = 0;  // where its regions start in the table of islands
 };
 
-// What an update did to a passage.
-struct PassageChange {
-  std::vector<int> tiles;  // those whose steps or portals differ
-  bool opened = false;     // some step or cell that was closed is open
+// One way over a link, from cell to cell. A wide link has one for each cell of its width.
+struct Lane {
+  Cell from;
+  Cell to;
+  std::uint32_t cost = 0;
+  LinkId link = 0;
+  bool is_portal = false;  // it stands for those beside it in searches
+  bool operator==(const Lane&) const = default;
 };
 
-// The clearance grid as agents of one size see it: open steps, portals and connectivity.
+// What an update did to a passage. An edit is major unless ways need only bend round it, as round a tree.
+struct PassageChange {
+  std::vector<int> tiles;       // those that differ at all
+  std::vector<int> major;       // those with a major edit
+  std::vector<int> shortening;  // those whose major edit may have made some way cheaper
+  bool opened = false;          // some step or cell that was closed is open, or some lane is new
+};
+
+// The ground as one traveller sees it: open steps, costs, portals, lanes and connectivity.
 // Fields and A* both read this, so they agree on what is passable.
 class Passage {
  public:
   // The ground must be up to date and serve this size.
-  Passage(const Ground& ground, Size size, Workers& workers);
+  Passage(const Ground& ground, Traveller traveller, Workers& workers);
 
   PassageChange update(const TileSet& rebuilt, Workers& workers);
 
   [[nodiscard]] const Ground& ground() const { return ground_; }
   [[nodiscard]] const Grid& grid() const { return ground_.grid(); }
-  [[nodiscard]] Size size() const { return size_; }
+  [[nodiscard]] Traveller traveller() const { return traveller_; }
+  [[nodiscard]] Size size() const { return traveller_.size; }
   [[nodiscard]] float sweep_radius() const { return sweep_radius_; }
+  // The walls that count: see `blocks`.
+  [[nodiscard]] std::uint32_t heeds() const { return kAllLayers | faction_bit(traveller_.faction); }
+  // Counts the updates that changed anything.
+  [[nodiscard]] std::uint64_t revision() const { return revision_; }
+
+  [[nodiscard]] bool can_walk(Vec2 from, Vec2 to) const {
+    return ground_.walls().is_clear(from, to, sweep_radius_, heeds());
+  }
+  // Of a straight walk, in metres of plain ground. Congestion is left out.
+  [[nodiscard]] float cost_along(Vec2 from, Vec2 to) const;
+  [[nodiscard]] bool has_weights() const { return has_weights_; }
+  [[nodiscard]] std::uint8_t lightest_weight() const { return lightest_; }
+  [[nodiscard]] std::uint8_t weight(Cell cell) const {
+    const std::vector<std::uint8_t>& weights = tiles_[grid().tile_of(cell)].weights;
+    return weights.empty() ? kPlainWeight : weights[local_index(cell)];
+  }
 
   [[nodiscard]] const PassageTile& tile(int index) const { return tiles_[index]; }
   [[nodiscard]] unsigned steps(Cell cell) const { return tiles_[grid().tile_of(cell)].steps[local_index(cell)]; }
@@ -67,20 +110,52 @@ class Passage {
     return grid().tile_of(grid().first_cell(tile) + local_cell(portal.cell) + step_offset(portal.step));
   }
 
- private:
-  enum class Difference : std::uint8_t { kNone, kClosed, kOpened };
+  // In ascending order of their first cell's tile, its place there, and the link.
+  [[nodiscard]] std::span<const Lane> lanes() const { return lanes_; }
+  [[nodiscard]] bool has_lane(LinkId link, Cell from, Cell to) const;
+  // Both ways over one link.
+  [[nodiscard]] std::span<const Lane> lanes_of(LinkId link) const;
+  // Adds the islands that links lead to from those listed, or if `backward`, those that they lead from.
+  void follow_links(std::vector<Island>& islands, bool backward) const;
 
-  Difference read_steps(int index);
+ private:
+  // How a tile differs after reading it afresh.
+  struct Difference {
+    bool any = false;
+    bool opened = false;
+    bool major = false;
+    TileSteps old_steps;
+  };
+
+  void read_tile(int index, Difference& difference);
+  void update_lanes(const TileSet& rebuilt, PassageChange& change);
   void join_twins(int index);
   void label_islands();
 
   const Ground& ground_;
-  Size size_;
+  Traveller traveller_;
   float sweep_radius_;
   std::vector<PassageTile> tiles_;
+  std::map<LinkId, std::vector<Lane>> link_lanes_;
+  std::vector<Lane> lanes_;
   std::vector<Island> islands_;
+  std::array<std::vector<std::pair<Island, Island>>, 2> linked_islands_;  // sorted; forward, then backward
+  std::uint8_t lightest_ = kPlainWeight;
+  bool has_weights_ = false;
+  std::uint64_t revision_ = 0;
   TileSet scratch_;
 };
+
+// The cost of ground with these two weights, one of an area and one of congestion.
+inline std::uint8_t combined_weight(unsigned a, unsigned b) {
+  return static_cast<std::uint8_t>(std::min(a * b / kPlainWeight, 255U));
+}
+
+// Those that start at a cell, of lanes in the order of Passage::lanes.
+std::span<const Lane> lanes_from(std::span<const Lane> lanes, const Grid& grid, Cell cell);
+
+// The lanes of a link, in order along its width. An end with no room for the traveller has none.
+std::vector<Lane> find_lanes(const Passage& passage, LinkId id, const Link& link);
 
 // The portals of a tile. Every pair of regions that a step joins gets at least one.
 std::vector<Portal> find_portals(const Passage& passage, int tile);

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "host/shape_math.h"
+#include "kernels/stages/goal.h"
 #include "kernels/stages/walls.h"
 
 namespace droveway {
@@ -35,32 +36,26 @@ std::optional<Cell> nearest_visible_cell(const Passage& passage, Vec2 point, flo
   return best;
 }
 
-bool has_island(const Passage& passage, int tile, Island island) {
-  for (Region region = 1; region <= passage.tile(tile).region_count; ++region) {
-    if (island == kNoIsland || passage.island(tile, region) == island) return true;
-  }
-  return false;
-}
-
 // Pushes a disc whose centre is on open ground off the walls that it overlaps.
-Vec2 pushed_off_walls(const Ground& ground, Vec2 point, float radius) {
+Vec2 pushed_off_walls(const Ground& ground, Vec2 point, float radius, std::uint32_t heeds) {
   constexpr int kPasses = 4;
   const WallsView view = ground.walls().view();
   for (int pass = 0; pass < kPasses; ++pass) {
     for (const WallRef& ref : walls_near(view, point, radius)) {
       const WallContact contact = wall_contact(view.walls[ref.wall], point, radius);
-      if (contact.gap < 0 && blocks(view.walls[ref.wall], 0)) point = point - contact.normal * contact.gap;
+      if (contact.gap < 0 && blocks(view.walls[ref.wall], heeds)) point = point - contact.normal * contact.gap;
     }
   }
   return point;
 }
 
 // `point`, or a place just off the walls that an agent there would overlap.
-std::optional<Vec2> fit_on_the_spot(const Ground& ground, Vec2 point, float radius) {
-  if (ground.fits(point, radius - 2 * kWallSlop)) return point;
-  if (ground.is_solid(point)) return std::nullopt;
-  const Vec2 pushed = pushed_off_walls(ground, point, radius);
-  if (ground.fits(pushed, radius - kWallSlop) && ground.walls().is_clear(point, pushed, kTiny, 0)) return pushed;
+std::optional<Vec2> fit_on_the_spot(const Ground& ground, Vec2 point, float radius, std::uint32_t heeds) {
+  if (ground.fits(point, radius - 2 * kWallSlop, heeds)) return point;
+  if (ground.is_solid(point, heeds)) return std::nullopt;
+  const Vec2 pushed = pushed_off_walls(ground, point, radius, heeds);
+  if (ground.fits(pushed, radius - kWallSlop, heeds) && ground.walls().is_clear(point, pushed, kTiny, heeds))
+    return pushed;
   return std::nullopt;
 }
 
@@ -76,48 +71,68 @@ Vec2 edged_toward(const Ground& ground, const Disc& disc, Vec2 point) {
 std::optional<Cell> anchor_of(const Passage& passage, Vec2 point) {
   const Cell own = passage.grid().cell_at(point);
   if (passage.steps(own) == 0xff) return own;
-  const std::optional<Cell> walkable = nearest_visible_cell(passage, point, passage.sweep_radius(), kAllLayers);
-  return walkable ? walkable : nearest_visible_cell(passage, point, kWallSlop, 0);
+  const std::optional<Cell> walkable = nearest_visible_cell(passage, point, passage.sweep_radius(), passage.heeds());
+  return walkable ? walkable
+                  : nearest_visible_cell(passage, point, kWallSlop, faction_bit(passage.traveller().faction));
 }
 
-std::optional<Cell> nearest_open_cell(const Passage& passage, const Shape& shape, Island island) {
+std::optional<Cell> nearest_open_cell(const Passage& passage, const Shape& shape, std::span<const Island> islands) {
   const Grid& grid = passage.grid();
   const Box bounds = bounds_of(shape);
-  std::vector<std::pair<float, int>> tiles;
-  for (int tile = 0; tile < grid.tile_count(); ++tile) {
-    if (has_island(passage, tile, island)) tiles.emplace_back(-distance_between(box_of_tile(grid, tile), bounds), tile);
-  }
-  std::ranges::make_heap(tiles);
-
+  const Goal goal = goal_of(shape);
+  const Vec2* corners = corners_of(shape);
+  const auto counts = [&](int tile, Region region) {
+    return islands.empty() || std::ranges::find(islands, passage.island(tile, region)) != islands.end();
+  };
   std::optional<Cell> best;
-  float nearest = kHuge;
-  for (; !tiles.empty() && -tiles.front().first < nearest; tiles.pop_back()) {
-    std::ranges::pop_heap(tiles);
-    const int tile = tiles.back().second;
-    for (int index = 0; index < kTileCells; ++index) {
-      const Region region = passage.tile(tile).regions[index];
-      if (region == 0 || (island != kNoIsland && passage.island(tile, region) != island)) continue;
-      const Cell cell = grid.first_cell(tile) + local_cell(index);
-      const float distance = length(nearest_in(shape, grid.centre(cell)) - grid.centre(cell));
-      if (distance >= nearest) continue;
-      nearest = distance;
-      best = cell;
-    }
+  float nearest = kHuge;  // squared
+  const auto consider = [&](int tile, int index) {
+    const Cell cell = grid.first_cell(tile) + local_cell(index);
+    const float span = length_squared(nearest_in_goal(goal, corners, grid.centre(cell)) - grid.centre(cell));
+    if (span >= nearest || !counts(tile, passage.tile(tile).regions[index])) return;
+    nearest = span;
+    best = cell;
+  };
+
+  // The nearest cell is one that the shape all but covers, or else one on a rim.
+  const Box covered = widened(bounds, grid.cell_size);
+  for_tiles_in(grid, covered, [&](int tile) {
+    for_cells_in(grid, tile, covered, [&](Cell cell) {
+      if (passage.region(cell) != 0) consider(tile, local_index(cell));
+    });
+  });
+  const Cell middle = grid.cell_at(middle_of(shape));
+  const float tile_size = kTileSide * grid.cell_size;
+  const float half_across = length(bounds.max - bounds.min) / 2;
+  for (int ring = 0; ring < std::max(grid.tile_columns, grid.tile_rows); ++ring) {
+    const float least = std::max(static_cast<float>(ring - 1) * tile_size - half_across, 0.0F);
+    if (least * least >= nearest) break;
+    for_ring({middle.x >> kTileShift, middle.y >> kTileShift}, ring, [&](Cell at) {
+      if (at.x < 0 || at.y < 0 || at.x >= grid.tile_columns || at.y >= grid.tile_rows) return;
+      const int tile = at.y * grid.tile_columns + at.x;
+      bool holds_any = false;
+      for (Region region = 1; region <= passage.tile(tile).region_count && !holds_any; ++region)
+        holds_any = counts(tile, region);
+      const float away = distance_between(box_of_tile(grid, tile), bounds);
+      if (!holds_any || away * away >= nearest) return;
+      for (const int index : passage.tile(tile).rim) consider(tile, index);
+    });
   }
   return best;
 }
 
 std::optional<Vec2> nearest_fit(const Passage& passage, Vec2 point, float radius) {
   const Ground& ground = passage.ground();
-  if (const std::optional<Vec2> near = fit_on_the_spot(ground, point, radius)) return near;
+  if (const std::optional<Vec2> near = fit_on_the_spot(ground, point, radius, faction_bit(passage.traveller().faction)))
+    return near;
   const std::optional<Cell> cell = nearest_open_cell(passage, point);
   if (!cell) return std::nullopt;
-  return edged_toward(ground, {ground.grid().centre(*cell), radius, kAllLayers}, point);
+  return edged_toward(ground, {ground.grid().centre(*cell), radius, passage.heeds()}, point);
 }
 
 std::optional<Vec2> nearest_standing_place(const Ground& ground, const Shape& shape, float radius, float most) {
   const Grid& grid = ground.grid();
-  if (const auto near = fit_on_the_spot(ground, nearest_in(shape, middle_of(shape)), radius)) {
+  if (const auto near = fit_on_the_spot(ground, nearest_in(shape, middle_of(shape)), radius, 0)) {
     if (std::holds_alternative<Vec2>(shape) || contains(shape, *near)) return near;
   }
   const float needed = radius_of(size_of(radius, grid.cell_size), grid.cell_size);

@@ -11,8 +11,8 @@ namespace droveway {
 // that, the nearest in plain view.
 std::optional<Cell> anchor_of(const Passage& passage, Vec2 point);
 
-// The open cell nearest to a shape. With kNoIsland, on any island.
-std::optional<Cell> nearest_open_cell(const Passage& passage, const Shape& shape, Island island = kNoIsland);
+// The open cell nearest to a shape, on one of these islands, or on any if none is listed.
+std::optional<Cell> nearest_open_cell(const Passage& passage, const Shape& shape, std::span<const Island> islands = {});
 
 // `point` if an agent fits there, or else about the nearest place where it does.
 std::optional<Vec2> nearest_fit(const Passage& passage, Vec2 point, float radius);

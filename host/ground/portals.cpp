@@ -11,7 +11,8 @@ void add_portal(std::vector<Portal>& portals, Cell cell, int step) {
   portals.push_back({static_cast<std::uint16_t>(local_index(cell)), static_cast<std::uint8_t>(step)});
 }
 
-// A run is a stretch of open steps across the border, whose cells are joined along it on both sides.
+// A run is a stretch of open steps across the border, whose cells are joined along it, and cost the same, on both
+// sides.
 void add_straight_portals(const Passage& passage, Cell corner, int out, int along, std::vector<Portal>& portals) {
   const auto cell_at = [&](int place) {
     return corner + Cell{step_offset(along).x * place, step_offset(along).y * place};
@@ -19,7 +20,9 @@ void add_straight_portals(const Passage& passage, Cell corner, int out, int alon
   const auto crosses = [&](int place) { return has_step(passage.steps(cell_at(place)), out); };
   const auto joins_next = [&](int place) {
     return place + 1 < kTileSide && crosses(place + 1) && has_step(passage.steps(cell_at(place)), along) &&
-           has_step(passage.steps(cell_at(place) + step_offset(out)), along);
+           has_step(passage.steps(cell_at(place) + step_offset(out)), along) &&
+           passage.weight(cell_at(place)) == passage.weight(cell_at(place + 1)) &&
+           passage.weight(cell_at(place) + step_offset(out)) == passage.weight(cell_at(place + 1) + step_offset(out));
   };
   for (int place = 0; place < kTileSide; ++place) {
     if (!crosses(place)) continue;

@@ -42,7 +42,7 @@ void WallIndex::for_tiles_near(const Wall& wall, const Visit& visit) const {
   });
 }
 
-Range WallIndex::add(std::span<const Wall> walls, TileSet& touched) {
+Range WallIndex::add(std::span<const Wall> walls) {
   const Range rows = wall_rows_.take(static_cast<std::uint32_t>(walls.size()));
   std::ranges::copy(walls, tables_.walls.edit(rows).begin());
   in_use_.resize(tables_.walls.size());
@@ -51,19 +51,17 @@ Range WallIndex::add(std::span<const Wall> walls, TileSet& touched) {
     for_tiles_near(tables_.walls[row], [&](int tile) {
       tile_walls_[tile].push_back(row);
       stale_.add(tile);
-      touched.add(tile);
     });
   }
   return rows;
 }
 
-void WallIndex::remove(Range walls, TileSet& touched) {
+void WallIndex::remove(Range walls) {
   for (std::uint32_t row = walls.first; row < walls.first + walls.count; ++row) {
     in_use_[row] = false;
     for_tiles_near(tables_.walls[row], [&](int tile) {
       std::erase(tile_walls_[tile], row);
       stale_.add(tile);
-      touched.add(tile);
     });
   }
   wall_rows_.give_back(walls);
@@ -133,9 +131,29 @@ bool WallIndex::is_clear(Vec2 from, Vec2 to, float radius, std::uint32_t heeds) 
   const Cell way{last.x > bucket.x ? 1 : -1, last.y > bucket.y ? 1 : -1};
   const Vec2 origin = grid_.in_cells(from);
   const Vec2 line = grid_.in_cells(to) - origin;
-  while (true) {  // through each bucket that the line crosses
-    for (const WallRef& ref : walls_near(ground, Cell{bucket.x * kBucketSide, bucket.y * kBucketSide}, radius)) {
-      if (blocks(ground.walls[ref.wall], heeds) && sweep_hits(ground.walls[ref.wall], from, to, radius)) return false;
+  const float span = length(to - from);
+  const Box bounds = {{lesser(from.x, to.x), lesser(from.y, to.y)}, {greater(from.x, to.x), greater(from.y, to.y)}};
+  // Quick tests that spare most of the exact ones. They have no branches, since their outcomes are hard to predict.
+  const auto may_hit = [&](const Wall& wall) {
+    const float margin = (radius + wall.thickness) * 1.001F;
+    const float a = cross(to - from, wall.a - from);
+    const float b = cross(to - from, wall.b - from);
+    const float aside = greater(lesser(a, b), -greater(a, b)) - 1.01F * margin * span;
+    const float apart_x =
+        greater(lesser(wall.a.x, wall.b.x) - bounds.max.x, bounds.min.x - greater(wall.a.x, wall.b.x));
+    const float apart_y =
+        greater(lesser(wall.a.y, wall.b.y) - bounds.max.y, bounds.min.y - greater(wall.a.y, wall.b.y));
+    return greater(aside, greater(apart_x, apart_y) - margin) <= 0;
+  };
+  const Wall* cleared = nullptr;  // a long wall is in one bucket after another
+  while (true) {                  // through each bucket that the line crosses
+    const Range refs = ground.buckets[bucket_of(grid_, {bucket.x * kBucketSide, bucket.y * kBucketSide})];
+    for (const WallRef& ref : std::span(ground.refs + refs.first, refs.count)) {
+      if (ref.distance > radius) break;
+      const Wall& wall = ground.walls[ref.wall];
+      if (!may_hit(wall) || &wall == cleared || !blocks(wall, heeds)) continue;
+      if (sweep_hits(wall, from, to, radius)) return false;
+      cleared = &wall;
     }
     if (bucket == last) return true;
     const Vec2 corner = Vec2{static_cast<float>((bucket.x + (way.x > 0 ? 1 : 0)) * kBucketSide),
@@ -148,6 +166,18 @@ bool WallIndex::is_clear(Vec2 from, Vec2 to, float radius, std::uint32_t heeds) 
       bucket.y += way.y;
     }
   }
+}
+
+float WallIndex::clear_part(Vec2 from, Vec2 to, float radius, std::uint32_t heeds) const {
+  if (is_clear(from, to, radius, heeds)) return 1;
+  const float span = length(to - from);
+  float clear = 0;
+  float blocked = 1;
+  for (int halving = 0; halving < 22 && (blocked - clear) * span > kWallSlop; ++halving) {
+    const float middle = (clear + blocked) / 2;
+    (is_clear(from + (to - from) * clear, from + (to - from) * middle, radius, heeds) ? clear : blocked) = middle;
+  }
+  return clear;
 }
 
 }  // namespace droveway

@@ -15,9 +15,8 @@ class WallIndex {
  public:
   WallIndex(const Grid& grid, Tables& tables);
 
-  // Both also add the tiles within reach to `touched`.
-  Range add(std::span<const Wall> walls, TileSet& touched);
-  void remove(Range walls, TileSet& touched);
+  Range add(std::span<const Wall> walls);
+  void remove(Range walls);
 
   // The reach only grows. Growing it relists every bucket.
   void extend_reach(float reach);
@@ -27,8 +26,10 @@ class WallIndex {
 
   [[nodiscard]] WallsView view() const;
   // True if a disc can slide from one point to the other. `radius` must be within the reach.
-  // Holding agents count if they are on a layer of `heeds`.
-  [[nodiscard]] bool is_clear(Vec2 from, Vec2 to, float radius, std::uint32_t heeds = kAllLayers) const;
+  // Holding agents and barred areas count if `heeds` names them.
+  [[nodiscard]] bool is_clear(Vec2 from, Vec2 to, float radius, std::uint32_t heeds) const;
+  // How far along that line the disc gets, from 0 to 1.
+  [[nodiscard]] float clear_part(Vec2 from, Vec2 to, float radius, std::uint32_t heeds) const;
 
  private:
   template <class Visit>

@@ -34,8 +34,13 @@ void QualityMeter::observe(std::span<const Command> commands, const StepResult& 
     if (result.results[i].refusal == Refusal::kNone) apply(commands[i], result.results[i]);
   }
   for (const Event& event : result.events) {
-    if (event.kind != EventKind::kPushedOut) continue;
-    for (Agent* agent : select(std::vector{event.agent})) agent->placed = false;
+    if (event.kind != EventKind::kPushedOut && event.kind != EventKind::kEnteredLink &&
+        event.kind != EventKind::kLeftLink)
+      continue;
+    for (Agent* agent : select(std::vector{event.agent})) {
+      agent->placed = false;
+      agent->on_link = event.kind == EventKind::kEnteredLink;
+    }
   }
   world.read_agents(columns_);
   match_agents_to_columns();
@@ -49,14 +54,14 @@ void QualityMeter::observe(std::span<const Command> commands, const StepResult& 
     const Vec2 at{columns_.x[row], columns_.y[row]};
     if (agent.placed) measure_motion(agent, (at - agent.disc.position) * static_cast<float>(tick_rate_), now, excused);
     agent.disc.position = at;
-    agent.placed = true;
+    agent.placed = !agent.on_link;
     agent.status = columns_.status[row];
     if (agent.status == Status::kStuck && !agent.was_stuck) {
       agent.was_stuck = true;
       ++running_.stuck_agents;
     }
     if (!agent.reached_seconds && at_goal(agent)) agent.reached_seconds = now;
-    if (excused) continue;
+    if (excused || agent.on_link) continue;
     raise_to(running_.wall_penetration, world.inspector().wall_penetration(at, agent.disc.radius));
     discs.push_back(agent.disc);
   }

@@ -34,7 +34,7 @@ struct Quality {
   double last_motion_seconds = 0;  // when an agent last moved faster than 0.01 m/s
 };
 
-// Measures a run from the agents' positions. A teleport or a push-out is not motion.
+// Measures a run from the agents' positions. A teleport, a push-out or a link's crossing is not motion.
 class QualityMeter {
  public:
   explicit QualityMeter(float tick_rate) : tick_rate_(tick_rate) {}
@@ -53,6 +53,7 @@ class QualityMeter {
     Overlaps::Disc disc;
     float max_speed = 0;
     bool placed = false;  // if not, its next position is no step from this one
+    bool on_link = false;
     Status status = Status::kIdle;
     bool was_stuck = false;
     Vec2 heading;  // its velocity when it last walked

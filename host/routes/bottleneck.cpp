@@ -26,9 +26,10 @@ struct Way {
 
 class WidestWay {
  public:
-  WidestWay(const Ground& ground, float radius)
+  WidestWay(const Ground& ground, float radius, Faction faction)
       : ground_(ground),
         grid_(ground.grid()),
+        barred_(faction_bit(faction)),
         size_(size_of(radius, grid_.cell_size)),
         radius_(sweep_radius_of(size_, grid_.cell_size)),
         reached_(static_cast<std::size_t>(grid_.columns) * grid_.rows) {}
@@ -65,20 +66,25 @@ class WidestWay {
     return static_cast<std::size_t>(cell.y) * grid_.columns + cell.x;
   }
   [[nodiscard]] bool is_reached(Cell cell) const { return reached_[index_of(cell)]; }
-  [[nodiscard]] bool is_in_view(Vec2 from, Vec2 to) const { return ground_.walls().is_clear(from, to, kWallSlop, 0); }
+  [[nodiscard]] bool is_in_view(Vec2 from, Vec2 to) const {
+    return ground_.walls().is_clear(from, to, kWallSlop, barred_);
+  }
 
   // The step's clearance, if that is too little even with the holding agents gone.
   [[nodiscard]] int room_on(Cell cell, int step) const {
     const Size clearance = ground_.step_clearance(cell, step);
-    if (clearance >= size_) return free_room();
     const Vec2 from = grid_.centre(cell);
     const Vec2 to = grid_.centre(cell + step_offset(step));
+    if (ground_.areas().bars(to, barred_)) return 0;
+    if (clearance >= size_) return free_room();
     const WallIndex& walls = ground_.walls();
-    return walls.is_clear(from, to, radius_, 0) && !walls.is_clear(from, to, radius_) ? held_room() : clearance;
+    return walls.is_clear(from, to, radius_, 0) && !walls.is_clear(from, to, radius_, kAllLayers) ? held_room()
+                                                                                                  : clearance;
   }
 
   const Ground& ground_;
   const Grid& grid_;
+  std::uint32_t barred_;
   Size size_;
   float radius_;
   std::vector<bool> reached_;
@@ -100,8 +106,9 @@ std::optional<Vec2> nearest_wall_point(const Ground& ground, Vec2 point, Vec2 ah
 
 }  // namespace
 
-std::optional<Bottleneck> find_bottleneck(const Ground& ground, Vec2 from, float radius, const Goals& goals) {
-  WidestWay search(ground, radius);
+std::optional<Bottleneck> find_bottleneck(const Ground& ground, Vec2 from, float radius, Faction faction,
+                                          const Goals& goals) {
+  WidestWay search(ground, radius, faction);
   const std::optional<Way> way = search.find(from, goals);
   if (!way) return std::nullopt;
   // A goal that the agent can see but not stand at is itself the tight place.

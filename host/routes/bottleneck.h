@@ -13,7 +13,9 @@ struct Bottleneck {
   bool is_held = false;  // the walls leave room, and holding agents take it
 };
 
-// Nothing if there is no way for an agent of any size. It may search the whole map, and changes nothing.
-std::optional<Bottleneck> find_bottleneck(const Ground& ground, Vec2 from, float radius, const Goals& goals);
+// Nothing if there is no way for an agent of any size. It takes no link. It may search the whole map, and changes
+// nothing.
+std::optional<Bottleneck> find_bottleneck(const Ground& ground, Vec2 from, float radius, Faction faction,
+                                          const Goals& goals);
 
 }  // namespace droveway

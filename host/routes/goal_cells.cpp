@@ -3,13 +3,31 @@
 #include <algorithm>
 #include <tuple>
 
+#include "host/routes/step_cost.h"
 #include "host/shape_math.h"
 #include "kernels/stages/walls.h"
 
 namespace droveway {
 
 GoalCells::GoalCells(const Passage& passage, Goals goals, Finish finish) : goals_(std::move(goals)) {
-  for (const Shape& goal : goals_) add(passage, goal, finish);
+  find_cells(passage, finish);
+}
+
+void GoalCells::assign(const Passage& passage, Vec2 point, Finish finish) {
+  goals_.assign({point});
+  find_cells(passage, finish);
+}
+
+void GoalCells::find_cells(const Passage& passage, Finish finish) {
+  cells_.clear();
+  cells_.reserve(16);
+  islands_.clear();
+  islands_revision_ = 0;
+  bounds_ = bounds_of(goals_[0]);
+  for (const Shape& goal : goals_) {
+    bounds_ = hull(bounds_, bounds_of(goal));
+    add(passage, goal, finish);
+  }
   if (goals_.size() > 1) {
     std::ranges::sort(cells_, {}, [](const GoalCell& c) { return std::tuple(c.tile, c.cell, c.cost); });
     const auto repeats = std::ranges::unique(cells_, {}, [](const GoalCell& c) { return std::pair(c.tile, c.cell); });
@@ -24,6 +42,9 @@ void GoalCells::add(const Passage& passage, const Shape& goal, Finish finish) {
   const float near_enough = is_point && finish == Finish::kCovering ? passage.sweep_radius() : 0;
   const float farthest = near_enough + 1.5F * grid.cell_size;
   const Box around = widened(bounds_of(goal), farthest);
+  const bool in_the_open =
+      is_point && contains(passage.ground().bounds(), std::get<Vec2>(goal)) &&
+      walls.is_clear(std::get<Vec2>(goal), std::get<Vec2>(goal), farthest + passage.sweep_radius(), passage.heeds());
   for_tiles_in(grid, around, [&](int tile) {
     for_cells_in(grid, tile, around, [&](Cell cell) {
       if (!passage.is_open(cell)) return;
@@ -31,16 +52,15 @@ void GoalCells::add(const Passage& passage, const Shape& goal, Finish finish) {
       const Vec2 offset = nearest_in(goal, centre) - centre;
       const float distance = length(offset);
       if (distance > farthest) return;
-      if (distance > 0) {
+      if (distance > 0 && !in_the_open) {
         // An area must be entered, not just touched. A point must not be covered through a wall.
         const float walk = is_point ? std::max(distance - near_enough, 0.0F) : distance + 4 * kWallSlop;
-        if (!walls.is_clear(centre, centre + offset * (walk / distance), passage.sweep_radius()) ||
-            !walls.is_clear(centre, centre + offset, kWallSlop)) {
+        if (!passage.can_walk(centre, centre + offset * (walk / distance)) ||
+            !walls.is_clear(centre, centre + offset, kWallSlop, passage.heeds())) {
           return;
         }
       }
       cells_.push_back({tile, local_index(cell), static_cast<std::uint32_t>(distance / grid.cell_size * kCellCost)});
-      if (!is_on(passage.island(cell))) islands_.push_back(passage.island(cell));
     });
   });
 }
@@ -50,6 +70,33 @@ std::span<const GoalCell> GoalCells::in_tile(int tile) const {
   return {found.begin(), found.end()};
 }
 
-bool GoalCells::is_on(Island island) const { return std::ranges::find(islands_, island) != islands_.end(); }
+const GoalCell* GoalCells::nearest_to(const Passage& passage, Cell cell) const {
+  const int tile = passage.grid().tile_of(cell);
+  const auto& regions = passage.tile(tile).regions;
+  const Cell local = local_cell(local_index(cell));
+  const GoalCell* best = nullptr;
+  std::uint32_t least = kUnreached;
+  for (const GoalCell& end : in_tile(tile)) {
+    const std::uint32_t cost = octile_cost(local, local_cell(end.cell)) + end.cost;
+    if (cost >= least || regions[end.cell] != regions[local_index(cell)] || regions[end.cell] == 0) continue;
+    least = cost;
+    best = &end;
+  }
+  return best;
+}
+
+bool GoalCells::can_be_reached(const Passage& passage, Cell from) const {
+  const auto has = [&](Island island) { return std::ranges::find(islands_, island) != islands_.end(); };
+  if (islands_revision_ != passage.revision()) {
+    islands_revision_ = passage.revision();
+    islands_.clear();
+    for (const GoalCell& end : cells_) {
+      const Island island = passage.island(end.tile, passage.tile(end.tile).regions[end.cell]);
+      if (island != kNoIsland && !has(island)) islands_.push_back(island);
+    }
+    passage.follow_links(islands_, true);
+  }
+  return has(passage.island(from));
+}
 
 }  // namespace droveway

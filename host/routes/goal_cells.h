@@ -19,20 +19,30 @@ class GoalCells {
   // An agent need only cover a point, but a path has to end on it.
   enum class Finish : std::uint8_t { kCovering, kOnThePoint };
 
+  GoalCells() = default;
   GoalCells(const Passage& passage, Goals goals, Finish finish = Finish::kCovering);
+  // Becomes the cells of a point. Reuses its memory.
+  void assign(const Passage& passage, Vec2 point, Finish finish = Finish::kOnThePoint);
 
   [[nodiscard]] const Goals& goals() const { return goals_; }
+  [[nodiscard]] const Box& bounds() const { return bounds_; }
   // In ascending order of tile, then cell.
   [[nodiscard]] std::span<const GoalCell> all() const { return cells_; }
   [[nodiscard]] std::span<const GoalCell> in_tile(int tile) const;
-  [[nodiscard]] bool is_on(Island island) const;
+  // About the nearest of those in the same region as a cell. Null if there is none.
+  [[nodiscard]] const GoalCell* nearest_to(const Passage& passage, Cell cell) const;
+  // Answers from the islands' labels, with no search. Not thread safe.
+  [[nodiscard]] bool can_be_reached(const Passage& passage, Cell from) const;
 
  private:
+  void find_cells(const Passage& passage, Finish finish);
   void add(const Passage& passage, const Shape& goal, Finish finish);
 
   Goals goals_;
+  Box bounds_;
   std::vector<GoalCell> cells_;
-  std::vector<Island> islands_;
+  mutable std::vector<Island> islands_;         // that lead here
+  mutable std::uint64_t islands_revision_ = 0;  // of the passage
 };
 
 }  // namespace droveway

@@ -2,36 +2,58 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
 #include <vector>
 
 namespace droveway {
 
-// A search's frontier: the lowest priority first, and of two that tie, the lower node.
+// A search's frontier, in buckets of priority that are 2^Shift wide. Within a bucket the last in is the first out,
+// which follows one of many equal ways to its end. It keeps its memory.
+template <int Shift>
 class OpenList {
  public:
-  struct Entry {
-    std::uint32_t priority;
-    std::uint32_t node;
-  };
-
-  void clear() { heap_.clear(); }
-  [[nodiscard]] bool empty() const { return heap_.empty(); }
-
-  void push(std::uint32_t priority, std::uint32_t node) {
-    heap_.push_back(std::uint64_t{priority} << 32U | node);
-    std::ranges::push_heap(heap_, std::greater{});
+  void clear() {
+    for (std::size_t bucket = lowest_; bucket < end_; ++bucket) heads_[bucket] = kNone;
+    count_ = 0;
+    lowest_ = kMostBuckets;
+    end_ = 0;
   }
 
-  Entry pop() {
-    std::ranges::pop_heap(heap_, std::greater{});
-    const std::uint64_t top = heap_.back();
-    heap_.pop_back();
-    return {static_cast<std::uint32_t>(top >> 32U), static_cast<std::uint32_t>(top)};
+  [[gnu::always_inline]] void push(std::uint32_t priority, std::uint32_t node) {
+    const std::size_t bucket = std::min<std::size_t>(priority >> Shift, kMostBuckets - 1);
+    if (bucket >= heads_.size()) heads_.resize(2 * bucket + 1, kNone);
+    if (count_ == entries_.size()) entries_.resize(2 * count_ + 64);
+    entries_[count_] = {node, heads_[bucket]};
+    heads_[bucket] = count_++;
+    lowest_ = std::min(lowest_, bucket);
+    end_ = std::max(end_, bucket + 1);
+  }
+
+  // True if some entry may have a lower priority than this. Call it before pop.
+  [[nodiscard]] bool has_below(std::uint32_t priority) {
+    while (lowest_ < end_ && heads_[lowest_] == kNone) ++lowest_;
+    return lowest_ < end_ && lowest_ << Shift < priority;
+  }
+
+  std::uint32_t pop() {
+    const Entry entry = entries_[heads_[lowest_]];
+    heads_[lowest_] = entry.next;
+    return entry.node;
   }
 
  private:
-  std::vector<std::uint64_t> heap_;
+  static constexpr std::uint32_t kNone = ~std::uint32_t{0};
+  static constexpr std::size_t kMostBuckets = std::size_t{1} << 21U;  // dearer entries come out in no useful order
+
+  struct Entry {
+    std::uint32_t node;
+    std::uint32_t next;
+  };
+
+  std::vector<std::uint32_t> heads_;
+  std::vector<Entry> entries_;
+  std::uint32_t count_ = 0;
+  std::size_t lowest_ = kMostBuckets;
+  std::size_t end_ = 0;
 };
 
 }  // namespace droveway

@@ -2,45 +2,56 @@
 
 #include "host/checks.h"
 #include "host/ground/places.h"
-#include "host/routes/router.h"
+#include "host/routes/route_finder.h"
 
 namespace droveway {
 
 struct PathFinder::Parts {
-  Parts(const Map& map, float radius) : ground(map, tables) {
-    Workers workers(0);
+  Parts(const Map& map, float radius, int threads)
+      : workers(threads),
+        ground(map, tables),
+        passage(served(radius), {size_of(radius, map.cell_size)}, workers),
+        graph(passage, nullptr, {}, workers) {}
+
+  const Ground& served(float radius) {
     TileSet rebuilt(ground.grid());
     ground.serve(radius, 0);
     ground.update(workers, rebuilt);
-    router = std::make_unique<Router>(ground, size_of(radius, map.cell_size), workers);
+    return ground;
   }
 
+  Workers workers;
   Tables tables;
   Ground ground;
-  std::unique_ptr<Router> router;
+  Passage passage;
+  PortalGraph graph;
+  RouteFinder finder;
+  GoalCells goal;
+  Route route;
+  std::vector<Vec2> points;
 };
 
-PathFinder::PathFinder(const Map& map, float radius) {
+PathFinder::PathFinder(const Map& map, float radius, int threads) {
   check_map("map", map);
   check_radius("radius", radius, map.cell_size);
-  parts_ = std::make_unique<Parts>(map, radius);
+  parts_ = std::make_unique<Parts>(map, radius, threads);
 }
 
 PathFinder::~PathFinder() = default;
 
-std::optional<std::vector<Vec2>> PathFinder::find(Vec2 from, Vec2 to) {
+std::span<const Vec2> PathFinder::find(Vec2 from, Vec2 to) {
   check_point("from", from);
   check_point("to", to);
-  const Passage& passage = parts_->router->passage();
-  if (!parts_->ground.fits(from, passage.sweep_radius()) || !parts_->ground.fits(to, passage.sweep_radius())) {
-    return std::nullopt;
-  }
-  const std::optional<Cell> anchor = anchor_of(passage, from);
-  const GoalCells goal(passage, {to}, GoalCells::Finish::kOnThePoint);
-  if (!anchor || !goal.is_on(passage.island(*anchor))) return std::nullopt;
-  std::vector<Vec2> path;
-  parts_->router->find_route(from, *anchor, goal, path);
-  return path;
+  Parts& parts = *parts_;
+  const float radius = parts.passage.sweep_radius();
+  if (!parts.ground.fits(from, radius) || !parts.ground.fits(to, radius)) return {};
+  const std::optional<Cell> anchor = anchor_of(parts.passage, from);
+  parts.goal.assign(parts.passage, to);
+  if (!anchor || !parts.goal.can_be_reached(parts.passage, *anchor)) return {};
+  parts.finder.find(parts.graph, parts.goal, from, *anchor, parts.route);
+  parts.points.clear();
+  for (const Corner& corner : parts.route.corners) parts.points.push_back(corner.point);
+  return parts.points;
 }
 
 }  // namespace droveway

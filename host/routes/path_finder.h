@@ -1,8 +1,7 @@
 #pragma once
 
 #include <memory>
-#include <optional>
-#include <vector>
+#include <span>
 
 #include "host/ground/map.h"
 
@@ -11,14 +10,15 @@ namespace droveway {
 // Answers path queries on a fixed map, with the search that routes a world's named agents.
 class PathFinder {
  public:
-  // Throws InputError.
-  PathFinder(const Map& map, float radius);
+  // Throws InputError. The threads only build it; 0 takes every core.
+  PathFinder(const Map& map, float radius, int threads = 0);
   ~PathFinder();
   PathFinder(const PathFinder&) = delete;
   PathFinder& operator=(const PathFinder&) = delete;
 
-  // The path's corners, both ends included. Nothing if there is no way, or the agent does not fit at an end.
-  std::optional<std::vector<Vec2>> find(Vec2 from, Vec2 to);
+  // The path's corners, both ends included, until the next call.
+  // Empty if there is no way, or the agent does not fit at an end.
+  std::span<const Vec2> find(Vec2 from, Vec2 to);
 
  private:
   struct Parts;

@@ -1,140 +1,138 @@
 #include "host/routes/portal_graph.h"
 
 #include <algorithm>
-#include <utility>
+#include <numeric>
 
 #include "host/routes/step_cost.h"
 
 namespace droveway {
 
-PortalGraph::PortalGraph(const Passage& passage) : passage_(passage), tiles_(passage.grid().tile_count()) {}
-
-void PortalGraph::forget(const PassageChange& change) {
-  for (const int tile : change.tiles) tiles_[tile].measured.clear();
+PortalGraph::PortalGraph(const Passage& passage, const Congestion* congestion, Others others, Workers& workers)
+    : passage_(passage), congestion_(congestion), tiles_(passage.grid().tile_count()) {
+  std::vector<int> all(tiles_.size());
+  std::iota(all.begin(), all.end(), 0);
+  update(all, others, workers);
 }
 
-std::span<PortalGraph::Label> PortalGraph::labels_of(int tile) {
-  Tile& own = tiles_[tile];
-  if (own.search != search_) {
-    own.search = search_;
-    own.labels.assign(passage_.tile(tile).portals.size(), {});
+std::span<const Lane> PortalGraph::exits_of(int tile) const {
+  return std::ranges::equal_range(exits_, tile, {},
+                                  [&](const Lane& lane) { return passage_.grid().tile_of(lane.from); });
+}
+
+std::span<const std::uint32_t> PortalGraph::arrivals_of(int tile) const {
+  return std::ranges::equal_range(arrivals_, tile, {},
+                                  [&](std::uint32_t exit) { return passage_.grid().tile_of(exits_[exit].to); });
+}
+
+void PortalGraph::update(std::span<const int> tiles, Others others, Workers& workers) {
+  if (tiles.empty()) return;
+  exits_.clear();
+  shortcuts_.clear();
+  for (const Lane& lane : passage_.lanes()) {
+    if (!lane.is_portal) continue;
+    exits_.push_back(lane);
+    if (lane.cost < least_walk(lane.from, lane.to)) shortcuts_.push_back(lane);
   }
-  return own.labels;
+  arrivals_.resize(exits_.size());
+  std::iota(arrivals_.begin(), arrivals_.end(), 0);
+  std::ranges::stable_sort(arrivals_, {}, [&](std::uint32_t exit) { return passage_.grid().tile_of(exits_[exit].to); });
+  workers.for_each(static_cast<int>(tiles.size()), [&](int index) { build_ways(tiles[index], others); });
+  number_nodes();
+  ++revision_;
 }
 
-std::span<const std::uint32_t> PortalGraph::costs_from(int tile, std::size_t place) {
+void PortalGraph::build_ways(int tile, Others others) {
   const PassageTile& cells = passage_.tile(tile);
-  const std::size_t count = cells.portals.size();
+  TileWays::Layout layout{cells.steps, cells.weights};
+  for (const Portal& portal : cells.portals) layout.ends.push_back(portal.cell);
+  for (const Lane& lane : exits_of(tile)) layout.ends.push_back(static_cast<std::uint16_t>(local_index(lane.from)));
+  for (const std::uint32_t exit : arrivals_of(tile))
+    layout.ends.push_back(static_cast<std::uint16_t>(local_index(exits_[exit].to)));
   Tile& own = tiles_[tile];
-  const Congestion& congestion = passage_.ground().congestion();
-  if (std::exchange(own.congestion_revision, congestion.revision_of(tile)) != congestion.revision_of(tile))
-    own.measured.clear();
-  own.measured.resize(count);
-  own.costs.resize(count * count);
-  const std::span<std::uint32_t> costs(own.costs.data() + place * count, count);
-  if (own.measured[place]) return costs;
-  own.measured[place] = true;
-  const GoalCell from{tile, cells.portals[place].cell};
-  const bool plain = cells.wide_open && congestion.weights(tile) == nullptr;
-  if (!plain) flood_.spread(passage_, tile, {&from, 1});
-  for (std::size_t other = 0; other < count; ++other) {
-    const int to = cells.portals[other].cell;
-    costs[other] = plain ? octile_cost(local_cell(from.cell), local_cell(to)) : flood_.cost(to);
-  }
-  return costs;
-}
-
-void PortalGraph::offer(int tile, std::size_t place, std::uint32_t cost, Node next) {
-  Label& label = labels_of(tile)[place];
-  if (cost >= label.cost) return;
-  label.cost = cost;
-  label.next = next;
-  const Cell cell = passage_.grid().first_cell(tile) + local_cell(passage_.tile(tile).portals[place].cell);
-  open_.push(cost + (toward_ ? octile_cost(cell, *toward_) : 0), tile * kMostPortals + static_cast<Node>(place));
-}
-
-void PortalGraph::begin_search(const GoalCells& goal, std::optional<Cell> toward) {
-  ++search_;
-  toward_ = toward;
-  open_.clear();
-  for (std::span<const GoalCell> rest = goal.all(); !rest.empty();) {
-    const int tile = rest.front().tile;
-    const std::span<const GoalCell> here = goal.in_tile(tile);
-    rest = rest.subspan(here.size());
-    flood_.spread(passage_, tile, here);
-    const std::vector<Portal>& portals = passage_.tile(tile).portals;
-    for (std::size_t place = 0; place < portals.size(); ++place) {
-      offer(tile, place, flood_.cost(portals[place].cell), kNoNode);
+  if (congestion_ != nullptr) {
+    own.congestion_revision = congestion_->revision_of(tile);
+    if (const std::uint8_t* prices = congestion_->weights(tile)) {
+      layout.weights.resize(kTileCells, kPlainWeight);
+      for (int cell = 0; cell < kTileCells; ++cell)
+        layout.weights[cell] = combined_weight(layout.weights[cell], prices[cell]);
     }
   }
+  const auto twin =
+      std::ranges::find_if(others, [&](const PortalGraph* other) { return other->ways(tile).layout() == layout; });
+  own.ways = twin != others.end() ? (*twin)->tiles_[tile].ways : std::make_shared<TileWays>(std::move(layout));
 }
 
-std::optional<OpenList::Entry> PortalGraph::settle_next() {
-  while (!open_.empty()) {
-    const OpenList::Entry entry = open_.pop();
-    const int tile = static_cast<int>(entry.node / kMostPortals);
-    const std::size_t place = entry.node % kMostPortals;
-    Label& label = labels_of(tile)[place];
-    if (label.settled) continue;
-    label.settled = true;
-    const Portal& portal = passage_.tile(tile).portals[place];
-    offer(passage_.tile_beyond(tile, portal), portal.twin, label.cost + step_cost(portal.step), entry.node);
-    // A portal reached from within its tile has nothing better to offer the others there.
-    if (label.next != kNoNode && static_cast<int>(label.next / kMostPortals) != tile) {
-      const std::span<const std::uint32_t> costs = costs_from(tile, place);
-      for (std::size_t other = 0; other < costs.size(); ++other) {
-        if (costs[other] < kUnreached) offer(tile, other, label.cost + costs[other], entry.node);
-      }
+void PortalGraph::number_nodes() {
+  const Grid& grid = passage_.grid();
+  Node count = 0;
+  for (Tile& tile : tiles_) {
+    tile.first_node = count;
+    count += tile.ways->end_count();
+  }
+  places_.resize(count);
+  for (int tile = 0; tile < grid.tile_count(); ++tile) {
+    const Cell first = grid.first_cell(tile);
+    Node node = first_node(tile);
+    for (const Portal& portal : passage_.tile(tile).portals) {
+      const Cell cell = first + local_cell(portal.cell);
+      const Cell beyond = cell + step_offset(portal.step);
+      const Node twin = first_node(grid.tile_of(beyond)) + portal.twin;
+      const std::uint32_t cost = passage_.has_weights()
+                                     ? step_cost(portal.step, passage_.weight(cell), passage_.weight(beyond))
+                                     : step_cost(portal.step);
+      places_[node++] = {cell, tile, twin, cost, twin};
     }
-    return entry;
-  }
-  return std::nullopt;
-}
-
-void PortalGraph::trace(Node node, TileSet& tiles) {
-  while (node != kNoNode) {
-    const int tile = static_cast<int>(node / kMostPortals);
-    Label& label = labels_of(tile)[node % kMostPortals];
-    if (label.traced) return;
-    label.traced = true;
-    tiles.add(tile);
-    node = label.next;
-  }
-}
-
-void PortalGraph::add_route(Cell start, const GoalCells& goal, TileSet& tiles) {
-  const int tile = passage_.grid().tile_of(start);
-  const GoalCell from{tile, local_index(start)};
-  start_flood_.spread(passage_, tile, {&from, 1});
-  std::uint32_t best = kUnreached;
-  for (const GoalCell& end : goal.in_tile(tile)) best = std::min(best, start_flood_.cost(end.cell) + end.cost);
-
-  Node way_out = kNoNode;
-  begin_search(goal, start);
-  for (auto entry = settle_next(); entry && entry->priority < best; entry = settle_next()) {
-    if (static_cast<int>(entry->node / kMostPortals) != tile) continue;
-    const std::size_t place = entry->node % kMostPortals;
-    const std::uint32_t inside = start_flood_.cost(passage_.tile(tile).portals[place].cell);
-    if (inside >= kUnreached || inside + labels_of(tile)[place].cost >= best) continue;
-    best = inside + labels_of(tile)[place].cost;
-    way_out = entry->node;
-  }
-  tiles.add(tile);
-  trace(way_out, tiles);
-}
-
-void PortalGraph::add_routes(std::span<const TileRegion> starts, const GoalCells& goal, TileSet& tiles) {
-  begin_search(goal, std::nullopt);
-  for (const auto [tile, region] : starts) {
-    tiles.add(tile);
-    const PassageTile& cells = passage_.tile(tile);
-    for (std::size_t place = 0; place < cells.portals.size(); ++place) {
-      if (cells.regions[cells.portals[place].cell] != region) continue;
-      while (!labels_of(tile)[place].settled && settle_next()) {
-      }
-      trace(tile * kMostPortals + static_cast<Node>(place), tiles);
+    node += exits_of(tile).size();
+    for (const std::uint32_t exit : arrivals_of(tile)) {
+      const Lane& lane = exits_[exit];
+      const int start = grid.tile_of(lane.from);
+      const auto source =
+          static_cast<Node>(first_node(start) + passage_.tile(start).portals.size() + (&lane - exits_of(start).data()));
+      places_[source] = {.cell = lane.from, .tile = start, .target = node};
+      places_[node++] = {lane.to, tile, source, lane.cost};
     }
   }
+  for (int tile = 0; tile < grid.tile_count(); ++tile) point_at_ways(tile);
+}
+
+void PortalGraph::point_at_ways(int tile) {
+  for (int end = 0; end < ways(tile).end_count(); ++end) {
+    Place& place = places_[first_node(tile) + end];
+    place.first_of_tile = first_node(tile);
+    place.ways = ways(tile).ways_from(end);
+  }
+}
+
+void PortalGraph::reprice(int most, Workers& workers) {
+  if (congestion_ == nullptr || priced_revision_ == congestion_->revision()) return;
+  const auto count = static_cast<int>(tiles_.size());
+  repriced_.clear();
+  for (int looked = 0; looked < count && std::ssize(repriced_) < most; ++looked) {
+    const int tile = next_to_reprice_;
+    next_to_reprice_ = (tile + 1) % count;
+    if (tiles_[tile].congestion_revision != congestion_->revision_of(tile)) repriced_.push_back(tile);
+  }
+  if (std::ssize(repriced_) < most) priced_revision_ = congestion_->revision();
+  workers.for_each(static_cast<int>(repriced_.size()), [&](int index) { build_ways(repriced_[index], {}); });
+  for (const int tile : repriced_) point_at_ways(tile);
+  if (!repriced_.empty()) ++revision_;
+}
+
+const Lane* PortalGraph::lane_from(Node node) const {
+  const int tile = places_[node].tile;
+  const std::size_t portals = passage_.tile(tile).portals.size();
+  const std::size_t end = node - first_node(tile);
+  return end < portals ? nullptr : &exits_of(tile)[end - portals];
+}
+
+std::uint32_t PortalGraph::least_walk(Cell a, Cell b) const {
+  return octile_cost(a, b) * passage_.lightest_weight() / kPlainWeight;
+}
+
+std::uint32_t PortalGraph::least_by_shortcut(Cell from) const {
+  std::uint32_t least = kUnreached;
+  for (const Lane& lane : shortcuts_) least = std::min(least, least_walk(from, lane.from) + lane.cost);
+  return least;
 }
 
 }  // namespace droveway

@@ -1,70 +1,80 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <span>
 #include <vector>
 
-#include "host/routes/open_list.h"
-#include "host/routes/tile_flood.h"
+#include "host/routes/tile_ways.h"
 
 namespace droveway {
 
-// One tile's share of an island.
-struct TileRegion {
-  int tile = 0;
-  Region region = 0;
-  auto operator<=>(const TileRegion&) const = default;
-};
-
-// The upper level of the hierarchy: portals, joined to their twins and to the others of their region.
-// The costs within a tile are found when a search first needs them. Searches run from the goal outward.
+// The upper level of the hierarchy. A node is a cell where a route can leave a tile or enter it, by a portal or a
+// lane. A tile's nodes are the ends of its TileWays, in the same order.
 class PortalGraph {
  public:
-  explicit PortalGraph(const Passage& passage);
-
-  void forget(const PassageChange& change);
-
-  // Adds the tiles that the cheapest route from `start` crosses. The goal must be on its island.
-  void add_route(Cell start, const GoalCells& goal, TileSet& tiles);
-  // The same, for every way out of each region.
-  void add_routes(std::span<const TileRegion> starts, const GoalCells& goal, TileSet& tiles);
-
- private:
-  // A portal: its tile, times kMostPortals, plus its place in the tile.
   using Node = std::uint32_t;
-  static constexpr Node kMostPortals = 512;
   static constexpr Node kNoNode = ~Node{0};
 
-  struct Label {
-    std::uint32_t cost = kUnreached;  // to the goal
-    Node next = kNoNode;              // toward the goal
-    bool settled = false;
-    bool traced = false;
+  struct Place {
+    Cell cell;
+    int tile = 0;
+    Node source = kNoNode;         // the node that crosses to this one
+    std::uint32_t entry_cost = 0;  // of that crossing
+    Node target = kNoNode;         // the node that this one crosses to
+    // Copies, which spare a search several trips to memory for each node.
+    Node first_of_tile = 0;
+    std::span<const TileWays::Way> ways;
   };
 
+  // Tiles that come out the same as in one of `others` share its ways. Null `congestion` is none.
+  using Others = std::span<const PortalGraph* const>;
+  PortalGraph(const Passage& passage, const Congestion* congestion, Others others, Workers& workers);
+
+  void update(std::span<const int> tiles, Others others, Workers& workers);
+  // Takes up changed congestion in at most this many tiles.
+  void reprice(int most, Workers& workers);
+
+  [[nodiscard]] const Passage& passage() const { return passage_; }
+  [[nodiscard]] const Congestion* congestion() const { return congestion_; }
+  // Counts the changes of any cost.
+  [[nodiscard]] std::uint64_t revision() const { return revision_; }
+
+  [[nodiscard]] std::size_t node_count() const { return places_.size(); }
+  [[nodiscard]] const Place& place(Node node) const { return places_[node]; }
+  [[nodiscard]] Node first_node(int tile) const { return tiles_[tile].first_node; }
+  [[nodiscard]] const TileWays& ways(int tile) const { return *tiles_[tile].ways; }
+  // The lane that leaves by a node; null for a portal.
+  [[nodiscard]] const Lane* lane_from(Node node) const;
+
+  // No walk between two cells costs less.
+  [[nodiscard]] std::uint32_t least_walk(Cell a, Cell b) const;
+  // No route from a cell costs less if it takes a link that is cheaper than walking. kUnreached if there is none.
+  [[nodiscard]] std::uint32_t least_by_shortcut(Cell from) const;
+
+ private:
   struct Tile {
-    std::vector<std::uint32_t> costs;       // between each pair of portals
-    std::vector<bool> measured;             // by row of `costs`
-    std::uint64_t congestion_revision = 0;  // that `costs` are for
-    std::vector<Label> labels;
-    std::uint64_t search = 0;  // the search that `labels` belongs to
+    std::shared_ptr<const TileWays> ways;
+    Node first_node = 0;
+    std::uint64_t congestion_revision = 0;
   };
 
-  void begin_search(const GoalCells& goal, std::optional<Cell> toward);
-  // Settles and returns the next portal, with its priority; nothing once there are no more.
-  std::optional<OpenList::Entry> settle_next();
-  void offer(int tile, std::size_t place, std::uint32_t cost, Node next);
-  void trace(Node node, TileSet& tiles);
-  std::span<Label> labels_of(int tile);
-  std::span<const std::uint32_t> costs_from(int tile, std::size_t place);
+  void build_ways(int tile, Others others);
+  void number_nodes();
+  void point_at_ways(int tile);
+  [[nodiscard]] std::span<const Lane> exits_of(int tile) const;
+  [[nodiscard]] std::span<const std::uint32_t> arrivals_of(int tile) const;
 
   const Passage& passage_;
+  const Congestion* congestion_;
   std::vector<Tile> tiles_;
-  std::uint64_t search_ = 0;
-  std::optional<Cell> toward_;
-  OpenList open_;
-  TileFlood flood_;
-  TileFlood start_flood_;
+  std::vector<Place> places_;
+  std::vector<Lane> exits_;              // the lanes that are portals, by first tile
+  std::vector<std::uint32_t> arrivals_;  // places in exits_, by last tile
+  std::vector<Lane> shortcuts_;
+  std::vector<int> repriced_;
+  int next_to_reprice_ = 0;
+  std::uint64_t priced_revision_ = 0;  // of congestion, that every tile has taken up
+  std::uint64_t revision_ = 0;
 };
 
 }  // namespace droveway

@@ -1,35 +1,51 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
-#include "host/routes/corridor_search.h"
+#include "host/routes/goal_cells.h"
 #include "host/routes/portal_graph.h"
+#include "host/routes/route_cache.h"
 
 namespace droveway {
 
-// Hierarchical A* for agents of one size: portals choose the tiles, cells the way through them, and the
-// exact walls which corners to cut.
+// All that planning for one traveller needs, kept in step with the ground.
 class Router {
  public:
-  Router(const Ground& ground, Size size, Workers& workers);
+  // What the updates since forget_edits have done. See PassageChange.
+  struct Edits {
+    TileSet changed;
+    TileSet major;
+    TileSet shortening;
+    bool opened = false;
+  };
+
+  // See PortalGraph for `congestion` and `others`.
+  Router(const Ground& ground, Traveller traveller, const Congestion* congestion, PortalGraph::Others others,
+         Workers& workers);
   Router(const Router&) = delete;
   Router& operator=(const Router&) = delete;
 
   [[nodiscard]] const Passage& passage() const { return passage_; }
-  PassageChange update(const TileSet& rebuilt, Workers& workers);
+  [[nodiscard]] const PortalGraph& graph() const { return graph_; }
+  RouteCache& cache() { return cache_; }
 
-  // Writes the corners from `from` to the goal, both ends included. `anchor` is where `from` joins the grid, and
-  // the goal must be on its island. Returns the work done, in nodes.
-  int find_route(Vec2 from, Cell anchor, const GoalCells& goal, std::vector<Vec2>& route);
-
-  // The tiles that a field needs for agents in these regions: those that their routes cross, and a margin.
-  const std::vector<int>& field_tiles(std::span<const TileRegion> starts, const GoalCells& goal);
+  void update(const TileSet& rebuilt, PortalGraph::Others others, Workers& workers);
+  void reprice(int most_tiles, Workers& workers) { graph_.reprice(most_tiles, workers); }
+  [[nodiscard]] const Edits& edits() const { return edits_; }
+  void forget_edits();
 
  private:
   Passage passage_;
   PortalGraph graph_;
-  CorridorSearch search_;
-  TileSet corridor_;
+  RouteCache cache_{graph_};
+  Edits edits_;
+};
+
+// Where some agents are bound. It keeps their router alive.
+struct Destination {
+  std::shared_ptr<Router> router;
+  GoalCells cells;
 };
 
 }  // namespace droveway

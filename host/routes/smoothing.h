@@ -2,11 +2,23 @@
 
 #include <vector>
 
-#include "host/ground/wall_index.h"
+#include "host/ground/passage.h"
+#include "host/routes/route.h"
 
 namespace droveway {
 
-// Drops the corners that a disc can cut, so that the path runs at any angle. Both ends stay.
-void pull_taut(const WallIndex& walls, float radius, std::vector<Vec2>& path);
+// True if a straight walk can replace one that costs `cost`: it is clear, and no dearer.
+bool can_cut(const Passage& passage, Vec2 from, Vec2 to, float cost);
+
+// Drops the corners that can be cut, so that the way runs at any angle. Its ends and links stay.
+// Congestion is left out: it decides which side of a wall to pass, but a crowd would lock up on a corner in the open.
+void pull_taut(const Passage& passage, std::vector<Corner>& corners);
+
+// Shifts each crossing of a wide link to the lane that makes the way shortest.
+void choose_lanes(const Passage& passage, const Goals& goals, Route& route);
+
+// Replaces each corner by a curve through it, which starts up to `reach` before it and ends as far beyond.
+// The curve swings outward, away from the wall. A corner with no room for that stays sharp.
+std::vector<Corner> with_rounded_corners(const Passage& passage, const std::vector<Corner>& corners, float reach);
 
 }  // namespace droveway

@@ -10,7 +10,7 @@ namespace droveway {
 
 inline constexpr std::uint32_t kDiagonalCost = 362;  // kCellCost * sqrt 2
 
-inline std::uint32_t step_cost(int step) { return step % 2 == 0 ? kCellCost : kDiagonalCost; }
+constexpr std::uint32_t step_cost(int step) { return step % 2 == 0 ? kCellCost : kDiagonalCost; }
 
 // With the weights of the cells at its two ends.
 inline std::uint32_t step_cost(int step, unsigned from_weight, unsigned to_weight) {

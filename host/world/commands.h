@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "host/ground/features.h"
 #include "host/shape.h"
 
 // Everything that a game can tell a world. Fields mirror proto/droveway/v1, which documents them.
@@ -34,6 +35,37 @@ struct RemoveObstacle {
   ObstacleId id = 0;
 };
 
+// Adds an area, or replaces the one with this id.
+struct SetArea {
+  AreaId id = 0;
+  Area area;
+};
+
+struct RemoveArea {
+  AreaId id = 0;
+};
+
+struct SetProfile {
+  std::uint32_t faction = 0;
+  std::uint32_t kind = 0;
+  Profile profile;
+};
+
+// Adds a link, or replaces the one with this id. Agents that are on it finish their crossing.
+struct SetLink {
+  LinkId id = 0;
+  Link link;
+};
+
+struct SwitchLink {
+  LinkId id = 0;
+  bool on = false;
+};
+
+struct RemoveLink {
+  LinkId id = 0;
+};
+
 // Seeded places in an area, clear of walls, of each other and of the agents already there.
 struct Scatter {
   std::uint32_t count = 0;
@@ -47,6 +79,7 @@ struct Manner {
   std::optional<float> max_acceleration;  // 0 (the default) is no limit
   std::optional<std::uint32_t> layers;    // 16 bits; the default is 1
   std::optional<std::uint32_t> avoids;    // the layers that it avoids; the default is all 16
+  std::optional<std::uint32_t> faction;   // 0 (the default) to 15
 };
 
 // The agents take the ids first_id, first_id + 1, ... Give either positions or scatter.
@@ -88,6 +121,7 @@ struct Move {
   std::vector<Shape> other_goals;      // each agent makes for whichever goal is nearest by its route
   bool keep_formation = false;         // each agent takes its present offset from the group, round the goal's middle
   std::optional<float> snap_distance;  // how far a goal in a wall may be moved to where the agents fit; 5 if left out
+  bool urgent = false;                 // see Sharing
 };
 
 // Chases another agent, and waits within `range` of its centre, or beside it if that is farther.
@@ -119,7 +153,8 @@ struct Steer {
   Vec2 preferred_velocity;
 };
 
-using Command = std::variant<AddObstacle, MoveObstacle, RemoveObstacle, Spawn, Change, Teleport, Despawn, Move, Follow,
-                             Stop, Hold, Drive, Steer>;
+using Command =
+    std::variant<AddObstacle, MoveObstacle, RemoveObstacle, Spawn, Change, Teleport, Despawn, Move, Follow, Stop, Hold,
+                 Drive, Steer, SetArea, RemoveArea, SetProfile, SetLink, SwitchLink, RemoveLink>;
 
 }  // namespace droveway

@@ -33,9 +33,10 @@ World::Engine::Engine(const WorldSettings& settings, const BackendOptions& optio
       tables_(backend_->tables()),
       terrain_(settings.map, tables_, options.threads),
       roster_(tables_),
-      orders_(terrain_, *backend_, result_.events),
+      orders_(terrain_, *backend_, result_.events, settings.tick_rate, settings.budgets),
       moving_(terrain_.ground(), roster_, tables_, settings.tick_rate, settings.settle_seconds),
       inspector_(*backend_, terrain_, roster_, orders_, moving_),
+      queries_(terrain_, roster_, tables_),
       settings_(tick_settings(settings, terrain_.grid())) {}
 
 const StepResult& World::Engine::step(std::span<const Command> commands) {
@@ -44,6 +45,8 @@ const StepResult& World::Engine::step(std::span<const Command> commands) {
   Stopwatch watch;
   const auto finish = [&](std::string_view stage) { result_.stage_times.push_back({stage, watch.lap()}); };
 
+  const std::uint64_t edits_before = terrain_.ground().edit_count();
+  land_crossings();
   apply_all(commands);
   finish("commands");
 
@@ -57,13 +60,17 @@ const StepResult& World::Engine::step(std::span<const Command> commands) {
   settings_.mean_radius =
       radius_of(static_cast<Size>(size_sum_ / std::max(roster_.count(), 1U)), settings_.grid.cell_size);
   Ground& ground = terrain_.ground();
+  if (ground.edit_count() != edits_before) ++result_.map_revision;
+  settings_.has_links = !ground.links().empty();
   if (settings_.crowd_rules) ground.congestion().observe(ground, tables_, settings_, result_.tick);
+  terrain_.reprice();
   finish("ground");
 
-  orders_.plan(result_.tick, settings_.tick_rate);
+  orders_.plan(result_.tick);
   finish("routes");
 
   orders_.solve_fields();
+  queries_.note_edits();
   terrain_.end_tick();
   finish("fields");
 
@@ -97,6 +104,14 @@ void World::Engine::apply_all(std::span<const Command> commands) {
   roster_.sweep();
 }
 
+void World::Engine::land_crossings() {
+  const std::size_t first = unplaced_.size();
+  orders_.crossings().release(unplaced_);
+  for (const Handle agent : std::span(unplaced_).subspan(first)) {
+    if (tables_.states[agent].status == Status::kHolding) orders_.displaced(agent);  // it is an obstacle from now on
+  }
+}
+
 void World::Engine::push_out_of_obstacles() {
   const TileSet& rebuilt = terrain_.rebuilt();
   if (!rebuilt.empty()) {
@@ -117,10 +132,12 @@ void World::Engine::push_out_of_obstacles() {
 
 void World::Engine::push_out(Handle agent) {
   const AgentState& state = tables_.states[agent];
-  const float radius = tables_.traits[agent].radius;
-  if (terrain_.ground().fits(state.position, radius - 4 * kWallSlop)) return;
+  const AgentTraits& traits = tables_.traits[agent];
+  const float radius = traits.radius;
+  if (traits.on_link || terrain_.ground().fits(state.position, radius - 4 * kWallSlop, faction_bit(traits.faction)))
+    return;
   const std::optional<Vec2> place =
-      nearest_fit(terrain_.router(terrain_.size_for(radius)).passage(), state.position, radius);
+      nearest_fit(terrain_.router(terrain_.traveller_of(traits))->passage(), state.position, radius);
   if (!place) {
     buried_.push_back(agent);
     return;

@@ -1,19 +1,22 @@
 #pragma once
 
 #include "host/world/orders.h"
+#include "host/world/query_desk.h"
 #include "host/world/roster.h"
 #include "host/world/world.h"
 #include "host/world/world_inspector.h"
 
 namespace droveway {
 
-// A world's parts, and the tick that runs them. engine_commands.cpp has what each command does.
+// A world's parts, and the tick that runs them. engine_commands.cpp and engine_map_commands.cpp apply commands.
 class World::Engine {
  public:
   Engine(const WorldSettings& settings, const BackendOptions& options);
 
   const StepResult& step(std::span<const Command> commands);
+  Answer ask(const Query& query) { return queries_.ask(query, largest_agent_); }
 
+  [[nodiscard]] std::uint64_t map_revision() const { return result_.map_revision; }
   [[nodiscard]] std::uint64_t tick() const { return result_.tick; }
   [[nodiscard]] const Roster& roster() const { return roster_; }
   [[nodiscard]] const Tables& tables() const { return tables_; }
@@ -25,6 +28,12 @@ class World::Engine {
   void apply(const AddObstacle& command);
   void apply(const MoveObstacle& command);
   void apply(const RemoveObstacle& command);
+  void apply(const SetArea& command);
+  void apply(const RemoveArea& command);
+  void apply(const SetProfile& command);
+  void apply(const SetLink& command);
+  void apply(const SwitchLink& command);
+  void apply(const RemoveLink& command);
   void apply(const Spawn& command);
   void apply(const Change& command);
   void apply(const Teleport& command);
@@ -49,6 +58,7 @@ class World::Engine {
   void remove(Handle agent);
 
   void apply_all(std::span<const Command> commands);
+  void land_crossings();
   void push_out_of_obstacles();
   void push_out(Handle agent);
   void collect(const TickOutput& output);
@@ -61,6 +71,7 @@ class World::Engine {
   Orders orders_;
   MovingObstacles moving_;
   WorldInspector inspector_;
+  QueryDesk queries_;
   TickSettings settings_;
   std::uint64_t size_sum_ = 0;
   float largest_agent_ = 0;

@@ -52,6 +52,7 @@ void check_manner(std::string_view command, const Manner& manner) {
   check("max_acceleration", manner.max_acceleration, limits::kAcceleration);
   check("layers", manner.layers, kAllLayers);
   check("avoids", manner.avoids, kAllLayers);
+  check("faction", manner.faction, kFactions - 1);
 }
 
 void set_manner(AgentTraits& traits, const Manner& manner) {
@@ -59,44 +60,10 @@ void set_manner(AgentTraits& traits, const Manner& manner) {
   traits.max_acceleration = manner.max_acceleration.value_or(traits.max_acceleration);
   traits.layers = static_cast<std::uint16_t>(manner.layers.value_or(traits.layers));
   traits.avoids = static_cast<std::uint16_t>(manner.avoids.value_or(traits.avoids));
+  traits.faction = static_cast<Faction>(manner.faction.value_or(traits.faction));
 }
 
 }  // namespace
-
-void World::Engine::apply(const AddObstacle& command) {
-  check_area("add_obstacle.shape", command.shape);
-  check_velocity("add_obstacle.velocity", command.velocity);
-  if (has_obstacle(command.id)) {
-    throw InputError(Refusal::kDuplicateId, fmt::format("add_obstacle.id: obstacle {} already exists", command.id));
-  }
-  if (command.velocity == Vec2{}) {
-    terrain_.ground().add_obstacle(command.id, command.shape);
-  } else {
-    check_can_move("add_obstacle.shape", command.shape);
-    moving_.add(command.id, command.shape, command.velocity);
-  }
-}
-
-void World::Engine::apply(const MoveObstacle& command) {
-  check_obstacle_exists("move_obstacle.id", command.id);
-  check_velocity("move_obstacle.velocity", command.velocity);
-  if (command.shape) {
-    check_area("move_obstacle.shape", *command.shape);
-    check_can_move("move_obstacle.shape", *command.shape);
-  } else if (terrain_.ground().has_obstacle(command.id)) {
-    check_can_move("move_obstacle.id", terrain_.ground().shape_of(command.id));
-  }
-  moving_.move(command);
-}
-
-void World::Engine::apply(const RemoveObstacle& command) {
-  check_obstacle_exists("remove_obstacle.id", command.id);
-  if (terrain_.ground().has_obstacle(command.id)) {
-    terrain_.ground().remove_obstacle(command.id);
-  } else {
-    moving_.remove(command.id);
-  }
-}
 
 void World::Engine::apply(const Spawn& command) {
   Ground& ground = terrain_.ground();
@@ -113,7 +80,8 @@ void World::Engine::apply(const Spawn& command) {
   if (command.scatter) {
     ground.serve(command.radius, 0);
     ground.update_walls();
-    scattered = scatter_places(*command.scatter, command.radius, ground, tables_);
+    scattered = scatter_places(*command.scatter, command.radius,
+                               faction_bit(static_cast<int>(command.manner.faction.value_or(0))), ground, tables_);
   } else {
     check_room("spawn.radius", command.positions[0], command.radius);
   }
@@ -123,6 +91,7 @@ void World::Engine::apply(const Spawn& command) {
     set_manner(tables_.traits.edit(agent), command.manner);
     unplaced_.push_back(agent);
   }
+  terrain_.expect({terrain_.size_for(command.radius), static_cast<Faction>(command.manner.faction.value_or(0))});
   size_sum_ += std::uint64_t{terrain_.size_for(command.radius)} * count;
 }
 
@@ -141,7 +110,9 @@ void World::Engine::apply(const Change& command) {
     traits.radius = command.radius.value_or(traits.radius);
     traits.max_speed = command.max_speed.value_or(traits.max_speed);
     set_manner(traits, command.manner);
-    if (traits.radius == before.radius && traits.layers == before.layers && traits.avoids == before.avoids) continue;
+    if (traits.radius == before.radius && traits.layers == before.layers && traits.avoids == before.avoids &&
+        traits.faction == before.faction)
+      continue;
     size_sum_ = size_sum_ - terrain_.size_for(before.radius) + terrain_.size_for(traits.radius);
     unplaced_.push_back(agent);
     orders_.displaced(agent);
@@ -155,6 +126,7 @@ void World::Engine::apply(const Teleport& command) {
   if (agents.empty()) return;
   const Vec2 middle = middle_of(tables_, agents);
   for (const Handle agent : agents) {
+    orders_.crossings().abandon(agent);
     AgentState& state = tables_.states.edit(agent);
     state.position = nearest_in(bounds, command.position + (state.position - middle)) + Vec2{};
     state.velocity = {};
@@ -223,22 +195,6 @@ void World::Engine::apply(const Drive& command) {
 void World::Engine::apply(const Steer& command) {
   check_velocity("steer.preferred_velocity", command.preferred_velocity);
   orders_.steer(roster_.select("steer.agents", command.agents), command.preferred_velocity);
-}
-
-bool World::Engine::has_obstacle(ObstacleId id) const {
-  return terrain_.ground().has_obstacle(id) || moving_.all().contains(id);
-}
-
-void World::Engine::check_obstacle_exists(std::string_view field, ObstacleId id) const {
-  if (!has_obstacle(id)) throw InputError(Refusal::kUnknownId, fmt::format("{}: there is no obstacle {}", field, id));
-}
-
-void World::Engine::check_can_move(std::string_view field, const Shape& shape) const {
-  const auto [low, high] = bounds_of(shape);
-  const float most = limits::kMovingObstacleCells * settings_.grid.cell_size;
-  if (high.x - low.x > most || high.y - low.y > most) {
-    throw InputError(Refusal::kOverLimit, fmt::format("{}: a moving obstacle may be at most {} across", field, most));
-  }
 }
 
 void World::Engine::check_room(std::string_view field, Vec2 point, float radius) {

@@ -42,7 +42,9 @@ Explanation WorldInspector::explain(AgentId id) const {
   } else if (status == Status::kHolding) {
     result = {status, Cause::kToldToStand, "It was told to hold."};
   } else if (status == Status::kPending) {
-    result = {status, Cause::kWaitingForBudget, "It is waiting for its turn at the route search."};
+    result = {status, Cause::kWaitingForBudget, "It is waiting for its turn at planning."};
+  } else if (tables_.traits[agent].on_link) {
+    result = {status, Cause::kNone, "It is crossing a link."};
   } else if (status == Status::kUnreachable || tables_.plans[tables_.traits[agent].plan].partial) {
     result = explain_no_route(agent);
   } else {
@@ -55,8 +57,9 @@ Explanation WorldInspector::explain(AgentId id) const {
 Explanation WorldInspector::explain_no_route(Handle agent) const {
   const float radius = tables_.traits[agent].radius;
   const std::optional<Bottleneck> tight =
-      find_bottleneck(terrain_.ground(), tables_.states[agent].position, radius, orders_.order_of(agent)->goals);
-  if (!tight) return {{}, Cause::kNoRoute, "Walls close every way to its goal."};
+      find_bottleneck(terrain_.ground(), tables_.states[agent].position, radius, tables_.traits[agent].faction,
+                      orders_.order_of(agent)->goals);
+  if (!tight) return {{}, Cause::kNoRoute, "Walls, or areas barred to its faction, close every way to its goal."};
 
   const Gap gap{tight->position, tight->width};
   const std::string place = fmt::format("({:.2f}, {:.2f})", gap.position.x, gap.position.y);
@@ -101,7 +104,8 @@ Explanation WorldInspector::explain_motion(Handle agent) const {
       return {{}, Cause::kObstacle, fmt::format("Moving obstacle {} is in its way.", id)};
     }
   }
-  if (!terrain_.ground().walls().is_clear(state.position, state.position, 1.1F * traits.radius)) {
+  if (!terrain_.ground().walls().is_clear(state.position, state.position, 1.1F * traits.radius,
+                                          kAllLayers | faction_bit(traits.faction))) {
     return {{}, Cause::kObstacle, "A wall is in its way."};
   }
   return {{}, Cause::kNone, "It is getting under way."};

@@ -1,138 +1,240 @@
 #include "host/world/field_cache.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "host/world/field_batch.h"
 
 namespace droveway {
 namespace {
 
-TileRegion region_at(const Passage& passage, Cell cell) { return {passage.grid().tile_of(cell), passage.region(cell)}; }
+bool meets(const TileSet& set, std::span<const int> sorted_tiles) {
+  return std::ranges::any_of(set.tiles(), [&](int tile) { return std::ranges::binary_search(sorted_tiles, tile); });
+}
 
-void sort_unique(std::vector<TileRegion>& regions) {
-  std::ranges::sort(regions);
-  regions.erase(std::ranges::unique(regions).begin(), regions.end());
+auto region_of(const Passage& passage, Cell cell) {
+  return std::pair(passage.grid().tile_of(cell), passage.region(cell));
+}
+
+std::vector<Lane> lanes_in(const Passage& passage, std::span<const int> sorted_tiles) {
+  std::vector<Lane> lanes;
+  for (const Lane& lane : passage.lanes()) {
+    if (std::ranges::binary_search(sorted_tiles, passage.grid().tile_of(lane.from))) lanes.push_back(lane);
+  }
+  return lanes;
+}
+
+auto is_for(Traveller traveller, const Goals& goals) {
+  return [traveller, &goals](const FieldCache::Field& field) {
+    return field.router->passage().traveller() == traveller && field.goals == goals;
+  };
 }
 
 }  // namespace
 
-FieldCache::Field* FieldCache::acquire(Size size, const Goals& goals) {
-  auto field = std::ranges::find_if(fields_, [&](const Field& f) { return f.size == size && f.goals == goals; });
+void FieldCache::begin_tick() {
+  budget_ = std::min<std::int64_t>(budget_, 0) + budgets_.field_tiles;
+  for (Field& field : fields_) {
+    const Router::Edits& edits = field.router->edits();
+    const std::vector<int>& tiles = refresh_.field == &field ? refresh_.tiles : field.tiles;
+    field.is_broken = field.is_broken || meets(edits.major, tiles);
+    field.may_go_further = field.may_go_further || !edits.shortening.empty();
+    field.is_rough = field.is_rough || meets(edits.changed, tiles);
+  }
+  const bool had_budget = budget_ > 0;
+  // A mended field goes to the back, so that edits on every tick starve none.
+  auto field = fields_.begin();
+  for (std::size_t left = fields_.size(); left > 0 && budget_ > 0; --left) {
+    const auto current = field++;
+    if (current->users == 0 || (!current->is_broken && !current->may_go_further)) continue;
+    extend(*current);
+    fields_.splice(fields_.end(), fields_, current);
+  }
+  is_turn_kept_ = had_budget;
+}
+
+bool FieldCache::has_field(Traveller traveller, const Goals& goals) const {
+  return std::ranges::any_of(fields_, is_for(traveller, goals));
+}
+
+FieldCache::Field* FieldCache::acquire(const std::shared_ptr<Router>& router, const Goals& goals) {
+  auto field = std::ranges::find_if(fields_, is_for(router->passage().traveller(), goals));
   if (field == fields_.end()) {
-    field = fields_.insert(fields_.end(), {size, goals, directory_rows_.take(terrain_.grid().tile_count())});
+    field = fields_.insert(fields_.end(), {router, goals, directory_rows_.take(terrain_.grid().tile_count())});
     std::ranges::fill(tables_.field_directory.edit(field->directory), -1);
   }
   ++field->users;
   return &*field;
 }
 
-bool FieldCache::is_served(const Field& field, const Passage& passage, Cell cell) {
-  return std::ranges::binary_search(field.served, region_at(passage, cell));
+bool FieldCache::is_served(const Field& field, Cell cell) {
+  const Passage& passage = field.router->passage();
+  const Grid& grid = passage.grid();
+  const auto in_tile =
+      std::ranges::equal_range(field.served, grid.tile_of(cell), {}, [&](Cell other) { return grid.tile_of(other); });
+  return std::ranges::any_of(in_tile, [&](Cell other) { return passage.region(other) == passage.region(cell); });
 }
 
-void FieldCache::cover(Field& field, const Passage& passage, Cell cell) {
-  const TileRegion region = region_at(passage, cell);
-  if (!field.wanted.empty() && field.wanted.back() == region) return;
-  if (!is_served(field, passage, cell)) field.wanted.push_back(region);
+void FieldCache::cover(Field& field, Cell cell) {
+  const Passage& passage = field.router->passage();
+  if (!field.wanted.empty() && region_of(passage, field.wanted.back()) == region_of(passage, cell)) return;
+  if (!is_served(field, cell)) field.wanted.push_back(cell);
 }
 
-void FieldCache::empty(Field& field) {
+void FieldCache::find_tiles(const Field& field, const GoalCells& goal, std::span<const Cell> starts) {
+  const Passage& passage = field.router->passage();
+  crossed_.clear();
+  search_.begin(field.router->graph(), goal, std::nullopt);
+  for (const Cell start : starts) {
+    if (goal.can_be_reached(passage, start)) search_.add_tiles_from(start, crossed_);
+  }
+  crossed_.add_margin(passage.grid());
+  for (const int tile : field.tiles) crossed_.add(tile);
+}
+
+void FieldCache::extend(Field& field) {
+  const Passage& passage = field.router->passage();
+  const bool rethinks = field.is_broken || field.may_go_further;
+  if (field.wanted.empty() && !rethinks) return;
+  const auto by_region = [&](Cell cell) { return region_of(passage, cell); };
+  const auto sort_unique = [&](std::vector<Cell>& cells) {
+    std::ranges::stable_sort(cells, {}, by_region);
+    cells.erase(std::ranges::unique(cells, {}, by_region).begin(), cells.end());
+  };
+  sort_unique(field.wanted);
+  field.served.insert(field.served.end(), field.wanted.begin(), field.wanted.end());
+  sort_unique(field.served);
+  // A large field that already has their tiles most likely reaches them, and can gain its new margin at leisure.
+  const auto has_tile = [&](Cell cell) {
+    return std::ranges::binary_search(field.tiles, passage.grid().tile_of(cell));
+  };
+  if (!rethinks && !field.is_unsolved && field.tiles.size() > budgets_.field_tiles / 4 &&
+      std::ranges::all_of(field.wanted, has_tile)) {
+    field.wanted.clear();
+    field.is_rough = true;
+    return;
+  }
+  find_tiles(field, GoalCells(passage, field.goals),
+             rethinks || field.is_rough || refresh_.field == &field ? field.served : field.wanted);
+  is_turn_kept_ = false;
+  field.wanted.clear();
+
+  const std::size_t tiles_before = field.tiles.size();
+  for (const int tile : crossed_.tiles()) {
+    if (tables_.field_directory[field.directory.first + tile] >= 0) continue;
+    tables_.field_directory.edit(field.directory.first + tile) = static_cast<std::int32_t>(tile_rows_.take_one());
+    field.tiles.push_back(tile);
+    ++tile_count_;
+  }
+  std::ranges::sort(field.tiles);
+  if (field.is_unsolved) budget_ += static_cast<std::int64_t>(tiles_before);  // it is charged once
+  if (field.is_unsolved || field.is_broken || field.tiles.size() > tiles_before) mark_unsolved(field);
+  field.may_go_further = false;
+  --budget_;  // for the search
+}
+
+void FieldCache::mark_unsolved(Field& field) {
+  if (refresh_.field == &field) drop_refresh();
+  budget_ -= static_cast<std::int64_t>(field.tiles.size());
+  field.is_unsolved = true;
+  field.is_broken = field.is_rough = false;
+  field.congestion_revision = terrain_.ground().congestion().revision();
+}
+
+void FieldCache::free_tiles(Field& field) {
   for (const int tile : field.tiles) {
     std::int32_t& row = tables_.field_directory.edit(field.directory.first + tile);
     tile_rows_.give_back(static_cast<std::uint32_t>(row));
     row = -1;
   }
+  tile_count_ -= field.tiles.size();
   field.tiles.clear();
-  field.served.clear();
-  field.wanted.clear();
-}
-
-void FieldCache::drop_outdated() {
-  for (Field& field : fields_) {
-    if (terrain_.has_changed(field.size, field.tiles)) empty(field);
-  }
 }
 
 void FieldCache::solve() {
   fields_.remove_if([&](Field& field) {
     if (field.users > 0) return false;
-    empty(field);
+    if (refresh_.field == &field) drop_refresh();
+    free_tiles(field);
     directory_rows_.give_back(field.directory);
     return true;
   });
-  batch_.tiles.clear();
-  batch_.fields.clear();
+  clear(batch_);
   for (Field& field : fields_) {
-    if (!field.wanted.empty()) grow(field, false);
+    if (!std::exchange(field.is_unsolved, false)) continue;
+    rows_.clear();
+    for (const int tile : field.tiles) rows_.push_back(tables_.field_directory[field.directory.first + tile]);
+    const Passage& passage = field.router->passage();
+    add_to_batch(passage, GoalCells(passage, field.goals), field.tiles, rows_, tables_.field_tiles, batch_);
+    field.lanes = lanes_in(passage, field.tiles);
   }
-  refresh_congested();
   if (!batch_.fields.empty()) backend_.solve_fields(batch_);
+  refresh();
 }
 
-// The stalest first, within a budget: a very large field is refreshed less often, and not with every change.
-void FieldCache::refresh_congested() {
-  constexpr int kTilesPerTick = 16;
+// The tick on which a refresh takes effect depends on its count of tiles alone, never on the back end.
+void FieldCache::refresh() {
+  constexpr std::uint32_t kPartOfBudget = 12;
+  for (int tiles = static_cast<int>(budgets_.field_tiles / kPartOfBudget) + 1; tiles > 0;) {
+    if (refresh_.field == nullptr && !begin_refresh()) return;
+    const int work = std::min(tiles, refresh_.work_left);
+    tiles -= work;
+    refresh_.work_left -= work;
+    if (refresh_.work_left > 0) {
+      backend_.continue_field(work);
+    } else {
+      end_refresh();
+    }
+  }
+}
+
+bool FieldCache::begin_refresh() {
   const Congestion& congestion = terrain_.ground().congestion();
-  refresh_budget_ = std::min(refresh_budget_, 0) + kTilesPerTick;
-  congested_.clear();
+  Field* next = nullptr;
   for (Field& field : fields_) {
-    if (field.congestion_revision != congestion.revision()) congested_.push_back(&field);
-  }
-  while (refresh_budget_ > 0 && !congested_.empty()) {
-    const auto stalest = std::ranges::min_element(congested_, {}, &Field::congestion_revision);
-    Field& field = **stalest;
-    congested_.erase(stalest);
-    if (std::ranges::any_of(field.tiles,
-                            [&](int tile) { return congestion.revision_of(tile) > field.congestion_revision; })) {
-      field.wanted = field.served;  // their best routes may now cross other tiles
-      grow(field, true);
-      refresh_budget_ -= static_cast<int>(field.tiles.size());
+    if (field.congestion_revision != congestion.revision()) {
+      field.is_rough = field.is_rough || std::ranges::any_of(field.tiles, [&](int tile) {
+                         return congestion.revision_of(tile) > field.congestion_revision;
+                       });
+      field.congestion_revision = congestion.revision();
     }
-    field.congestion_revision = congestion.revision();
+    if (field.is_rough && (next == nullptr || field.turn < next->turn)) next = &field;
+  }
+  if (next == nullptr) return false;
+  next->is_rough = false;
+  next->turn = ++turns_;
+
+  const Passage& passage = next->router->passage();
+  const GoalCells goal(passage, next->goals);
+  find_tiles(*next, goal, next->served);  // their best routes may now cross other tiles
+  refresh_.field = next;
+  refresh_.tiles = crossed_.tiles();
+  std::ranges::sort(refresh_.tiles);
+  refresh_.work_left = crossed_.size();
+  rows_.resize(refresh_.tiles.size());
+  for (std::int32_t& row : rows_) row = static_cast<std::int32_t>(tile_rows_.take_one());
+  clear(refresh_.batch);
+  add_to_batch(passage, goal, refresh_.tiles, rows_, tables_.field_tiles, refresh_.batch);
+  refresh_.lanes = lanes_in(passage, refresh_.tiles);
+  backend_.begin_field(refresh_.batch);
+  return true;
+}
+
+void FieldCache::end_refresh() {
+  backend_.finish_field();
+  Field& field = *std::exchange(refresh_.field, nullptr);
+  free_tiles(field);
+  field.tiles.swap(refresh_.tiles);
+  field.lanes.swap(refresh_.lanes);
+  tile_count_ += field.tiles.size();
+  for (std::size_t place = 0; place < field.tiles.size(); ++place) {
+    tables_.field_directory.edit(field.directory.first + field.tiles[place]) = refresh_.batch.tiles[place].row;
   }
 }
 
-void FieldCache::grow(Field& field, bool repriced) {
-  Router& router = terrain_.router(field.size);
-  const GoalCells goal(router.passage(), field.goals);
-  sort_unique(field.wanted);
-  const std::size_t tiles_before = field.tiles.size();
-  for (const int tile : router.field_tiles(field.wanted, goal)) {
-    if (tables_.field_directory[field.directory.first + tile] >= 0) continue;
-    tables_.field_directory.edit(field.directory.first + tile) = static_cast<std::int32_t>(tile_rows_.take_one());
-    field.tiles.push_back(tile);
-  }
-  field.served.insert(field.served.end(), field.wanted.begin(), field.wanted.end());
-  sort_unique(field.served);
-  field.wanted.clear();
-  if (field.tiles.size() == tiles_before && !repriced) return;
-  field.congestion_revision = terrain_.ground().congestion().revision();
-  std::ranges::sort(field.tiles);
-  add_to_batch(field, router.passage(), goal);
-}
-
-void FieldCache::add_to_batch(const Field& field, const Passage& passage, const GoalCells& goal) {
-  const auto first = static_cast<std::int32_t>(batch_.tiles.size());
-  batch_.fields.push_back({static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(field.tiles.size())});
-  for (const int tile : field.tiles) {
-    PendingTile& pending = batch_.tiles.emplace_back();
-    pending.row = tables_.field_directory[field.directory.first + tile];
-    for (int step = 0; step < kSteps; ++step) {
-      const int beside = passage.grid().tile_beside(tile, step);
-      const auto found = std::ranges::lower_bound(field.tiles, beside);
-      const bool present = found != field.tiles.end() && *found == beside;
-      pending.beside[step] = present ? first + static_cast<std::int32_t>(found - field.tiles.begin()) : -1;
-    }
-    FieldTile& cells = tables_.field_tiles.edit(static_cast<std::uint32_t>(pending.row));
-    const std::uint8_t* weights = passage.ground().congestion().weights(tile);
-    for (int index = 0; index < kTileCells; ++index) {
-      cells.cells[index] = {.steps = passage.tile(tile).steps[index],
-                            .weight = weights != nullptr ? weights[index] : kPlainWeight};
-    }
-    for (const GoalCell& end : goal.in_tile(tile)) {
-      cells.cells[end.cell].cost = end.cost;
-      cells.cells[end.cell].weight = kGoalWeight;
-      pending.has_goal = true;
-    }
-  }
+void FieldCache::drop_refresh() {
+  for (const PendingTile& tile : refresh_.batch.tiles) tile_rows_.give_back(static_cast<std::uint32_t>(tile.row));
+  refresh_.field = nullptr;
 }
 
 }  // namespace droveway

@@ -55,7 +55,8 @@ struct ObstacleInfo {
 
 struct RouteInfo {
   AgentId agent = 0;
-  std::vector<Vec2> corners;  // those still ahead
+  std::vector<Vec2> corners;  // those still ahead; the far ones are portals, not yet smoothed
+  bool is_awaited = false;    // it is a first guess or an old route, and its search has not ended
 };
 
 struct Arrow {
@@ -100,6 +101,9 @@ class Inspector {
   [[nodiscard]] virtual std::vector<AgentInfo> agents() const = 0;
   // In ascending id. The map's bounds and blocked cells are not listed.
   [[nodiscard]] virtual std::vector<ObstacleInfo> obstacles() const = 0;
+  // Each in ascending id, as the command that would make it.
+  [[nodiscard]] virtual std::vector<SetArea> areas() const = 0;
+  [[nodiscard]] virtual std::vector<SetLink> links() const = 0;
   // How far a disc reaches into the map's bounds, its blocked cells or a fixed obstacle; 0 if it does not.
   // The radius must be no more than that of some agent.
   [[nodiscard]] virtual float wall_penetration(Vec2 position, float radius) const = 0;

@@ -13,10 +13,11 @@ namespace droveway {
 // The first rows of the table of plans. They need no order of their own.
 enum FixedPlan : std::uint8_t { kRestPlan, kHoldPlan, kDrivePlan, kObstaclePlan };
 
-// The part of an order for agents of one size that are bound for one place.
+// The part of an order for agents of one size and faction that are bound for one place.
 struct Branch {
-  Size size = 0;
+  std::shared_ptr<const Destination> destination;
   std::uint32_t plan = 0;
+  bool is_partial = false;
   FieldCache::Field* field = nullptr;
 };
 
@@ -30,13 +31,17 @@ struct Order {
 
   Goals goals;  // empty for a steer. For a follow, where the target was when last planned for
   bool remove_on_arrival = false;
+  Planner planner = Planner::kChosen;  // as asked for
   bool by_field = false;
+  bool is_urgent = false;
   std::unordered_map<Handle, Vec2> offsets;  // for a formation
   std::optional<Handle> target;
   float range = 0;
 
   std::vector<Branch> branches;
-  bool outdated = false;
+  bool outdated = false;  // it is in line to be planned
+  bool is_new = true;
+  bool ground_opened = false;       // since it was last planned
   std::optional<EventKind> recall;  // why agents at rest may have to set off again
   bool has_trapped = false;         // some agent of it can reach no cell
 };

@@ -10,21 +10,18 @@
 namespace droveway {
 namespace {
 
-// With no planner named, this many agents share a field, and fewer get a route each.
-constexpr std::size_t kFieldGroup = 8;
-
 // A goal that moves no farther than this is the same goal, and its order keeps its age.
 constexpr float kNudgeCells = 8;
 
-bool wants_field(const Move& move, std::size_t agents) {
-  if (move.keep_formation) return false;
-  return move.planner == Planner::kChosen ? agents >= kFieldGroup : move.planner == Planner::kFlowField;
-}
-
 }  // namespace
 
-Orders::Orders(Terrain& terrain, Backend& backend, std::vector<Event>& events)
-    : terrain_(terrain), tables_(backend.tables()), log_(tables_, events), planning_(terrain, backend, log_) {
+Orders::Orders(Terrain& terrain, Backend& backend, std::vector<Event>& events, float tick_rate, const Budgets& budgets)
+    : terrain_(terrain),
+      tables_(backend.tables()),
+      tick_rate_(tick_rate),
+      log_(tables_, events),
+      crossings_(terrain.ground(), tables_, log_, tick_rate),
+      planning_(terrain, backend, log_, crossings_, budgets) {
   for (const Mode mode : {Mode::kRest, Mode::kHold, Mode::kDrive, Mode::kObstacle}) planning_.add_plan({mode});
 }
 
@@ -43,11 +40,11 @@ bool Orders::is_nudge(const Order& order, const Goals& goals) const {
 
 void Orders::move(std::span<const Handle> agents, const Move& move, Goals goals) {
   if (agents.empty()) return;
-  const bool by_field = wants_field(move, agents.size());
   Order* order = common_order(agents);
   if (order != nullptr && is_nudge(*order, goals) && order->remove_on_arrival == move.remove_on_arrival &&
       order->offsets.empty() != move.keep_formation &&
-      (move.planner == Planner::kChosen || order->by_field == by_field)) {
+      (move.planner == Planner::kChosen || order->planner == move.planner)) {
+    order->is_urgent = move.urgent;
     if (order->goals == goals) return;
     order->recall = EventKind::kGoalMoved;
   } else {
@@ -56,7 +53,8 @@ void Orders::move(std::span<const Handle> agents, const Move& move, Goals goals)
     order = &begin_order(agents, homes ? Mode::kHome : Mode::kRest,
                          elder != nullptr && is_nudge(*elder, goals) ? elder : nullptr);
     order->remove_on_arrival = move.remove_on_arrival;
-    order->by_field = by_field;
+    order->planner = move.planner;
+    order->is_urgent = move.urgent;
     if (move.keep_formation) {
       const Vec2 middle = middle_of(tables_, agents);
       for (const Handle agent : agents) order->offsets[agent] = tables_.states[agent].position - middle;
@@ -64,7 +62,7 @@ void Orders::move(std::span<const Handle> agents, const Move& move, Goals goals)
   }
   for (const Shape& goal : goals) hash_ = mix(hash_, hash_of(goal));
   order->goals = std::move(goals);
-  order->outdated = true;
+  outdate(*order);
 }
 
 void Orders::follow(std::span<const Handle> agents, Handle target, float range) {
@@ -76,8 +74,8 @@ void Orders::follow(std::span<const Handle> agents, Handle target, float range) 
   order.goals = {tables_.states[target].position};
   order.target = target;
   order.range = range;
-  order.by_field = agents.size() > 1;
-  order.outdated = true;
+  order.planner = agents.size() > 1 ? Planner::kFlowField : Planner::kAStar;
+  outdate(order);
   followers_.emplace(target, &order);
   hash_ = mix(mix(hash_, tables_.traits[target].id), Vec2{range, 0});
 }
@@ -110,6 +108,7 @@ void Orders::stop(std::span<const Handle> agents) {
 }
 
 void Orders::forget(Handle agent) {
+  crossings_.abandon(agent);
   assign(agent, nullptr, kRestPlan, Status::kIdle);
   log_.forget(agent);
   for (auto entry = followers_.find(agent); entry != followers_.end(); entry = followers_.find(agent)) {
@@ -123,7 +122,8 @@ void Orders::displaced(Handle agent) {
   AgentState& state = tables_.states.edit(agent);
   state.still_ticks = 0;
   state.mark = state.position;
-  if (state.status == Status::kHolding) {
+  state.lane = 0;
+  if (state.status == Status::kHolding && !tables_.traits[agent].on_link) {
     terrain_.ground().set_holder(agent, {state.position, tables_.traits[agent].radius}, tables_.traits[agent].layers);
   }
   if (order_of(agent) == nullptr || order_of_[agent]->goals.empty()) return;
@@ -133,7 +133,9 @@ void Orders::displaced(Handle agent) {
   if (state.status == Status::kUnreachable || (state.status == Status::kArrived && order.target)) {
     log_.set(agent, Status::kPending, EventKind::kDisplaced);
   }
-  order.outdated = order.outdated || state.status != Status::kArrived;
+  if (state.status == Status::kArrived) return;
+  outdate(order);
+  if (!order.by_field && is_under_way(state.status)) tables_.traits.edit(agent).aim = state.position;  // until its turn
 }
 
 Order& Orders::begin_order(std::span<const Handle> agents, Mode mode, const Order* elder) {
@@ -193,14 +195,14 @@ void Orders::drop_former_members(Order& order) const {
 
 // The goal itself moves with the target on every tick. The way to it is planned again only a few times a second,
 // or at once after a jump.
-void Orders::track_target(Order& order, std::uint64_t tick, float tick_rate) {
+void Orders::track_target(Order& order, std::uint64_t tick) {
   constexpr float kJumpCells = 8;
   const Vec2 position = tables_.states[*order.target].position;
   const float cells_moved = length(position - std::get<Vec2>(order.goals[0])) / terrain_.grid().cell_size;
-  const bool is_due = tick % static_cast<std::uint64_t>(std::ceil(tick_rate / 5)) == 0;
+  const bool is_due = tick % static_cast<std::uint64_t>(std::ceil(tick_rate_ / 5)) == 0;
   if (cells_moved > (is_due ? 0.5F : kJumpCells) || (order.outdated && cells_moved > 0)) {
     order.goals[0] = position;
-    order.outdated = true;
+    outdate(order);
     order.recall = EventKind::kGoalMoved;
   }
   for (const Branch& branch : order.branches) {
@@ -209,27 +211,46 @@ void Orders::track_target(Order& order, std::uint64_t tick, float tick_rate) {
   }
 }
 
-void Orders::plan(std::uint64_t tick, float tick_rate) {
-  if (!terrain_.rebuilt().empty()) {
-    planning_.fields().drop_outdated();
-    for (auto& [number, order] : orders_) order.outdated = order.outdated || Planning::is_outdated_by_edits(order);
+void Orders::outdate(Order& order) {
+  if (!std::exchange(order.outdated, true)) outdated_.push_back(order.number);
+}
+
+void Orders::follow_up_notices() {
+  for (const Handle agent : at_links_) {
+    if (order_of_[agent] != nullptr) planning_.take_link(agent, *order_of_[agent]);
   }
-  for (const auto& [target, order] : followers_) track_target(*order, tick, tick_rate);
+  at_links_.clear();
   for (const Handle agent : strays_) {
-    if (order_of_[agent] != nullptr) planning_.recover_stray(agent, *order_of_[agent]);
+    Order* order = order_of_[agent];
+    if (order != nullptr && !order->outdated && !planning_.recover_stray(agent, *order)) outdate(*order);
   }
   strays_.clear();
-  for (const Handle agent : lost_) {
-    if (order_of_[agent] != nullptr && !order_of_[agent]->goals.empty()) order_of_[agent]->outdated = true;
+  for (const Handle agent : planning_.routes().lost()) {
+    if (order_of_[agent] != nullptr && !order_of_[agent]->goals.empty()) outdate(*order_of_[agent]);
   }
-  lost_.clear();
-  for (auto& [number, order] : orders_) {
-    if (!order.outdated) continue;
-    drop_former_members(order);
-    planning_.plan(order);
+  planning_.routes().lost().clear();
+}
+
+void Orders::plan(std::uint64_t tick) {
+  planning_.begin_tick();
+  if (!terrain_.rebuilt().empty()) {
+    for (auto& [number, order] : orders_) {
+      if (Planning::note_edits(order)) outdate(order);
+    }
   }
-  planning_.routes().run(tick, tick_rate, lost_);
+  for (const auto& [target, order] : followers_) track_target(*order, tick);
+  follow_up_notices();
+  std::size_t waiting = 0;
+  for (const std::uint64_t number : outdated_) {
+    const auto entry = orders_.find(number);
+    if (entry == orders_.end()) continue;
+    drop_former_members(entry->second);
+    if (!planning_.plan(entry->second)) outdated_[waiting++] = number;
+  }
+  outdated_.resize(waiting);
+  planning_.run_routes(tick, tick_rate_);
   log_.flush();
+  crossings_.carry();
 }
 
 bool Orders::notice(Handle agent) {
@@ -237,6 +258,7 @@ bool Orders::notice(Handle agent) {
   const AgentState& state = tables_.states[agent];
   if (is_under_way(state.status)) {
     if (state.stray) strays_.push_back(agent);
+    if (state.lane != 0) at_links_.push_back(agent);
     return false;
   }
   const Order& order = *order_of_[agent];

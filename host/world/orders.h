@@ -12,7 +12,7 @@ namespace droveway {
 // Which order each agent has, and when an order has to be planned again.
 class Orders {
  public:
-  Orders(Terrain& terrain, Backend& backend, std::vector<Event>& events);
+  Orders(Terrain& terrain, Backend& backend, std::vector<Event>& events, float tick_rate, const Budgets& budgets);
 
   // `goals` are the move's, after snapping.
   void move(std::span<const Handle> agents, const Move& move, Goals goals);
@@ -28,7 +28,8 @@ class Orders {
   void displaced(Handle agent);
 
   // Before the back end steps: plans new orders and outdated ones, and moves routes along.
-  void plan(std::uint64_t tick, float tick_rate);
+  void plan(std::uint64_t tick);
+  Crossings& crossings() { return crossings_; }
   void solve_fields() { planning_.fields().solve(); }
   // After it has stepped, for each agent that it noticed. Returns true if the agent is to leave the world.
   bool notice(Handle agent);
@@ -50,18 +51,23 @@ class Orders {
   Order& begin_order(std::span<const Handle> agents, Mode mode, const Order* elder = nullptr);
   void assign(Handle agent, Order* order, std::uint32_t plan, Status status, EventKind reason = EventKind::kOrdered);
   void renumber_seniority();
-  void track_target(Order& order, std::uint64_t tick, float tick_rate);
+  void outdate(Order& order);
+  void track_target(Order& order, std::uint64_t tick);
+  void follow_up_notices();
   void drop_former_members(Order& order) const;
 
   Terrain& terrain_;
   Tables& tables_;
+  float tick_rate_;
   StatusLog log_;
+  Crossings crossings_;
   Planning planning_;
   std::map<std::uint64_t, Order> orders_;    // by number
   std::vector<Order*> order_of_;             // by handle
   std::multimap<Handle, Order*> followers_;  // by target
   std::vector<Handle> strays_;
-  std::vector<Handle> lost_;
+  std::vector<Handle> at_links_;
+  std::vector<std::uint64_t> outdated_;  // by number, in line; some may have ended
   std::uint64_t next_number_ = 0;
   std::int32_t next_seniority_ = kMostSeniority;
   std::uint64_t hash_ = 0;

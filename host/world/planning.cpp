@@ -17,18 +17,8 @@ namespace {
 // The part of the ground that a settled crowd covers, with room for a goal beside a wall.
 constexpr float kSettledDensity = 0.5F;
 
-Vec2 nearest_place(const Passage& passage, const Goals& goals, Island island) {
-  Vec2 best;
-  float nearest = kHuge;
-  for (const Shape& goal : goals) {
-    const Vec2 place = passage.grid().centre(nearest_open_cell(passage, goal, island).value_or(Cell{}));
-    const float distance = length(nearest_in(goal, place) - place);
-    if (distance >= nearest) continue;
-    nearest = distance;
-    best = place;
-  }
-  return best;
-}
+// Sending an agent on its way takes about as long as this many nodes of search.
+constexpr std::int64_t kNodesPerStart = 16;
 
 // How far beyond the goal's edge a crowd of this area reaches, once it has packed round it.
 float gather_distance(const Goals& goals, float crowd_area) {
@@ -47,12 +37,14 @@ Vec2 middle_of(const Tables& tables, std::span<const Handle> agents) {
   return {static_cast<float>(sum.x / count), static_cast<float>(sum.y / count)};
 }
 
-Planning::Planning(Terrain& terrain, Backend& backend, StatusLog& log)
+Planning::Planning(Terrain& terrain, Backend& backend, StatusLog& log, Crossings& crossings, const Budgets& budgets)
     : terrain_(terrain),
       tables_(backend.tables()),
       log_(log),
-      fields_(terrain, backend),
-      routes_(terrain, tables_, log) {}
+      crossings_(crossings),
+      budgets_(budgets),
+      fields_(terrain, backend, budgets),
+      routes_(terrain, tables_, log, crossings, budgets.sharing) {}
 
 std::uint32_t Planning::add_plan(const Plan& plan) {
   const std::uint32_t row = plan_rows_.take_one();
@@ -75,11 +67,35 @@ void Planning::release(Order& order) {
   plan_rows_.give_back(order.own_plan);
 }
 
-bool Planning::is_outdated_by_edits(const Order& order) {
-  // Routes are looked at one by one, and kept if they are still good.
-  return order.has_trapped || std::ranges::any_of(order.branches, [](const Branch& branch) {
-           return branch.field == nullptr || branch.field->tiles.empty();
-         });
+// Fields and routes look after themselves. An order matters only where its goal, or who can reach it, may have changed.
+bool Planning::note_edits(Order& order) {
+  // If minor edits should ever cover a goal with more, its field's next refresh leaves the agents astray.
+  constexpr std::size_t kFewGoalCells = 64;
+  bool outdated = order.has_trapped;
+  for (const Branch& branch : order.branches) {
+    const Router& router = *branch.destination->router;
+    const Router::Edits& edits = router.edits();
+    if (edits.changed.empty()) continue;
+    order.ground_opened = order.ground_opened || edits.opened;
+    outdated = outdated || (branch.is_partial && edits.opened) || (branch.field != nullptr && !edits.major.empty());
+    if (branch.field != nullptr && branch.destination->cells.all().size() > kFewGoalCells) continue;
+    const Grid& grid = router.passage().grid();
+    const float reach = router.passage().sweep_radius() + 2 * grid.cell_size;
+    for_tiles_in(grid, widened(branch.destination->cells.bounds(), reach),
+                 [&](int tile) { outdated = outdated || edits.changed.contains(tile); });
+  }
+  return outdated;
+}
+
+void Planning::begin_tick() {
+  starts_ = 0;
+  fields_.begin_tick();
+  routes_.note_edits();
+}
+
+void Planning::run_routes(std::uint64_t tick, float tick_rate) {
+  const std::int64_t nodes = budgets_.search_nodes;
+  routes_.run(std::max(nodes - starts_ * kNodesPerStart, nodes / 8 + 1), tick, tick_rate);
 }
 
 void Planning::start_afresh(Handle agent) {
@@ -88,38 +104,88 @@ void Planning::start_afresh(Handle agent) {
   told_unreachable_[agent] = false;
 }
 
-void Planning::plan(Order& order) {
-  order.outdated = false;
-  order.has_trapped = false;
-  const std::vector<Branch> old_branches = std::exchange(order.branches, {});
+// A field costs by the tiles that it covers, and routes by the tiles that each one crosses.
+bool Planning::is_field_worthwhile(const Order& order) const {
+  constexpr std::size_t kLeastAgents = 8;
+  constexpr std::size_t kAgentsWorthWaitingFor = 256;
+  constexpr float kFieldTilesPerRouteTile = 3;  // what a route costs for each tile, to find and to follow
+  const std::size_t count = order.agents.size();
+  if (order.planner == Planner::kAStar || !order.offsets.empty()) return false;
+  if (fields_.has_field(terrain_.traveller_of(tables_.traits[order.agents[0]]), order.goals)) return true;
+  if (!fields_.has_room()) return false;
+  if (order.planner == Planner::kFlowField) return true;
+  if (count < kLeastAgents || (count < kAgentsWorthWaitingFor && !fields_.has_budget())) return false;
+
+  Box spread{{kHuge, kHuge}, {-kHuge, -kHuge}};
+  for (const Handle agent : order.agents)
+    spread = hull(spread, {tables_.states[agent].position, tables_.states[agent].position});
+  const float per_tile = 1 / (kTileSide * terrain_.grid().cell_size);
+  const Vec2 across = (spread.max - spread.min) * per_tile + Vec2{3, 3};
+  const float route_tiles = length(nearest_in(order.goals, middle_of(spread)) - middle_of(spread)) * per_tile + 1;
+  const float field_tiles = across.x * across.y + route_tiles * std::max(across.x, across.y);
+  return field_tiles <= kFieldTilesPerRouteTile * route_tiles * static_cast<float>(count);
+}
+
+bool Planning::plan(Order& order) {
+  constexpr std::int64_t kLeastStarts = 1024;
+  if (order.is_new) order.by_field = is_field_worthwhile(order);
+  const bool has_budget =
+      order.by_field ? fields_.has_budget() : starts_ < std::max(budgets_.search_nodes / kNodesPerStart, kLeastStarts);
+  if (!has_budget && !order.is_urgent) return false;
+  order.is_new = order.outdated = order.has_trapped = false;
+  old_branches_.swap(order.branches);
   float crowd_area = 0;
   for (const Handle agent : order.agents) {
     crowd_area += std::numbers::pi_v<float> * tables_.traits[agent].radius * tables_.traits[agent].radius;
   }
 
-  std::map<std::tuple<Size, Island, Handle>, Destination> destinations;
-  const Passage* passage = nullptr;
+  std::map<Party, std::size_t> branches;
+  const std::shared_ptr<Router>* router = nullptr;
   for (const Handle agent : order.agents) {
     const bool arrived = tables_.states[agent].status == Status::kArrived;
     if (arrived && !order.recall) continue;
-    const Size size = terrain_.size_for(tables_.traits[agent].radius);
-    if (passage == nullptr || passage->size() != size) passage = &terrain_.router(size).passage();
-    const std::optional<Cell> anchor = anchor_of(*passage, tables_.states[agent].position);
+    const Traveller traveller = terrain_.traveller_of(tables_.traits[agent]);
+    if (router == nullptr || (*router)->passage().traveller() != traveller) router = &terrain_.router(traveller);
+    const Passage& passage = (*router)->passage();
+    std::optional<Cell> anchor = anchor_of(passage, crossings_.footing(agent));
+    // If its link's far end has been built over, it will be pushed out to there.
+    if (!anchor && tables_.traits[agent].on_link) anchor = nearest_open_cell(passage, crossings_.footing(agent));
     if (!anchor) {
       if (!arrived) give_up(agent, order);
       continue;
     }
-    const Island island = passage->island(*anchor);
-    const auto [entry, is_new] = destinations.try_emplace({size, island, order.offsets.empty() ? 0 : agent});
-    if (is_new)
-      entry->second = add_branch(order, goals_for(order, agent, *passage, island), *passage, island, crowd_area);
-    send(agent, order, entry->second, *anchor);
+    const Party party{traveller, passage.island(*anchor), order.offsets.empty() ? 0 : agent};
+    const auto [entry, is_first] = branches.try_emplace(party, order.branches.size());
+    if (is_first) order.branches.push_back(make_branch(order, agent, *router, *anchor, crowd_area));
+    send(agent, order, order.branches[entry->second], *anchor);
+  }
+  for (const Branch& branch : order.branches) {
+    if (branch.field != nullptr) fields_.extend(*branch.field);
   }
   order.recall.reset();
-  for (const Branch& branch : old_branches) release(branch);
+  order.ground_opened = false;
+  for (const Branch& branch : old_branches_) release(branch);
+  old_branches_.clear();
+  return true;
 }
 
-Goals Planning::goals_for(const Order& order, Handle agent, const Passage& passage, Island island) const {
+// The open cell nearest to the goals, of those that can be reached from the anchor.
+Vec2 Planning::nearest_place(const Passage& passage, const Goals& goals, Cell anchor) {
+  islands_.assign({passage.island(anchor)});
+  passage.follow_links(islands_, false);
+  Vec2 best;
+  float nearest = kHuge;
+  for (const Shape& goal : goals) {
+    const Vec2 place = passage.grid().centre(nearest_open_cell(passage, goal, islands_).value_or(anchor));
+    const float distance = length(nearest_in(goal, place) - place);
+    if (distance >= nearest) continue;
+    nearest = distance;
+    best = place;
+  }
+  return best;
+}
+
+Goals Planning::goals_for(const Order& order, Handle agent, const Passage& passage, Cell anchor) {
   const float radius = radius_of(passage.size(), passage.grid().cell_size);
   if (order.target) {
     const float beside = (radius + tables_.traits[*order.target].radius) * 1.1F;
@@ -128,26 +194,30 @@ Goals Planning::goals_for(const Order& order, Handle agent, const Passage& passa
   if (order.offsets.empty()) return order.goals;
   // A place in the formation that a wall covers or cuts off is no reason to call the goal unreachable.
   Goals place{middle_of(order.goals[0]) + order.offsets.at(agent)};
-  if (GoalCells(passage, place).is_on(island) || !GoalCells(passage, order.goals).is_on(island)) return place;
-  return {nearest_place(passage, place, island)};
+  if (GoalCells(passage, place).can_be_reached(passage, anchor) ||
+      !GoalCells(passage, order.goals).can_be_reached(passage, anchor))
+    return place;
+  return {nearest_place(passage, place, anchor)};
 }
 
-Planning::Destination Planning::add_branch(Order& order, Goals goals, const Passage& passage, Island island,
-                                           float crowd_area) {
-  auto cells = std::make_shared<GoalCells>(passage, std::move(goals));
+Branch Planning::make_branch(const Order& order, Handle agent, const std::shared_ptr<Router>& router, Cell anchor,
+                             float crowd_area) {
+  const Passage& passage = router->passage();
+  auto destination =
+      std::make_shared<Destination>(Destination{router, {passage, goals_for(order, agent, passage, anchor)}});
+  GoalCells& cells = destination->cells;
   Plan plan{.mode = order.by_field ? Mode::kField : Mode::kRoute,
-            .partial = !cells->is_on(island),
+            .partial = !cells.can_be_reached(passage, anchor),
             .seniority = order.seniority};
-  if (plan.partial) *cells = GoalCells(passage, {nearest_place(passage, cells->goals(), island)});
+  if (plan.partial) cells.assign(passage, nearest_place(passage, cells.goals(), anchor), GoalCells::Finish::kCovering);
   plan.stays = plan.partial || !order.remove_on_arrival;
   plan.eases = order.target && !plan.partial;
   plan.gathers = plan.stays && (plan.partial || order.offsets.empty());
-  plan.gather_distance = plan.gathers ? std::max(gather_distance(cells->goals(), crowd_area), 0.0F) : 0;
-  plan.goals = store_goals(cells->goals());
-  FieldCache::Field* field = order.by_field ? fields_.acquire(passage.size(), cells->goals()) : nullptr;
+  plan.gather_distance = plan.gathers ? std::max(gather_distance(cells.goals(), crowd_area), 0.0F) : 0;
+  plan.goals = store_goals(cells.goals());
+  FieldCache::Field* field = order.by_field ? fields_.acquire(router, cells.goals()) : nullptr;
   if (field != nullptr) plan.field = field->directory.first;
-  order.branches.push_back({passage.size(), add_plan(plan), field});
-  return {std::move(cells), order.branches.size() - 1};
+  return {std::move(destination), add_plan(plan), plan.partial, field};
 }
 
 Range Planning::store_goals(const Goals& goals) {
@@ -162,41 +232,37 @@ Range Planning::store_goals(const Goals& goals) {
   return rows;
 }
 
-bool Planning::stays_at_rest(Handle agent, const Order& order, const Destination& destination) const {
-  const Branch& branch = order.branches[destination.branch];
-  const Plan& plan = tables_.plans[branch.plan];
+bool Planning::stays_at_rest(Handle agent, const Order& order, const Branch& branch) const {
   const AgentState& state = tables_.states[agent];
-  if (state.status != (plan.partial ? Status::kUnreachable : Status::kArrived)) return false;
-  if (!order.recall && !terrain_.has_opened(branch.size)) return true;
-  const float distance = length(nearest_in(destination.cells->goals(), state.position) - state.position);
-  const float crowd = order.members > 1 ? plan.gather_distance : 0;
+  if (state.status != (branch.is_partial ? Status::kUnreachable : Status::kArrived)) return false;
+  if (!order.recall && !order.ground_opened) return true;
+  const float distance = length(nearest_in(branch.destination->cells.goals(), state.position) - state.position);
+  const float crowd = order.members > 1 ? tables_.plans[branch.plan].gather_distance : 0;
   return distance <= crowd + tables_.traits[agent].radius;
 }
 
-void Planning::send(Handle agent, const Order& order, const Destination& destination, Cell anchor) {
-  const Branch& branch = order.branches[destination.branch];
-  const Passage& passage = terrain_.router(branch.size).passage();
-  const bool partial = tables_.plans[branch.plan].partial;
+void Planning::send(Handle agent, const Order& order, const Branch& branch, Cell anchor) {
+  const Goals& goals = branch.destination->cells.goals();
+  const bool partial = branch.is_partial;
   const Status before = tables_.states[agent].status;
-  if (stays_at_rest(agent, order, destination)) {
-    if (partial && branch.field != nullptr) FieldCache::cover(*branch.field, passage, anchor);  // to learn of openings
-    if (!partial)
-      tables_.traits.edit(agent).aim = nearest_in(destination.cells->goals(), tables_.states[agent].position);
+  if (stays_at_rest(agent, order, branch)) {
+    if (!partial) tables_.traits.edit(agent).aim = nearest_in(goals, tables_.states[agent].position);
     return;
   }
 
   const EventKind reason =
       order.recall && !(told_unreachable_[agent] && !partial) ? *order.recall : EventKind::kRouteFound;
-  if (partial) tell_unreachable(agent, std::get<Vec2>(destination.cells->goals()[0]));
+  if (partial) tell_unreachable(agent, std::get<Vec2>(goals[0]));
   told_unreachable_[agent] = partial;
   tables_.traits.edit(agent).plan = branch.plan;
   const Status on_its_way = partial ? Status::kPartial : Status::kMoving;
   log_.set(agent, before == Status::kStuck ? before : on_its_way, reason);
   if (branch.field != nullptr) {
-    FieldCache::cover(*branch.field, passage, anchor);
-    tables_.traits.edit(agent).aim = passage.grid().centre(anchor);
+    FieldCache::cover(*branch.field, anchor);
+    tables_.traits.edit(agent).aim = terrain_.grid().centre(anchor);
   } else {
-    routes_.send(agent, destination.cells, terrain_.has_opened(branch.size));
+    routes_.send(agent, branch.destination, anchor, order.is_urgent);
+    ++starts_;
   }
 }
 
@@ -225,17 +291,32 @@ void Planning::bring_to_rest(Handle agent, const Order& order) {
   routes_.drop(agent);
 }
 
-void Planning::recover_stray(Handle agent, Order& order) {
-  if (order.outdated) return;
+const Branch* Planning::field_branch_of(Handle agent, const Order& order) const {
   const auto branch = std::ranges::find(order.branches, tables_.traits[agent].plan, &Branch::plan);
-  if (branch == order.branches.end() || branch->field == nullptr) return;
-  const Passage& passage = terrain_.router(branch->size).passage();
-  const std::optional<Cell> anchor = anchor_of(passage, tables_.states[agent].position);
-  if (anchor && FieldCache::is_served(*branch->field, passage, *anchor)) {
-    tables_.traits.edit(agent).aim = passage.grid().centre(*anchor);
-  } else {
-    order.outdated = true;
-  }
+  return branch != order.branches.end() && branch->field != nullptr ? &*branch : nullptr;
+}
+
+bool Planning::recover_stray(Handle agent, const Order& order) {
+  const Branch* branch = field_branch_of(agent, order);
+  if (branch == nullptr) return true;
+  const Passage& passage = branch->destination->router->passage();
+  const std::optional<Cell> anchor = anchor_of(passage, crossings_.footing(agent));
+  if (!anchor || !FieldCache::is_served(*branch->field, *anchor) ||
+      !branch->destination->cells.can_be_reached(passage, *anchor))
+    return false;
+  tables_.traits.edit(agent).aim = passage.grid().centre(*anchor);
+  return true;
+}
+
+void Planning::take_link(Handle agent, const Order& order) {
+  const Branch* branch = field_branch_of(agent, order);
+  const AgentState& state = tables_.states[agent];
+  if (branch == nullptr || state.lane == 0) return;
+  const std::span<const Lane> lanes =
+      lanes_from(branch->field->lanes, terrain_.grid(), terrain_.grid().cell_at(state.position));
+  if (state.lane > lanes.size()) return;
+  const Lane& lane = lanes[state.lane - 1];
+  if (branch->destination->router->passage().has_lane(lane.link, lane.from, lane.to)) crossings_.enter(agent, lane);
 }
 
 }  // namespace droveway

@@ -12,7 +12,7 @@ namespace droveway {
 // Turns an order into plans, fields and routes, and decides who can reach the goal.
 class Planning {
  public:
-  Planning(Terrain& terrain, Backend& backend, StatusLog& log);
+  Planning(Terrain& terrain, Backend& backend, StatusLog& log, Crossings& crossings, const Budgets& budgets);
 
   FieldCache& fields() { return fields_; }
   [[nodiscard]] const FieldCache& fields() const { return fields_; }
@@ -20,45 +20,62 @@ class Planning {
   [[nodiscard]] const Routes& routes() const { return routes_; }
 
   std::uint32_t add_plan(const Plan& plan);
-  // Every agent that the order lists must still have it.
-  void plan(Order& order);
+  // Before the tick's first plan.
+  void begin_tick();
+  // Every agent that the order lists must still have it. Returns false if it has to wait for a later tick's budget.
+  bool plan(Order& order);
+  // After the tick's last plan.
+  void run_routes(std::uint64_t tick, float tick_rate);
   // The order has ended.
   void release(Order& order);
-  // Call after FieldCache::drop_outdated.
-  [[nodiscard]] static bool is_outdated_by_edits(const Order& order);
+  // Returns true if this tick's edits mean that the order must be planned again.
+  static bool note_edits(Order& order);
 
   // The agent has left its order.
   void start_afresh(Handle agent);
   // It has reached the end of its way.
   void bring_to_rest(Handle agent, const Order& order);
-  // It stands where its field does not reach. May mark the order outdated.
-  void recover_stray(Handle agent, Order& order);
+  // It stands where its field does not reach. Returns false if the order must be planned again.
+  bool recover_stray(Handle agent, const Order& order);
+  // It stands where its field takes a link.
+  void take_link(Handle agent, const Order& order);
 
  private:
-  // Where the agents of one size on one island are bound: the goal, or the nearest place to it.
-  struct Destination {
-    std::shared_ptr<const GoalCells> cells;
-    std::size_t branch;
+  // The agents of one traveller on one island share a branch, unless each has a place in a formation.
+  struct Party {
+    Traveller traveller;
+    Island island = 0;
+    Handle agent = 0;
+    auto operator<=>(const Party&) const = default;
   };
 
-  [[nodiscard]] Goals goals_for(const Order& order, Handle agent, const Passage& passage, Island island) const;
-  Destination add_branch(Order& order, Goals goals, const Passage& passage, Island island, float crowd_area);
+  [[nodiscard]] bool is_field_worthwhile(const Order& order) const;
+  [[nodiscard]] const Branch* field_branch_of(Handle agent, const Order& order) const;
+  Goals goals_for(const Order& order, Handle agent, const Passage& passage, Cell anchor);
+  Vec2 nearest_place(const Passage& passage, const Goals& goals, Cell anchor);
+  Branch make_branch(const Order& order, Handle agent, const std::shared_ptr<Router>& router, Cell anchor,
+                     float crowd_area);
   Range store_goals(const Goals& goals);
   void release(const Branch& branch);
-  [[nodiscard]] bool stays_at_rest(Handle agent, const Order& order, const Destination& destination) const;
-  void send(Handle agent, const Order& order, const Destination& destination, Cell anchor);
+  [[nodiscard]] bool stays_at_rest(Handle agent, const Order& order, const Branch& branch) const;
+  void send(Handle agent, const Order& order, const Branch& branch, Cell anchor);
   void give_up(Handle agent, Order& order);
   void tell_unreachable(Handle agent, Vec2 nearest_place);
 
   Terrain& terrain_;
   Tables& tables_;
   StatusLog& log_;
+  Crossings& crossings_;
+  Budgets budgets_;
   FieldCache fields_;
   Routes routes_;
   RowPool plan_rows_;
   RowPool goal_rows_;
   RowPool corner_rows_;
   std::vector<bool> told_unreachable_;  // by handle
+  std::int64_t starts_ = 0;             // agents sent on routes in this tick
+  std::vector<Island> islands_;
+  std::vector<Branch> old_branches_;
 };
 
 // The mean of the agents' positions.

@@ -1,68 +1,92 @@
 #pragma once
 
-#include <deque>
-#include <map>
+#include <array>
 #include <memory>
 #include <vector>
 
-#include "host/world/status_log.h"
+#include "host/routes/route_finder.h"
+#include "host/routes/search_scheduler.h"
+#include "host/world/crossings.h"
+#include "host/world/journey.h"
 #include "host/world/terrain.h"
 
 namespace droveway {
 
-// The routes of named agents. The back end steers for one corner; this moves that aim along.
-// Searches wait their turn within a budget for each tick. An agent keeps its old route meanwhile, or is pending.
-class Routes {
+// The routes of named agents. The back end steers for one corner; routes_following.cpp moves that aim along.
+// Searches wait their turn. Meanwhile an agent keeps its old route, or sets off on a quick one.
+class Routes final : private SearchScheduler::Searches {
  public:
-  struct Corner {
-    Vec2 point;
-    float left;  // the length of the route beyond it
-  };
-  using Route = std::vector<Corner>;  // from the goal back to the corner aimed at
+  Routes(Terrain& terrain, Tables& tables, StatusLog& log, Crossings& crossings, Sharing sharing)
+      : terrain_(terrain), tables_(tables), log_(log), crossings_(crossings), scheduler_(sharing) {}
 
-  struct Journey {
-    std::shared_ptr<const GoalCells> goal;
-    Route route;
-    bool queued = false;
-    bool must_change = false;  // or else the search is only for a better way
-  };
+  // Keeps the agent's route if it leads to this goal. `anchor` is where it joins the grid.
+  void send(Handle agent, const std::shared_ptr<const Destination>& destination, Cell anchor, bool is_urgent);
+  void drop(Handle agent);
 
-  Routes(Terrain& terrain, Tables& tables, StatusLog& log) : terrain_(terrain), tables_(tables), log_(log) {}
+  // Asks for a search for each route that this tick's major edits may have closed, or beaten.
+  void note_edits();
+  // Once per tick.
+  void run(std::int64_t nodes, std::uint64_t tick, float tick_rate);
+  // The agents that can no longer get to their goal. The caller clears it.
+  std::vector<Handle>& lost() { return lost_; }
 
-  // Keeps the agent's route if it still leads to this goal, unless `ground_opened`.
-  void send(Handle agent, std::shared_ptr<const GoalCells> goal, bool ground_opened);
-  void drop(Handle agent) { journeys_.erase(agent); }
-
-  // Once per tick. Adds the agents that can no longer get to their goal to `lost`.
-  void run(std::uint64_t tick, float tick_rate, std::vector<Handle>& lost);
-
-  [[nodiscard]] const std::map<Handle, Journey>& journeys() const { return journeys_; }
+  // In no set order.
+  [[nodiscard]] std::span<const Journey> journeys() const { return journeys_; }
 
  private:
-  void enqueue(Handle agent, Journey& journey, bool must_change);
-  void follow(Handle agent, Journey& journey, std::uint64_t tick, float tick_rate);
-  // Each returns false if there is no way.
-  bool search(Handle agent, Journey& journey);
-  bool rejoin(Handle agent, Route& route);
-  bool find(Handle agent, const GoalCells& goal);
-  void slide_corner(Handle agent, Route& route) const;
-  // Puts all of found_ but its ends in front of the route.
-  void prepend_found(Route& route) const;
-  void aim(Handle agent, const Route& route);
+  using Need = SearchScheduler::Need;
+  static constexpr std::uint32_t kNoJourney = ~std::uint32_t{0};
+  // A route is refined at least this many cells ahead.
+  static constexpr float kRefinedCells = 40;
 
-  [[nodiscard]] float sweep_radius(Handle agent) const;
-  [[nodiscard]] bool is_blocked(Handle agent, const Route& route) const;
-  [[nodiscard]] float cost_of(Handle agent, const Route& route) const;
+  struct alignas(64) Searcher {
+    RouteFinder finder;
+    std::shared_ptr<const Destination> destination;
+    std::uint64_t revision = 0;  // of the passage
+    Vec2 from;
+    Cell anchor;
+    bool is_cached = false;  // `route` already has its hops
+    Route route;
+  };
+
+  Readiness prepare(int index, Handle agent, bool is_new) override;
+  bool advance(int index, int& nodes) override;
+  void finish(int index, Handle agent) override;
+
+  [[nodiscard]] const Journey* journey_of(Handle agent) const {
+    return agent < places_.size() && places_[agent] != kNoJourney ? &journeys_[places_[agent]] : nullptr;
+  }
+  void replan(Journey& journey, Need need);
+  // Where the agent joins the grid, if its goal can be reached from there. If not, it is lost.
+  std::optional<Cell> find_start(const Journey& journey);
+  [[nodiscard]] bool may_be_beaten(const Journey& journey) const;
+  // For a route that starts where the agent stands.
+  void set_off(Journey& journey);
+  void aim(Journey& journey);
+
+  void follow(Journey& journey, std::uint64_t tick, float tick_rate);
+  void review(Journey& journey, std::uint64_t turn, float tick_rate);
+  // Returns true if the agent is at a link's start.
+  bool take_link(Journey& journey);
+  void cut_corners(Journey& journey) const;
+  void slide_corner(Journey& journey) const;
+  bool rejoin(Journey& journey);
+  void refine(Journey& journey);
 
   Terrain& terrain_;
   Tables& tables_;
   StatusLog& log_;
-  std::map<Handle, Journey> journeys_;
-  std::deque<Handle> queue_;
-  std::vector<Handle> unrouted_;  // sent in this tick, with no route yet
-  std::int64_t budget_ = 0;
-  std::vector<Vec2> found_;
-  Route candidate_;
+  Crossings& crossings_;
+  SearchScheduler scheduler_;
+  std::array<Searcher, SearchScheduler::kSearchers> searchers_;
+  std::vector<Journey> journeys_;
+  std::vector<std::uint32_t> places_;              // by handle: in journeys_
+  std::vector<std::pair<Handle, Cell>> starting_;  // sent in this tick, with no route yet
+  std::vector<Handle> lost_;
+  RouteFinder finder_;  // for work that does not wait
+  GoalCells corner_cells_;
+  Route spare_route_;
+  int following_nodes_ = 0;  // what following may still spend in this tick
 };
 
 }  // namespace droveway

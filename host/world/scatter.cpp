@@ -81,12 +81,13 @@ class TakenGround {
 struct Placer {
   const Scatter& scatter;
   float radius;
+  std::uint32_t heeds;
   const Ground& ground;
   Box box;
   std::vector<Circle> agents;  // widened by `radius`
 
   [[nodiscard]] bool is_free(Vec2 point, const TakenGround& taken) const {
-    return contains(scatter.area, point) && !taken.covers(point) && ground.fits(point, radius);
+    return contains(scatter.area, point) && !taken.covers(point) && ground.fits(point, radius, heeds);
   }
 
   // Looks natural, but fills little more than two fifths of the ground.
@@ -130,8 +131,10 @@ struct Placer {
 
 }  // namespace
 
-std::vector<Vec2> scatter_places(const Scatter& scatter, float radius, const Ground& ground, const Tables& tables) {
-  Placer placer{scatter, radius, ground, intersection(bounds_of(scatter.area), widened(ground.bounds(), -radius)), {}};
+std::vector<Vec2> scatter_places(const Scatter& scatter, float radius, std::uint32_t heeds, const Ground& ground,
+                                 const Tables& tables) {
+  Placer placer{
+      scatter, radius, heeds, ground, intersection(bounds_of(scatter.area), widened(ground.bounds(), -radius)), {}};
   std::vector<Vec2> places;
   if (placer.box.min.x <= placer.box.max.x && placer.box.min.y <= placer.box.max.y) {
     for (Handle handle = 0; handle < tables.states.size(); ++handle) {

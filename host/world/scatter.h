@@ -9,6 +9,7 @@ namespace droveway {
 
 // Seeded places in the area, clear of the walls, of each other and of the agents in `tables`.
 // The walls must be up to date. Throws InputError if they do not all fit.
-std::vector<Vec2> scatter_places(const Scatter& scatter, float radius, const Ground& ground, const Tables& tables);
+std::vector<Vec2> scatter_places(const Scatter& scatter, float radius, std::uint32_t heeds, const Ground& ground,
+                                 const Tables& tables);
 
 }  // namespace droveway

@@ -47,6 +47,10 @@ void StatusLog::flush() {
   unreachable_.clear();
 }
 
+void StatusLog::report_link(Handle agent, EventKind kind, LinkId link) {
+  events_.push_back({kind, tables_.traits[agent].id, tables_.states[agent].position, reported(agent), link});
+}
+
 void StatusLog::report_step(Handle agent) {
   Entry& entry = entry_of(agent);
   const AgentState& state = tables_.states[agent];

@@ -22,6 +22,9 @@ class StatusLog {
   // Before the back end steps.
   void flush();
 
+  // Gives an event that changes no status.
+  void report_link(Handle agent, EventKind kind, LinkId link);
+
   // After it has stepped.
   void report_step(Handle agent);
 

@@ -18,7 +18,7 @@ struct CommandResult {
   std::optional<Vec2> snapped_goal;  // where a move's goal was put, if the agents did not fit at it
 };
 
-// Why an agent's status changed. kPushedOut leaves it as it was, and so does a second unreachable goal.
+// Why an agent's status changed. The last three leave it as it was, and so does a second unreachable goal.
 enum class EventKind : std::uint8_t {
   kOrdered,      // a command gave it this status
   kRouteFound,   // it was pending, or had no route, and is now moving
@@ -31,6 +31,8 @@ enum class EventKind : std::uint8_t {
   kUnstuck,
   kDisplaced,  // it was put somewhere else, and makes for its goal again
   kPushedOut,  // it was in an obstacle, and has been moved to `position`
+  kEnteredLink,
+  kLeftLink,
 };
 
 struct Event {
@@ -38,6 +40,7 @@ struct Event {
   AgentId agent = 0;
   Vec2 position;                    // the agent's, unless `kind` says otherwise
   Status status = Status::kAbsent;  // after the event
+  LinkId link = 0;                  // that it entered or left
 };
 
 struct StageTime {
@@ -48,6 +51,7 @@ struct StageTime {
 struct StepResult {
   std::uint64_t tick = 0;  // the tick that the world has now reached
   std::uint64_t state_hash = 0;
+  std::uint64_t map_revision = 0;      // counts the ticks in which the map changed
   std::vector<CommandResult> results;  // one per command
   std::vector<Event> events;           // by agent id, then in the order that they happened
   std::vector<StageTime> stage_times;

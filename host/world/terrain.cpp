@@ -3,59 +3,74 @@
 #include <algorithm>
 
 namespace droveway {
+namespace {
+
+// Routers that nothing holds are kept up to this number, since each has to follow every edit.
+constexpr std::size_t kIdleRouters = 8;
+
+}  // namespace
 
 Terrain::Terrain(const Map& map, Tables& tables, int threads)
     : workers_(threads), ground_(map, tables), rebuilt_(grid()), just_rebuilt_(grid()) {}
 
 void Terrain::update() {
   ground_.update(workers_, just_rebuilt_);
-  if (just_rebuilt_.empty()) return;
-  for (auto& [size, layer] : layers_) {
-    const PassageChange change = layer.router.update(just_rebuilt_, workers_);
-    for (const int tile : change.tiles) layer.changed.add(tile);
-    layer.opened = layer.opened || change.opened;
+  if (!just_rebuilt_.empty()) {
+    std::size_t done = 0;
+    for (auto& [traveller, entry] : routers_) entry.router->update(just_rebuilt_, graphs().first(done++), workers_);
+    for (const int tile : just_rebuilt_.tiles()) rebuilt_.add(tile);
+    just_rebuilt_.clear();
   }
-  for (const int tile : just_rebuilt_.tiles()) rebuilt_.add(tile);
-  just_rebuilt_.clear();
+  for (const Traveller traveller : expected_) entry_of(traveller);
+  expected_.clear();
 }
 
-Router& Terrain::router(Size size) {
+void Terrain::reprice() {
+  constexpr int kTilesPerTick = 8;
+  for (auto& [traveller, entry] : routers_) {
+    if (entry.router.use_count() > 1) entry.router->reprice(kTilesPerTick, workers_);
+  }
+}
+
+Terrain::Entry& Terrain::entry_of(Traveller traveller) {
+  Entry& entry = routers_[traveller];
+  if (!entry.router) {
+    entry.router = std::make_shared<Router>(ground_, traveller, &ground_.congestion(), graphs(), workers_);
+    list_graphs();
+  }
+  entry.last_used = ++uses_;
+  return entry;
+}
+
+const std::shared_ptr<Router>& Terrain::router(Traveller traveller) {
   update();
-  const auto [entry, is_new] = layers_.try_emplace(size, ground_, size, workers_);
-  Layer& layer = entry->second;
-  if (is_new) layer.opened = !rebuilt_.empty();  // it cannot tell what the edits did
-  layer.last_used = ++uses_;
-  return layer.router;
+  return entry_of(traveller).router;
 }
 
-std::vector<const Passage*> Terrain::passages() const {
-  std::vector<const Passage*> passages;
-  passages.reserve(layers_.size());
-  for (const auto& [size, layer] : layers_) passages.push_back(&layer.router.passage());
-  return passages;
+void Terrain::expect(Traveller traveller) {
+  if (routers_.size() + expected_.size() < kIdleRouters && !routers_.contains(traveller) &&
+      std::ranges::count(expected_, traveller) == 0) {
+    expected_.push_back(traveller);
+  }
 }
 
-bool Terrain::has_opened(Size size) const {
-  const auto layer = layers_.find(size);
-  return layer == layers_.end() ? !rebuilt_.empty() : layer->second.opened;
+void Terrain::list_graphs() {
+  graphs_.clear();
+  for (const auto& [traveller, entry] : routers_) graphs_.push_back(&entry.router->graph());
 }
 
-bool Terrain::has_changed(Size size, std::span<const int> tiles) const {
-  if (rebuilt_.empty()) return false;
-  return has_opened(size) ||
-         std::ranges::any_of(tiles, [&](int tile) { return layers_.at(size).changed.contains(tile); });
+bool Terrain::has_major_edits() const {
+  return std::ranges::any_of(routers_, [](const auto& entry) { return !entry.second.router->edits().major.empty(); });
 }
 
 void Terrain::end_tick() {
-  // Routers are a cache. This keeps 64 on a small map, and 16 on one of 1024 x 1024 cells or more.
-  const std::size_t most = std::clamp(16384 / grid().tile_count(), 16, 64);
-  while (layers_.size() > most) {
-    layers_.erase(std::ranges::min_element(layers_, {}, [](const auto& entry) { return entry.second.last_used; }));
+  const auto is_idle = [](const auto& entry) { return entry.second.router.use_count() == 1; };
+  for (std::size_t idle = std::ranges::count_if(routers_, is_idle); idle > kIdleRouters; --idle) {
+    routers_.erase(std::ranges::min_element(
+        routers_, {}, [&](const auto& entry) { return std::pair(!is_idle(entry), entry.second.last_used); }));
+    list_graphs();
   }
-  for (auto& [size, layer] : layers_) {
-    layer.changed.clear();
-    layer.opened = false;
-  }
+  for (auto& [traveller, entry] : routers_) entry.router->forget_edits();
   rebuilt_.clear();
 }
 

@@ -7,7 +7,7 @@
 
 namespace droveway {
 
-// The ground, and a router for each size of agent that has asked for one, kept in step with it.
+// The ground, and a router for each size and faction of agent that has asked for one, kept in step with it.
 class Terrain {
  public:
   Terrain(const Map& map, Tables& tables, int threads);
@@ -15,36 +15,43 @@ class Terrain {
   Ground& ground() { return ground_; }
   [[nodiscard]] const Ground& ground() const { return ground_; }
   [[nodiscard]] const Grid& grid() const { return ground_.grid(); }
+  Workers& workers() { return workers_; }
   [[nodiscard]] Size size_for(float radius) const { return size_of(radius, grid().cell_size); }
+  [[nodiscard]] Traveller traveller_of(const AgentTraits& traits) const {
+    return {size_for(traits.radius), traits.faction};
+  }
 
   // Rebuilds what edits have touched. What it changed adds up until end_tick.
   void update();
-  // Up to date, and valid until end_tick. The ground must serve the size.
-  Router& router(Size size);
+  // Once per tick. Has the routers in use take up some of the changes in congestion.
+  void reprice();
+  // Up to date for as long as it is held. The ground must serve the size.
+  const std::shared_ptr<Router>& router(Traveller traveller);
+  // Has the next update build a router ahead of its first use, if there are few so far.
+  void expect(Traveller traveller);
 
-  // Those that exist now, smallest first.
-  [[nodiscard]] std::vector<const Passage*> passages() const;
-
+  // Those of the routers that exist now, smallest first.
+  [[nodiscard]] PortalGraph::Others graphs() const { return graphs_; }
   // The tiles rebuilt in this tick.
   [[nodiscard]] const TileSet& rebuilt() const { return rebuilt_; }
-  // Whether this tick's edits could matter to a plan that uses these tiles.
-  [[nodiscard]] bool has_changed(Size size, std::span<const int> tiles) const;
-  [[nodiscard]] bool has_opened(Size size) const;
+  [[nodiscard]] bool has_major_edits() const;
 
   void end_tick();
 
  private:
-  struct Layer {
-    Layer(const Ground& ground, Size size, Workers& workers) : router(ground, size, workers), changed(ground.grid()) {}
-    Router router;
-    TileSet changed;
-    bool opened = false;
+  struct Entry {
+    std::shared_ptr<Router> router;
     std::uint64_t last_used = 0;
   };
 
+  Entry& entry_of(Traveller traveller);
+  void list_graphs();
+
   Workers workers_;
   Ground ground_;
-  std::map<Size, Layer> layers_;
+  std::map<Traveller, Entry> routers_;
+  std::vector<const PortalGraph*> graphs_;
+  std::vector<Traveller> expected_;
   TileSet rebuilt_;
   TileSet just_rebuilt_;
   std::uint64_t uses_ = 0;

@@ -9,6 +9,10 @@ namespace droveway {
 World::World(const WorldSettings& settings, const BackendOptions& backend) {
   check_range("world.tick_rate", settings.tick_rate, limits::kMinTickRate, limits::kMaxTickRate);
   check_range("world.settle_seconds", settings.settle_seconds, 0, limits::kSettleSeconds);
+  const Budgets& budgets = settings.budgets;
+  check_range("world.budgets.search_nodes", static_cast<float>(budgets.search_nodes), 1, limits::kBudget);
+  check_range("world.budgets.field_tiles", static_cast<float>(budgets.field_tiles), 1, limits::kBudget);
+  check_range("world.budgets.field_cache_tiles", static_cast<float>(budgets.field_cache_tiles), 1, limits::kBudget);
   check_map("world.map", settings.map);
   engine_ = std::make_unique<Engine>(settings, backend);
 }
@@ -16,6 +20,10 @@ World::World(const WorldSettings& settings, const BackendOptions& backend) {
 World::~World() = default;
 
 const StepResult& World::step(std::span<const Command> commands) { return engine_->step(commands); }
+
+Answer World::ask(const Query& query) { return engine_->ask(query); }
+
+std::uint64_t World::map_revision() const { return engine_->map_revision(); }
 
 std::uint64_t World::tick() const { return engine_->tick(); }
 

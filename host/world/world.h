@@ -7,8 +7,10 @@
 #include <string>
 
 #include "host/ground/map.h"
+#include "host/routes/budgets.h"
 #include "host/world/commands.h"
 #include "host/world/inspection.h"
+#include "host/world/queries.h"
 #include "host/world/step_result.h"
 #include "kernels/backend_choice.h"
 
@@ -24,6 +26,7 @@ struct WorldSettings {
   Map map;
   Avoidance avoidance = Avoidance::kCrowd;
   float settle_seconds = 1;  // a moving obstacle that has been still this long joins the ground
+  Budgets budgets;
 };
 
 // One simulation. Not thread safe, but separate worlds may step at the same time.
@@ -39,7 +42,11 @@ class World {
   // The result is valid until the next step. Throws BackendError.
   const StepResult& step(std::span<const Command> commands = {});
 
+  // Between steps. It never changes what a step does. A bad query gets a refusal in its answer.
+  Answer ask(const Query& query);
+
   [[nodiscard]] std::uint64_t tick() const;
+  [[nodiscard]] std::uint64_t map_revision() const;
   [[nodiscard]] std::size_t agent_count() const;
   // Reuses the memory of `columns`.
   void read_agents(AgentColumns& columns) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/shape_math.h"
 #include "kernels/stages/field_sample.h"
 
 namespace droveway {
@@ -25,6 +26,18 @@ std::vector<ObstacleInfo> WorldInspector::obstacles() const {
   return obstacles;
 }
 
+std::vector<SetArea> WorldInspector::areas() const {
+  std::vector<SetArea> areas;
+  for (const auto& [id, placed] : terrain_.ground().areas().all()) areas.push_back({id, placed.area});
+  return areas;
+}
+
+std::vector<SetLink> WorldInspector::links() const {
+  std::vector<SetLink> links;
+  for (const auto& [id, link] : terrain_.ground().links()) links.push_back({id, link});
+  return links;
+}
+
 float WorldInspector::wall_penetration(Vec2 position, float radius) const {
   const WallsView ground = terrain_.ground().walls().view();
   if (ground.buckets == nullptr) return 0;  // before the first step
@@ -38,11 +51,17 @@ float WorldInspector::wall_penetration(Vec2 position, float radius) const {
 
 std::vector<RouteInfo> WorldInspector::routes() const {
   std::vector<RouteInfo> routes;
-  for (const auto& [agent, journey] : orders_.planning().routes().journeys()) {
-    if (journey.route.empty()) continue;
-    RouteInfo& info = routes.emplace_back(RouteInfo{tables_.traits[agent].id});
-    for (const Routes::Corner& corner : journey.route) info.corners.push_back(corner.point);
-    std::ranges::reverse(info.corners);
+  for (const Journey& journey : orders_.planning().routes().journeys()) {
+    const Route& route = journey.route;
+    RouteInfo& info =
+        routes.emplace_back(RouteInfo{.agent = tables_.traits[journey.agent].id, .is_awaited = journey.must_change});
+    for (const Corner& corner : route.corners) info.corners.push_back(corner.point);
+    for (const Hop& hop : std::span(route.hops).subspan(route.next_hop)) {
+      if (hop.link) info.corners.push_back(terrain_.grid().centre(hop.exit));
+      info.corners.push_back(terrain_.grid().centre(hop.entry));
+    }
+    if (!route.is_whole && !route.hops.empty())
+      info.corners.push_back(nearest_in(journey.destination->cells.goals(), info.corners.back()));
   }
   std::ranges::sort(routes, {}, &RouteInfo::agent);
   return routes;
@@ -54,7 +73,8 @@ std::vector<FieldInfo> WorldInspector::fields(int stride) const {
   const Grid& grid = terrain_.grid();
   std::vector<FieldInfo> fields;
   for (const FieldCache::Field& field : orders_.planning().fields().all()) {
-    FieldInfo& info = fields.emplace_back(FieldInfo{field.goals, radius_of(field.size, grid.cell_size)});
+    FieldInfo& info =
+        fields.emplace_back(FieldInfo{field.goals, radius_of(field.router->passage().size(), grid.cell_size)});
     const FieldView view{grid, tables_.field_directory.data() + field.directory.first, tables_.field_tiles.data()};
     for (const int tile : field.tiles) {
       for (int index = 0; index < kTileCells; ++index) {
@@ -71,7 +91,9 @@ std::vector<FieldInfo> WorldInspector::fields(int stride) const {
 std::vector<PortalsInfo> WorldInspector::portals() const {
   const Grid& grid = terrain_.grid();
   std::vector<PortalsInfo> all;
-  for (const Passage* passage : terrain_.passages()) {
+  for (const PortalGraph* graph : terrain_.graphs()) {
+    const Passage* passage = &graph->passage();
+    if (!all.empty() && all.back().radius == radius_of(passage->size(), grid.cell_size)) continue;  // another faction's
     PortalsInfo& info = all.emplace_back(PortalsInfo{radius_of(passage->size(), grid.cell_size)});
     for (int tile = 0; tile < grid.tile_count(); ++tile) {
       for (const Portal& portal : passage->tile(tile).portals) {

@@ -21,6 +21,8 @@ class WorldInspector final : public Inspector {
   [[nodiscard]] Explanation explain(AgentId id) const override;
   [[nodiscard]] std::vector<AgentInfo> agents() const override;
   [[nodiscard]] std::vector<ObstacleInfo> obstacles() const override;
+  [[nodiscard]] std::vector<SetArea> areas() const override;
+  [[nodiscard]] std::vector<SetLink> links() const override;
   [[nodiscard]] float wall_penetration(Vec2 position, float radius) const override;
   [[nodiscard]] std::vector<RouteInfo> routes() const override;
   [[nodiscard]] std::vector<FieldInfo> fields(int stride) const override;

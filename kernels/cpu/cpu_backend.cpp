@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <optional>
 
 #include "kernels/cpu/field_solver.h"
 #include "kernels/cpu/radix_sort.h"
@@ -42,8 +43,14 @@ class CpuBackend final : public Backend {
 
   void solve_fields(const FieldBatch& batch) override {
     workers_.for_each(static_cast<int>(batch.fields.size()),
-                      [&](int field) { solve_field(batch.tiles, batch.fields[field], tables_.field_tiles.results()); });
+                      [&](int field) { FieldSolver(batch, batch.fields[field], tables_.field_tiles).finish(); });
   }
+
+  void begin_field(const FieldBatch& batch) override {
+    slow_solver_.emplace(batch, batch.fields[0], tables_.field_tiles);
+  }
+  void continue_field(int tiles) override { slow_solver_->advance(tiles); }
+  void finish_field() override { slow_solver_->finish(); }
 
   void fetch_fields() override {}  // they are solved in place
 
@@ -138,6 +145,7 @@ class CpuBackend final : public Backend {
   const StageSet& stages_;
   Workers workers_;
   Tables tables_;
+  std::optional<FieldSolver> slow_solver_;
   RadixSort sort_;
   std::vector<Body> bodies_;
   std::vector<Intent> intents_;

@@ -20,8 +20,14 @@ struct Batch {
   int* awake;
   int* counts;
   int* woken_for;
+  const FieldLink* links;
+  int link_count;
+  std::uint32_t* link_offers;
 
   [[nodiscard]] __device__ FieldCell* cells(int tile) const { return tiles[pending[tile].row].cells; }
+  [[nodiscard]] __device__ FieldCell& cell(std::uint32_t node) const {
+    return cells(static_cast<int>(node / kTileCells))[node % kTileCells];
+  }
   [[nodiscard]] __device__ int* list(int round) const { return awake + (round & 1) * count; }
 
   // Rounds count from 1.
@@ -126,6 +132,37 @@ __global__ void publish_kernel(Batch batch, int round) {
   }
 }
 
+// A thread per link.
+__global__ void offer_links_kernel(Batch batch) {
+  const int index = thread_index();
+  if (index < batch.link_count)
+    batch.link_offers[index] = batch.cell(batch.links[index].to).cost + batch.links[index].cost;
+}
+
+// Calls visit(cell, link's index) for the links out of one cell, all in the thread of the first.
+template <class Visit>
+__device__ __forceinline__ void for_own_links(const Batch& batch, const Visit& visit) {
+  const int first = thread_index();
+  if (first >= batch.link_count) return;
+  const std::uint32_t from = batch.links[first].from;
+  if (first > 0 && batch.links[first - 1].from == from) return;
+  for (int index = first; index < batch.link_count && batch.links[index].from == from; ++index)
+    visit(batch.cell(from), index);
+}
+
+__global__ void take_links_kernel(Batch batch, int round) {
+  for_own_links(batch, [&](FieldCell& cell, int index) {
+    if (cell.weight == kGoalWeight || batch.link_offers[index] >= cell.cost) return;
+    cell.cost = batch.link_offers[index];
+    batch.wake(static_cast<int>(batch.links[index].from / kTileCells), round + 1);
+  });
+}
+
+__global__ void link_heading_kernel(Batch batch) {
+  for_own_links(
+      batch, [&](FieldCell& cell, int index) { head_along_link(cell, batch.links[index], batch.link_offers[index]); });
+}
+
 // A block per tile.
 __global__ void __launch_bounds__(kThreads) heading_kernel(Batch batch) {
   std::uint32_t* costs = shared_memory<RimmedTile>().costs;
@@ -146,25 +183,35 @@ void Wavefront::solve(const FieldBatch& batch, DevicePointer<FieldTile> tiles) {
   stream_.upload(batch_.room_for(count), batch.tiles.data(), count);
   stream_.zero(counts_.room_for(2), 2);
   stream_.zero(woken_for_.room_for(count), count);
+  const std::size_t link_count = batch.links.size();
+  stream_.upload(links_.room_for(link_count), batch.links.data(), link_count);
   const Batch view{batch_.data().for_device(),
                    static_cast<int>(count),
                    tiles.for_device(),
                    edges_.room_for(count).for_device(),
                    awake_.room_for(2 * count).for_device(),
                    counts_.data().for_device(),
-                   woken_for_.data().for_device()};
+                   woken_for_.data().for_device(),
+                   links_.data().for_device(),
+                   static_cast<int>(link_count),
+                   link_offers_.room_for(link_count).for_device()};
   stream_.launch({"wavefront start", view.count, kEdgeCells}, start_kernel, view);
 
   const int blocks = std::min(view.count, kMostBlocks);
+  const int link_blocks = (view.link_count + kThreads - 1) / kThreads;
   for (int round = 1; round == 1 || host_counts_[round & 1] > 0;) {
     for (const int end = round + kRoundsPerCheck; round < end; ++round) {
       stream_.launch({"wavefront relax", blocks, kThreads, sizeof(RimmedTile)}, relax_kernel, view, round);
       stream_.launch({"wavefront publish", blocks, kEdgeCells}, publish_kernel, view, round);
+      if (link_count == 0) continue;
+      stream_.launch({"wavefront link offers", link_blocks, kThreads}, offer_links_kernel, view);
+      stream_.launch({"wavefront links", link_blocks, kThreads}, take_links_kernel, view, round);
     }
     stream_.download(host_counts_.data(), counts_.data(), 2);
     stream_.wait();
   }
   stream_.launch({"field headings", view.count, kThreads, sizeof(RimmedTile)}, heading_kernel, view);
+  if (link_count > 0) stream_.launch({"link headings", link_blocks, kThreads}, link_heading_kernel, view);
 }
 
 }  // namespace droveway::cuda

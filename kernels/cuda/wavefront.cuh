@@ -23,6 +23,8 @@ class Wavefront {
   const Stream& stream_;
   DeviceBuffer<PendingTile> batch_;
   DeviceBuffer<Edges> edges_;
+  DeviceBuffer<FieldLink> links_;
+  DeviceBuffer<std::uint32_t> link_offers_;
   DeviceBuffer<int> awake_;      // two lists of tiles, for this round and the next
   DeviceBuffer<int> counts_;     // their lengths
   DeviceBuffer<int> woken_for_;  // by tile: the last round whose list has it

@@ -81,6 +81,7 @@ DW_SHARED Relation<F> relation_to(const TickView& view, const Standing<F>& self,
                                   const Courtesy<F>& courtesy) {
   constexpr float kSameCornerRadii = 4;
   constexpr float kSameWayCosine = 0.7F;
+  constexpr float kOpposedCosine = -0.3F;
   constexpr float kHeldUpPace = 0.9F;
   const Quad<F> intent = load_quad(view.intents, other.slots);
   const Quad<F> corner = load_quad(view.intents, other.slots, 1);
@@ -89,19 +90,23 @@ DW_SHARED Relation<F> relation_to(const TickView& view, const Standing<F>& self,
   const Mask<F> peers = (self.rank & kUnderWay) != 0 && (self.rank ^ other.standing.rank) < kUnderWay;
   const Mask<F> kin = peers && self.rank == other.standing.rank;
 
-  // At a corner the one in front leads, whatever its order. In the open that would gridlock, so seniority decides.
+  // At a corner the one in front leads, whatever its order. In the open, or head on at a door, that would
+  // gridlock, so seniority decides.
   const F near = other.radii * kSameCornerRadii;
-  const Mask<F> same_corner =
-      corner.a < kHuge && length_squared(Vec<F>{corner.a, corner.b} - courtesy.corner) < near * near;
   const Mask<F> other_in_queue = (Lanes<F>::bits(corner.d) & kInQueue) != 0;
-  const Mask<F> same_queue = other_in_queue && (courtesy.flags & kInQueue) != 0 && dot(courtesy.way, other_way) > 0.0F;
+  const Mask<F> in_queue = (courtesy.flags & kInQueue) != 0;
+  const F agreement = dot(courtesy.way, other_way);
+  const Mask<F> head_on_at_narrows = (in_queue || other_in_queue) && agreement <= kOpposedCosine;
+  const Mask<F> same_corner = !head_on_at_narrows && corner.a < kHuge &&
+                              length_squared(Vec<F>{corner.a, corner.b} - courtesy.corner) < near * near;
+  const Mask<F> same_queue = in_queue && other_in_queue && agreement > 0.0F;
   const Mask<F> merging = peers && !kin && (same_corner || same_queue);
   const Mask<F> wins =
       merging ? dot(other.apart, courtesy.way + other_way) < 0.0F : has_right_of_way(self, other.standing);
 
   // Pressing on the one in front makes a jam at a gate shake and arch. Elsewhere, queueing would make a single file.
   const Mask<F> held_up = other_in_queue && dot(other.velocity, other_wish) < kHeldUpPace * length_squared(other_wish);
-  const Mask<F> follows = kin || merging ? !wins : peers && dot(courtesy.way, other_way) > kSameWayCosine;
+  const Mask<F> follows = kin || merging ? !wins : peers && agreement > kSameWayCosine;
   return {kin || merging, wins, other.concerns && held_up && follows};
 }
 

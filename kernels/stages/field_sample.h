@@ -13,6 +13,7 @@ struct FieldSample {
   float cost = 0;  // in metres of plain ground
   bool found = false;
   bool at_goal = false;  // nothing stands between the anchor and the goal
+  bool at_link = false;  // a link starts at the anchor, and `heading` leads to its centre
   Cell anchor{-1, -1};   // the cell that it leans on, if a wall is near enough to close a step
 };
 
@@ -29,6 +30,7 @@ struct FieldView {
 };
 
 DW_SHARED Vec2 heading_of(const FieldCell& cell) {
+  if (cell.heading_x == kByLink) return {};
   return {static_cast<float>(cell.heading_x), static_cast<float>(cell.heading_y)};
 }
 
@@ -40,7 +42,8 @@ DW_SHARED int step_between_corners(int from, int to) {
 DW_SHARED bool can_walk(const WallsView& ground, WallRefs near, Vec2 from, Vec2 to, float radius) {
   bool clear = true;
   for (const WallRef* ref = near.first; clear && ref != near.last; ++ref) {
-    clear = !sweep_hits(ground.walls[ref->wall], from, to, radius - 2 * kWallSlop);
+    const Wall& wall = ground.walls[ref->wall];
+    clear = !blocks(wall, ground.planned_for) || !sweep_hits(wall, from, to, radius - 2 * kWallSlop);
   }
   return clear;
 }
@@ -71,7 +74,7 @@ DW_SHARED FieldSample blend_corners(const FieldCell (&corners)[4], int anchor, V
   FieldCell own = corners[0];
   DW_UNROLL
   for (int corner = 1; corner < 4; ++corner) own = corner == anchor ? corners[corner] : own;
-  FieldSample sample{{}, 0, true, own.weight == kGoalWeight};
+  FieldSample sample{{}, 0, true, own.weight == kGoalWeight, own.heading_x == kByLink};
   float total = 0;
   DW_UNROLL
   for (int corner = 0; corner < 4; ++corner) {
@@ -108,6 +111,7 @@ DW_SHARED FieldSample sample_field(const WallsView& ground, const FieldView& fie
     FieldSample sample =
         blend_corners(corners, (anchor.x - first.x) + 2 * (anchor.y - first.y), fraction, grid.cell_size);
     if (!open) sample.anchor = anchor;
+    if (sample.at_link) sample.heading = grid.centre(anchor) - position;
     return sample;
   }
 
@@ -126,6 +130,7 @@ DW_SHARED bool is_head_on(const WallsView& ground, Vec2 position, float radius, 
   const float ahead = ground.grid.cell_size;
   bool head_on = false;
   for (const WallRef& ref : walls_near(ground, position, radius + ahead)) {
+    if (!blocks(ground.walls[ref.wall], ground.planned_for)) continue;
     const WallContact contact = wall_contact(ground.walls[ref.wall], position, radius);
     head_on = head_on || (contact.gap < ahead && -dot(contact.normal, heading) > kSquareCosine * length(heading));
   }

@@ -51,7 +51,7 @@ DW_SHARED int wall_planes_of(const TickView& view, int slot, Planes<float> plane
   const Body& body = view.bodies[slot];
   const float ahead =
       lesser(view.intents[slot].max_speed * settings.wall_horizon, kWallSightCells * settings.grid.cell_size);
-  const Walker walker{body.position, body.velocity, body.radius, settings.wall_horizon, heeded_layers(body)};
+  const Walker walker{body.position, body.velocity, body.radius, settings.wall_horizon, heeded_walls(view, slot)};
   const int count = gather_wall_planes(view.ground, walker, body.radius + ahead, settings.crowd_rules, planes);
   if (settings.crowd_rules) {
     NearWalls near{};

@@ -10,16 +10,17 @@ inline constexpr float kStuckInQueueSeconds = 30;
 
 DW_SHARED std::uint16_t one_more(std::uint16_t ticks) { return ticks == 0xffff ? ticks : ticks + 1; }
 
-// Arrival spreads by touch, so that a group gathers round its goal and does not fight for it.
-DW_SHARED bool touches_arrived_companion(const TickView& view, int slot) {
+// Arrival spreads by touch, so that a group gathers round its goal and does not fight for it. To an agent that
+// gives up, any resting one that is wedged on the goal is a companion too.
+DW_SHARED bool touches_arrived_companion(const TickView& view, int slot, Vec2 goal, bool gives_up) {
   const Body& self = view.bodies[slot];
   for (int k = 0; k < kMaxNeighbours; ++k) {
     const Body& other = view.bodies[view.neighbours[k * view.neighbour_stride + slot]];
     const float touching = (self.radius + other.radius) * 1.1F;
-    if (other.to_go < 0 && other.rank < kUnyielding && ((other.rank ^ self.rank) & kSeniorityMask) == 0 &&
-        length_squared(other.position - self.position) <= touching * touching) {
-      return true;
-    }
+    if (other.rank >= kUnyielding || length_squared(other.position - self.position) > touching * touching) continue;
+    if (other.to_go < 0 && ((other.rank ^ self.rank) & kSeniorityMask) == 0) return true;
+    const bool is_on_goal = length(other.position - goal) < other.radius;
+    if (gives_up && (other.rank & kUnderWay) == 0 && is_on_goal) return true;
   }
   return false;
 }
@@ -48,9 +49,9 @@ DW_SHARED bool has_arrived(const TickView& view, int slot, const Plan& plan, con
   constexpr float kPatienceSeconds = 2;  // for a crowd that walls keep from packing into a disc
   const GoalOffset goal = offset_to_goals(plan, view.goals, state.position);
   if (length(goal.offset) <= arrival_distance(goal, view.bodies[slot].radius)) return true;
-  const bool near = length(goal.offset) < plan.gather_distance ||
-                    static_cast<float>(state.still_ticks) > kPatienceSeconds * view.settings.tick_rate;
-  return plan.gathers && near && touches_arrived_companion(view, slot);
+  const bool gives_up = static_cast<float>(state.still_ticks) > kPatienceSeconds * view.settings.tick_rate;
+  return plan.gathers && (gives_up || length(goal.offset) < plan.gather_distance) &&
+         touches_arrived_companion(view, slot, state.position + goal.offset, gives_up);
 }
 
 // For an agent with a goal. It is getting somewhere as long as it keeps leaving its last mark behind.

@@ -37,6 +37,12 @@ DW_SHARED std::uint32_t heeded_layers(const Body& body) {
   return body.rank >= kUnyielding ? 0 : static_cast<std::uint32_t>(body.layers) >> kLayerBits;
 }
 
+// All that is a wall to the agent in a slot.
+DW_SHARED std::uint32_t heeded_walls(const TickView& view, int slot) {
+  return heeded_layers(view.bodies[slot]) |
+         (static_cast<std::uint32_t>(view.intents[slot].flags) & ~std::uint32_t{kAllLayers});
+}
+
 template <class F>
 DW_SHARED Mask<F> makes_no_effort(const Standing<F>& self, const Standing<F>& toward) {
   return self.rank >= kUnyielding || ((self.layers >> kLayerBits) & toward.layers & kAllLayers) == 0;
@@ -54,8 +60,8 @@ DW_SHARED Mask<F> has_right_of_way(const Standing<F>& self, const Standing<F>& o
 template <class F>
 DW_SHARED F share_of_correction(const Standing<F>& self, const Standing<F>& other, Mask<F> wins, F squeeze) {
   constexpr float kWinnersShare = 0.15F;
-  constexpr float kFadeFrom = 0.01F;
-  constexpr float kFadeTo = 0.04F;
+  constexpr float kFadeFrom = 0.005F;
+  constexpr float kFadeTo = 0.035F;
   const Mask<F> equals = ((self.rank | other.rank) & kUnderWay) == 0 && (self.rank ^ other.rank) < kPriorityUnit;
   const F advantage =
       (0.5F - kWinnersShare) * clamped((kFadeTo - squeeze) * (1 / (kFadeTo - kFadeFrom)), F{}, splat<F>(1));

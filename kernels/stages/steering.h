@@ -13,6 +13,13 @@ struct Wish {
   bool stray = false;
 };
 
+// The walls that this agent's plans take into account.
+DW_SHARED WallsView ground_for(const TickView& view, const AgentTraits& traits) {
+  WallsView ground = view.ground;
+  ground.planned_for |= faction_bit(traits.faction);
+  return ground;
+}
+
 // Full speed, but ending just past the point, so that the agent's centre gets inside an area.
 DW_SHARED Vec2 head_for(Vec2 offset, float max_speed, float tick_rate) {
   constexpr float kOvershoot = 0.01F;
@@ -41,8 +48,9 @@ DW_SHARED bool can_finish(const WallsView& ground, Vec2 position, const GoalOffs
 DW_SHARED Wish follow_field(const TickView& view, const Plan& plan, const AgentState& state,
                             const AgentTraits& traits) {
   const TickSettings& settings = view.settings;
+  const WallsView ground = ground_for(view, traits);
   const FieldView field{settings.grid, view.field_directory + plan.field, view.field_tiles};
-  const FieldSample sample = sample_field(view.ground, field, state.position, traits.radius);
+  const FieldSample sample = sample_field(ground, field, state.position, traits.radius);
   const GoalOffset goal = offset_to_goals(plan, view.goals, state.position);
   const Vec2 to_goal = goal.offset;
   if (!sample.found) {  // the host answers by the next tick, with a larger field or a place to rejoin it
@@ -50,15 +58,16 @@ DW_SHARED Wish follow_field(const TickView& view, const Plan& plan, const AgentS
     return {state.stray ? back : state.velocity, kHuge, true};
   }
   const Vec2 straight = head_for(to_goal, traits.max_speed, settings.tick_rate);
-  if (sample.at_goal || can_finish(view.ground, state.position, goal, traits.radius)) {
+  if (sample.at_goal || can_finish(ground, state.position, goal, traits.radius)) {
     return {straight, sample.cost};
   }
+  if (sample.at_link) return {head_for(sample.heading, traits.max_speed, settings.tick_rate), sample.cost};
   const bool in_sight = in_line_of_sight(sample, to_goal, settings.grid.cell_size);
   const Vec2 velocity = in_sight ? straight : unit(sample.heading) * traits.max_speed;
-  if (sample.anchor.x < 0 || !is_head_on(view.ground, state.position, traits.radius, velocity)) {
+  if (sample.anchor.x < 0 || !is_head_on(ground, state.position, traits.radius, velocity)) {
     return {velocity, sample.cost};
   }
-  const Vec2 centre = next_centre(view.ground, field, sample.anchor, state.position, traits.radius);
+  const Vec2 centre = next_centre(ground, field, sample.anchor, state.position, traits.radius);
   return {head_for(centre - state.position, traits.max_speed, settings.tick_rate), sample.cost};
 }
 
@@ -107,16 +116,18 @@ DW_SHARED bool nears_narrows(const WallsView& ground, const Body& body, Vec2 wis
   const Vec2 ahead = body.position + unit(wish) * (kRadiiAhead * body.radius);
   const float width = narrow_width(body.radius, ground.grid.cell_size);
   const WallRefs near = walls_near(ground, ahead, width);
+  const auto bounds_passage = [&](const WallRef& ref) {
+    return blocks(ground.walls[ref.wall], ground.planned_for) && faces(ground.walls[ref.wall], ahead);
+  };
   WallContact nearest{{}, width / 2};
   for (const WallRef& ref : near) {
     const WallContact contact = wall_contact(ground.walls[ref.wall], ahead, 0);
-    if (faces(ground.walls[ref.wall], ahead) && contact.gap < nearest.gap) nearest = contact;
+    if (bounds_passage(ref) && contact.gap < nearest.gap) nearest = contact;
   }
   if (nearest.gap >= width / 2) return false;
   for (const WallRef& ref : near) {
     const WallContact contact = wall_contact(ground.walls[ref.wall], ahead, 0);
-    if (faces(ground.walls[ref.wall], ahead) && contact.gap + nearest.gap < width &&
-        dot(contact.normal, nearest.normal) < kFacingCosine)
+    if (bounds_passage(ref) && contact.gap + nearest.gap < width && dot(contact.normal, nearest.normal) < kFacingCosine)
       return true;
   }
   return false;
@@ -147,7 +158,7 @@ DW_SHARED void steer(const TickView& view, int slot) {
   Wish wish;
   float max_speed = traits.max_speed;
   std::int32_t rank = traits.priority * kPriorityUnit | plan.seniority << kSeniorityShift;
-  const bool under_way = is_under_way(state.status);
+  const bool under_way = is_under_way(state.status) && !traits.on_link;
   if (plan.mode == Mode::kHold || plan.mode == Mode::kDrive || plan.mode == Mode::kObstacle) {
     if (plan.mode != Mode::kHold) wish.velocity = traits.aim;
     max_speed = greater(max_speed, length(wish.velocity));
@@ -163,15 +174,17 @@ DW_SHARED void steer(const TickView& view, int slot) {
     wish.to_go = -1;
   }
   if (settings.crowd_rules) wish.velocity = capped(wish.velocity, max_speed);
-  const bool asleep = settings.crowd_rules && !under_way && state.still_ticks >= kTicksToFallAsleep;
-  const auto layers = static_cast<std::int32_t>(traits.layers | std::uint32_t{traits.avoids} << kLayerBits);
+  const bool asleep = traits.on_link || (settings.crowd_rules && !under_way && state.still_ticks >= kTicksToFallAsleep);
+  const auto layers =
+      traits.on_link ? 0 : static_cast<std::int32_t>(traits.layers | std::uint32_t{traits.avoids} << kLayerBits);
   const Body body{state.position, state.velocity, traits.radius, wish.to_go, asleep ? rank : rank | kAwake, layers};
   const bool in_traffic = settings.crowd_rules && under_way;
   const float max_change = traits.max_acceleration > 0 ? traits.max_acceleration / settings.tick_rate : kHuge;
   const Vec2 corner = in_traffic ? corner_ahead(view, plan, state, traits, wish.velocity) : Vec2{kHuge, kHuge};
   std::int32_t flags = (wish.stray ? kIsStray : 0) | (state.status == Status::kStuck ? kIsStuck : 0);
+  flags |= static_cast<std::int32_t>(faction_bit(traits.faction));
   if (in_traffic && has_goal(plan.mode)) flags |= kWatchesTraffic;
-  if (in_traffic && (state.in_queue || nears_narrows(view.ground, body, wish.velocity))) flags |= kInQueue;
+  if (in_traffic && (state.in_queue || nears_narrows(ground_for(view, traits), body, wish.velocity))) flags |= kInQueue;
   view.bodies[slot] = body;
   view.intents[slot] = {.preferred_velocity = wish.velocity,
                         .max_speed = max_speed,

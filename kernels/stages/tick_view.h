@@ -27,6 +27,7 @@ inline constexpr std::int32_t kIsStuck = 2;
 inline constexpr std::int32_t kInQueue = 4;  // it is at a narrow place, or waits behind one who is
 inline constexpr std::int32_t kWatchesTraffic = 8;
 inline constexpr std::int32_t kMeetsTraffic = 16;
+// Above these stands its faction_bit.
 
 struct alignas(16) Intent {
   Vec2 preferred_velocity;
@@ -89,6 +90,7 @@ struct WallsView {
   const Wall* walls;
   const WallRef* refs;
   const Range* buckets;
+  std::uint32_t planned_for = kAllLayers;  // the walls that a way must keep clear of; see `blocks`
 };
 
 // All that the stages read and write, in the memory of whichever back end runs them.

@@ -52,7 +52,7 @@ DW_SHARED bool sweep_hits(const Wall& wall, Vec2 from, Vec2 to, float radius) {
   return distance_squared_between_segments(from, to, wall.a, wall.b) < needed * needed;
 }
 
-// `heeds` names the layers whose holding agents count as walls.
+// `heeds` names the layers whose holding agents count as walls, and the faction whose barred areas do.
 DW_SHARED bool blocks(const Wall& wall, std::uint32_t heeds) { return wall.layers == 0 || (wall.layers & heeds) != 0; }
 
 struct Disc {

@@ -65,6 +65,13 @@ DW_SHARED void set_heading(FieldCell& cell, const Surroundings& around) {
   cell.heading_y = static_cast<std::int8_t>(heading.y + (heading.y < 0 ? -0.49F : 0.49F));
 }
 
+// Once a field is solved: makes a cell lead along a link that offers just its cost. Of several, the last call wins.
+DW_SHARED void head_along_link(FieldCell& cell, const FieldLink& link, std::uint32_t offer) {
+  if (cell.weight == kGoalWeight || offer >= kUnreached || offer != cell.cost) return;
+  cell.heading_x = kByLink;
+  cell.heading_y = link.choice;
+}
+
 // A tile's costs with a rim of its neighbours' all round.
 inline constexpr int kRimmedSide = kTileSide + 2;
 inline constexpr int kRimmedCells = kRimmedSide * kRimmedSide;

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -30,12 +30,10 @@ void check_queries_fit(const PathOptions& options, const std::vector<PathQuery>&
   }
 }
 
-std::string as_json_line(const std::optional<std::vector<Vec2>>& path) {
+std::string as_json_line(std::span<const Vec2> path) {
   std::string points;
-  if (path) {
-    for (const Vec2 point : *path) points += fmt::format("{}[{},{}]", points.empty() ? "" : ",", point.x, point.y);
-  }
-  return fmt::format(R"({{"status":"{}","points":[{}]}})", path ? "found" : "unreachable", points) + '\n';
+  for (const Vec2 point : path) points += fmt::format("{}[{},{}]", points.empty() ? "" : ",", point.x, point.y);
+  return fmt::format(R"({{"status":"{}","points":[{}]}})", path.empty() ? "unreachable" : "found", points) + '\n';
 }
 
 }  // namespace
@@ -58,7 +56,7 @@ void find_paths(const PathOptions& options) {
     const Clock::time_point start = Clock::now();
     const auto path = finder.find(center_of(query.start), center_of(query.goal));
     searching += Clock::now() - start;
-    found += path ? 1 : 0;
+    found += path.empty() ? 0 : 1;
     out.write(as_json_line(path));
     progress.show(++done);
   }

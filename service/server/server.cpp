@@ -72,6 +72,9 @@ class CrowdService final : public v1::CrowdService::Service {
                        v1::ExplainResponse* reply) override {
     return answer(*context, [&] { *reply = worlds_.explain(*request); });
   }
+  grpc::Status Query(grpc::ServerContext* context, const v1::QueryRequest* request, v1::QueryResponse* reply) override {
+    return answer(*context, [&] { *reply = worlds_.query(*request); });
+  }
 
  private:
   Worlds worlds_;

@@ -5,6 +5,7 @@
 #include "host/input_error.h"
 #include "host/world/world.h"
 #include "service/server/log.h"
+#include "service/server/query_batch.h"
 #include "service/wire/decode.h"
 #include "service/wire/encode.h"
 
@@ -14,10 +15,18 @@ namespace {
 constexpr std::size_t kMaxIdBytes = 256;
 constexpr std::size_t kDefaultReplyBytes = std::size_t{4} << 20U;
 constexpr int kMaxExplained = 64;  // each can cost a search, while the world's steps wait
+constexpr int kMaxQueries = 1024;
 
 void check_id(const std::string& id) {
   if (id.empty() || id.size() > kMaxIdBytes) {
     throw InputError(Refusal::kInvalidValue, fmt::format("world_id must have from 1 to {} bytes", kMaxIdBytes));
+  }
+}
+
+void check_count(std::string_view field, int count, int most, std::string_view things) {
+  if (count == 0 || count > most) {
+    throw InputError(count == 0 ? Refusal::kInvalidValue : Refusal::kOverLimit,
+                     fmt::format("{} must hold from 1 to {} {}, not {}", field, most, things, count));
   }
 }
 
@@ -100,11 +109,7 @@ v1::StepResponse Worlds::step(const v1::StepRequest& request) {
 
 v1::ExplainResponse Worlds::explain(const v1::ExplainRequest& request) {
   const std::shared_ptr<Hosted> hosted = find(request.world_id());
-  const int count = request.agent_ids_size();
-  if (count == 0 || count > kMaxExplained) {
-    throw InputError(count == 0 ? Refusal::kInvalidValue : Refusal::kOverLimit,
-                     fmt::format("agent_ids must hold from 1 to {} ids, not {}", kMaxExplained, count));
-  }
+  check_count("agent_ids", request.agent_ids_size(), kMaxExplained, "ids");
   const std::scoped_lock lock(hosted->mutex);
   if (!hosted->failure.empty()) throw BackendError(hosted->failure);
   v1::ExplainResponse reply;
@@ -112,6 +117,19 @@ v1::ExplainResponse Worlds::explain(const v1::ExplainRequest& request) {
   for (const AgentId agent : request.agent_ids()) {
     *reply.add_explanations() = explain_agent(hosted->world.inspector(), agent);
   }
+  return reply;
+}
+
+v1::QueryResponse Worlds::query(const v1::QueryRequest& request) {
+  const std::shared_ptr<Hosted> hosted = find(request.world_id());
+  check_count("queries", request.queries_size(), kMaxQueries, "queries");
+  const std::scoped_lock lock(hosted->mutex);
+  if (!hosted->failure.empty()) throw BackendError(hosted->failure);
+  v1::QueryResponse reply;
+  reply.set_tick(hosted->world.tick());
+  reply.set_map_revision(hosted->world.map_revision());
+  QueryBatch batch(hosted->world);
+  for (const v1::Query& query : request.queries()) *reply.add_answers() = encode_answer(batch.ask(query));
   return reply;
 }
 

@@ -33,6 +33,7 @@ class Worlds {
   // Also throws WrongTick.
   v1::StepResponse step(const v1::StepRequest& request);
   v1::ExplainResponse explain(const v1::ExplainRequest& request);
+  v1::QueryResponse query(const v1::QueryRequest& request);
 
  private:
   struct Hosted;

@@ -13,6 +13,6 @@ add_custom_command(
 
 # Replays and pictures of a world. No protobuf or gRPC.
 add_library(droveway_viewer STATIC
-  agent_frames.cpp canvas.cpp density.cpp explanation_log.cpp layers.cpp palette.cpp pictures.cpp recorder.cpp
+  agent_frames.cpp canvas.cpp density.cpp explanation_log.cpp layers.cpp markings.cpp palette.cpp pictures.cpp recorder.cpp
   replay_page.cpp ${CMAKE_CURRENT_BINARY_DIR}/page_template.cpp)
 target_link_libraries(droveway_viewer PUBLIC droveway_host PRIVATE PNG::PNG ZLIB::ZLIB fmt::fmt)

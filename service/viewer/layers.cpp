@@ -48,6 +48,14 @@ void write(Writer& out, std::span<const ObstacleInfo> obstacles) {
   }
 }
 
+void write(Writer& out, std::span<const Marking> markings) {
+  out.number(markings.size());
+  for (const Marking& marking : markings) {
+    out.number(marking.colour);
+    write_shape(out, marking.shape);
+  }
+}
+
 void write(Writer& out, std::span<const FieldInfo> fields) {
   out.number(fields.size());
   for (const FieldInfo& field : fields) {

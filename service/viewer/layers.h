@@ -4,12 +4,14 @@
 
 #include "host/ground/map.h"
 #include "host/world/inspection.h"
+#include "service/viewer/markings.h"
 #include "service/viewer/writer.h"
 
 // What a world shows of its ground and its plans at one tick, as the page reads it.
 namespace droveway {
 
 void write(Writer& out, std::span<const ObstacleInfo> obstacles);
+void write(Writer& out, std::span<const Marking> markings);
 void write(Writer& out, std::span<const FieldInfo> fields);
 void write(Writer& out, std::span<const RouteInfo> routes);
 void write(Writer& out, std::span<const PortalsInfo> portals);

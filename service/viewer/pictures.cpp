@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "host/limits.h"
+#include "service/viewer/markings.h"
 
 namespace droveway {
 namespace {
@@ -34,6 +35,7 @@ void draw_walls(Canvas& canvas, const Map& map, const Inspector& inspector) {
   for (const ObstacleInfo& obstacle : inspector.obstacles()) {
     canvas.fill(obstacle.shape, obstacle.moving ? kMovingObstacle : kWall);
   }
+  for (const Marking& marking : markings_of(inspector)) canvas.fill(marking.shape, marking.colour, 0.3F);
 }
 
 void draw_goals(Canvas& canvas, const Inspector& inspector) {

@@ -34,6 +34,7 @@ Recorder::Recorder(const WorldSettings& settings, std::uint64_t ticks, const Rec
       agents_(quantum_, ticks_in(kFrameSeconds), limits.poses, limits.agents),
       explanations_(quantum_, ticks, ticks_in(1), cells_, limits.explanation_work),
       obstacles_{"obstacles", {ticks_in(kFrameSeconds), limits.layer_bytes}},
+      markings_{"markings", {ticks_in(kFrameSeconds), limits.layer_bytes}},
       fields_{"fields", {ticks_in(kOverlaySeconds), limits.layer_bytes}},
       routes_{"routes", {ticks_in(kRouteSeconds), limits.layer_bytes}},
       portals_{"portals", {ticks_in(kOverlaySeconds), limits.layer_bytes}},
@@ -59,6 +60,12 @@ void Recorder::add_tick(std::span<const Command> commands, const StepResult& ste
     const std::vector<ObstacleInfo> obstacles = inspector.obstacles();
     write(out, obstacles);
     obstacles_.is_stale = std::ranges::any_of(obstacles, &ObstacleInfo::moving);
+  });
+
+  if (has_any<SetArea, RemoveArea, SetLink, SwitchLink, RemoveLink>(commands)) markings_.is_stale = true;
+  sample(markings_, tick, [&](Writer& out) {
+    write(out, markings_of(inspector));
+    markings_.is_stale = false;
   });
 
   // A larger agent makes the world measure clearance farther.
@@ -151,7 +158,7 @@ int Recorder::step_to_keep(double most) const {
 }
 
 std::vector<const Recorder::Layer*> Recorder::layers() const {
-  return {&obstacles_, &fields_, &routes_, &portals_, &clearance_, &congestion_};
+  return {&obstacles_, &markings_, &fields_, &routes_, &portals_, &clearance_, &congestion_};
 }
 
 }  // namespace droveway

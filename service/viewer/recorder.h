@@ -58,6 +58,7 @@ class Recorder {
   AgentFrames agents_;
   ExplanationLog explanations_;
   Layer obstacles_;
+  Layer markings_;
   Layer fields_;
   Layer routes_;
   Layer portals_;

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "host/input_error.h"
+#include "host/checks.h"
 #include "host/limits.h"
 
 namespace droveway {
@@ -68,7 +68,7 @@ Planner decode(v1::Planner planner) {
   }
 }
 
-// Spawn and Change have the same four fields.
+// Spawn and Change have the same five fields.
 template <class Message>
 Manner decode_manner(const Message& message) {
   Manner manner;
@@ -76,6 +76,7 @@ Manner decode_manner(const Message& message) {
   if (message.has_max_acceleration()) manner.max_acceleration = message.max_acceleration();
   if (message.has_layers()) manner.layers = message.layers();
   if (message.has_avoids()) manner.avoids = message.avoids();
+  if (message.has_faction()) manner.faction = message.faction();
   return manner;
 }
 
@@ -112,10 +113,49 @@ Move decode(const v1::Move& message) {
             .goal = decode(message.goal(), "move.goal"),
             .remove_on_arrival = message.remove_on_arrival(),
             .planner = decode(message.planner()),
-            .keep_formation = message.keep_formation()};
+            .keep_formation = message.keep_formation(),
+            .urgent = message.urgent()};
   for (const v1::Shape& goal : message.other_goals()) move.other_goals.push_back(decode(goal, "move.other_goals"));
   if (message.has_snap_distance()) move.snap_distance = message.snap_distance();
   return move;
+}
+
+Factions decode_factions(const google::protobuf::RepeatedField<std::uint32_t>& listed, std::string_view field) {
+  Factions factions = listed.empty() ? kEveryFaction : 0;
+  for (const std::uint32_t faction : listed) {
+    check_faction(field, faction);
+    factions |= 1U << faction;
+  }
+  return factions;
+}
+
+SetArea decode(const v1::SetArea& message) {
+  return {message.id(),
+          {.shape = decode(message.shape(), "set_area.shape"),
+           .cost = message.has_cost() ? message.cost() : 1,
+           .kind = message.kind(),
+           .open_to = decode_factions(message.open_to(), "set_area.open_to")}};
+}
+
+SetProfile decode(const v1::SetProfile& message) {
+  SetProfile command{message.faction(), message.kind(), {.barred = message.barred()}};
+  if (message.has_cost()) command.profile.cost = message.cost();
+  return command;
+}
+
+SetLink decode(const v1::SetLink& message) {
+  require(message.has_from(), "set_link.from");
+  require(message.has_to(), "set_link.to");
+  Link link{.from = decode(message.from()),
+            .to = decode(message.to()),
+            .width = message.width(),
+            .capacity = message.capacity(),
+            .one_way = message.one_way(),
+            .off = message.off(),
+            .open_to = decode_factions(message.open_to(), "set_link.open_to")};
+  if (message.has_cost()) link.cost = message.cost();
+  if (message.has_duration()) link.duration = message.duration();
+  return {message.id(), link};
 }
 
 Command decode(const v1::Command& command) {
@@ -156,6 +196,18 @@ Command decode(const v1::Command& command) {
       require(command.steer().has_preferred_velocity(), "steer.preferred_velocity");
       return Steer{.agents = decode(command.steer().agents(), "steer.agents"),
                    .preferred_velocity = decode(command.steer().preferred_velocity())};
+    case v1::Command::kSetArea:
+      return decode(command.set_area());
+    case v1::Command::kRemoveArea:
+      return RemoveArea{.id = command.remove_area().id()};
+    case v1::Command::kSetProfile:
+      return decode(command.set_profile());
+    case v1::Command::kSetLink:
+      return decode(command.set_link());
+    case v1::Command::kSwitchLink:
+      return SwitchLink{.id = command.switch_link().id(), .on = command.switch_link().on()};
+    case v1::Command::kRemoveLink:
+      return RemoveLink{.id = command.remove_link().id()};
     case v1::Command::KIND_NOT_SET:
       break;
   }
@@ -172,6 +224,45 @@ Avoidance decode(v1::Avoidance avoidance) {
     default:
       refuse("world.avoidance", fmt::format(" has the unknown value {}", static_cast<int>(avoidance)));
   }
+}
+
+Sharing decode(v1::Sharing sharing) {
+  switch (sharing) {
+    case v1::SHARING_UNSPECIFIED:
+    case v1::SHARING_BIASED:
+      return Sharing::kBiased;
+    case v1::SHARING_EQUAL:
+      return Sharing::kEqual;
+    case v1::SHARING_PROGRESSIVE:
+      return Sharing::kProgressive;
+    default:
+      refuse("world.budgets.sharing", fmt::format(" has the unknown value {}", static_cast<int>(sharing)));
+  }
+}
+
+Budgets decode(const v1::Budgets& message) {
+  Budgets budgets{.sharing = decode(message.sharing())};
+  if (message.search_nodes() != 0) budgets.search_nodes = message.search_nodes();
+  if (message.field_tiles() != 0) budgets.field_tiles = message.field_tiles();
+  if (message.field_cache_tiles() != 0) budgets.field_cache_tiles = message.field_cache_tiles();
+  return budgets;
+}
+
+Asker decode(const v1::Asker& message) { return {message.radius(), message.faction()}; }
+
+// For the queries that have an asker, a `from` and a `to`.
+template <class Decoded, class Message>
+Decoded decode_ends(const Message& message, std::string_view field) {
+  require(message.has_from(), field, ".from");
+  require(message.has_to(), field, ".to");
+  return {decode(message.asker()), decode(message.from()), decode(message.to())};
+}
+
+RandomPoint decode(const v1::RandomPoint& message) {
+  require(message.has_from(), "random_point.from");
+  RandomPoint query{decode(message.asker()), decode(message.from()), message.seed()};
+  if (message.has_within()) query.within = message.within();
+  return query;
 }
 
 BlockedCells decode(const v1::BlockedCells& message) {
@@ -212,7 +303,32 @@ WorldSettings decode_world(const v1::World& world) {
   settings.map.cells = decode(map.blocked_cells());
   settings.avoidance = decode(world.avoidance());
   if (world.has_settle_seconds()) settings.settle_seconds = world.settle_seconds();
+  settings.budgets = decode(world.budgets());
   return settings;
+}
+
+Query decode_query(const v1::Query& query) {
+  switch (query.kind_case()) {
+    case v1::Query::kPath: {
+      auto path = decode_ends<FindPath>(query.path(), "path");
+      path.corner_rounding = query.path().corner_rounding();
+      return path;
+    }
+    case v1::Query::kReachable:
+      return decode_ends<IsReachable>(query.reachable(), "reachable");
+    case v1::Query::kNearestPoint:
+      require(query.nearest_point().has_point(), "nearest_point.point");
+      return NearestPoint{decode(query.nearest_point().asker()), decode(query.nearest_point().point())};
+    case v1::Query::kRaycast:
+      return decode_ends<Raycast>(query.raycast(), "raycast");
+    case v1::Query::kRandomPoint:
+      return decode(query.random_point());
+    case v1::Query::kAgentsIn:
+      return AgentsIn{decode(query.agents_in().area(), "agents_in.area")};
+    case v1::Query::KIND_NOT_SET:
+      break;
+  }
+  refuse("query", " is empty, or of a kind that this version does not know");
 }
 
 void decode_commands(const google::protobuf::RepeatedPtrField<v1::Command>& commands, CommandBatch& batch) {

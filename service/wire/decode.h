@@ -1,6 +1,7 @@
 #pragma once
 
 #include "droveway/v1/commands.pb.h"
+#include "droveway/v1/queries.pb.h"
 #include "droveway/v1/world.pb.h"
 #include "host/world/world.h"
 #include "service/wire/command_batch.h"
@@ -13,5 +14,8 @@ WorldSettings decode_world(const v1::World& world);
 
 // Appends to `batch`. A malformed command is added as refused.
 void decode_commands(const google::protobuf::RepeatedPtrField<v1::Command>& commands, CommandBatch& batch);
+
+// Throws InputError.
+Query decode_query(const v1::Query& query);
 
 }  // namespace droveway

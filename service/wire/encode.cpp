@@ -58,6 +58,10 @@ v1::EventKind encode(EventKind kind) {
       return v1::EVENT_KIND_DISPLACED;
     case EventKind::kPushedOut:
       return v1::EVENT_KIND_PUSHED_OUT;
+    case EventKind::kEnteredLink:
+      return v1::EVENT_KIND_ENTERED_LINK;
+    case EventKind::kLeftLink:
+      return v1::EVENT_KIND_LEFT_LINK;
   }
   return v1::EVENT_KIND_UNSPECIFIED;
 }
@@ -126,6 +130,7 @@ void encode(const Event& event, v1::Event& message) {
   message.set_agent_id(event.agent);
   encode(event.position, *message.mutable_position());
   message.set_status(encode(event.status));
+  message.set_link_id(event.link);
 }
 
 void encode(const CommandResult& result, v1::CommandResult& message) {
@@ -161,6 +166,7 @@ v1::StepResponse encode_step(const StepResult& step, std::span<const CommandResu
   v1::StepResponse reply;
   reply.set_tick(step.tick);
   reply.set_state_hash(step.state_hash);
+  reply.set_map_revision(step.map_revision);
   for (const CommandResult& result : results) encode(result, *reply.add_results());
 
   if (step.events.size() * kLeastBytesPerEvent <= max_bytes) {
@@ -187,6 +193,23 @@ v1::Explanation encode_explanation(AgentId agent, const Explanation& explanation
     message.mutable_gap()->set_width(explanation.gap->width);
   }
   message.mutable_blocker_ids()->Add(explanation.blockers.begin(), explanation.blockers.end());
+  return message;
+}
+
+v1::Answer encode_answer(const Answer& answer) {
+  v1::Answer message;
+  message.set_refusal(encode(answer.refusal));
+  message.set_message(answer.message);
+  message.set_found(answer.found);
+  for (const Corner& corner : answer.path) {
+    v1::Corner& added = *message.add_path();
+    encode(corner.point, *added.mutable_point());
+    if (corner.link) added.set_link_id(*corner.link);
+  }
+  message.set_cost(answer.cost);
+  if (answer.point) encode(*answer.point, *message.mutable_point());
+  if (answer.normal) encode(*answer.normal, *message.mutable_normal());
+  message.mutable_agent_ids()->Add(answer.agents.begin(), answer.agents.end());
   return message;
 }
 

@@ -7,6 +7,7 @@
 #include "droveway/v1/world.pb.h"
 #include "host/ground/map.h"
 #include "host/world/inspection.h"
+#include "host/world/queries.h"
 #include "host/world/step_result.h"
 
 // Host types to messages.
@@ -20,5 +21,7 @@ v1::StepResponse encode_step(const StepResult& step, std::span<const CommandResu
                              std::size_t max_bytes);
 
 v1::Explanation encode_explanation(AgentId agent, const Explanation& explanation);
+
+v1::Answer encode_answer(const Answer& answer);
 
 }  // namespace droveway

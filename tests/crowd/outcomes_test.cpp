@@ -114,26 +114,12 @@ TEST_P(Outcomes, AGoalBeyondTheSnapDistanceIsRefusedAndTheOldOrderStands) {
   EXPECT_TRUE(trial_.step({deep}).results[0].snapped_goal);
 }
 
-TEST(Pending, AgentsWaitForTheSearchBudgetAndAllGetTheirTurn) {
-  Trial trial(box(0, 0, 256, 256));
-  Commands commands;
-  for (ObstacleId id = 0; id < 10; ++id) {
-    const float x = 40 + 18 * static_cast<float>(id);
-    commands.emplace_back(AddObstacle{id, id % 2 == 0 ? box(x, 0, x + 1, 250) : box(x, 6, x + 1, 256)});
-  }
-  const Points places = block(3, 20, 10, {20, 128});
-  commands.emplace_back(spawn(1, "all", places));
-  for (AgentId id = 1; id <= places.size(); ++id) {
-    commands.emplace_back(Move{ids({id}), places[id - 1] + Vec2{215, 0}, false, Planner::kAStar});
-  }
-  trial.step(commands);
-  const int pending = trial.count(Status::kPending);
-  ASSERT_GT(pending, 0);
-  const auto& statuses = trial.agents().status;
-  const AgentId waiter = trial.agents().id[std::ranges::find(statuses, Status::kPending) - statuses.begin()];
-  EXPECT_EQ(trial.inspector().explain(waiter).cause, Cause::kWaitingForBudget);
-  EXPECT_TRUE(trial.until(60, [&] { return trial.count(Status::kPending) == 0; }));
-  EXPECT_GE(std::ssize(trial.events(EventKind::kRouteFound)), pending);
+TEST(Arrival, AGroupSettlesBehindAStrangerWhoIsWedgedOnItsGoal) {
+  Trial trial(box(-12, -0.75F, 0, 0.75F));
+  trial.step(
+      {spawn(1, "stranger", {{-0.5F, 0}}), spawn(2, "file", block(3, 1, 2, {-8, 0})), Move{"file", Vec2{-0.5F, 0}}});
+  EXPECT_TRUE(trial.until(10, [&] { return trial.count(Status::kArrived) == 3; }));
+  EXPECT_TRUE(trial.events(EventKind::kStuck).empty());
 }
 
 TEST(Explain, GivesTheEverydayCauses) {

@@ -107,7 +107,7 @@ TEST(WallIndex, ASweepIsClearJustWhenBruteForceSaysSo) {
     const float radius = random.between(0.01F, 2);
     const double room = site.scenery.clearance(from, to);
     if (site.scenery.clearance(from) == 0 || std::abs(room - radius) < 1e-4) continue;
-    ASSERT_EQ(site.ground.walls().is_clear(from, to, radius), room > radius) << "query " << query;
+    ASSERT_EQ(site.ground.walls().is_clear(from, to, radius, 0), room > radius) << "query " << query;
     ++outcomes[room > radius];
   }
   EXPECT_GT(outcomes[true], 1000);
@@ -143,7 +143,7 @@ TEST(Islands, AreThoseOfAFloodFill) {
     const float radius = random.one_of({0.05F, 0.2F, 0.6F});
     Site site({.bounds = {{0, 0}, {40, 33}}}, radius);
     site.litter(radius < 0.5F ? 250 : 90, 2, random);
-    EXPECT_GT(check_islands(Passage(site.ground, size_of(radius, 0.5F), site.workers)), 3U);
+    EXPECT_GT(check_islands(Passage(site.ground, {size_of(radius, 0.5F)}, site.workers)), 3U);
   }
 }
 
@@ -166,7 +166,7 @@ TEST(Ground, AfterAnyEditsEqualsAFreshBuild) {
   const Map map{.bounds = {{0, 0}, {48.5F, 40}}};
   for (const float radius : {0.1F, 0.5F, 1.3F}) {
     Random random(static_cast<std::uint64_t>(radius * 10));
-    const Size size = size_of(radius, map.cell_size);
+    const Traveller size{size_of(radius, map.cell_size)};
     Site site(map, radius);
     site.update();
     Passage passage(site.ground, size, site.workers);
@@ -240,13 +240,13 @@ TEST(Paths, KeepTheirClearanceAndAreNearTheShortestOnTheGrid) {
         const int end = random.below(walk.cell_count());
         SCOPED_TRACE(testing::Message() << "radius " << radius << ", from " << start << " to " << end);
         const auto path = finder.find(walk.centre(start), walk.centre(end));
-        ASSERT_EQ(path.has_value(), std::isfinite(shortest[end]));
-        if (!path) continue;
-        EXPECT_TRUE(path->front() == walk.centre(start) && path->back() == walk.centre(end));
+        ASSERT_EQ(!path.empty(), std::isfinite(shortest[end]));
+        if (path.empty()) continue;
+        EXPECT_TRUE(path.front() == walk.centre(start) && path.back() == walk.centre(end));
         double length = 0;
-        for (std::size_t leg = 1; leg < path->size(); ++leg) {
-          EXPECT_GT(scenery.clearance((*path)[leg - 1], (*path)[leg]), radius - 0.01);
-          length += reference::distance((*path)[leg - 1], (*path)[leg]);
+        for (std::size_t leg = 1; leg < path.size(); ++leg) {
+          EXPECT_GT(scenery.clearance(path[leg - 1], path[leg]), radius - 0.01);
+          length += reference::distance(path[leg - 1], path[leg]);
         }
         EXPECT_LE(length, 1.15 * shortest[end]);
         total += length;

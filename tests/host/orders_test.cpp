@@ -153,7 +153,7 @@ class FieldUse : public testing::Test {
 
   void tick() {
     terrain_.update();
-    orders_.plan(0, 30);
+    orders_.plan(0);
     orders_.solve_fields();
     terrain_.end_tick();
     const TickOutput output = backend_->step({.grid = terrain_.grid(),
@@ -182,7 +182,7 @@ class FieldUse : public testing::Test {
   std::vector<Event> events_;
   Terrain terrain_{{.bounds = {{0, 0}, {384, 384}}, .cell_size = 1}, tables_, 1};
   Roster roster_{tables_};
-  Orders orders_{terrain_, *backend_, events_};
+  Orders orders_{terrain_, *backend_, events_, 30, {}};
 };
 
 TEST_F(FieldUse, OrdersWithOneGoalAndSizeShareAField) {

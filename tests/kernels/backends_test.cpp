@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
 #include <array>
-#include <deque>
 
 #include "host/world/choose_backend.h"
 #include "tests/simt/runtime.h"
+#include "tests/support/lockstep.h"
 #include "tests/support/random.h"
 #include "tests/support/simulation.h"
 
@@ -12,29 +12,6 @@ namespace droveway::test {
 namespace {
 
 using testing::HasSubstr;
-
-// Steps a world on every back end, and compares them after each tick.
-class Lockstep {
- public:
-  explicit Lockstep(const WorldSettings& settings) {
-    for (const BackendOptions& backend : every_backend()) worlds_.emplace_back(settings, backend);
-  }
-
-  testing::AssertionResult step(const Commands& commands) {
-    worlds_.front().step(commands);
-    for (std::size_t index = 1; index < worlds_.size(); ++index) {
-      worlds_[index].step(commands);
-      const testing::AssertionResult same = same_tick(worlds_.front(), worlds_[index]);
-      if (!same) return same;
-    }
-    return testing::AssertionSuccess();
-  }
-
-  [[nodiscard]] const Simulation& first() const { return worlds_.front(); }
-
- private:
-  std::deque<Simulation> worlds_;
-};
 
 // Every command and kind of obstacle, by tick. The first ticks have exactly `count` agents, some of them
 // overlapping or inside obstacles.

@@ -93,6 +93,16 @@ void add_to_batch(Problem& problem, Tables& tables, FieldBatch& batch) {
     }
     batch.tiles.push_back(pending);
   }
+  const auto node_of = [&](int index) {
+    const Cell cell{index % problem.field.columns, index / problem.field.columns};
+    return static_cast<std::uint32_t>((first + problem.place_of(cell.x / kTileSide, cell.y / kTileSide)) * kTileCells +
+                                      local_index(cell));
+  };
+  for (const reference::Field::Link& link : problem.field.links) {
+    batch.links.push_back({node_of(link.from), node_of(link.to), static_cast<std::uint32_t>(link.cost),
+                           static_cast<std::int8_t>(batch.links.size() % 100)});
+  }
+  std::ranges::sort(batch.links, {}, [](const FieldLink& link) { return std::pair(link.from, link.choice); });
 }
 
 // Solves them in one batch. Returns the cells, tile after tile.
@@ -166,6 +176,49 @@ TEST(Fields, AWaveThatWindsBetweenTwoTilesIsFollowedToItsEnd) {
   }
   problem.set_goal(31, 0, 0);
   EXPECT_EQ(check_against_relaxation({problem}), 2 * kTurns + 1);
+}
+
+TEST(Fields, LinksCarryTheWaveOneWayEvenInChains) {
+  // Few steps are open, so most of what is reached is reached by links. Tiles 0 and 2 do not touch.
+  std::vector<Problem> problems(2, textured({3, 1, {0, 2}}, {0.35F, 0, 8, 40}, 8));
+  Random random(9);
+  for (Problem& problem : problems) {
+    problem.set_goal(0, 0, 0);
+    std::vector<int> reached{0};
+    for (int link = 0; link < 300; ++link) {
+      const int fresh =
+          random.below(kTileSide) * 3 * kTileSide + random.one_of({0, 2 * kTileSide}) + random.below(kTileSide);
+      const int from = link % 3 == 2 ? reached.back() : fresh;
+      problem.field.links.push_back(
+          {from, reached[link < 20 ? link : random.below(reached.size())], random.one_of({1, 300, 50'000})});
+      reached.push_back(from);
+    }
+  }
+  EXPECT_GT(check_against_relaxation(problems), kTileCells);
+}
+
+TEST(Fields, OneSolvedOverSeveralTicksIsTheSame) {
+  std::vector<Problem> problems{textured({2, 2, {0, 1, 2, 3}}, {0.8F, 0.5F, 16, 64}, 10)};
+  problems[0].set_goal(31, 32, 0);
+  const std::vector<FieldCell> expected = solve(problems, kOneThread);
+  for (const BackendOptions& options : {kOneThread, kEmulatedCuda}) {
+    const std::unique_ptr<Backend> backend = make_backend(options);
+    FieldBatch batch;
+    add_to_batch(problems[0], backend->tables(), batch);
+    backend->begin_field(batch);
+    backend->continue_field(1);
+    backend->tables().field_tiles.grow_to(200);  // which moves the table
+    backend->continue_field(2);
+    backend->finish_field();
+    backend->fetch_fields();
+    for (std::size_t index = 0; index < expected.size(); ++index) {
+      const FieldCell cell =
+          backend->tables().field_tiles[batch.tiles[index / kTileCells].row].cells[index % kTileCells];
+      ASSERT_TRUE(cell.cost == expected[index].cost && cell.heading_x == expected[index].heading_x &&
+                  cell.heading_y == expected[index].heading_y)
+          << index;
+    }
+  }
 }
 
 TEST(Fields, OnOpenGroundCostsAndHeadingsFollowTheStraightLine) {

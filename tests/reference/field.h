@@ -20,9 +20,16 @@ struct Field {
     bool fixed = false;  // a goal, or a cell that is left out
   };
 
+  struct Link {
+    int from = 0;  // places in `cells`
+    int to = 0;
+    std::int64_t cost = 0;
+  };
+
   int columns = 0;
   int rows = 0;
   std::vector<Cell> cells = std::vector<Cell>(static_cast<std::size_t>(columns) * rows);
+  std::vector<Link> links;
 
   Cell& at(int x, int y) { return cells[y * columns + x]; }
 
@@ -54,6 +61,11 @@ struct Field {
         const std::int64_t cost = offer(index % columns, index / columns);
         changed = changed || cost < cells[index].cost;
         cells[index].cost = std::min(cells[index].cost, cost);
+      }
+      for (const Link& link : links) {
+        if (cells[link.from].fixed || cells[link.to].cost + link.cost >= cells[link.from].cost) continue;
+        cells[link.from].cost = cells[link.to].cost + link.cost;
+        changed = true;
       }
     }
   }

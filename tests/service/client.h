@@ -50,6 +50,11 @@ struct Client {
     return stub->Explain(&context, request, &reply);
   }
 
+  [[nodiscard]] grpc::Status query(const v1::QueryRequest& request, v1::QueryResponse& reply) const {
+    grpc::ClientContext context;
+    return stub->Query(&context, request, &reply);
+  }
+
   std::shared_ptr<grpc::Channel> channel;
   std::unique_ptr<v1::CrowdService::Stub> stub;
 };

@@ -123,6 +123,53 @@ TEST_F(ServerTest, ExplainTakesFromOneToSixtyFourIds) {
   EXPECT_THAT(client.explain("v", {1}, answer), has_code(grpc::NOT_FOUND));
 }
 
+TEST_F(ServerTest, QueryAnswersEachKindInOrderAndRefusesOnlyTheBadOnes) {
+  ASSERT_THAT(client.step(request("w", 0, R"(
+      {"add_obstacle": {"id": 1, "shape": {"box": {"min": {"x": 10, "y": 0}, "max": {"x": 11, "y": 20}}}}},
+      {"set_link": {"id": 7, "from": {"x": 10, "y": 5}, "to": {"x": 11, "y": 5}, "one_way": true}},
+      {"spawn": {"first_id": 3, "radius": 0.5, "max_speed": 1, "positions": [{"x": 4, "y": 10}]}})"),
+                          reply),
+              has_code(grpc::OK));
+  EXPECT_EQ(reply.map_revision(), 1U);
+  auto asked = from_json<v1::QueryRequest>(R"({"world_id": "w", "queries": [
+      {"path": {"asker": {"radius": 0.5}, "from": {"x": 2, "y": 5}, "to": {"x": 18, "y": 5}}},
+      {"reachable": {"asker": {"radius": 0.5}, "from": {"x": 18, "y": 5}, "to": {"x": 2, "y": 5}}},
+      {"nearest_point": {"asker": {"radius": 0.5}, "point": {"x": 10.2, "y": 15}}},
+      {"raycast": {"from": {"x": 2, "y": 15}, "to": {"x": 18, "y": 15}}},
+      {"random_point": {"asker": {"radius": 0.5}, "from": {"x": 18, "y": 5}, "seed": 1}},
+      {"agents_in": {"area": {"circle": {"center": {"x": 4, "y": 9}, "radius": 2}}}},
+      {"path": {"from": {}, "to": {}}}, {"raycast": {"from": {}}}, {}]})");
+  v1::QueryResponse got;
+  ASSERT_THAT(client.query(asked, got), has_code(grpc::OK));
+  EXPECT_EQ(got.tick(), 1U);
+  EXPECT_EQ(got.map_revision(), 1U);
+  ASSERT_EQ(got.answers_size(), 9);
+  ASSERT_EQ(got.answers(0).path_size(), 4);
+  EXPECT_EQ(got.answers(0).path(1).link_id(), 7U);
+  EXPECT_FALSE(got.answers(0).path(2).has_link_id());
+  EXPECT_FALSE(got.answers(1).found());
+  EXPECT_NEAR(got.answers(2).point().x(), 9.5, 0.01);
+  EXPECT_NEAR(got.answers(3).point().x(), 10, 0.01);
+  EXPECT_NEAR(got.answers(3).normal().x(), -1, 0.01);
+  EXPECT_GT(got.answers(4).point().x(), 11);
+  EXPECT_THAT(got.answers(5).agent_ids(), ElementsAre(3));
+  EXPECT_THAT(got.answers(6).message(), StartsWith("path.asker.radius"));
+  EXPECT_THAT(got.answers(7).message(), StartsWith("raycast.to is missing"));
+  EXPECT_EQ(got.answers(8).refusal(), v1::REFUSAL_INVALID_VALUE);
+
+  asked.clear_queries();
+  for (std::uint32_t faction = 0; faction < 10; ++faction) {
+    *asked.add_queries() = from_json<v1::Query>(R"({"nearest_point": {"asker": {"radius": 0.5}, "point": {}}})");
+    asked.mutable_queries()->rbegin()->mutable_nearest_point()->mutable_asker()->set_faction(faction % 9);
+  }
+  ASSERT_THAT(client.query(asked, got), has_code(grpc::OK));
+  EXPECT_EQ(got.answers(8).refusal(), v1::REFUSAL_OVER_LIMIT);
+  EXPECT_TRUE(got.answers(7).found() && got.answers(9).found());
+
+  while (asked.queries_size() <= 1024) asked.add_queries();
+  EXPECT_THAT(client.query(asked, got), has_code(grpc::RESOURCE_EXHAUSTED, "1024"));
+}
+
 TEST_F(ServerTest, ABadCommandDoesNotFailItsTick) {
   v1::StepRequest mixed = request("w", 0, R"(
       {"spawn": {"first_id": 1, "radius": "NaN", "max_speed": 1, "positions": [{"x": 4, "y": 5}]}},

@@ -63,18 +63,43 @@ TEST(Decode, KeepsEveryFieldOfTheOtherCommands) {
               testing::FieldsAre(Agents("e"), Vec2{0, 3}));
 }
 
+TEST(Decode, KeepsEveryFieldOfAreasProfilesLinksAndBudgets) {
+  const Circle pond{{1, 2}, 3};
+  const std::string shape = R"("shape": {"circle": {"center": {"x": 1, "y": 2}, "radius": 3}})";
+  EXPECT_EQ(decode_one<SetArea>(R"({"set_area": {)" + shape + "}}").area, Area{pond});
+  EXPECT_THAT(decode_one<SetArea>(R"({"set_area": {"id": 7, "cost": 2, "kind": 5, "open_to": [0, 3], )" + shape + "}}"),
+              testing::FieldsAre(7U, Area{pond, 2, 5, 0b1001}));
+  EXPECT_THAT(decode_one<SetProfile>(R"({"set_profile": {"faction": 1, "kind": 2, "cost": 3, "barred": true}})"),
+              testing::FieldsAre(1U, 2U, Profile{3, true}));
+  EXPECT_EQ(decode_one<SetLink>(R"({"set_link": {"from": {}, "to": {"x": 1}}})").link, (Link{{}, {1, 0}}));
+  EXPECT_THAT(decode_one<SetLink>(R"({"set_link": {"id": 9, "from": {"y": 1}, "to": {"x": 1}, "width": 2, "cost": 0,
+      "duration": 4, "capacity": 5, "one_way": true, "off": true, "open_to": [15]}})"),
+              testing::FieldsAre(9U, Link{{0, 1}, {1, 0}, 2, 0, 4, 5, true, true, 0x8000}));
+  EXPECT_THAT(decode_one<SwitchLink>(R"({"switch_link": {"id": 9, "on": true}})"), testing::FieldsAre(9U, true));
+  EXPECT_EQ(decode_one<RemoveLink>(R"({"remove_link": {"id": 9}})").id, 9U);
+  EXPECT_EQ(decode_one<RemoveArea>(R"({"remove_area": {"id": 8}})").id, 8U);
+  EXPECT_TRUE(decode_one<Move>(R"({"move": {"agents": {"ids": [1]}, "goal": {"point": {}}, "urgent": true}})").urgent);
+  EXPECT_TRUE(decode(R"({"set_area": {"open_to": [32], )" + shape + "}}").commands().empty());
+
+  v1::World world = small_world();
+  *world.mutable_budgets() = from_json<v1::Budgets>(
+      R"({"search_nodes": 1, "sharing": "SHARING_EQUAL", "field_tiles": 2, "field_cache_tiles": 3})");
+  EXPECT_THAT(decode_world(world).budgets, testing::FieldsAre(1U, Sharing::kEqual, 2U, 3U));
+}
+
 TEST(Decode, KeepsAnUnsetValueApartFromZero) {
   constexpr auto kUnset = std::nullopt;
-  const auto no_manner = testing::FieldsAre(kUnset, kUnset, kUnset, kUnset);
+  const auto no_manner = testing::FieldsAre(kUnset, kUnset, kUnset, kUnset, kUnset);
   EXPECT_THAT(decode_one<Spawn>(R"({"spawn": {}})").manner, no_manner);
   EXPECT_THAT(
-      decode_one<Spawn>(R"({"spawn": {"priority": 1, "max_acceleration": 2, "layers": 3, "avoids": 0}})").manner,
-      testing::FieldsAre(1U, 2.0F, 3U, 0U));
+      decode_one<Spawn>(R"({"spawn": {"priority": 1, "max_acceleration": 2, "layers": 3, "avoids": 0, "faction": 4}})")
+          .manner,
+      testing::FieldsAre(1U, 2.0F, 3U, 0U, 4U));
   EXPECT_THAT(decode_one<Change>(R"({"change": {"agents": {"group": "a"}}})"),
               testing::FieldsAre(Agents("a"), kUnset, kUnset, no_manner));
   EXPECT_THAT(
       decode_one<Change>(R"({"change": {"agents": {"group": "a"}, "radius": 2, "max_speed": 0, "priority": 0}})"),
-      testing::FieldsAre(Agents("a"), 2.0F, 0.0F, testing::FieldsAre(0U, kUnset, kUnset, kUnset)));
+      testing::FieldsAre(Agents("a"), 2.0F, 0.0F, testing::FieldsAre(0U, kUnset, kUnset, kUnset, kUnset)));
   EXPECT_EQ(decode_one<Move>(R"({"move": {"agents": {"group": "a"}, "goal": {"point": {}}}})").snap_distance, kUnset);
 
   v1::World world = small_world();

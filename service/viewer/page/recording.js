@@ -46,6 +46,7 @@ class Reader {
 // See layers.cpp.
 const LAYER_READERS = {
   obstacles: (r) => r.list(() => ({ id: r.id(), moving: r.byte() === 1, shape: r.shape() })),
+  markings: (r) => r.list(() => ({ colour: r.colour(), shape: r.shape() })),
   fields: (r) => r.list(() => {
     const field = { radius: r.real(), goals: r.list(() => r.shape()), points: r.points() };
     return { ...field, angles: r.block(field.points.length) };

@@ -36,6 +36,7 @@ function drawWalls(pen, map, moment) {
     const colour = moving ? COLOURS.movingObstacle : COLOURS.wall;
     pen.shape(shape).fill(colour).stroke(colour, 0.75);  // the outline keeps a thin wall in sight
   }
+  for (const { shape, colour } of moment.layer('markings')) pen.shape(shape).fill(`${colour}4d`).stroke(`${colour}99`);
 }
 
 function drawAgents(pen, moment, view) {

@@ -1,0 +1,82 @@
+#include "host/ground/areas.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/ground/outline.h"
+#include "host/shape_math.h"
+
+namespace droveway {
+
+static_assert(kEveryFaction == (1U << kFactions) - 1);
+
+Profile Areas::profile(Faction faction, std::uint32_t kind) const {
+  const auto found = profiles_.find({kind, faction});
+  return found != profiles_.end() ? found->second : Profile{};
+}
+
+const Areas::Placed& Areas::add(AreaId id, const Area& area) {
+  Placed& placed = areas_[id] = {area, bounds_of(area.shape)};
+  fence(placed);
+  for_tiles_in(grid_, placed.bounds, [&](int tile) {
+    by_tile_[tile].insert(std::ranges::lower_bound(by_tile_[tile], id, {}, &Entry::id), {id, &placed});
+  });
+  return placed;
+}
+
+void Areas::remove(AreaId id) {
+  const Placed& placed = areas_.at(id);
+  walls_.remove(placed.walls);
+  for_tiles_in(grid_, placed.bounds,
+               [&](int tile) { by_tile_[tile].erase(std::ranges::lower_bound(by_tile_[tile], id, {}, &Entry::id)); });
+  areas_.erase(id);
+}
+
+std::vector<const Areas::Placed*> Areas::set_profile(Faction faction, std::uint32_t kind, const Profile& profile) {
+  profiles_[{kind, faction}] = profile;
+  std::vector<const Placed*> affected;
+  for (auto& [id, placed] : areas_) {
+    if (placed.area.kind != kind) continue;
+    fence(placed);
+    affected.push_back(&placed);
+  }
+  return affected;
+}
+
+void Areas::fence(Placed& placed) {
+  placed.barred = (kEveryFaction & ~placed.area.open_to) << kLayerBits;
+  for (Faction faction = 0; faction < kFactions; ++faction) {
+    if (profile(faction, placed.area.kind).barred) placed.barred |= faction_bit(faction);
+  }
+  std::vector<Wall> outline = placed.barred != 0 ? walls_of_obstacle(placed.area.shape) : std::vector<Wall>{};
+  for (Wall& wall : outline) wall.layers = placed.barred;
+  walls_.remove(placed.walls);
+  placed.walls = walls_.add(outline);
+}
+
+bool Areas::bars(Vec2 point, std::uint32_t heeds) const {
+  return std::ranges::any_of(by_tile_[grid_.tile_of(grid_.cell_at(point))], [&](const Entry& entry) {
+    return (entry.placed->barred & heeds) != 0 && contains(entry.placed->area.shape, point);
+  });
+}
+
+bool Areas::bars_any_in(int tile, std::uint32_t heeds) const {
+  return std::ranges::any_of(by_tile_[tile], [&](const Entry& entry) { return (entry.placed->barred & heeds) != 0; });
+}
+
+std::vector<std::uint8_t> Areas::weights(int tile, Faction faction) const {
+  if (by_tile_[tile].empty()) return {};
+  std::vector<std::uint8_t> weights(kTileCells, kPlainWeight);
+  for (const Entry& entry : by_tile_[tile]) {
+    const Area& area = entry.placed->area;
+    const auto weight =
+        static_cast<std::uint8_t>(std::lround(profile(faction, area.kind).cost.value_or(area.cost) * kPlainWeight));
+    for_cells_in(grid_, tile, entry.placed->bounds, [&](Cell cell) {
+      if (contains(area.shape, grid_.centre(cell))) weights[local_index(cell)] = weight;
+    });
+  }
+  if (std::ranges::count(weights, kPlainWeight) == kTileCells) return {};
+  return weights;
+}
+
+}  // namespace droveway

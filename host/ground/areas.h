@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "host/ground/features.h"
+#include "host/ground/wall_index.h"
+
+namespace droveway {
+
+// A map's areas, and what each faction makes of them. The outline of an area is a wall to those that it bars.
+class Areas {
+ public:
+  struct Placed {
+    Area area;
+    Box bounds;
+    std::uint32_t barred = 0;  // the faction_bit of each faction that may not enter
+    Range walls;
+  };
+
+  Areas(const Grid& grid, WallIndex& walls) : grid_(grid), walls_(walls), by_tile_(grid.tile_count()) {}
+
+  [[nodiscard]] const std::map<AreaId, Placed>& all() const { return areas_; }
+  [[nodiscard]] Profile profile(Faction faction, std::uint32_t kind) const;
+
+  // The id must be free.
+  const Placed& add(AreaId id, const Area& area);
+  void remove(AreaId id);
+  // Returns the areas of that kind.
+  std::vector<const Placed*> set_profile(Faction faction, std::uint32_t kind, const Profile& profile);
+
+  // True inside an area that bars a faction of `heeds`.
+  [[nodiscard]] bool bars(Vec2 point, std::uint32_t heeds) const;
+  [[nodiscard]] bool bars_any_in(int tile, std::uint32_t heeds) const;
+  // A FieldCell weight per cell of the tile; none if all are plain. Where areas overlap, the highest id counts.
+  [[nodiscard]] std::vector<std::uint8_t> weights(int tile, Faction faction) const;
+
+ private:
+  struct Entry {
+    AreaId id;
+    const Placed* placed;
+  };
+
+  void fence(Placed& placed);
+
+  Grid grid_;
+  WallIndex& walls_;
+  std::map<AreaId, Placed> areas_;
+  std::map<std::pair<std::uint32_t, Faction>, Profile> profiles_;  // by kind and faction
+  std::vector<std::vector<Entry>> by_tile_;                        // in ascending id
+};
+
+}  // namespace droveway

@@ -1,0 +1,140 @@
+#include "host/routes/portal_search.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "host/routes/step_cost.h"
+#include "host/shape_math.h"
+
+namespace droveway {
+namespace {
+
+constexpr PortalGraph::Node kNoNode = PortalGraph::kNoNode;
+
+// Routes by way of portals run well over the straight line, so an estimate that is a little too high (this, in 256ths)
+// spares much of a long search. It could cost a fifth in length, but costs well under a hundredth on average.
+std::uint32_t eagerness(const Grid& grid, const GoalCells& goal, Cell start) {
+  const float cells = distance_between(goal.bounds(), {grid.centre(start), grid.centre(start)}) / grid.cell_size;
+  return 264 + static_cast<std::uint32_t>(std::min(cells / 14, 42.0F));
+}
+
+}  // namespace
+
+int PortalSearch::begin(const PortalGraph& graph, const GoalCells& goal, std::optional<Cell> toward) {
+  constexpr std::size_t kGoalCellsPerNode = 16;
+  const Passage& passage = graph.passage();
+  graph_ = &graph;
+  if (stamp_ > std::numeric_limits<std::uint32_t>::max() - 2 * kPhases) {
+    labels_.clear();
+    stamp_ = 0;
+  }
+  stamp_ += kPhases;
+  if (labels_.size() < graph.node_count()) labels_.resize(graph.node_count());
+  open_.clear();
+  toward_ = toward.value_or(Cell{});
+  estimate_scale_ = toward ? eagerness(passage.grid(), goal, *toward) * passage.lightest_weight() / kPlainWeight : 0;
+  estimate_cap_ = graph.least_by_shortcut(toward_);
+  start_ = {-1, -1};
+
+  std::size_t work = 0;
+  for (std::span<const GoalCell> rest = goal.all(); !rest.empty();) {
+    const int tile = rest.front().tile;
+    const std::size_t cells = goal.in_tile(tile).size();
+    rest = rest.subspan(cells);
+    const TileWays& ways = graph.ways(tile);
+    for (int end = 0; end < ways.end_count(); ++end) {
+      const PortalGraph::Place& place = graph.place(graph.first_node(tile) + end);
+      const GoalCell* last = place.source != kNoNode ? goal.nearest_to(passage, place.cell) : nullptr;
+      if (last != nullptr) offer(place.source, place.entry_cost + ways.cost(last->cell, end) + last->cost, kNoNode);
+      work += 2 + cells / kGoalCellsPerNode;
+    }
+  }
+  return static_cast<int>(work);
+}
+
+[[gnu::always_inline]] inline void PortalSearch::offer(Node node, std::uint32_t cost, Node next) {
+  Label& label = labels_[node];
+  if (cost >= (label.stamp < stamp_ ? kUnreached : label.cost) || label.stamp > stamp_) return;
+  label = {stamp_, cost, next};
+  const std::uint32_t estimate = octile_cost(graph_->place(node).cell, toward_) * estimate_scale_ / 256;
+  open_.push(cost + std::min(estimate, estimate_cap_), node);
+}
+
+inline PortalSearch::Node PortalSearch::settle_next() {
+  const Node node = open_.pop();
+  Label& label = labels_[node];
+  if (label.stamp != stamp_) return kNoNode;
+  label.stamp = stamp_ + kSettled;
+  const std::uint32_t cost = label.cost;
+  const Node first = graph_->place(node).first_of_tile;
+  // It is no use coming in by a portal if going out by it is the better way on, unless the route starts in the goal's
+  // tile and must leave it. A search for a field wants a cost for every way out, good or bad.
+  const bool wants_all = label.next == kNoNode || estimate_scale_ == 0;
+  for (const TileWays::Way way : graph_->place(node).ways) {
+    const Label& back_out = labels_[first + way.end];
+    const PortalGraph::Place& place = graph_->place(first + way.end);
+    const bool is_useless = back_out.stamp >= stamp_ && back_out.cost <= cost + way.cost && !wants_all;
+    if (!is_useless && place.source != kNoNode) offer(place.source, cost + way.cost + place.entry_cost, node);
+  }
+  return node;
+}
+
+void PortalSearch::try_way_out(Node node) {
+  const PortalGraph::Place& place = graph_->place(node);
+  const Passage& passage = graph_->passage();
+  if (labels_[node].cost >= best_ || passage.region(place.cell) != passage.region(start_)) return;
+  const auto end = static_cast<int>(node - graph_->first_node(place.tile));
+  const std::uint32_t cost = labels_[node].cost + graph_->ways(place.tile).cost(local_index(start_), end);
+  if (cost >= best_) return;
+  best_ = cost;
+  way_out_ = node;
+}
+
+bool PortalSearch::advance(Cell start, int& nodes) {
+  const int tile = graph_->passage().grid().tile_of(start);
+  if (!(start == start_)) {
+    start_ = start;
+    best_ = kUnreached;
+    way_out_ = kNoNode;
+    for (int end = 0; end < graph_->ways(tile).end_count(); ++end) {
+      const Node node = graph_->first_node(tile) + end;
+      if (labels_[node].stamp > stamp_) try_way_out(node);
+    }
+  }
+  const std::uint32_t drift = octile_cost(start, toward_);  // by which the estimates may now be too high
+  while (open_.has_below(best_ + drift)) {
+    if (nodes <= 0) return false;
+    const Node node = settle_next();
+    if (node == kNoNode) continue;
+    --nodes;
+    if (graph_->place(node).tile == tile) try_way_out(node);
+  }
+  return true;
+}
+
+void PortalSearch::write_hops(std::vector<Hop>& hops) const {
+  hops.clear();
+  for (Node node = way_out_; node != kNoNode; node = labels_[node].next) {
+    const PortalGraph::Place& entry = graph_->place(graph_->place(node).target);
+    Hop& hop = hops.emplace_back(Hop{graph_->place(node).cell, entry.cell, labels_[node].cost - entry.entry_cost});
+    if (const Lane* lane = graph_->lane_from(node)) hop.link = lane->link;
+  }
+}
+
+void PortalSearch::add_tiles_from(Cell start, TileSet& tiles) {
+  const Passage& passage = graph_->passage();
+  const int tile = passage.grid().tile_of(start);
+  tiles.add(tile);
+  for (int end = 0; end < graph_->ways(tile).end_count(); ++end) {
+    Node node = graph_->first_node(tile) + end;
+    const PortalGraph::Place& place = graph_->place(node);
+    if (place.target == kNoNode || passage.region(place.cell) != passage.region(start)) continue;
+    while (labels_[node].stamp <= stamp_ && open_.has_below(kUnreached)) settle_next();
+    for (; node != kNoNode && labels_[node].stamp == stamp_ + kSettled; node = labels_[node].next) {
+      labels_[node].stamp = stamp_ + kTraced;
+      tiles.add(graph_->place(graph_->place(node).target).tile);
+    }
+  }
+}
+
+}  // namespace droveway

@@ -1,0 +1,189 @@
+#include "host/routes/route_finder.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "host/routes/smoothing.h"
+#include "host/routes/step_cost.h"
+#include "host/shape_math.h"
+
+namespace droveway {
+namespace {
+
+// Other work, in the time of so many nodes.
+constexpr int kNodesPerLook = 10;
+constexpr int kNodesPerTurn = 6;
+
+// True if nothing could beat the straight line.
+bool is_straight_best(const PortalGraph& graph, Vec2 from, Cell anchor, Vec2 to) {
+  const Passage& passage = graph.passage();
+  const Congestion* congestion = graph.congestion();
+  if (!contains(passage.ground().bounds(), to) || !passage.can_walk(from, to)) return false;
+  const float least = length(to - from) * static_cast<float>(passage.lightest_weight()) / kPlainWeight;
+  return passage.cost_along(from, to) <= least * 1.001F &&
+         static_cast<float>(graph.least_by_shortcut(anchor)) >= least / passage.grid().cell_size * kCellCost &&
+         (congestion == nullptr || congestion->delay_along(from, to) == 0);
+}
+
+bool is_open(const Passage& passage, const Hop& hop) {
+  if (!hop.link)
+    return has_step(passage.steps(hop.exit), step_along({hop.entry.x - hop.exit.x, hop.entry.y - hop.exit.y}));
+  return passage.has_lane(*hop.link, hop.exit, hop.entry);
+}
+
+// Ends the route in the goal, and smooths it.
+void finish(const Passage& passage, const GoalCells& goal, Route& route) {
+  std::vector<Corner>& corners = route.corners;
+  corners.push_back({nearest_in(goal.goals(), corners.back().point)});
+  route.is_whole = true;
+  pull_taut(passage, corners);
+  // An area is best entered at its nearest point.
+  const Corner& last_turn = corners[corners.size() - 2];
+  const Vec2 nearest = nearest_in(goal.goals(), last_turn.point);
+  if (!(nearest == corners.back().point) && !last_turn.link && contains(passage.ground().bounds(), nearest) &&
+      can_cut(passage, last_turn.point, nearest, passage.cost_along(last_turn.point, corners.back().point))) {
+    corners.back().point = nearest;
+  }
+}
+
+}  // namespace
+
+void RouteFinder::begin(const PortalGraph& graph, const GoalCells& goal) {
+  graph_ = &graph;
+  goal_ = &goal;
+  has_begun_ = false;
+}
+
+bool RouteFinder::advance(Vec2 from, Cell anchor, int hops, int& nodes, Route& route) {
+  // Below this, going by way of portals could be much longer than the best.
+  constexpr std::uint32_t kNearCost = 64 * kCellCost;
+  if (!has_begun_) {
+    has_begun_ = true;
+    nodes -= kNodesPerLook;
+    if (const Vec2 nearest = nearest_in(goal_->goals(), from); is_straight_best(*graph_, from, anchor, nearest)) {
+      route.clear();
+      route.corners.assign({{from}, {nearest}});
+      route.is_whole = true;
+      return true;
+    }
+    nodes -= portal_search_.begin(*graph_, *goal_, anchor);
+  }
+  if (!portal_search_.advance(anchor, nodes)) return false;
+
+  const std::uint32_t cost = portal_search_.cost();
+  const bool is_near = cost < kNearCost || goal_->nearest_to(graph_->passage(), anchor) != nullptr;
+  if (is_near && find_near(graph_->passage(), graph_->congestion(), *goal_, from, anchor, cost, nodes, route))
+    return true;
+  route.clear();
+  portal_search_.write_hops(route.hops);
+  route.corners.push_back({from});
+  route.reached = anchor;
+  refine(*graph_, *goal_, hops, nodes, route);
+  return true;
+}
+
+void RouteFinder::find(const PortalGraph& graph, const GoalCells& goal, Vec2 from, Cell anchor, Route& route) {
+  int nodes = std::numeric_limits<int>::max();
+  begin(graph, goal);
+  advance(from, anchor, kAllHops, nodes, route);
+}
+
+void RouteFinder::append_turns(const Grid& grid, Route& route) {
+  std::vector<Corner>& corners = route.corners;
+  for (const Cell turn : turns_) {
+    const Vec2 point = grid.centre(turn);
+    const std::size_t count = corners.size();
+    if (count > 1 && !corners.back().link) {
+      const Vec2 onward = point - corners.back().point;
+      const Vec2 before = corners.back().point - corners[count - 2].point;
+      if (onward == Vec2{}) continue;
+      if (!corners[count - 2].link && cross(before, onward) == 0 && dot(before, onward) > 0) corners.pop_back();
+    }
+    corners.push_back({point});
+  }
+  turns_.clear();
+}
+
+bool RouteFinder::refine(const PortalGraph& graph, const GoalCells& goal, int hops, int& nodes, Route& route) {
+  const Passage& passage = graph.passage();
+  const Grid& grid = passage.grid();
+  turns_.clear();
+  // It never stops at the far end of a link, since the choice of lane depends on what follows.
+  for (bool after_link = false; route.next_hop < route.hops.size() && (hops > 0 || after_link); --hops) {
+    const Hop& hop = route.hops[route.next_hop++];
+    const int tile = grid.tile_of(route.reached);
+    const int end = graph.ways(tile).end_at(local_index(hop.exit));
+    if (end < 0 || passage.region(hop.exit) != passage.region(route.reached) || !is_open(passage, hop)) return false;
+    graph.ways(tile).trace(local_index(route.reached), end, grid.first_cell(tile), turns_);
+    append_turns(grid, route);
+    route.corners.back().link = hop.link;
+    route.reached = hop.entry;
+    after_link = hop.link.has_value();
+  }
+
+  if (route.next_hop < route.hops.size()) {
+    route.corners.push_back({grid.centre(route.reached)});
+    nodes -= kNodesPerTurn * static_cast<int>(route.corners.size());
+    pull_taut(passage, route.corners);
+  } else {
+    const int tile = grid.tile_of(route.reached);
+    const int end = graph.ways(tile).end_at(local_index(route.reached));
+    const GoalCell* last = goal.nearest_to(passage, route.reached);
+    if (end < 0 || last == nullptr) return false;
+    graph.ways(tile).trace(last->cell, end, grid.first_cell(tile), turns_);
+    std::ranges::reverse(turns_);
+    append_turns(grid, route);
+    nodes -= kNodesPerTurn * static_cast<int>(route.corners.size());
+    finish(passage, goal, route);
+  }
+  if (!passage.lanes().empty()) choose_lanes(passage, goal.goals(), route);
+  return true;
+}
+
+bool RouteFinder::find_near(const Passage& passage, const Congestion* congestion, const GoalCells& goal, Vec2 from,
+                            Cell anchor, std::uint32_t bound, int& nodes, Route& route) {
+  turns_ = near_search_.find(passage, congestion, anchor, goal, bound, nodes);
+  if (turns_.empty()) return false;
+  nodes -= kNodesPerTurn * static_cast<int>(turns_.size());
+  route.clear();
+  route.corners.push_back({from});
+  append_turns(passage.grid(), route);
+  finish(passage, goal, route);
+  return true;
+}
+
+void RouteFinder::find_quick(const PortalGraph& graph, const GoalCells& goal, Vec2 from, Cell anchor, Route& route) {
+  const Passage& passage = graph.passage();
+  const Grid& grid = passage.grid();
+  const int tile = grid.tile_of(anchor);
+  const PassageTile& cells = passage.tile(tile);
+  const Vec2 nearest = nearest_in(goal.goals(), from);
+  const Cell target = grid.cell_at(nearest);
+  route.clear();
+  route.corners.push_back({from});
+  if (goal.nearest_to(passage, anchor) != nullptr && passage.can_walk(from, nearest)) {
+    route.corners.push_back({nearest});
+    return;
+  }
+  int best = -1;
+  std::uint32_t least = kUnreached;
+  for (int end = 0; end < std::ssize(cells.portals); ++end) {
+    const Portal& portal = cells.portals[end];
+    const Cell beyond = grid.first_cell(tile) + local_cell(portal.cell) + step_offset(portal.step);
+    // The rest of the way counts double, or a portal close behind the agent would look as good as one ahead.
+    const std::uint32_t cost = octile_cost(anchor, beyond) + 2 * octile_cost(beyond, target);
+    if (cost >= least || cells.regions[portal.cell] != cells.regions[local_index(anchor)]) continue;
+    least = cost;
+    best = end;
+  }
+  if (best < 0) return;
+  turns_.clear();
+  graph.ways(tile).trace(local_index(anchor), best, grid.first_cell(tile), turns_);
+  turns_.push_back(turns_.back() + step_offset(cells.portals[best].step));
+  append_turns(grid, route);
+  // Back to the centre of its own cell is seldom the way to start.
+  if (route.corners.size() > 2 && passage.can_walk(from, route.corners[2].point))
+    route.corners.erase(route.corners.begin() + 1);
+}
+
+}  // namespace droveway

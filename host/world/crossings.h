@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "host/ground/passage.h"
+#include "host/world/status_log.h"
+
+namespace droveway {
+
+// The agents that are on links. Each is carried straight to the far end, whatever it is ordered meanwhile.
+class Crossings {
+ public:
+  Crossings(const Ground& ground, Tables& tables, StatusLog& log, float tick_rate)
+      : ground_(ground), tables_(tables), log_(log), tick_rate_(tick_rate) {}
+
+  // Returns false if the link is full or closed to the agent, which has to wait.
+  bool enter(Handle agent, const Lane& lane);
+  // Takes an agent off its link where it is, if it is on one.
+  void abandon(Handle agent);
+  // Where the agent stands, or is about to. Plans start from there.
+  [[nodiscard]] Vec2 footing(Handle agent) const {
+    return tables_.traits[agent].on_link ? crossings_.at(agent).to : tables_.states[agent].position;
+  }
+
+  // Before a tick's commands: hands back those that have landed, and adds them to `landed`.
+  void release(std::vector<Handle>& landed);
+  // Before the back end steps.
+  void carry();
+
+ private:
+  struct Crossing {
+    LinkId link = 0;
+    Vec2 to;
+    std::uint32_t ticks_left = 0;
+    bool is_instant = false;
+    bool has_begun = false;
+  };
+
+  void end(Handle agent);
+
+  const Ground& ground_;
+  Tables& tables_;
+  StatusLog& log_;
+  float tick_rate_;
+  std::map<Handle, Crossing> crossings_;
+  std::map<LinkId, std::uint32_t> loads_;
+};
+
+}  // namespace droveway

@@ -1,0 +1,132 @@
+#include <fmt/core.h>
+
+#include "host/checks.h"
+#include "host/limits.h"
+#include "host/shape_math.h"
+#include "host/world/engine.h"
+
+namespace droveway {
+namespace {
+
+const Link& find_link(const Ground& ground, std::string_view field, LinkId id) {
+  const auto found = ground.links().find(id);
+  if (found == ground.links().end())
+    throw InputError(Refusal::kUnknownId, fmt::format("{}: there is no link {}", field, id));
+  return found->second;
+}
+
+void check_room_for_ends(const Ground& ground, const SetLink& command) {
+  const float near = kTileSide * ground.grid().cell_size;
+  for (const Vec2 end : {command.link.from, command.link.to}) {
+    const Box bounds = bounds_of_end(command.link, end);
+    int count = 0;
+    for (const auto& [id, other] : ground.links()) {
+      for (const Vec2 other_end : {other.from, other.to}) {
+        if (length(other_end - end) > near + other.width + command.link.width) continue;
+        if (id != command.id && distance_between(bounds, bounds_of_end(other, other_end)) < near) ++count;
+      }
+    }
+    if (count >= limits::kLinkEndsNearby) {
+      throw InputError(Refusal::kOverLimit,
+                       fmt::format("set_link: {} links already end within {} m of ({}, {}), which is the limit", count,
+                                   near, end.x, end.y));
+    }
+  }
+}
+
+}  // namespace
+
+void World::Engine::apply(const AddObstacle& command) {
+  check_area("add_obstacle.shape", command.shape);
+  check_velocity("add_obstacle.velocity", command.velocity);
+  if (has_obstacle(command.id)) {
+    throw InputError(Refusal::kDuplicateId, fmt::format("add_obstacle.id: obstacle {} already exists", command.id));
+  }
+  if (command.velocity == Vec2{}) {
+    terrain_.ground().add_obstacle(command.id, command.shape);
+  } else {
+    check_can_move("add_obstacle.shape", command.shape);
+    moving_.add(command.id, command.shape, command.velocity);
+  }
+}
+
+void World::Engine::apply(const MoveObstacle& command) {
+  check_obstacle_exists("move_obstacle.id", command.id);
+  check_velocity("move_obstacle.velocity", command.velocity);
+  if (command.shape) {
+    check_area("move_obstacle.shape", *command.shape);
+    check_can_move("move_obstacle.shape", *command.shape);
+  } else if (terrain_.ground().has_obstacle(command.id)) {
+    check_can_move("move_obstacle.id", terrain_.ground().shape_of(command.id));
+  }
+  moving_.move(command);
+}
+
+void World::Engine::apply(const RemoveObstacle& command) {
+  check_obstacle_exists("remove_obstacle.id", command.id);
+  if (terrain_.ground().has_obstacle(command.id)) {
+    terrain_.ground().remove_obstacle(command.id);
+  } else {
+    moving_.remove(command.id);
+  }
+}
+
+void World::Engine::apply(const SetArea& command) {
+  check_area("set_area.shape", command.area.shape);
+  check_cost("set_area.cost", command.area.cost);
+  if (command.area.open_to > kEveryFaction)
+    throw InputError(Refusal::kInvalidValue, "set_area.open_to names a faction above 15");
+  terrain_.ground().set_area(command.id, command.area);
+}
+
+void World::Engine::apply(const RemoveArea& command) {
+  if (!terrain_.ground().areas().all().contains(command.id)) {
+    throw InputError(Refusal::kUnknownId, fmt::format("remove_area.id: there is no area {}", command.id));
+  }
+  terrain_.ground().remove_area(command.id);
+}
+
+void World::Engine::apply(const SetProfile& command) {
+  check_faction("set_profile.faction", command.faction);
+  if (command.profile.cost) check_cost("set_profile.cost", *command.profile.cost);
+  terrain_.ground().set_profile(static_cast<Faction>(command.faction), command.kind, command.profile);
+}
+
+void World::Engine::apply(const SetLink& command) {
+  Ground& ground = terrain_.ground();
+  check_link("set_link", command.link, ground.bounds(), ground.grid().cell_size);
+  if (ground.links().size() >= limits::kLinks && !ground.links().contains(command.id)) {
+    throw InputError(Refusal::kOverLimit, fmt::format("set_link: a world holds at most {} links", limits::kLinks));
+  }
+  check_room_for_ends(ground, command);
+  ground.set_link(command.id, command.link);
+}
+
+void World::Engine::apply(const SwitchLink& command) {
+  Link link = find_link(terrain_.ground(), "switch_link.id", command.id);
+  link.off = !command.on;
+  terrain_.ground().set_link(command.id, link);
+}
+
+void World::Engine::apply(const RemoveLink& command) {
+  find_link(terrain_.ground(), "remove_link.id", command.id);
+  terrain_.ground().remove_link(command.id);
+}
+
+bool World::Engine::has_obstacle(ObstacleId id) const {
+  return terrain_.ground().has_obstacle(id) || moving_.all().contains(id);
+}
+
+void World::Engine::check_obstacle_exists(std::string_view field, ObstacleId id) const {
+  if (!has_obstacle(id)) throw InputError(Refusal::kUnknownId, fmt::format("{}: there is no obstacle {}", field, id));
+}
+
+void World::Engine::check_can_move(std::string_view field, const Shape& shape) const {
+  const auto [low, high] = bounds_of(shape);
+  const float most = limits::kMovingObstacleCells * settings_.grid.cell_size;
+  if (high.x - low.x > most || high.y - low.y > most) {
+    throw InputError(Refusal::kOverLimit, fmt::format("{}: a moving obstacle may be at most {} across", field, most));
+  }
+}
+
+}  // namespace droveway

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+
+#include "host/routes/goal_cells.h"
+
+namespace droveway {
+
+// Keeps its memory.
+void clear(FieldBatch& batch);
+
+// Adds a field on these sorted tiles, and fills in a row of `cells` for each, ready to be solved.
+void add_to_batch(const Passage& passage, const GoalCells& goal, std::span<const int> tiles,
+                  std::span<const std::int32_t> rows, Table<FieldTile>& cells, FieldBatch& batch);
+
+}  // namespace droveway

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "host/input_error.h"
+#include "host/routes/route.h"
+#include "host/world/commands.h"
+
+// What a game can ask a world between ticks. Fields mirror proto/droveway/v1/queries.proto, which documents them.
+namespace droveway {
+
+// The agent, real or imagined, that a query is for.
+struct Asker {
+  float radius = 0;
+  std::uint32_t faction = 0;
+};
+
+struct FindPath {
+  Asker asker;
+  Vec2 from;
+  Vec2 to;
+  float corner_rounding = 0;
+};
+
+struct IsReachable {
+  Asker asker;
+  Vec2 from;
+  Vec2 to;
+};
+
+struct NearestPoint {
+  Asker asker;
+  Vec2 point;
+};
+
+struct Raycast {
+  Asker asker;  // its radius may be 0
+  Vec2 from;
+  Vec2 to;
+};
+
+struct RandomPoint {
+  Asker asker;
+  Vec2 from;
+  std::uint64_t seed = 0;
+  std::optional<float> within;
+};
+
+struct AgentsIn {
+  Shape area;
+};
+
+using Query = std::variant<FindPath, IsReachable, NearestPoint, Raycast, RandomPoint, AgentsIn>;
+
+struct Answer {
+  Refusal refusal = Refusal::kNone;
+  std::string message;
+  bool found = false;  // a whole path, a point, a wall in the ray's way, or any agent
+  std::vector<Corner> path;
+  float cost = 0;  // of the path
+  std::optional<Vec2> point;
+  std::optional<Vec2> normal;  // of the wall that a ray hit
+  std::vector<AgentId> agents;
+};
+
+}  // namespace droveway

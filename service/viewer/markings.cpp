@@ -1,0 +1,38 @@
+#include "service/viewer/markings.h"
+
+#include <algorithm>
+
+#include "kernels/core/lanes.h"
+
+namespace droveway {
+namespace {
+
+constexpr Colour kCheap = 0xC9C2A8;
+constexpr Colour kPlain = 0x6F86AB;
+constexpr Colour kDear = 0x8A7B2E;
+constexpr Colour kRestricted = 0xE0605A;
+constexpr Colour kLink = 0x5EDCE6;
+constexpr Colour kLinkOff = 0x566379;
+
+Colour colour_of(const Area& area) {
+  if (area.open_to != kEveryFaction) return kRestricted;
+  return area.cost < 1 ? kCheap : (area.cost > 1 ? kDear : kPlain);
+}
+
+Polygon outline_of(const Link& link) {
+  const Vec2 aside = left_of(unit(link.to - link.from)) * std::max(link.width / 2, 0.25F);
+  const Vec2 shoulder = link.one_way ? link.to + (link.from - link.to) * 0.25F : link.to;
+  return {{link.from + aside, link.from - aside, shoulder - aside, link.to, shoulder + aside}};
+}
+
+}  // namespace
+
+std::vector<Marking> markings_of(const Inspector& inspector) {
+  std::vector<Marking> markings;
+  for (const SetArea& set : inspector.areas()) markings.push_back({set.area.shape, colour_of(set.area)});
+  for (const SetLink& set : inspector.links())
+    markings.push_back({outline_of(set.link), set.link.off ? kLinkOff : kLink});
+  return markings;
+}
+
+}  // namespace droveway
