@@ -59,7 +59,11 @@ void PortalGraph::build_ways(int tile, Others others) {
   }
   const auto twin =
       std::ranges::find_if(others, [&](const PortalGraph* other) { return other->ways(tile).layout() == layout; });
-  own.ways = twin != others.end() ? (*twin)->tiles_[tile].ways : std::make_shared<TileWays>(std::move(layout));
+  if (twin != others.end()) {
+    own.ways = (*twin)->tiles_[tile].ways;
+  } else {
+    own.ways = std::make_shared<const TileWays>(std::move(layout));
+  }
 }
 
 void PortalGraph::number_nodes() {

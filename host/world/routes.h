@@ -65,7 +65,7 @@ class Routes final : private SearchScheduler::Searches {
   void aim(Journey& journey);
 
   void follow(Journey& journey, std::uint64_t tick, float tick_rate);
-  void review(Journey& journey, std::uint64_t turn, float tick_rate);
+  void review(Journey& journey, std::uint64_t turn, float turns_per_second);
   // Returns true if the agent is at a link's start.
   bool take_link(Journey& journey);
   void cut_corners(Journey& journey) const;

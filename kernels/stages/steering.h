@@ -148,6 +148,12 @@ DW_SHARED Vec2 way_home(const AgentState& state, const AgentTraits& traits, floa
   return traits.max_acceleration > 0 ? capped(velocity, root(traits.max_acceleration * distance)) : velocity;
 }
 
+// The Intent::flags that owe nothing to other agents.
+DW_SHARED std::int32_t own_flags(const AgentState& state, const AgentTraits& traits, const Wish& wish) {
+  return static_cast<std::int32_t>(faction_bit(traits.faction)) | (wish.stray ? kIsStray : 0) |
+         (state.status == Status::kStuck ? kIsStuck : 0);
+}
+
 DW_SHARED void steer(const TickView& view, int slot) {
   constexpr int kTicksToFallAsleep = 8;
   const TickSettings& settings = view.settings;
@@ -181,8 +187,7 @@ DW_SHARED void steer(const TickView& view, int slot) {
   const bool in_traffic = settings.crowd_rules && under_way;
   const float max_change = traits.max_acceleration > 0 ? traits.max_acceleration / settings.tick_rate : kHuge;
   const Vec2 corner = in_traffic ? corner_ahead(view, plan, state, traits, wish.velocity) : Vec2{kHuge, kHuge};
-  std::int32_t flags = (wish.stray ? kIsStray : 0) | (state.status == Status::kStuck ? kIsStuck : 0);
-  flags |= static_cast<std::int32_t>(faction_bit(traits.faction));
+  std::int32_t flags = own_flags(state, traits, wish);
   if (in_traffic && has_goal(plan.mode)) flags |= kWatchesTraffic;
   if (in_traffic && (state.in_queue || nears_narrows(ground_for(view, traits), body, wish.velocity))) flags |= kInQueue;
   view.bodies[slot] = body;
