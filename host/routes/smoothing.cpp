@@ -52,9 +52,7 @@ bool slide(const Passage& passage, Vec2& corner, Vec2 toward, Vec2 other) {
     return length(corner - other) + length(stride) - length(corner + stride - other) >= least_gain;
   };
   const auto take = [&](Vec2 stride) {
-    const float cost =
-        passage.has_weights() ? passage.cost_along(other, corner) + passage.cost_along(corner, corner + stride) : 0;
-    if (!can_cut(passage, other, corner + stride, cost)) return false;
+    if (!can_cut_corner(passage, other, corner, corner + stride)) return false;
     corner = corner + stride;
     return true;
   };
@@ -97,6 +95,11 @@ bool can_cut(const Passage& passage, Vec2 from, Vec2 to, float cost) {
          passage.can_walk(from, to);
 }
 
+bool can_cut_corner(const Passage& passage, Vec2 from, Vec2 corner, Vec2 to) {
+  const float cost = passage.has_weights() ? passage.cost_along(from, corner) + passage.cost_along(corner, to) : 0;
+  return can_cut(passage, from, to, cost);
+}
+
 void pull_taut(const Passage& passage, std::vector<Corner>& corners) {
   if (corners.size() < 3) return;
   drop_corners(passage, corners);
@@ -107,12 +110,8 @@ void pull_taut(const Passage& passage, std::vector<Corner>& corners) {
     Corner corner = corners[index];
     if (!before.link && !corner.link) {
       const Vec2 after = corners[index + 1].point;
-      if (slide(passage, corner.point, before.point, after)) {
-        const float cost = passage.has_weights() ? passage.cost_along(before.point, corner.point) +
-                                                       passage.cost_along(corner.point, after)
-                                                 : 0;
-        if (can_cut(passage, before.point, after, cost)) continue;
-      }
+      const bool is_loose = slide(passage, corner.point, before.point, after);
+      if (is_loose && can_cut_corner(passage, before.point, corner.point, after)) continue;
       slide(passage, corner.point, after, before.point);
     }
     corners[kept++] = corner;

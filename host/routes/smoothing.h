@@ -9,6 +9,8 @@ namespace droveway {
 
 // True if a straight walk can replace one that costs `cost`: it is clear, and no dearer.
 bool can_cut(const Passage& passage, Vec2 from, Vec2 to, float cost);
+// The same, in place of the two legs by way of `corner`.
+bool can_cut_corner(const Passage& passage, Vec2 from, Vec2 corner, Vec2 to);
 
 // Drops the corners that can be cut, so that the way runs at any angle. Its ends and links stay.
 // Congestion is left out: it decides which side of a wall to pass, but a crowd would lock up on a corner in the open.

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <map>
 #include <numbers>
-#include <tuple>
 #include <utility>
 
 #include "host/ground/places.h"

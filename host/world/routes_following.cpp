@@ -96,12 +96,13 @@ void Routes::cut_corners(Journey& journey) const {
   const Vec2 position = tables_.states[journey.agent].position;
   std::vector<Corner>& corners = journey.route.corners;
   while (corners.size() > 1 && !corners[0].link) {
-    const float cost =
-        passage.cost_along(position, corners[0].point) + passage.cost_along(corners[0].point, corners[1].point);
     // Close to the corner, a cut over dearer ground is too short to matter.
     const float distance = length(corners[0].point - position);
     const bool is_close = distance < tables_.traits[journey.agent].radius;
-    if (distance >= kOnTheSpot && !can_cut(passage, position, corners[1].point, is_close ? kHuge : cost)) return;
+    const Vec2 next = corners[1].point;
+    const bool cuts = distance < kOnTheSpot || (is_close ? passage.can_walk(position, next)
+                                                         : can_cut_corner(passage, position, corners[0].point, next));
+    if (!cuts) return;
     corners.erase(corners.begin());
   }
 }
@@ -118,8 +119,7 @@ void Routes::slide_corner(Journey& journey) const {
   for (int halving = 0; halving < kHalvings; ++halving) {
     stride /= 2;
     const Vec2 further = corner + unit(leg) * stride;
-    if (can_cut(passage, position, further, passage.cost_along(position, corner) + passage.cost_along(corner, further)))
-      corner = further;
+    if (can_cut_corner(passage, position, corner, further)) corner = further;
   }
 }
 
