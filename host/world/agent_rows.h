@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "kernels/backend.h"
+
+// What the tables alone say of agents.
+namespace droveway {
+
+// The first rows of the table of plans. They need no order of their own.
+enum FixedPlan : std::uint8_t { kRestPlan, kHoldPlan, kDrivePlan, kObstaclePlan };
+
+// False for an unused row, and for a disc of a moving obstacle.
+inline bool is_agent(const Tables& tables, Handle handle) {
+  return handle < tables.states.size() && tables.states[handle].status != Status::kAbsent &&
+         tables.traits[handle].plan != kObstaclePlan;
+}
+
+// The agent must fly.
+inline Vec3 place_in_air(const Tables& tables, Handle agent) {
+  return tables.flights[tables.flight_rows[agent]].position;
+}
+
+// The mean of the agents' positions.
+inline Vec2 middle_of(const Tables& tables, std::span<const Handle> agents) {
+  Vec<double> sum;
+  for (const Handle agent : agents)
+    sum = sum + Vec<double>{tables.states[agent].position.x, tables.states[agent].position.y};
+  const auto count = static_cast<double>(agents.size());
+  return {static_cast<float>(sum.x / count), static_cast<float>(sum.y / count)};
+}
+
+}  // namespace droveway
