@@ -1,0 +1,218 @@
+/* Droveway's C API, for a world on a server or in this process. droveway/world.h wraps it for C++.
+ *
+ * Units are metres and seconds; the ground is x, y, and z is up. Zero in a struct means the default, and a null string
+ * is an empty one. Use a world from one thread at a time. Later releases add functions, enum values and members at the
+ * end of DwFrame, and change nothing else. */
+#ifndef DROVEWAY_DROVEWAY_H
+#define DROVEWAY_DROVEWAY_H
+
+/* NOLINTBEGIN(modernize-*,readability-identifier-naming,performance-enum-size,readability-enum-initial-value) */
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum DwResult {
+  DW_OK = 0,
+  DW_INVALID = 1,     /* a bad argument, file or snapshot */
+  DW_UNREACHABLE = 2, /* the server did not answer in time; the same call may be made again */
+  DW_SUPERSEDED = 3,  /* another writer has attached to the world */
+  DW_UNKNOWN_WORLD = 4,
+  DW_WORLD_EXISTS = 5,
+  DW_DENIED = 6, /* the token is missing, unknown or not for this */
+  DW_OVER_LIMIT = 7,
+  DW_FAILED = 8
+} DwResult;
+
+/* Why this thread's last call failed, for people to read. Valid until its next failure. */
+const char* dw_last_error(void);
+
+/* ---- Geometry ---- */
+
+typedef struct DwVec3 {
+  float x, y, z;
+  bool has_z; /* z picks a floor or a flyer's height, and is otherwise ignored */
+} DwVec3;
+
+typedef enum DwShapeKind { DW_POINT = 0, DW_BOX = 1, DW_CIRCLE = 2, DW_POLYGON = 3, DW_SPHERE = 4 } DwShapeKind;
+
+typedef struct DwShape {
+  DwShapeKind kind;
+  DwVec3 a; /* the point, the centre, or any corner of a box */
+  DwVec3 b; /* the opposite corner */
+  float radius;
+  float height;
+  const DwVec3* points; /* of a polygon */
+  size_t point_count;
+} DwShape;
+
+typedef enum DwAxes { DW_Y_UP = 1, DW_Z_UP = 2, DW_GODOT = 3, DW_UNITY = 4, DW_UNREAL = 5 } DwAxes;
+
+/* Positions and velocities convert alike, as meshes do on import. Both results have has_z set. */
+DwVec3 dw_from_engine(DwAxes axes, float x, float y, float z);
+DwVec3 dw_to_engine(DwAxes axes, float x, float y, float z);
+/* Multiply the engine's radii and speeds by this. */
+float dw_metres_per_unit(DwAxes axes);
+
+/* ---- Worlds ---- */
+
+typedef struct DwWorld DwWorld;
+
+/* Where a world runs. */
+typedef struct DwHost {
+  const char* address;     /* HOST:PORT; empty for this process */
+  const char* token;       /* from the server's --tokens file */
+  const char* tls_ca;      /* PEM text: who signed the server's certificate. Giving it turns TLS on */
+  const char* tls_cert;    /* PEM text, for mutual TLS */
+  const char* tls_key;     /* likewise */
+  double patience_seconds; /* how long a call is tried before DW_UNREACHABLE; 30 */
+  int32_t threads;         /* in this process; every core */
+  bool use_gpu;            /* in this process: take a GPU if one passes the comparison with the CPU */
+} DwHost;
+
+typedef struct DwSettings {
+  const char* world_id;   /* a random one */
+  DwVec3 min, max;        /* the ground's corners, unless level_file or json gives a map */
+  float cell_size;        /* 0.5, or the level's own */
+  float tick_rate;        /* 30 */
+  const char* level_file; /* anything that `droveway import` reads or writes; it is read in this process */
+  const char* json;       /* a droveway.v1.World in proto3 JSON, merged over the above */
+} DwSettings;
+
+DwResult dw_create(const DwHost* host, const DwSettings* settings, DwWorld** world);
+/* Takes over a world on a server, at whatever tick it is. Its last writer gets DW_SUPERSEDED from then on. */
+DwResult dw_attach(const DwHost* host, const char* world_id, DwWorld** world);
+/* Makes a world from what dw_save gave, on any host. */
+DwResult dw_restore(const DwHost* host, const char* world_id, const void* snapshot, size_t size, DwWorld** world);
+/* Takes the world off its server. The handle must still be closed. */
+DwResult dw_delete(DwWorld* world);
+/* Frees the handle, which may be null. A world on a server stays there. */
+void dw_close(DwWorld* world);
+
+const char* dw_world_id(const DwWorld* world);
+uint64_t dw_tick(const DwWorld* world);
+
+/* ---- Commands: each is copied, and waits for the next step, which judges it ---- */
+
+/* Give a group or ids. */
+typedef struct DwAgents {
+  const char* group;
+  const uint64_t* ids;
+  size_t id_count;
+} DwAgents;
+
+typedef struct DwSpawn {
+  uint64_t first_id;
+  const char* group;
+  float radius;
+  float max_speed;
+  float max_acceleration;
+  uint32_t priority;
+  uint32_t faction;
+  bool flies;
+} DwSpawn;
+
+enum { DW_REMOVE_ON_ARRIVAL = 1, DW_KEEP_FORMATION = 2, DW_URGENT = 4 };
+
+DwResult dw_spawn(DwWorld* world, const DwSpawn* spawn, const DwVec3* positions, size_t count);
+DwResult dw_scatter(DwWorld* world, const DwSpawn* spawn, uint32_t count, const DwShape* area, uint64_t seed);
+DwResult dw_despawn(DwWorld* world, const DwAgents* agents);
+DwResult dw_teleport(DwWorld* world, const DwAgents* agents, DwVec3 position);
+DwResult dw_move(DwWorld* world, const DwAgents* agents, const DwShape* goal, uint32_t flags);
+DwResult dw_follow(DwWorld* world, const DwAgents* agents, uint64_t target_id, float range);
+DwResult dw_stop(DwWorld* world, const DwAgents* agents);
+DwResult dw_hold(DwWorld* world, const DwAgents* agents);
+DwResult dw_drive(DwWorld* world, const DwAgents* agents, DwVec3 velocity);
+DwResult dw_steer(DwWorld* world, const DwAgents* agents, DwVec3 preferred_velocity);
+DwResult dw_add_obstacle(DwWorld* world, uint64_t id, const DwShape* shape);
+DwResult dw_move_obstacle(DwWorld* world, uint64_t id, const DwShape* shape, DwVec3 velocity);
+DwResult dw_remove_obstacle(DwWorld* world, uint64_t id);
+/* Any droveway.v1.Command, as in a scene file. */
+DwResult dw_send_json(DwWorld* world, const char* command);
+
+/* ---- Stepping. The values of these two enums are the protos' ---- */
+
+typedef enum DwStatus {
+  DW_STATUS_IDLE = 1,
+  DW_STATUS_MOVING = 2,
+  DW_STATUS_ARRIVED = 3,
+  DW_STATUS_PARTIAL = 4,
+  DW_STATUS_UNREACHABLE = 5,
+  DW_STATUS_HOLDING = 6,
+  DW_STATUS_DRIVEN = 7,
+  DW_STATUS_PENDING = 8,
+  DW_STATUS_STUCK = 9
+} DwStatus;
+
+typedef enum DwEventKind {
+  DW_EVENT_ARRIVED = 1,
+  DW_EVENT_UNREACHABLE = 2,
+  DW_EVENT_PUSHED_OUT = 3,
+  DW_EVENT_ORDERED = 4,
+  DW_EVENT_ROUTE_FOUND = 5,
+  DW_EVENT_NEAREST_PLACE = 6,
+  DW_EVENT_GOAL_MOVED = 7,
+  DW_EVENT_TARGET_LOST = 8,
+  DW_EVENT_STUCK = 9,
+  DW_EVENT_UNSTUCK = 10,
+  DW_EVENT_DISPLACED = 11,
+  DW_EVENT_ENTERED_LINK = 12,
+  DW_EVENT_LEFT_LINK = 13
+} DwEventKind;
+
+typedef struct DwEvent {
+  int32_t kind;   /* a DwEventKind; skip one that you do not know */
+  int32_t status; /* a DwStatus, after the event */
+  uint64_t agent_id;
+  uint64_t link_id;
+  DwVec3 position;
+} DwEvent;
+
+/* A command that changed nothing. */
+typedef struct DwRefusal {
+  uint32_t command; /* its place among the step's commands, from 0 */
+  int32_t code;     /* a droveway.v1.Refusal */
+  const char* message;
+} DwRefusal;
+
+/* Each column has agent_count entries, in ascending id. On flat ground the z columns hold zeros. */
+typedef struct DwFrame {
+  uint64_t tick;
+  uint64_t state_hash;
+  size_t agent_count;
+  const uint64_t* id;
+  const int32_t* status;
+  const float *x, *y, *z;
+  const float *vx, *vy, *vz;
+  const float *facing_x, *facing_y, *facing_z;
+  const DwEvent* events;
+  size_t event_count;
+  const DwRefusal* refusals;
+  size_t refusal_count;
+} DwFrame;
+
+/* Applies the queued commands and advances one tick. The frame is valid until the world's next step or its closing.
+ * After DW_UNREACHABLE the next call finishes that same step, and newer commands wait for the one after it. After any
+ * other failure, the step's commands are dropped. */
+DwResult dw_step(DwWorld* world, const DwFrame** frame);
+
+/* ---- Questions see the world as of the last step. An answer is valid until the world's next question ---- */
+
+/* The corners, with both ends; none if there is no route. */
+DwResult dw_find_path(DwWorld* world, DwVec3 from, DwVec3 to, float radius, uint32_t faction, const DwVec3** corners,
+                      size_t* count);
+/* Any droveway.v1.Query, for a droveway.v1.Answer. */
+DwResult dw_query_json(DwWorld* world, const char* query, const char** answer);
+/* A sentence on why an agent is not moving. It can cost a search of the whole map. */
+DwResult dw_explain(DwWorld* world, uint64_t agent_id, const char** text);
+DwResult dw_save(DwWorld* world, const void** snapshot, size_t* size);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*,readability-identifier-naming,performance-enum-size,readability-enum-initial-value) */
+
+#endif

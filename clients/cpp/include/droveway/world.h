@@ -1,0 +1,201 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "droveway/droveway.h"
+
+// Droveway's C++20 API. It is all inline, so only C types cross into the library. droveway.h documents each call.
+namespace droveway::client {
+
+using Event = DwEvent;
+using Host = DwHost;
+using Refusal = DwRefusal;
+using Settings = DwSettings;
+using Spawn = DwSpawn;
+
+class Error : public std::runtime_error {
+ public:
+  explicit Error(DwResult result) : std::runtime_error(dw_last_error()), result_(result) {}
+  [[nodiscard]] DwResult result() const { return result_; }
+
+ private:
+  DwResult result_;
+};
+
+struct Vec3 : DwVec3 {
+  Vec3() : DwVec3{} {}
+  Vec3(float at_x, float at_y) : DwVec3{at_x, at_y, 0, false} {}
+  Vec3(float at_x, float at_y, float at_z) : DwVec3{at_x, at_y, at_z, true} {}
+  Vec3(DwVec3 other) : DwVec3(other) {}
+};
+
+inline Vec3 from_engine(DwAxes axes, float x, float y, float z) { return dw_from_engine(axes, x, y, z); }
+inline Vec3 to_engine(DwAxes axes, Vec3 ours) { return dw_to_engine(axes, ours.x, ours.y, ours.z); }
+
+struct Shape {
+  DwShapeKind kind = DW_POINT;
+  Vec3 a;
+  Vec3 b;
+  float radius = 0;
+  float height = 0;
+  std::vector<DwVec3> points;
+};
+
+inline Shape point(Vec3 at) { return {DW_POINT, at, {}, 0, 0, {}}; }
+inline Shape box(Vec3 corner, Vec3 opposite) { return {DW_BOX, corner, opposite, 0, 0, {}}; }
+inline Shape circle(Vec3 center, float radius) { return {DW_CIRCLE, center, {}, radius, 0, {}}; }
+inline Shape sphere(Vec3 center, float radius) { return {DW_SPHERE, center, {}, radius, 0, {}}; }
+inline Shape polygon(const std::vector<Vec3>& points) {
+  return {DW_POLYGON, {}, {}, 0, 0, {points.begin(), points.end()}};
+}
+
+// A group's name, an id or several: "red", 7 or {7, 8}.
+struct Agents {
+  Agents(const char* name) : group(name) {}
+  Agents(std::string name) : group(std::move(name)) {}
+  Agents(std::uint64_t id) : ids{id} {}
+  Agents(std::initializer_list<std::uint64_t> list) : ids(list) {}
+  Agents(std::vector<std::uint64_t> list) : ids(std::move(list)) {}
+
+  std::string group;
+  std::vector<std::uint64_t> ids;
+};
+
+// A view of memory that the world owns until its next step.
+struct Frame {
+  std::uint64_t tick = 0;
+  std::uint64_t state_hash = 0;
+  std::span<const std::uint64_t> id;
+  std::span<const std::int32_t> status;
+  std::span<const float> x, y, z;
+  std::span<const float> vx, vy, vz;
+  std::span<const float> facing_x, facing_y, facing_z;
+  std::span<const Event> events;
+  std::span<const Refusal> refusals;
+};
+
+// Every call throws Error. A world on a server stays there until `destroy`, so that a match outlives a crashed game.
+class World {
+ public:
+  static World create(const Host& host, const Settings& settings) { return open(dw_create, &host, &settings); }
+  static World attach(const Host& host, const std::string& id) { return open(dw_attach, &host, id.c_str()); }
+  static World restore(const Host& host, std::string_view snapshot, const std::string& id = "") {
+    return open(dw_restore, &host, id.c_str(), snapshot.data(), snapshot.size());
+  }
+  void destroy() { call(dw_delete); }
+
+  [[nodiscard]] std::string id() const { return dw_world_id(handle_.get()); }
+  [[nodiscard]] std::uint64_t tick() const { return dw_tick(handle_.get()); }
+
+  void spawn(const Spawn& spawn, const std::vector<Vec3>& positions) {
+    const std::vector<DwVec3> plain(positions.begin(), positions.end());
+    call(dw_spawn, &spawn, plain.data(), plain.size());
+  }
+  void scatter(const Spawn& spawn, std::uint32_t count, const Shape& area, std::uint64_t seed = 0) {
+    const DwShape shape = view(area);
+    call(dw_scatter, &spawn, count, &shape, seed);
+  }
+  void despawn(const Agents& agents) { order(dw_despawn, agents); }
+  void teleport(const Agents& agents, Vec3 position) { order(dw_teleport, agents, position); }
+  void move(const Agents& agents, const Shape& goal, std::uint32_t flags = 0) {
+    const DwShape shape = view(goal);
+    order(dw_move, agents, &shape, flags);
+  }
+  void follow(const Agents& agents, std::uint64_t target, float range = 0) { order(dw_follow, agents, target, range); }
+  void stop(const Agents& agents) { order(dw_stop, agents); }
+  void hold(const Agents& agents) { order(dw_hold, agents); }
+  void drive(const Agents& agents, Vec3 velocity) { order(dw_drive, agents, velocity); }
+  void steer(const Agents& agents, Vec3 preferred_velocity) { order(dw_steer, agents, preferred_velocity); }
+  void add_obstacle(std::uint64_t obstacle, const Shape& pose) {
+    const DwShape shape = view(pose);
+    call(dw_add_obstacle, obstacle, &shape);
+  }
+  void move_obstacle(std::uint64_t obstacle, const Shape& pose, Vec3 velocity = {}) {
+    const DwShape shape = view(pose);
+    call(dw_move_obstacle, obstacle, &shape, velocity);
+  }
+  void remove_obstacle(std::uint64_t obstacle) { call(dw_remove_obstacle, obstacle); }
+  void send_json(const std::string& command) { call(dw_send_json, command.c_str()); }
+
+  Frame step() {
+    const DwFrame* frame = nullptr;
+    call(dw_step, &frame);
+    const auto column = [frame](auto* first) { return std::span(first, frame->agent_count); };
+    return {.tick = frame->tick,
+            .state_hash = frame->state_hash,
+            .id = column(frame->id),
+            .status = column(frame->status),
+            .x = column(frame->x),
+            .y = column(frame->y),
+            .z = column(frame->z),
+            .vx = column(frame->vx),
+            .vy = column(frame->vy),
+            .vz = column(frame->vz),
+            .facing_x = column(frame->facing_x),
+            .facing_y = column(frame->facing_y),
+            .facing_z = column(frame->facing_z),
+            .events = {frame->events, frame->event_count},
+            .refusals = {frame->refusals, frame->refusal_count}};
+  }
+
+  std::vector<Vec3> find_path(Vec3 from, Vec3 to, float radius, std::uint32_t faction = 0) {
+    const DwVec3* corners = nullptr;
+    std::size_t count = 0;
+    call(dw_find_path, from, to, radius, faction, &corners, &count);
+    return {corners, corners + count};
+  }
+  std::string query_json(const std::string& query) {
+    const char* answer = nullptr;
+    call(dw_query_json, query.c_str(), &answer);
+    return answer;
+  }
+  std::string explain(std::uint64_t agent) {
+    const char* text = nullptr;
+    call(dw_explain, agent, &text);
+    return text;
+  }
+  std::string save() {
+    const void* snapshot = nullptr;
+    std::size_t size = 0;
+    call(dw_save, &snapshot, &size);
+    return {static_cast<const char*>(snapshot), size};
+  }
+
+ private:
+  explicit World(DwWorld* handle) : handle_(handle, dw_close) {}
+
+  static void check(DwResult result) {
+    if (result != DW_OK) throw Error(result);
+  }
+  static DwShape view(const Shape& shape) {
+    return {shape.kind, shape.a, shape.b, shape.radius, shape.height, shape.points.data(), shape.points.size()};
+  }
+  template <class Function, class... Arguments>
+  static World open(Function function, Arguments... arguments) {
+    DwWorld* handle = nullptr;
+    check(function(arguments..., &handle));
+    return World(handle);
+  }
+  template <class Function, class... Arguments>
+  void call(Function function, Arguments... arguments) {
+    check(function(handle_.get(), arguments...));
+  }
+  template <class Function, class... Arguments>
+  void order(Function function, const Agents& agents, Arguments... arguments) {
+    const DwAgents whom{agents.group.c_str(), agents.ids.data(), agents.ids.size()};
+    call(function, &whom, arguments...);
+  }
+
+  std::unique_ptr<DwWorld, void (*)(DwWorld*)> handle_;
+};
+
+}  // namespace droveway::client

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clients/cpp/src/session.h"
+
+struct DwWorld {
+  std::string id;
+  std::uint64_t tick = 0;
+  std::unique_ptr<droveway::client::Session> session;
+  google::protobuf::RepeatedPtrField<droveway::v1::Command> queued;
+  // A step that the server may or may not have made, and that must therefore be sent again as it was.
+  std::optional<droveway::v1::StepRequest> unanswered;
+
+  // The last frame, and what it points into.
+  DwFrame frame{};
+  droveway::v1::StepResponse reply;
+  std::vector<float> zeros;
+  std::vector<DwEvent> events;
+  std::vector<DwRefusal> refusals;
+
+  // The last question's answer.
+  std::string answer;
+  std::vector<DwVec3> corners;
+};

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "droveway/droveway.h"
+#include "droveway/v1/service.pb.h"
+
+namespace droveway::client {
+
+// One world, wherever it runs. Exactly one of the first three calls comes before any other.
+class Session {
+ public:
+  virtual ~Session() = default;
+
+  virtual void create(const v1::World& settings) = 0;
+  // These two return the world's tick.
+  virtual std::uint64_t attach() = 0;
+  virtual std::uint64_t restore(std::string_view snapshot) = 0;
+
+  // The caller fills in a request's own fields, and the session those that name the world and its writer.
+  virtual void step(v1::StepRequest& request, v1::StepResponse& reply) = 0;
+  virtual v1::QueryResponse query(v1::QueryRequest request) = 0;
+  virtual v1::ExplainResponse explain(v1::ExplainRequest request) = 0;
+  virtual std::string save() = 0;
+  virtual void destroy() = 0;
+};
+
+std::unique_ptr<Session> local_session(const DwHost& host);
+// Throws Failure if no server answers.
+std::unique_ptr<Session> remote_session(const DwHost& host, const std::string& world_id);
+
+}  // namespace droveway::client

@@ -1,0 +1,94 @@
+using System.Runtime.InteropServices;
+
+[assembly: System.Runtime.CompilerServices.DisableRuntimeMarshalling]
+
+namespace Droveway;
+
+/// <summary>droveway.h, declaration for declaration.</summary>
+internal static unsafe partial class Native
+{
+    const string Library = "libdroveway.so.1";
+
+    internal record struct Shape(int Kind, Vec3 A, Vec3 B, float Radius, float Height, nint Points, nuint PointCount);
+    internal record struct Agents(nint Group, nint Ids, nuint IdCount);
+    internal record struct Refusal(int Command, int Code, nint Message);
+    internal record struct Host(
+        nint Address, nint Token, nint TlsCa, nint TlsCert, nint TlsKey, double Patience, int Threads, bool UseGpu);
+    internal record struct Settings(
+        nint WorldId, Vec3 Min, Vec3 Max, float CellSize, float TickRate, nint LevelFile, nint Json);
+    internal record struct Spawn(
+        ulong FirstId, nint Group, float Radius, float MaxSpeed, float MaxAcceleration, uint Priority, uint Faction,
+        bool Flies);
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct Frame
+    {
+        public ulong Tick, StateHash;
+        public nuint AgentCount;
+        public ulong* Id;
+        public Status* Status;
+        public float* X, Y, Z, Vx, Vy, Vz, FacingX, FacingY, FacingZ;
+        public Event* Events;
+        public nuint EventCount;
+        public Refusal* Refusals;
+        public nuint RefusalCount;
+    }
+
+    internal sealed class Handle() : SafeHandle(0, ownsHandle: true)
+    {
+        public override bool IsInvalid => handle == 0;
+
+        protected override bool ReleaseHandle()
+        {
+            dw_close(handle);
+            return true;
+        }
+    }
+
+    internal static string Text(nint utf8) => Marshal.PtrToStringUTF8(utf8) ?? "";
+
+    internal static void Check(Result result)
+    {
+        if (result != Result.Ok) throw new DrovewayException(result, Text(dw_last_error()));
+    }
+
+    [LibraryImport(Library)] internal static partial nint dw_last_error();
+    [LibraryImport(Library)] internal static partial Vec3 dw_from_engine(Axes axes, float x, float y, float z);
+    [LibraryImport(Library)] internal static partial Vec3 dw_to_engine(Axes axes, float x, float y, float z);
+    [LibraryImport(Library)] internal static partial float dw_metres_per_unit(Axes axes);
+    [LibraryImport(Library)]
+    internal static partial Result dw_create(in Host host, in Settings settings, out Handle world);
+    [LibraryImport(Library)] internal static partial Result dw_attach(in Host host, nint id, out Handle world);
+    [LibraryImport(Library)]
+    internal static partial Result dw_restore(in Host host, nint id, nint snapshot, nuint size, out Handle world);
+    [LibraryImport(Library)] internal static partial Result dw_delete(Handle world);
+    [LibraryImport(Library)] internal static partial void dw_close(nint world);
+    [LibraryImport(Library)] internal static partial nint dw_world_id(Handle world);
+    [LibraryImport(Library)] internal static partial ulong dw_tick(Handle world);
+    [LibraryImport(Library)]
+    internal static partial Result dw_spawn(Handle world, in Spawn spawn, nint positions, nuint count);
+    [LibraryImport(Library)]
+    internal static partial Result dw_scatter(Handle world, in Spawn spawn, uint count, in Shape area, ulong seed);
+    [LibraryImport(Library)] internal static partial Result dw_despawn(Handle world, in Agents agents);
+    [LibraryImport(Library)] internal static partial Result dw_teleport(Handle world, in Agents agents, Vec3 position);
+    [LibraryImport(Library)]
+    internal static partial Result dw_move(Handle world, in Agents agents, in Shape goal, MoveFlags flags);
+    [LibraryImport(Library)]
+    internal static partial Result dw_follow(Handle world, in Agents agents, ulong target, float range);
+    [LibraryImport(Library)] internal static partial Result dw_stop(Handle world, in Agents agents);
+    [LibraryImport(Library)] internal static partial Result dw_hold(Handle world, in Agents agents);
+    [LibraryImport(Library)] internal static partial Result dw_drive(Handle world, in Agents agents, Vec3 velocity);
+    [LibraryImport(Library)] internal static partial Result dw_steer(Handle world, in Agents agents, Vec3 velocity);
+    [LibraryImport(Library)] internal static partial Result dw_add_obstacle(Handle world, ulong id, in Shape shape);
+    [LibraryImport(Library)]
+    internal static partial Result dw_move_obstacle(Handle world, ulong id, in Shape shape, Vec3 velocity);
+    [LibraryImport(Library)] internal static partial Result dw_remove_obstacle(Handle world, ulong id);
+    [LibraryImport(Library)] internal static partial Result dw_send_json(Handle world, nint command);
+    [LibraryImport(Library)] internal static partial Result dw_step(Handle world, out Frame* frame);
+    [LibraryImport(Library)] internal static partial Result dw_query_json(Handle world, nint query, out nint answer);
+    [LibraryImport(Library)] internal static partial Result dw_explain(Handle world, ulong agent, out nint text);
+    [LibraryImport(Library)] internal static partial Result dw_save(Handle world, out byte* snapshot, out nuint size);
+    [LibraryImport(Library)]
+    internal static partial Result dw_find_path(
+        Handle world, Vec3 from, Vec3 to, float radius, uint faction, out Vec3* corners, out nuint count);
+}

@@ -1,0 +1,108 @@
+using static Droveway.Native;
+
+namespace Droveway;
+
+/// <summary>
+/// A world on a server or in this process; droveway.h documents each call. Use it from one thread at a time.
+/// Commands wait for the next step. A world on a server stays there until <see cref="Delete"/>.
+/// </summary>
+public sealed unsafe class World : IDisposable
+{
+    readonly Handle handle;
+    readonly Frame frame = new();
+
+    World(Handle handle) => this.handle = handle;
+
+    public static World Create(Host host, Settings settings)
+    {
+        using Pins pins = new();
+        Check(dw_create(pins.Of(host), pins.Of(settings), out var handle));
+        return new(handle);
+    }
+
+    public static World Attach(Host host, string id)
+    {
+        using Pins pins = new();
+        Check(dw_attach(pins.Of(host), pins.Of(id), out var handle));
+        return new(handle);
+    }
+
+    public static World Restore(Host host, byte[] snapshot, string? id = null)
+    {
+        using Pins pins = new();
+        Check(dw_restore(pins.Of(host), pins.Of(id), pins.Of(snapshot), (nuint)snapshot.Length, out var handle));
+        return new(handle);
+    }
+
+    public void Delete() => Check(dw_delete(handle));
+    public void Dispose() => handle.Dispose();
+
+    public string Id => Kept(Text(dw_world_id(handle)));
+    public ulong Tick => dw_tick(handle);
+
+    public void Spawn(Spawn spawn, params Vec3[] positions) =>
+        Send(pins => dw_spawn(handle, pins.Of(spawn), pins.Of(positions), (nuint)positions.Length));
+    public void Scatter(Spawn spawn, uint count, Shape area, ulong seed = 0) =>
+        Send(pins => dw_scatter(handle, pins.Of(spawn), count, pins.Of(area), seed));
+    public void Despawn(Agents agents) => Send(pins => dw_despawn(handle, pins.Of(agents)));
+    public void Teleport(Agents agents, Vec3 position) => Send(pins => dw_teleport(handle, pins.Of(agents), position));
+    public void Move(Agents agents, Shape goal, MoveFlags flags = MoveFlags.None) =>
+        Send(pins => dw_move(handle, pins.Of(agents), pins.Of(goal), flags));
+    public void Follow(Agents agents, ulong target, float range = 0) =>
+        Send(pins => dw_follow(handle, pins.Of(agents), target, range));
+    public void Stop(Agents agents) => Send(pins => dw_stop(handle, pins.Of(agents)));
+    public void Hold(Agents agents) => Send(pins => dw_hold(handle, pins.Of(agents)));
+    public void Drive(Agents agents, Vec3 velocity) => Send(pins => dw_drive(handle, pins.Of(agents), velocity));
+    public void Steer(Agents agents, Vec3 velocity) => Send(pins => dw_steer(handle, pins.Of(agents), velocity));
+    public void AddObstacle(ulong id, Shape shape) => Send(pins => dw_add_obstacle(handle, id, pins.Of(shape)));
+    public void MoveObstacle(ulong id, Shape shape, Vec3 velocity = default) =>
+        Send(pins => dw_move_obstacle(handle, id, pins.Of(shape), velocity));
+    public void RemoveObstacle(ulong id) => Check(dw_remove_obstacle(handle, id));
+    public void SendJson(string command) => Send(pins => dw_send_json(handle, pins.Of(command)));
+
+    public Frame Step()
+    {
+        Check(dw_step(handle, out var stepped));
+        frame.Read(*stepped);
+        return Kept(frame);
+    }
+
+    /// <summary>The corners, with both ends; none if there is no route.</summary>
+    public Vec3[] FindPath(Vec3 from, Vec3 to, float radius, uint faction = 0)
+    {
+        Check(dw_find_path(handle, from, to, radius, faction, out var corners, out var count));
+        return Kept(new ReadOnlySpan<Vec3>(corners, (int)count).ToArray());
+    }
+
+    public string QueryJson(string query)
+    {
+        using Pins pins = new();
+        Check(dw_query_json(handle, pins.Of(query), out var answer));
+        return Kept(Text(answer));
+    }
+
+    public string Explain(ulong agent)
+    {
+        Check(dw_explain(handle, agent, out var text));
+        return Kept(Text(text));
+    }
+
+    public byte[] Save()
+    {
+        Check(dw_save(handle, out var snapshot, out var size));
+        return Kept(new ReadOnlySpan<byte>(snapshot, checked((int)size)).ToArray());
+    }
+
+    static void Send(Func<Pins, Result> command)
+    {
+        using Pins pins = new();
+        Check(command(pins));
+    }
+
+    // The handle's finaliser must not free an answer while it is being copied.
+    T Kept<T>(T copy)
+    {
+        GC.KeepAlive(handle);
+        return copy;
+    }
+}

@@ -1,0 +1,32 @@
+"""Client for Droveway, a crowd simulation service. Units are metres and seconds; the ground is x, y, and z is up."""
+
+from .axes import Axes
+from .connection import Server
+from .errors import DrovewayError, Superseded, Unreachable
+from .frame import Event, EventKind, Frame, Refusal, Status
+from .maps import flat_map, grid_map, load_map, mesh_map
+from .shapes import Point, box, circle, polygon, sphere
+from .world import World
+
+__all__ = [
+    "Axes",
+    "DrovewayError",
+    "Event",
+    "EventKind",
+    "Frame",
+    "Point",
+    "Refusal",
+    "Server",
+    "Status",
+    "Superseded",
+    "Unreachable",
+    "World",
+    "box",
+    "circle",
+    "flat_map",
+    "grid_map",
+    "load_map",
+    "mesh_map",
+    "polygon",
+    "sphere",
+]

@@ -1,0 +1,184 @@
+"""Commands, which wait for the next step. The protos describe each field."""
+
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Literal, TypeAlias, TypedDict
+
+from typing_extensions import Unpack
+
+from .shapes import Point, shape_of, vec3
+from .v1 import commands_pb2 as pb
+from .v1.world_pb2 import Shape
+
+Agents: TypeAlias = str | int | Iterable[int]
+"""A group's name, one id or several."""
+
+
+class Manner(TypedDict, total=False):
+    priority: int
+    max_acceleration: float
+    layers: int
+    avoids: int
+    faction: int
+
+
+def _agents(agents: Agents) -> pb.Agents:
+    if isinstance(agents, str):
+        return pb.Agents(group=agents)
+    return pb.Agents(ids=[int(agents)] if isinstance(agents, (int, Integral)) else map(int, agents))
+
+
+class Commands:
+    def __init__(self) -> None:
+        self._queued: list[pb.Command] = []
+
+    def send(self, command: pb.Command) -> None:
+        """Queues a command that is already a message."""
+        self._queued.append(command)
+
+    def spawn(
+        self,
+        first_id: int,
+        positions: Iterable[Point],
+        *,
+        radius: float,
+        max_speed: float,
+        group: str = "",
+        flies: bool = False,
+        **manner: Unpack[Manner],
+    ) -> None:
+        """Adds an agent at each position, with ids from first_id up."""
+        spawn = pb.Spawn(first_id=first_id, group=group, radius=radius, max_speed=max_speed, flies=flies, **manner)
+        spawn.positions.extend(map(vec3, positions))
+        self.send(pb.Command(spawn=spawn))
+
+    def scatter(
+        self,
+        first_id: int,
+        count: int,
+        area: Shape,
+        *,
+        radius: float,
+        max_speed: float,
+        group: str = "",
+        flies: bool = False,
+        seed: int = 0,
+        **manner: Unpack[Manner],
+    ) -> None:
+        """Adds agents at free places in an area."""
+        spawn = pb.Spawn(first_id=first_id, group=group, radius=radius, max_speed=max_speed, flies=flies, **manner)
+        spawn.scatter.CopyFrom(pb.Scatter(count=count, area=area, seed=seed))
+        self.send(pb.Command(spawn=spawn))
+
+    def change(
+        self, agents: Agents, *, radius: float | None = None, max_speed: float | None = None, **manner: Unpack[Manner]
+    ) -> None:
+        self.send(pb.Command(change=pb.Change(agents=_agents(agents), radius=radius, max_speed=max_speed, **manner)))
+
+    def teleport(self, agents: Agents, position: Point) -> None:
+        self.send(pb.Command(teleport=pb.Teleport(agents=_agents(agents), position=vec3(position))))
+
+    def despawn(self, agents: Agents) -> None:
+        self.send(pb.Command(despawn=pb.Despawn(agents=_agents(agents))))
+
+    def move(
+        self,
+        agents: Agents,
+        goal: Shape | Point,
+        *,
+        remove_on_arrival: bool = False,
+        keep_formation: bool = False,
+        urgent: bool = False,
+        other_goals: Iterable[Shape | Point] = (),
+        snap_distance: float | None = None,
+        planner: Literal["flow_field", "a_star"] | None = None,
+    ) -> None:
+        move = pb.Move(
+            agents=_agents(agents),
+            goal=shape_of(goal),
+            remove_on_arrival=remove_on_arrival,
+            keep_formation=keep_formation,
+            urgent=urgent,
+            other_goals=map(shape_of, other_goals),
+            snap_distance=snap_distance,
+            planner=f"PLANNER_{planner.upper()}" if planner else None,
+        )
+        self.send(pb.Command(move=move))
+
+    def follow(self, agents: Agents, target_id: int, *, range: float = 0) -> None:
+        self.send(pb.Command(follow=pb.Follow(agents=_agents(agents), target_id=target_id, range=range)))
+
+    def stop(self, agents: Agents) -> None:
+        """Drops the order; the agents give way to others."""
+        self.send(pb.Command(stop=pb.Stop(agents=_agents(agents))))
+
+    def hold(self, agents: Agents) -> None:
+        """The agents stand still and never yield."""
+        self.send(pb.Command(hold=pb.Hold(agents=_agents(agents))))
+
+    def drive(self, agents: Agents, velocity: Point) -> None:
+        """The agents move at this velocity, and yield only to walls."""
+        self.send(pb.Command(drive=pb.Drive(agents=_agents(agents), velocity=vec3(velocity))))
+
+    def steer(self, agents: Agents, preferred_velocity: Point) -> None:
+        """The agents aim for this velocity, and still avoid."""
+        self.send(pb.Command(steer=pb.Steer(agents=_agents(agents), preferred_velocity=vec3(preferred_velocity))))
+
+    def add_obstacle(self, id: int, shape: Shape, *, velocity: Point | None = None, kind: int = 0) -> None:
+        moving = None if velocity is None else vec3(velocity)
+        self.send(pb.Command(add_obstacle=pb.AddObstacle(id=id, shape=shape, velocity=moving, kind=kind)))
+
+    def move_obstacle(self, id: int, shape: Shape | None = None, *, velocity: Point | None = None) -> None:
+        moving = None if velocity is None else vec3(velocity)
+        self.send(pb.Command(move_obstacle=pb.MoveObstacle(id=id, shape=shape, velocity=moving)))
+
+    def remove_obstacle(self, id: int) -> None:
+        self.send(pb.Command(remove_obstacle=pb.RemoveObstacle(id=id)))
+
+    def set_area(
+        self, id: int, shape: Shape, *, cost: float | None = None, kind: int = 0, open_to: Iterable[int] = ()
+    ) -> None:
+        self.send(pb.Command(set_area=pb.SetArea(id=id, shape=shape, cost=cost, kind=kind, open_to=open_to)))
+
+    def remove_area(self, id: int) -> None:
+        self.send(pb.Command(remove_area=pb.RemoveArea(id=id)))
+
+    def set_profile(
+        self, faction: int, kind: int, *, cost: float | None = None, barred: bool = False, ignored: bool = False
+    ) -> None:
+        profile = pb.SetProfile(faction=faction, kind=kind, cost=cost, barred=barred, ignored=ignored)
+        self.send(pb.Command(set_profile=profile))
+
+    def set_link(
+        self,
+        id: int,
+        start: Point,
+        end: Point,
+        *,
+        width: float = 0,
+        cost: float | None = None,
+        duration: float | None = None,
+        capacity: int = 0,
+        one_way: bool = False,
+        off: bool = False,
+        open_to: Iterable[int] = (),
+    ) -> None:
+        link = pb.SetLink(
+            id=id,
+            to=vec3(end),
+            width=width,
+            cost=cost,
+            duration=duration,
+            capacity=capacity,
+            one_way=one_way,
+            off=off,
+            open_to=open_to,
+        )
+        getattr(link, "from").CopyFrom(vec3(start))
+        self.send(pb.Command(set_link=link))
+
+    def switch_link(self, id: int, on: bool) -> None:
+        self.send(pb.Command(switch_link=pb.SwitchLink(id=id, on=on)))
+
+    def remove_link(self, id: int) -> None:
+        self.send(pb.Command(remove_link=pb.RemoveLink(id=id)))

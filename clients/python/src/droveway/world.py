@@ -1,0 +1,174 @@
+"""A world on a server, and its one writer."""
+
+import logging
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from numpy.typing import NDArray
+from typing_extensions import Self
+
+from . import snapshots
+from .commands import Commands
+from .connection import LARGEST_REPLY_BYTES, Connection, Server
+from .errors import DrovewayError, Unreachable
+from .frame import Frame
+from .shapes import Point, vec3
+from .v1 import service_pb2 as pb
+from .v1 import world_pb2
+from .v1.answers_pb2 import Answer, Explanation
+from .v1.frame_pb2 import StepResponse
+from .v1.queries_pb2 import Asker, FindPath, Query
+
+_log = logging.getLogger("droveway")
+
+
+class World(Commands):
+    """Make one with create, attach or restore. Use it from one thread at a time.
+
+    The end of a `with` block deletes the world, unless an exception ends it: the match is then left for attach.
+    """
+
+    def __init__(self, server: Server | str, world_id: str) -> None:
+        super().__init__()
+        self.id = world_id or uuid.uuid4().hex
+        self._connection = Connection(Server(server) if isinstance(server, str) else server, self.id)
+        self._tick = 0
+        self._epoch = 0
+        self._unanswered: pb.StepRequest | None = None
+
+    @classmethod
+    def create(
+        cls,
+        server: Server | str,
+        map: world_pb2.Map,
+        *,
+        world_id: str = "",
+        tick_rate: float = 30,
+        plain_orca: bool = False,
+        settle_seconds: float | None = None,
+        budgets: world_pb2.Budgets | None = None,
+    ) -> Self:
+        """Makes an empty world. With no id, it gets a random one."""
+        settings = world_pb2.World(map=map, tick_rate=tick_rate, settle_seconds=settle_seconds, budgets=budgets)
+        if plain_orca:
+            settings.avoidance = world_pb2.AVOIDANCE_PLAIN_ORCA
+        with cls(server, world_id)._opening() as world:
+            request = pb.CreateWorldRequest(world_id=world.id, world=settings)
+            world._connection.call("CreateWorld", request, pb.CreateWorldResponse, once=True)
+        return world
+
+    @classmethod
+    def attach(cls, server: Server | str, world_id: str) -> Self:
+        """Takes a world over, at whatever tick it is. Its last writer gets Superseded from then on."""
+        with cls(server, world_id)._opening() as world:
+            claim = world._connection.call("ClaimWorld", pb.ClaimWorldRequest(world_id=world_id), pb.ClaimWorldResponse)
+            world._epoch, world._tick = claim.epoch, claim.tick
+            if claim.free_running:
+                request = pb.SetClockRequest(world_id=world_id, epoch=claim.epoch)
+                world._tick = world._connection.call("SetClock", request, pb.SetClockResponse).tick
+        return world
+
+    @classmethod
+    def restore(cls, server: Server | str, snapshot: bytes, *, world_id: str = "") -> Self:
+        """Makes a world from what `save` gave."""
+        with cls(server, world_id)._opening() as world:
+            world._tick = snapshots.upload(world._connection, world.id, snapshot)
+        return world
+
+    @property
+    def tick(self) -> int:
+        return self._tick
+
+    def step(self, ticks: int = 1) -> Frame:
+        """Applies the queued commands and advances. Refused commands are logged, and listed in the frame.
+
+        After Unreachable, the next call finishes that same step, and newer commands wait for the one after it.
+        After any other error, the step's commands are dropped.
+        """
+        if self._unanswered is None:
+            self._unanswered = pb.StepRequest(
+                world_id=self.id,
+                tick=self._tick,
+                epoch=self._epoch,
+                ticks=ticks,
+                commands=self._queued,
+                max_reply_bytes=LARGEST_REPLY_BYTES,
+            )
+            self._queued = []
+        request = self._unanswered
+        try:
+            reply = self._connection.call("Step", request, StepResponse)
+        except Unreachable:
+            raise
+        except DrovewayError:
+            self._unanswered = None
+            raise
+        self._tick, self._unanswered = reply.tick, None
+        frame = Frame(reply, request.commands)
+        for refusal in frame.refusals:
+            _log.warning("world %s refused a command at tick %d: %s", self.id, request.tick, refusal.message)
+        return frame
+
+    def rewind(self, tick: int) -> None:
+        """Goes back to a recent tick, and drops the queued commands."""
+        request = pb.RewindRequest(world_id=self.id, epoch=self._epoch, tick=tick)
+        self._connection.call("Rewind", request, pb.RewindResponse)
+        self._tick, self._queued, self._unanswered = tick, [], None
+
+    def save(self) -> bytes:
+        return snapshots.download(self._connection, self.id)
+
+    def query(self, *queries: Query) -> list[Answer]:
+        """Like every question, it sees the world as of the last step, without the queued commands."""
+        request = pb.QueryRequest(world_id=self.id, queries=queries)
+        return list(self._connection.call("Query", request, pb.QueryResponse).answers)
+
+    def find_path(self, start: Point, end: Point, *, radius: float, faction: int = 0) -> NDArray[np.float32] | None:
+        """Rows of x, y and z, with both ends; or None if there is no route."""
+        path = FindPath(asker=Asker(radius=radius, faction=faction), to=vec3(end))
+        getattr(path, "from").CopyFrom(vec3(start))
+        (answer,) = self.query(Query(path=path))
+        if answer.refusal:
+            raise DrovewayError(answer.message, "REASON_INVALID_REQUEST")
+        corners = [(corner.point.x, corner.point.y, corner.point.z) for corner in answer.path]
+        return np.array(corners, dtype=np.float32) if answer.found else None
+
+    def explain(self, agent_id: int) -> Explanation:
+        """Why an agent is not moving. It can cost a search of the whole map, so do not ask on every tick."""
+        request = pb.ExplainRequest(world_id=self.id, agent_ids=[agent_id])
+        return self._connection.call("Explain", request, pb.ExplainResponse).explanations[0]
+
+    def close(self) -> None:
+        """Disconnects, and leaves the world on the server."""
+        self._connection.close()
+
+    def delete(self) -> None:
+        request = pb.DeleteWorldRequest(world_id=self.id, epoch=self._epoch)
+        try:
+            self._connection.call("DeleteWorld", request, pb.DeleteWorldResponse)
+        except DrovewayError as error:
+            # An attempt whose reply was lost may have deleted it.
+            if error.reason != "REASON_UNKNOWN_WORLD":
+                raise
+        finally:
+            self.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if failure is None:
+            self.delete()
+        else:
+            self.close()
+
+    @contextmanager
+    def _opening(self) -> Iterator[Self]:
+        try:
+            self._connection.greet()
+            yield self
+        except BaseException:
+            self.close()
+            raise

@@ -1,0 +1,77 @@
+// Uses every call of the C# client against the server at args[0]. csharp_test.py restarts that server when asked.
+using System.Numerics;
+using System.Runtime.CompilerServices;
+using Droveway;
+
+static void Expect(bool holds, [CallerArgumentExpression(nameof(holds))] string claim = "")
+{
+    if (!holds) throw new Exception($"not so: {claim}");
+}
+
+static Result ResultOf(Action call)
+{
+    try { call(); }
+    catch (DrovewayException error) { return error.Result; }
+    return Result.Ok;
+}
+
+static ulong Play(World world, ulong lastTick)
+{
+    while (true)
+    {
+        world.Spawn(new(1000 + world.Tick, 0.1f, 1), (-19 + 0.25f * world.Tick, 9));
+        var frame = world.Step();
+        Expect(frame.Refusals.Count == 0);
+        if (frame.Tick == lastTick) return frame.StateHash;
+    }
+}
+
+Host server = new(args[0]);
+Settings yard = new((-20, -10), (20, 10), WorldId: "yard");
+using World remote = World.Create(server, yard), local = World.Create(new(), yard);
+foreach (var each in new[] { remote, local })
+{
+    each.AddObstacle(1, Shape.Polygon((0, -10), (1, -10), (1, 3), (0, 3)));
+    each.Scatter(new(1, 0.4f, 3, "crowd"), 40, Shape.Box((-12, -5), (-2, 5)), seed: 7);
+    each.Move("crowd", Shape.Circle((12, 0), 3));
+    Play(each, 30);
+}
+Console.WriteLine("kill the server");
+Console.ReadLine();
+Expect(Play(remote, 60) == Play(local, 60));
+
+using var heir = World.Attach(server, remote.Id);
+Expect(ResultOf(() => remote.Step()) == Result.Superseded);
+using var copy = World.Restore(new(), heir.Save());
+Expect(Play(copy, 65) == Play(local, 65));
+heir.Delete();
+Expect(ResultOf(() => World.Attach(server, "yard")) == Result.UnknownWorld);
+
+using var world = World.Create(new() { Threads = 1 }, yard with { TickRate = 10 });
+world.Spawn(new(1, 0.4f, 3, "all"), (-15, 0), (-10, 0), (-5, 0), (0, 0), (5, 0), (10, 0));
+world.Hold("all");
+world.Drive(2, (0, 3));
+world.Steer(3, (0, -1));
+world.SendJson("""{"stop": {"agents": {"ids": [4]}}}""");
+world.Teleport(4, (0, 5));
+world.Despawn(new ulong[] { 5 });
+world.Follow(6, 1, 2);
+world.Stop(99);
+world.AddObstacle(1, Shape.Circle((15, 5), 1));
+world.MoveObstacle(1, Shape.Circle((15, 6), 1));
+world.RemoveObstacle(1);
+var stepped = world.Step();
+Expect(stepped.Ids is [1, 2, 3, 4, 6]);
+Expect(stepped.Statuses is [Status.Holding, Status.Driven, Status.Moving, Status.Idle, Status.Moving]);
+Expect(Math.Abs(stepped.Positions[1].Y - 0.3) < 1e-4 && Math.Abs(stepped.Velocities[2].Y + 1) < 1e-3);
+Expect(stepped.Positions[3] == new Vec3(0, 5, 0));
+Expect(stepped.Refusals is [{ Command: 8 } refusal] && refusal.Message.Contains("99"));
+Expect(stepped.Events.Any(it => it is { Kind: EventKind.Ordered, Status: Status.Driven, AgentId: 2 }));
+Expect(world.FindPath((-5, -8), (5, -8), 0.4f) is [{ X: -5 }, { X: 5 }]);
+Expect(world.Explain(99) == "There is no agent 99.");
+Expect(world.QueryJson("""{"agents_in": {"area": {"circle": {"center": {"y": 5}, "radius": 1}}}}""").Contains("\"4\""));
+
+Expect(Axes.Unreal.FromEngine(new(100, 200, 300)) == new Vec3(1, -2, 3) && Axes.Unreal.MetresPerUnit() == 0.01f);
+Expect(Axes.Unity.FromEngine(new(1, 2, 3)) == new Vec3(1, 3, 2));
+Expect(Axes.Godot.ToEngine((1, -3, 2)) == new Vector3(1, 2, 3));
+Console.WriteLine("done");
