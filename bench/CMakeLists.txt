@@ -1,7 +1,9 @@
 find_package(fmt REQUIRED)
 
 add_subdirectory(routes)
+add_subdirectory(air)
 add_subdirectory(fields)
+add_subdirectory(meshes)
 if(DROVEWAY_SERVICE)
   add_subdirectory(check)
   add_subdirectory(load)

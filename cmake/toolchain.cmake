@@ -7,6 +7,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 find_program(DROVEWAY_CCACHE ccache)
@@ -20,6 +21,8 @@ include(${CMAKE_CURRENT_LIST_DIR}/cuda.cmake)
 if(DROVEWAY_SANITIZE)
   add_compile_options(-fsanitize=${DROVEWAY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${DROVEWAY_SANITIZE})
+  # Instrumented code draws this warning falsely, by the megabyte.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endif()
 if(DROVEWAY_SANITIZE MATCHES undefined)
   # x86 and GPUs give different answers for a float that does not fit an int.

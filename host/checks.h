@@ -10,10 +10,11 @@
 namespace droveway {
 
 void check_range(std::string_view field, float value, float low, float high);
-void check_point(std::string_view field, Vec2 point);
-void check_shape(std::string_view field, const Shape& shape);
+void check_point(std::string_view field, Vec2 point, std::optional<float> z = {});
+void check_height(std::string_view field, std::optional<float> z);
+void check_shape(std::string_view field, const Shape& shape, const Elevation& z = {});
 // A shape that is not a point.
-void check_area(std::string_view field, const Shape& shape);
+void check_area(std::string_view field, const Shape& shape, const Elevation& z = {});
 void check_map(std::string_view field, const Map& map);
 void check_radius(std::string_view field, float radius, float cell_size);
 void check_faction(std::string_view field, std::uint32_t faction);

@@ -12,8 +12,8 @@ Box bounds_of(const Shape& shape) {
   if (const auto* point = std::get_if<Vec2>(&shape)) return {*point, *point};
   if (const auto* box = std::get_if<Box>(&shape)) return *box;
   if (const auto* circle = std::get_if<Circle>(&shape))
-    return widened({circle->center, circle->center}, circle->radius);
-  Box box{{kHuge, kHuge}, {-kHuge, -kHuge}};
+    return widened(Box{circle->center, circle->center}, circle->radius);
+  Box box = kHullOfNothing;
   for (const Vec2 point : std::get<Polygon>(shape).points) box = hull(box, {point, point});
   return box;
 }
@@ -84,13 +84,16 @@ const Vec2* corners_of(const Shape& shape) {
 
 Vec2 nearest_in(const Shape& shape, Vec2 point) { return nearest_in_goal(goal_of(shape), corners_of(shape), point); }
 
-Vec2 nearest_in(const Goals& goals, Vec2 point) {
-  Vec2 nearest = nearest_in(goals[0], point);
-  for (std::size_t index = 1; index < goals.size(); ++index) {
-    const Vec2 candidate = nearest_in(goals[index], point);
-    if (length_squared(candidate - point) < length_squared(nearest - point)) nearest = candidate;
-  }
-  return nearest;
+const Zone& nearest_goal(const Goals& goals, Spot spot) {
+  if (goals.size() == 1) return goals[0];
+  return *std::ranges::min_element(goals, {}, [&](const Zone& goal) {
+    return std::pair(!goal.band.holds(spot.z), length_squared(nearest_in(goal.shape, spot) - spot));
+  });
+}
+
+float distance_to(const Zone& zone, Spot spot) {
+  const float off = height_off(zone.band, spot.z);
+  return root(length_squared(nearest_in(zone.shape, spot) - spot) + off * off);
 }
 
 bool contains(const Shape& shape, Vec2 point) {
@@ -107,6 +110,10 @@ std::uint64_t hash_of(const Shape& shape) {
     for (const Vec2 point : polygon->points) hash = mix(hash, point);
   }
   return hash;
+}
+
+std::uint64_t hash_of(const Zone& zone) {
+  return zone.band == Band{} ? hash_of(zone.shape) : mix(hash_of(zone.shape), Vec2{zone.band.low, zone.band.high});
 }
 
 }  // namespace droveway

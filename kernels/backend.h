@@ -18,7 +18,7 @@ namespace droveway {
 struct Tables {
   // `readback` holds the tables that a back end may send back on every tick.
   explicit Tables(std::pmr::memory_resource* readback = std::pmr::get_default_resource())
-      : states(readback), facings(readback) {}
+      : states(readback), facings(readback), flights(readback) {}
 
   // By handle.
   Table<AgentState> states;
@@ -26,9 +26,15 @@ struct Tables {
   Table<Mark> marks;      // readable after Backend::fetch_marks
   Table<AgentTraits> traits;
 
+  // Empty in a world that has had no flyer.
+  Table<std::uint32_t> flight_rows;  // by handle: a flyer's row in these two
+  Table<Flight> flights;
+  Table<Course> courses;
+
   Table<Plan> plans;
   Table<Goal> goals;
   Table<Vec2> goal_corners;
+  Table<Tread> treads;  // by Grid::index_of; none for a map with no heights
   Table<Wall> walls;
   Table<WallRef> wall_refs;
   Table<Range> wall_buckets;
@@ -44,8 +50,9 @@ struct Tables {
 
   template <class Visit>
   void for_each(const Visit& visit) {
-    [&](auto&... table) { (visit(table), ...); }(states, facings, marks, traits, plans, goals, goal_corners, walls,
-                                                 wall_refs, wall_buckets, field_directory, field_tiles);
+    [&](auto&... table) { (visit(table), ...); }(states, facings, marks, traits, flight_rows, flights, courses, plans,
+                                                 goals, goal_corners, treads, walls, wall_refs, wall_buckets,
+                                                 field_directory, field_tiles);
   }
 };
 
@@ -53,15 +60,15 @@ struct Tables {
 struct FieldBatch {
   std::vector<PendingTile> tiles;
   std::vector<Range> fields;     // each field's run of `tiles`
-  std::vector<FieldLink> links;  // in ascending order of `from`, then `choice`
+  std::vector<FieldLink> links;  // in ascending order of `from`
 };
 
-enum Stage : std::uint8_t { kSort, kSteering, kLanes, kNeighbours, kOrca, kContacts, kAdvance, kStageCount };
+enum Stage : std::uint8_t { kSort, kSteering, kLanes, kNeighbours, kOrca, kContacts, kFlight, kAdvance, kStageCount };
 inline constexpr std::array<std::string_view, kStageCount> kStageNames{"sort", "steering", "lanes",  "neighbours",
-                                                                       "orca", "contacts", "advance"};
+                                                                       "orca", "contacts", "flight", "advance"};
 
 struct TickOutput {
-  std::uint64_t agents_hash = 0;
+  std::uint64_t agents_hash = 0;    // of all but flyers
   std::span<const Handle> noticed;  // agents that changed status, are astray or stand at a link, in no set order
   std::array<double, kStageCount> seconds{};
 };
@@ -91,7 +98,8 @@ class Backend {
   virtual void fetch_facings() = 0;
   virtual void fetch_marks() = 0;
 
-  // Moves every agent by one tick, and leaves the result in tables().states. `noticed` lasts until the next call.
+  // Moves every agent by one tick, and leaves the result in tables().states and flights. `noticed` lasts until the next
+  // call.
   virtual TickOutput step(const TickSettings& settings) = 0;
 };
 

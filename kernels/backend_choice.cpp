@@ -23,7 +23,7 @@ class GrowingBackend final : public Backend {
   void fetch_marks() override { current_->fetch_marks(); }
 
   TickOutput step(const TickSettings& settings) override {
-    if (!is_on_gpu_ && settings.agent_count >= gpu_from_agents_) {
+    if (!is_on_gpu_ && settings.agent_count + settings.air.flyer_count >= gpu_from_agents_) {
       current_->finish_field();
       current_ = make_cuda_backend(tables_);
       tables_->for_each([](auto& table) { table.edit(Range{0, table.size()}); });

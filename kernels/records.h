@@ -2,8 +2,10 @@
 
 #include <cstdint>
 
+#include "kernels/core/band.h"
 #include "kernels/core/grid.h"
 #include "kernels/core/vec.h"
+#include "kernels/flight_records.h"
 #include "kernels/status.h"
 
 // The plain records that the host and the back ends share.
@@ -31,8 +33,9 @@ struct alignas(32) AgentState {
   std::uint16_t still_ticks = 0;   // under way: since it set its Mark. At rest: since it was disturbed
   std::uint16_t homing_ticks = 0;  // how long it has been trying to get back to its own point
   Status status = Status::kAbsent;
-  std::uint8_t lane = 0;  // not 0 where its field takes a link: 1 + FieldLink::choice
+  std::uint8_t lane = 0;  // not 0 where its field takes a link: 1 + FieldLink::heading_y
   std::uint8_t notes = 0;
+  std::uint8_t floor = 0;
 };
 
 // A tick changes these two as well, but planning never reads them. They are kept apart so as to stay on a GPU.
@@ -66,7 +69,8 @@ struct alignas(16) AgentTraits {
   std::uint16_t avoids = kAllLayers;
   std::uint8_t priority = 0;
   Faction faction = 0;
-  bool on_link = false;     // the host carries it, and no stage sees it
+  bool on_link = false;  // the host carries it, and no stage sees it
+  bool flies = false;
   std::uint32_t group = 0;  // for the host alone; see Roster
 };
 
@@ -78,6 +82,7 @@ struct alignas(16) Goal {
   Vec2 max;
   float radius = 0;
   Range corners;  // of a polygon, in the table of goal corners
+  Band band;
 };
 
 enum class Mode : std::uint8_t {
@@ -129,6 +134,13 @@ struct Wall {
   // 0 stops everyone. Otherwise it stops only those that heed it: a holding agent has its layers here, and a barred
   // area the bits of the factions that it bars.
   std::uint32_t layers = 0;
+  Band band;  // it is no wall to those on a floor that passes over or under it
+};
+
+// One cell of one floor.
+struct alignas(8) Tread {
+  float height = 0;  // if it is not there, that of a nearby cell of the floor
+  bool is_there = false;
 };
 
 // A bucket of cells lists the walls near it, nearest first.
@@ -147,7 +159,7 @@ inline constexpr std::uint32_t kCellCost = 256;  // of crossing one cell of plai
 inline constexpr std::uint8_t kPlainWeight = 16;
 inline constexpr std::uint8_t kGoalWeight = 0;  // the cell's cost is given, and its agents head straight for the goal
 
-// As a heading_x, it says that the way on is a link. heading_y is then its FieldLink::choice.
+// As a heading_x, it says that the way on is a link. heading_y then tells apart the links out of the cell.
 inline constexpr std::int8_t kByLink = -128;
 
 struct alignas(8) FieldCell {
@@ -175,13 +187,15 @@ struct FieldLink {
   std::uint32_t from = 0;
   std::uint32_t to = 0;
   std::uint32_t cost = 1;  // at least 1
-  std::int8_t choice = 0;  // tells apart the links out of one cell; not negative
+  // For the cell at `from`, if this is its way on. A step to another floor has an ordinary heading.
+  std::int8_t heading_x = kByLink;
+  std::int8_t heading_y = 0;
 };
 
 // The same for every agent in a tick.
 struct TickSettings {
   Grid grid;
-  int agent_count = 0;  // the handles that are not kAbsent
+  int agent_count = 0;  // the handles that are not kAbsent, less the flyers
   float tick_rate = 30;
   bool crowd_rules = true;  // false is plain ORCA
   bool has_links = false;
@@ -191,6 +205,7 @@ struct TickSettings {
   float top_speed = 0;
   float largest_radius = 0;
   float mean_radius = 0;
+  AirSettings air;
 
   bool operator==(const TickSettings&) const = default;
 };

@@ -1,7 +1,7 @@
 # droveway_proto holds the messages, and droveway_grpc the service's stubs. A C++ client needs only these.
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/droveway/v1)
-foreach(name world commands queries view limits service scene journal)
+foreach(name map world commands queries view frame answers limits service scene journal)
   list(APPEND protos ${CMAKE_CURRENT_SOURCE_DIR}/droveway/v1/${name}.proto)
   list(APPEND message_files ${generated}/${name}.pb.cc ${generated}/${name}.pb.h)
 endforeach()

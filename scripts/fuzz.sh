@@ -7,9 +7,9 @@ seconds=${1:?give the seconds for each target}
 targets=("${@:2}")
 ((${#targets[@]} > 0)) || targets=(commands scene map snapshot journal)
 
-scripts/install_packages.sh build test clang-22 libclang-rt-22-dev zstd
+scripts/install_packages.sh build test clang-22 libclang-rt-22-dev
 cmake --preset fuzz --log-level=WARNING
-cmake --build build-fuzz --target droveway-fuzz
+cmake --build build-fuzz --target droveway-fuzz snapshot-seeds
 
 # seed TARGET FOLDER
 seed() {
@@ -19,8 +19,8 @@ seed() {
         tests/fuzz/commands.txt
       ;;
     scene) cp scenes/*.json "$2" ;;
-    map) cp scenes/*.map "$2" ;;
-    snapshot) tail --bytes=+25 tests/snapshot/fixtures/world-1.snapshot | head --bytes=-8 | zstd --decompress >"$2/world" ;;
+    map) cp scenes/*.map scenes/*.obj tests/fuzz/levels/* tests/service/fixtures/*.map.json "$2" ;;
+    snapshot) build-fuzz/bin/snapshot-seeds "$2" ;;
     journal) cp tests/service/fixtures/*.journal "$2" ;;
     *) echo "fuzz: there is no target $1" >&2 && exit 2 ;;
   esac

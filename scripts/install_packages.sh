@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian or Ubuntu packages that are missing.
-# An argument is a set (build, test, browser or lint) or the name of one package.
+# An argument is a set (build, test, browser, package or lint) or the name of one package.
 set -euo pipefail
 
 wanted=()
@@ -9,10 +9,11 @@ for name in "$@"; do
     build)
       wanted+=(cmake ninja-build g++ ccache libgrpc++-dev protobuf-compiler-grpc protobuf-compiler libprotobuf-dev
         libtbb-dev libcli11-dev libspdlog-dev libfmt-dev libxxhash-dev libzstd-dev libpng-dev zlib1g-dev
-        nlohmann-json3-dev libssl-dev prometheus-cpp-dev libcpp-httplib-dev pkgconf)
+        nlohmann-json3-dev libssl-dev prometheus-cpp-dev libcpp-httplib-dev pkgconf librecast-dev libtinyobjloader-dev
+        libpugixml-dev libtomlplusplus-dev)
       ;;
     test)
-      wanted+=(libgtest-dev libgmock-dev libboost-context-dev libthrust-dev librecast-dev patchelf openssl haproxy)
+      wanted+=(libgtest-dev libgmock-dev libboost-context-dev libthrust-dev patchelf openssl haproxy python3-venv)
       ;;
     browser)
       # Ubuntu has Chromium only as a snap. Without one, the replay page's tests skip.
@@ -21,6 +22,7 @@ for name in "$@"; do
         wanted+=(chromium)
       fi
       ;;
+    package) wanted+=(dpkg-dev file git) ;;
     lint) wanted+=(git jq shellcheck) ;;
     *) wanted+=("$name") ;;
   esac

@@ -18,12 +18,13 @@ if (($# == 0)); then
   mapfile -t files <<<"$listing"
 fi
 
-cpp=() tidy=() shell=() proto=() python=()
+cpp=() tidy=() shell=() proto=() python=() client=()
 for file in "${files[@]}"; do
   [[ -f $file ]] || continue
   case $file in
     # Only nvcc can parse these.
     kernels/cuda/platform/* | tests/checks/*.cu) cpp+=("$file") ;;
+    *.c) cpp+=("$file") ;;
     *.cpp | *.cu) cpp+=("$file") tidy+=("$file") ;;
     *.h | *.cuh)
       cpp+=("$file")
@@ -31,6 +32,7 @@ for file in "${files[@]}"; do
       (($# == 0)) || tidy+=("$file")
       ;;
     *.proto) proto+=(--path "$file") ;;
+    clients/python/*.py | tests/clients/*.py) client+=("$file") ;;
     *.py) python+=("$file") ;;
     *.sh) shell+=("$file") ;;
     *) if head --lines=1 "$file" | grep --quiet --extended-regexp '^#!.*[/ ](ba)?sh$'; then shell+=("$file"); fi ;;
@@ -49,11 +51,19 @@ if ((${#cpp[@]} > 0)); then
 fi
 if ((${#shell[@]} > 0)); then check shellcheck shellcheck "${shell[@]}"; fi
 if ((${#proto[@]} > 0)); then check buf "$(scripts/find_tool.sh buf)" lint proto "${proto[@]}"; fi
-if ((${#python[@]} > 0)); then
+if ((${#python[@]} + ${#client[@]} > 0)); then
   ruff=$(scripts/find_tool.sh ruff)
-  check ruff "$ruff" check --quiet "${python[@]}"
-  check ruff-format "$ruff" format --quiet --diff "${python[@]}"
-  check mypy "$(scripts/find_tool.sh mypy)" --strict --no-error-summary "${python[@]}"
+  mypy=("$(scripts/find_tool.sh mypy)" --strict --no-error-summary)
+  check ruff "$ruff" check --quiet "${python[@]}" "${client[@]}"
+  check ruff-format "$ruff" format --quiet --diff "${python[@]}" "${client[@]}"
+fi
+if ((${#python[@]} > 0)); then check mypy "${mypy[@]}" "${python[@]}"; fi
+if ((${#client[@]} > 0)); then
+  # The client's types come from its dependencies, and from code that is generated from the protos.
+  interpreter=$(scripts/python_env.sh)
+  "$interpreter" clients/python/hatch_build.py
+  check mypy-client env MYPYPATH=clients/python/src "${mypy[@]}" --python-executable "$interpreter" \
+    --config-file clients/python/pyproject.toml "${client[@]}"
 fi
 if ((${#tidy[@]} > 0)); then check clang-tidy scripts/tidy.sh "${tidy[@]}"; fi
 

@@ -151,12 +151,14 @@ sanitize() {
     say 'Not run: this host has it, but a rehearsal launches no kernels.'
     return
   fi
+  # The last two have floors and flyers.
+  set --
+  for scene in stacked-spawn keep three-sizes over-and-under escort; do set -- "$@" "$bundle/scenes/$scene.json"; done
   tools_left=4
   for tool in memcheck racecheck initcheck synccheck; do
     attempt "compute-sanitizer $tool" $(($(seconds_left) / tools_left)) \
       compute-sanitizer --tool "$tool" --error-exitcode 9 --print-limit 5 \
-      "$check" --backend "$backend" compare --ticks 8 \
-      "$bundle/scenes/stacked-spawn.json" "$bundle/scenes/keep.json" "$bundle/scenes/three-sizes.json"
+      "$check" --backend "$backend" compare --ticks 8 "$@"
     tools_left=$((tools_left - 1))
     cat "$work/out" >>"$work/err"
     if grep -q 'Device not supported' "$work/err"; then
@@ -164,7 +166,7 @@ sanitize() {
       return
     fi
     # The tool can exit with 0 though the program died. A whole run prints two rows for each scene.
-    if [ "$status" -eq 0 ] && [ "$(grep -c '| equal' "$work/out")" -ne 6 ]; then status=2; fi
+    if [ "$status" -eq 0 ] && [ "$(grep -c '| equal' "$work/out")" -ne $((2 * $#)) ]; then status=2; fi
     case $status in
       0) say "- $tool: clean" ;;
       124) say "- $tool: did not finish; see the top" ;;

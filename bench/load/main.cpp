@@ -10,11 +10,10 @@ namespace droveway::bench {
 namespace {
 
 int run(int argc, char** argv) {
-  const std::map<std::string, bool (*)(const ServerChild&, const Load&)> trials = {
+  const std::map<std::string, bool (*)(const ServerProcess&, const Load&)> trials = {
       {"matches", run_matches}, {"stalled", run_stalled}, {"soak", run_soak}};
   CLI::App app("Starts a server on loopback and loads it, as docs/production.md describes", "droveway-load");
   std::string trial;
-  std::vector<std::string> serve_options;
   Load load;
   const auto add_count = [&app](const std::string& name, int& count, int least, int most, const std::string& text) {
     app.add_option(name, count, text)->check(CLI::Range(least, most))->capture_default_str();
@@ -26,13 +25,13 @@ int run(int argc, char** argv) {
   add_count("--ticks", load.ticks, 1, 100'000, "Ticks to time, or the least life of a soak's match");
   add_count("--hz", load.hz, 1, 1000, "Steps a second that each game tries for");
   add_count("--seconds", load.seconds, 1, 3600, "Length of a soak");
-  app.add_option("--serve", serve_options, "An option for the server, such as --serve=--threads=1");
+  app.add_option("--serve", load.serve_options, "An option for the server, such as --serve=--threads=1");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
-  return trials.at(trial)(ServerChild(serve_options), load) ? 0 : 1;
+  return trials.at(trial)(ServerProcess(load.serve_options), load) ? 0 : 1;
 }
 
 }  // namespace

@@ -56,8 +56,8 @@ struct Played {
   std::vector<double> seconds;
 };
 
-std::unique_ptr<RemoteMatch> warmed_up(const ServerChild& server, const std::string& id, int agents, int seed) {
-  auto match = std::make_unique<RemoteMatch>(server.address(), id, agents, seed);
+std::unique_ptr<RemoteMatch> warmed_up(const ServerProcess& server, const std::string& id, int agents, int seed) {
+  auto match = std::make_unique<RemoteMatch>(server.address, id, agents, seed);
   for (int tick = 0; tick < kWarmUpTicks; ++tick) match->step();
   return match;
 }
@@ -101,7 +101,7 @@ double mean_of(std::span<const double> values) {
 
 }  // namespace
 
-bool run_matches(const ServerChild& server, const Load& load) {
+bool run_matches(const ServerProcess& server, const Load& load) {
   const int worlds = load.matches + 1;
   const auto start = [&](int index) {
     return warmed_up(server, fmt::format("match-{}", index), index < load.matches ? load.agents : load.large, index);
@@ -129,18 +129,19 @@ bool run_matches(const ServerChild& server, const Load& load) {
   return equal == worlds;
 }
 
-bool run_stalled(const ServerChild& server, const Load& load) {
-  const auto plain = warmed_up(server, "plain", load.large, 0);
+bool run_stalled(const ServerProcess& server, const Load& load) {
+  const ServerProcess control(load.serve_options);
+  const auto plain = warmed_up(control, "plain", load.large, 0);
   const auto watched = warmed_up(server, "watched", load.large, 0);
-  fmt::print("server memory with no observer       {:.1f} MiB\n", server.resident_mib());
-  const StalledObserver observer(server.address(), "watched");
+  const StalledObserver observer(server.address, "watched");
   std::vector<double> plain_seconds;
   std::vector<double> watched_seconds;
   for (int tick = 1; tick <= load.ticks; ++tick) {
     plain_seconds.push_back(timed_step(*plain));
     watched_seconds.push_back(timed_step(*watched));
     if (tick == load.ticks / 5 || tick == load.ticks) {
-      fmt::print("after {:6} ticks stalled           {:.1f} MiB\n", tick, server.resident_mib());
+      fmt::print("after {} ticks: {:.1f} MiB with no observer, {:.1f} MiB with a stalled one\n", tick,
+                 control.process.resident_mib(), server.process.resident_mib());
     }
   }
   print_times("with no observer", plain_seconds);
@@ -148,7 +149,7 @@ bool run_stalled(const ServerChild& server, const Load& load) {
   return plain->state_hash() == watched->state_hash();
 }
 
-bool run_soak(const ServerChild& server, const Load& load) {
+bool run_soak(const ServerProcess& server, const Load& load) {
   const Clock::time_point start = Clock::now();
   const Clock::duration length = std::chrono::seconds(load.seconds);
   std::atomic<std::uint64_t> worlds = 0;
@@ -160,8 +161,8 @@ bool run_soak(const ServerChild& server, const Load& load) {
     while (Clock::now() < start + length) {
       const std::uint64_t number = worlds++;
       const std::string id = fmt::format("soak-{}", number);
-      RemoteMatch match(server.address(), id, load.agents, number);
-      const StalledObserver observer(server.address(), id);
+      RemoteMatch match(server.address, id, load.agents, number);
+      const StalledObserver observer(server.address, id);
       for (std::int64_t tick = 0; tick < life && Clock::now() < start + length; ++tick, ++ticks) {
         pace.wait();
         match.step(true);
@@ -174,7 +175,7 @@ bool run_soak(const ServerChild& server, const Load& load) {
   std::vector<double> mib;
   for (int sample = 1; sample <= kSoakSamples; ++sample) {
     std::this_thread::sleep_until(start + (length * sample / (kSoakSamples + 1)));
-    mib.push_back(server.resident_mib());
+    mib.push_back(server.process.resident_mib());
     fmt::print("{:8} worlds {:10} ticks {:8.1f} MiB\n", worlds.load(), ticks.load(), mib.back());
     std::fflush(stdout);
   }

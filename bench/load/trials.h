@@ -1,6 +1,9 @@
 #pragma once
 
-#include "bench/load/server_child.h"
+#include <string>
+#include <vector>
+
+#include "tests/support/process.h"
 
 // Each trial prints its figures, and returns whether it passed.
 namespace droveway::bench {
@@ -12,15 +15,16 @@ struct Load {
   int ticks = 300;
   int hz = 30;        // at which each game steps, if it can
   int seconds = 600;  // of a soak
+  std::vector<std::string> serve_options;
 };
 
 // The matches beside the large world. It passes if each ends on the hash that it has alone.
-bool run_matches(const ServerChild& server, const Load& load);
+bool run_matches(const ServerProcess& server, const Load& load);
 
-// Twin large worlds, stepped in turn, of which one has a stalled observer. It passes if their hashes agree.
-bool run_stalled(const ServerChild& server, const Load& load);
+// Twin large worlds on two servers, stepped in turn. One has a stalled observer. It passes if their hashes agree.
+bool run_stalled(const ServerProcess& server, const Load& load);
 
 // Matches, agents, obstacles and observers come and go. It passes if the server's memory stays flat.
-bool run_soak(const ServerChild& server, const Load& load);
+bool run_soak(const ServerProcess& server, const Load& load);
 
 }  // namespace droveway::bench

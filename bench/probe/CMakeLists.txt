@@ -1,15 +1,4 @@
-add_executable(droveway-probe judge.cpp main.cpp memory.cpp over_grpc.cpp two_streams.cpp)
+add_executable(droveway-probe detour_crowd.cpp judge.cpp main.cpp memory.cpp over_grpc.cpp two_streams.cpp)
 target_link_libraries(droveway-probe
-  PRIVATE droveway_stress droveway_quality droveway_grpc droveway_cuda fmt::fmt)
-
-find_path(DETOUR_INCLUDE_DIR DetourCrowd.h PATH_SUFFIXES recastnavigation)
-find_library(DETOUR_LIBRARY Detour)
-find_library(DETOUR_CROWD_LIBRARY DetourCrowd)
-if(DETOUR_INCLUDE_DIR AND DETOUR_LIBRARY AND DETOUR_CROWD_LIBRARY)
-  target_sources(droveway-probe PRIVATE detour_crowd.cpp)
-  target_compile_definitions(droveway-probe PRIVATE DROVEWAY_HAS_DETOUR)
-  target_include_directories(droveway-probe SYSTEM PRIVATE ${DETOUR_INCLUDE_DIR})
-  target_link_libraries(droveway-probe PRIVATE ${DETOUR_CROWD_LIBRARY} ${DETOUR_LIBRARY})
-else()
-  message(STATUS "Building droveway-probe without DetourCrowd: found no librecast-dev")
-endif()
+  PRIVATE droveway_stress droveway_quality droveway_grpc droveway_wire droveway_cuda fmt::fmt
+          recast::DetourCrowd recast::Detour)

@@ -5,6 +5,7 @@
 #include "droveway/v1/service.grpc.pb.h"
 #include "host/stress/measure.h"
 #include "kernels/stopwatch.h"
+#include "service/wire/geometry.h"
 
 namespace droveway::bench {
 namespace {
@@ -18,16 +19,6 @@ void require_ok(const grpc::Status& status) {
   if (!status.ok()) throw std::runtime_error("the server says: " + status.error_message());
 }
 
-void encode(Vec2 point, v1::Vec2& message) {
-  message.set_x(point.x);
-  message.set_y(point.y);
-}
-
-void encode(const Box& box, v1::Box& message) {
-  encode(box.min, *message.mutable_min());
-  encode(box.max, *message.mutable_max());
-}
-
 // Only what the two streams use. Equal hashes show that nothing is lost.
 void encode(const Command& command, v1::Command& message) {
   if (const auto* spawn = std::get_if<Spawn>(&command)) {
@@ -36,13 +27,13 @@ void encode(const Command& command, v1::Command& message) {
     encoded.set_group(spawn->group);
     encoded.set_radius(spawn->radius);
     encoded.set_max_speed(spawn->max_speed);
-    for (const Vec2 position : spawn->positions) encode(position, *encoded.add_positions());
+    for (const Vec2 position : spawn->positions) encode_point(position, *encoded.add_positions());
     return;
   }
   const Move& move = std::get<Move>(command);
   v1::Move& encoded = *message.mutable_move();
   encoded.mutable_agents()->set_group(std::get<std::string>(move.agents));
-  encode(std::get<Box>(move.goal), *encoded.mutable_goal()->mutable_box());
+  encode_box(std::get<Box>(move.goal), *encoded.mutable_goal()->mutable_box());
   encoded.set_planner(v1::PLANNER_FLOW_FIELD);
   encoded.set_urgent(move.urgent);
 }
@@ -61,7 +52,7 @@ class RemoteWorld {
     request.set_world_id(kWorldId);
     request.mutable_world()->set_tick_rate(settings.tick_rate);
     request.mutable_world()->mutable_budgets()->set_field_cache_tiles(settings.budgets.field_cache_tiles);
-    encode(settings.map.bounds, *request.mutable_world()->mutable_map()->mutable_bounds());
+    encode_box(settings.map.bounds, *request.mutable_world()->mutable_map()->mutable_bounds());
     grpc::ClientContext context;
     v1::CreateWorldResponse reply;
     require_ok(stub_->CreateWorld(&context, request, &reply));

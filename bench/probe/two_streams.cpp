@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
+#include "bench/probe/detour_crowd.h"
 #include "bench/probe/judge.h"
 #include "bench/probe/probes.h"
 #include "host/stress/measure.h"
 #include "kernels/stopwatch.h"
-#ifdef DROVEWAY_HAS_DETOUR
-#include "bench/probe/detour_crowd.h"
-#endif
 
 namespace droveway::bench {
 
@@ -38,8 +36,7 @@ std::string time_droveway(int agents, Avoidance avoidance, InstructionSet instru
                      run.state_hash, judge.figures());
 }
 
-std::string time_detour_crowd([[maybe_unused]] int agents, [[maybe_unused]] float sight) {
-#ifdef DROVEWAY_HAS_DETOUR
+std::string time_detour_crowd(int agents, float sight) {
   const TwoStreams streams(agents);
   DetourCrowd crowd(streams, sight);
   for (int tick = 0; tick < TwoStreams::kWarmUpTicks; ++tick) crowd.step();
@@ -56,9 +53,6 @@ std::string time_detour_crowd([[maybe_unused]] int agents, [[maybe_unused]] floa
   }
   crowd.require_working();
   return fmt::format(R"({{"tick_ms":{},{}}})", seconds * 1e3 / kTimedTicks, judge.figures());
-#else
-  throw NotMeasured("the build found no librecast-dev");
-#endif
 }
 
 std::string describe_two_streams(int agents) {

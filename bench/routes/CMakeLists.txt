@@ -1,14 +1,3 @@
-add_executable(droveway-routes live_worlds.cpp main.cpp plain_a_star.cpp queries.cpp)
-target_link_libraries(droveway-routes PRIVATE droveway_host droveway_formats droveway_cuda fmt::fmt)
-
-find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation)
-find_library(RECAST_LIBRARY Recast)
-find_library(DETOUR_LIBRARY Detour)
-if(RECAST_INCLUDE_DIR AND RECAST_LIBRARY AND DETOUR_LIBRARY)
-  target_sources(droveway-routes PRIVATE detour_paths.cpp)
-  target_compile_definitions(droveway-routes PRIVATE DROVEWAY_HAS_DETOUR)
-  target_include_directories(droveway-routes SYSTEM PRIVATE ${RECAST_INCLUDE_DIR})
-  target_link_libraries(droveway-routes PRIVATE ${RECAST_LIBRARY} ${DETOUR_LIBRARY})
-else()
-  message(STATUS "Building droveway-routes without Detour: found no librecast-dev")
-endif()
+add_executable(droveway-routes detour_paths.cpp live_worlds.cpp main.cpp plain_a_star.cpp queries.cpp)
+target_link_libraries(droveway-routes
+  PRIVATE droveway_host droveway_formats droveway_cuda fmt::fmt recast::Recast recast::Detour)

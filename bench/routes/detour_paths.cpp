@@ -1,12 +1,12 @@
 #include "bench/routes/detour_paths.h"
 
-#include <DetourNavMeshBuilder.h>
 #include <Recast.h>
 
 #include <algorithm>
 #include <bit>
 #include <memory>
-#include <stdexcept>
+
+#include "bench/recast_support.h"
 
 namespace droveway::bench {
 namespace {
@@ -16,10 +16,6 @@ constexpr float kVoxel = 1.0F / kVoxelsPerCell;
 constexpr int kTileCellsAcross = 128;
 constexpr int kBorder = 4;
 constexpr int kMostPolygons = 16384;  // of a path
-
-void require(bool done, const char* what) {
-  if (!done) throw std::runtime_error(std::string("Recast could not ") + what);
-}
 
 }  // namespace
 
@@ -66,23 +62,11 @@ void DetourPaths::add_tile(const BlockedCells& cells, int tile_x, int tile_y) {
               rcBuildPolyMesh(&context, *contours, DT_VERTS_PER_POLYGON, *polygons),
           "make polygons");
   if (polygons->npolys == 0) return;
-  std::fill_n(polygons->flags, polygons->npolys, 1);
 
-  dtNavMeshCreateParams params{};
-  params.verts = polygons->verts;
-  params.vertCount = polygons->nverts;
-  params.polys = polygons->polys;
-  params.polyFlags = polygons->flags;
-  params.polyAreas = polygons->areas;
-  params.polyCount = polygons->npolys;
-  params.nvp = polygons->nvp;
+  dtNavMeshCreateParams params = params_of(*polygons);
   params.tileX = tile_x;
   params.tileY = tile_y;
-  rcVcopy(params.bmin, polygons->bmin);
-  rcVcopy(params.bmax, polygons->bmax);
   params.walkableHeight = params.walkableClimb = 1;
-  params.cs = params.ch = kVoxel;
-  params.buildBvTree = true;
   unsigned char* data = nullptr;
   int size = 0;
   require(dtCreateNavMeshData(&params, &data, &size) &&

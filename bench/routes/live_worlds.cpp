@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <deque>
-#include <map>
-#include <numeric>
 #include <random>
+#include <set>
 #include <stdexcept>
 
 #include "bench/routes/parts.h"
@@ -50,7 +49,7 @@ void keep_least(std::vector<double>& least, std::size_t index, double seconds) {
 // Distinct cells' centres that can be reached from the level's longest query, outside `shunned`.
 std::vector<Vec2> places_on(const Level& level, World& world, std::size_t count, const Box& shunned = {}) {
   const Vec2 from = centre_of(level.queries.back().start);
-  std::map<std::pair<int, int>, bool> taken;
+  std::set<std::pair<int, int>> taken;
   std::vector<Vec2> places;
   for (std::uint64_t seed = 0; places.size() < count; ++seed) {
     if (seed > 100 * count) throw std::runtime_error(level.name + " is too small for this");
@@ -58,7 +57,7 @@ std::vector<Vec2> places_on(const Level& level, World& world, std::size_t count,
     const Cell cell{static_cast<int>(point.x), static_cast<int>(point.y)};
     const bool is_shunned =
         point.x > shunned.min.x && point.y > shunned.min.y && point.x < shunned.max.x && point.y < shunned.max.y;
-    if (!is_shunned && taken.emplace(std::pair(cell.x, cell.y), true).second) places.push_back(centre_of(cell));
+    if (!is_shunned && taken.emplace(cell.x, cell.y).second) places.push_back(centre_of(cell));
   }
   return places;
 }

@@ -3,16 +3,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 #include <stdexcept>
 
+#include "bench/figures.h"
+#include "bench/routes/detour_paths.h"
 #include "bench/routes/parts.h"
 #include "bench/routes/plain_a_star.h"
+#include "host/routes/length_along.h"
 #include "host/routes/path_finder.h"
 #include "kernels/stopwatch.h"
-#ifdef DROVEWAY_HAS_DETOUR
-#include "bench/routes/detour_paths.h"
-#endif
 
 namespace droveway::bench {
 namespace {
@@ -20,12 +19,9 @@ namespace {
 // The mean time of a call, in the quickest of some passes over the queries.
 template <class Call>
 double seconds_each(const Level& level, int passes, const Call& call) {
-  double least = HUGE_VAL;
-  for (int pass = 0; pass < passes; ++pass) {
-    Stopwatch watch;
+  const double least = least_seconds(passes, [&] {
     for (std::size_t index = 0; index < level.queries.size(); ++index) call(index);
-    least = std::min(least, watch.lap());
-  }
+  });
   return least / static_cast<double>(level.queries.size());
 }
 
@@ -65,8 +61,6 @@ void time_queries(const Level& level) {
   const auto find = [&](const PathQuery& query) { return finder.find(centre_of(query.start), centre_of(query.goal)); };
   const auto time_ours = [&] { return seconds_each(level, 2, [&](std::size_t index) { find(level.queries[index]); }); };
   double ours = time_ours();
-  std::string peer;
-#ifdef DROVEWAY_HAS_DETOUR
   DetourPaths detour(level.map.cells);
   std::vector<std::pair<DetourPaths::End, DetourPaths::End>> ends;
   ends.reserve(level.queries.size());
@@ -80,22 +74,19 @@ void time_queries(const Level& level) {
   }
   const auto short_of_goal =
       std::ranges::count_if(ends, [&](const auto& pair) { return !detour.find(pair.first, pair.second); });
-  peer = fmt::format(" | Detour {:6.1f} us, {:5.2f}x, {} of {} fell short", theirs * 1e6, theirs / ours, short_of_goal,
-                     ends.size());
-#endif
   double mean = 0;
   double worst = 0;
   for (const PathQuery& query : level.queries) {
-    const std::span<const Vec2> path = find(query);
+    const std::span<const Spot> path = find(query);
     if (path.empty()) throw std::runtime_error(fmt::format("no path for line {}", query.line));
-    double ratio = 0;
-    for (std::size_t leg = 1; leg < path.size(); ++leg)
-      ratio += length(path[leg] - path[leg - 1]) / query.optimal_length;
+    const double ratio = length_along<double>(path) / query.optimal_length;
     mean += ratio / static_cast<double>(level.queries.size());
     worst = std::max(worst, ratio);
   }
-  fmt::print("{:16} {:6.1f} us, length mean {:.3f} worst {:.3f} | plain A* {:6.0f} us, {:5.1f}x{}\n", level.name,
-             ours * 1e6, mean, worst, plain * 1e6, plain / ours, peer);
+  fmt::print("{:16} {:6.1f} us, length mean {:.3f} worst {:.3f} | plain A* {:6.0f} us, {:5.1f}x", level.name,
+             ours * 1e6, mean, worst, plain * 1e6, plain / ours);
+  fmt::print(" | Detour {:6.1f} us, {:5.2f}x, {} of {} fell short\n", theirs * 1e6, theirs / ours, short_of_goal,
+             ends.size());
 }
 
 void time_building(const Level& level) {

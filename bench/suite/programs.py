@@ -35,22 +35,15 @@ def output_of(*command: str | Path, stdin: bytes = b"") -> bytes:
         raise NotMeasured(f"a run took over {LONGEST_SECONDS} s") from None
 
 
-def has_target(name: str) -> bool:
-    return f"\n{name}: ".encode() in output_of("ninja", "-C", BUILD, "-t", "targets", "all")
-
-
 def build() -> None:
     def require(*command: str | Path) -> None:
         subprocess.run(command, cwd=ROOT, stdout=sys.stderr, check=True)
 
     require("scripts/install_packages.sh", "build")
-    if not succeeds("scripts/install_packages.sh", "librecast-dev"):
-        print("Going on without DetourCrowd", file=sys.stderr)
     # A folder that is already configured keeps its other options, so that nothing is rebuilt for them.
     folder = ["-B", str(BUILD)] if (BUILD / "build.ninja").exists() else ["--preset=default", "-DDROVEWAY_TESTS=OFF"]
     require("cmake", *folder, "-DDROVEWAY_BENCH=ON", "--log-level=WARNING")
-    optional = ["droveway-fields"] if has_target("droveway-fields") else []
-    require("cmake", "--build", BUILD, "--target", "droveway", "droveway-probe", *optional)
+    require("cmake", "--build", BUILD, "--target", "droveway", "droveway-probe", "droveway-fields")
 
 
 def probe(*arguments: str | int, stdin: bytes = b"") -> Figures:
@@ -70,8 +63,6 @@ def stress(workload: str, agents: int, threads: int = 1, seconds: int = 2) -> Fi
 
 
 def fields() -> Figures:
-    if not has_target("droveway-fields"):
-        raise NotMeasured("this build has no droveway-fields")
     return {case["name"]: case for case in json.loads(output_of(BIN / "droveway-fields"))["cases"]}
 
 

@@ -2,15 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cctype>
-#include <charconv>
-#include <cmath>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "host/formats/lines.h"
 #include "host/formats/text_file.h"
 #include "host/input_error.h"
 #include "host/limits.h"
@@ -18,74 +15,8 @@
 namespace droveway {
 namespace {
 
-constexpr std::string_view kSpace = " \t";
 constexpr std::string_view kOpenTerrain = ".GSgs";
 constexpr std::string_view kSolidTerrain = "@OTWotw";
-
-// Hands out a file's lines, trimmed and without the blank ones, and words errors about the current one.
-class Lines {
- public:
-  explicit Lines(const std::filesystem::path& file) : name_(file.string()), text_(read_text_file(file)) {}
-
-  std::optional<std::string_view> next() {
-    while (offset_ < text_.size()) {
-      const std::size_t end = std::min(text_.find_first_of("\r\n", offset_), text_.size());
-      const std::string_view line = std::string_view(text_).substr(offset_, end - offset_);
-      offset_ = end + (text_.compare(end, 2, "\r\n") == 0 ? 2 : 1);
-      ++number_;
-      const std::size_t first = line.find_first_not_of(kSpace);
-      if (first != std::string_view::npos) return line.substr(first, line.find_last_not_of(kSpace) - first + 1);
-    }
-    return std::nullopt;
-  }
-
-  [[nodiscard]] int number() const { return std::max(number_, 1); }
-
-  [[noreturn]] void refuse(std::string_view why, Refusal refusal = Refusal::kInvalidValue) const {
-    throw InputError(refusal, fmt::format("{}:{}: {}", name_, number(), why));
-  }
-
- private:
-  std::string name_;
-  std::string text_;
-  std::size_t offset_ = 0;
-  int number_ = 0;
-};
-
-// Safe to print, whatever the file holds.
-std::string excerpt(std::string_view text) { return fmt::format("{:?}", text.substr(0, 40)); }
-
-std::vector<std::string_view> words_of(std::string_view line) {
-  std::vector<std::string_view> words;
-  for (std::size_t start = line.find_first_not_of(kSpace); start != std::string_view::npos;) {
-    const std::size_t end = line.find_first_of(kSpace, start);
-    words.push_back(line.substr(start, end - start));
-    start = line.find_first_not_of(kSpace, end);
-  }
-  return words;
-}
-
-bool is_word(std::string_view word, std::string_view lower_case) {
-  return std::ranges::equal(word, lower_case, {}, [](unsigned char letter) { return std::tolower(letter); });
-}
-
-template <class Number>
-std::optional<Number> number_in(std::string_view word) {
-  Number number{};
-  const char* const first = std::to_address(word.begin());
-  const char* const last = std::to_address(word.end());
-  const auto [end, error] = std::from_chars(first, last, number);
-  if (error != std::errc() || end != last) return std::nullopt;
-  return number;
-}
-
-int whole_number(const Lines& lines, std::string_view name, std::string_view word, int least, int most) {
-  const std::optional<int> number = number_in<int>(word);
-  if (!number || *number < least || *number > most) {
-    lines.refuse(fmt::format("{} must be a whole number from {} to {}, not {}", name, least, most, excerpt(word)));
-  }
-  return *number;
-}
 
 struct MapHeader {
   int width = 0;
@@ -112,9 +43,9 @@ MapHeader read_header(Lines& lines) {
         lines.refuse("type must be octile or octile-corner, not " + excerpt(words[1]));
       }
     } else if (has_key("height")) {
-      header.height = whole_number(lines, "height", words[1], 1, limits::kCellsPerSide);
+      header.height = lines.whole_number("height", words[1], 1, limits::kCellsPerSide);
     } else if (has_key("width")) {
-      header.width = whole_number(lines, "width", words[1], 1, limits::kCellsPerSide);
+      header.width = lines.whole_number("width", words[1], 1, limits::kCellsPerSide);
     } else {
       lines.refuse("expected a Moving AI map's header (type, height, width, map), not " + excerpt(*line));
     }
@@ -145,23 +76,24 @@ PathQuery read_query(const Lines& lines, std::string_view line) {
   }
   const auto fields = std::span(words).last(7);  // the map's name may hold spaces
   PathQuery query{.line = lines.number()};
-  query.map_columns = whole_number(lines, "width", fields[0], 1, limits::kCellsPerSide);
-  query.map_rows = whole_number(lines, "height", fields[1], 1, limits::kCellsPerSide);
-  query.start = {.x = whole_number(lines, "start x", fields[2], 0, query.map_columns - 1),
-                 .y = whole_number(lines, "start y", fields[3], 0, query.map_rows - 1)};
-  query.goal = {.x = whole_number(lines, "goal x", fields[4], 0, query.map_columns - 1),
-                .y = whole_number(lines, "goal y", fields[5], 0, query.map_rows - 1)};
-  query.optimal_length = number_in<double>(fields[6]).value_or(-1);
-  if (!std::isfinite(query.optimal_length) || query.optimal_length < 0) {
-    lines.refuse("length must be a number, 0 or more, not " + excerpt(fields[6]));
-  }
+  query.map_columns = lines.whole_number("width", fields[0], 1, limits::kCellsPerSide);
+  query.map_rows = lines.whole_number("height", fields[1], 1, limits::kCellsPerSide);
+  query.start = {.x = lines.whole_number("start x", fields[2], 0, query.map_columns - 1),
+                 .y = lines.whole_number("start y", fields[3], 0, query.map_rows - 1)};
+  query.goal = {.x = lines.whole_number("goal x", fields[4], 0, query.map_columns - 1),
+                .y = lines.whole_number("goal y", fields[5], 0, query.map_rows - 1)};
+  query.optimal_length = lines.optimal_length(fields[6]);
   return query;
 }
 
 }  // namespace
 
 BlockedCells read_moving_ai_map(const std::filesystem::path& file) {
-  Lines lines(file);
+  return parse_moving_ai_map(file, read_text_file(file));
+}
+
+BlockedCells parse_moving_ai_map(const std::filesystem::path& file, std::string_view text) {
+  Lines lines(file, text);
   const MapHeader header = read_header(lines);
   // A corner map starts with the corners' heights, and has one terrain row and column more than it has cells.
   const int spare = header.counts_corners ? 1 : 0;
@@ -185,12 +117,9 @@ BlockedCells read_moving_ai_map(const std::filesystem::path& file) {
 }
 
 std::vector<PathQuery> read_moving_ai_queries(const std::filesystem::path& file) {
-  Lines lines(file);
-  const std::string_view first = lines.next().value_or("");
-  const std::vector<std::string_view> words = words_of(first);
-  if (words.size() != 2 || !is_word(words[0], "version") || number_in<double>(words[1]) != 1.0) {
-    lines.refuse(R"(a Moving AI scenario starts with "version 1", not )" + excerpt(first));
-  }
+  const std::string text = read_text_file(file);
+  Lines lines(file, text);
+  lines.expect_version_1();
   std::vector<PathQuery> queries;
   while (const auto line = lines.next()) queries.push_back(read_query(lines, *line));
   return queries;

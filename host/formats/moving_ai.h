@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 #include <vector>
 
 #include "host/ground/map.h"
@@ -11,6 +12,7 @@ namespace droveway {
 
 // Reads a .map of type octile or octile-corner. Row 0 is the file's first.
 BlockedCells read_moving_ai_map(const std::filesystem::path& file);
+BlockedCells parse_moving_ai_map(const std::filesystem::path& file, std::string_view text);
 
 struct PathQuery {
   int line = 0;  // in the file

@@ -16,7 +16,7 @@ Profile Areas::profile(Faction faction, std::uint32_t kind) const {
 }
 
 const Areas::Placed& Areas::add(AreaId id, const Area& area) {
-  Placed& placed = areas_[id] = {area, bounds_of(area.shape)};
+  Placed& placed = areas_[id] = {area, bounds_of(area.shape), surface_.zone_of(area.shape, area.z).band};
   fence(placed);
   for_tiles_in(grid_, placed.bounds, [&](int tile) {
     by_tile_[tile].insert(std::ranges::lower_bound(by_tile_[tile], id, {}, &Entry::id), {id, &placed});
@@ -48,15 +48,17 @@ void Areas::fence(Placed& placed) {
   for (Faction faction = 0; faction < kFactions; ++faction) {
     if (profile(faction, placed.area.kind).barred) placed.barred |= faction_bit(faction);
   }
-  std::vector<Wall> outline = placed.barred != 0 ? walls_of_obstacle(placed.area.shape) : std::vector<Wall>{};
+  std::vector<Wall> outline =
+      placed.barred != 0 ? walls_of_obstacle({placed.area.shape, placed.band}) : std::vector<Wall>{};
   for (Wall& wall : outline) wall.layers = placed.barred;
   walls_.remove(placed.walls);
   placed.walls = walls_.add(outline);
 }
 
-bool Areas::bars(Vec2 point, std::uint32_t heeds) const {
-  return std::ranges::any_of(by_tile_[grid_.tile_of(grid_.cell_at(point))], [&](const Entry& entry) {
-    return (entry.placed->barred & heeds) != 0 && contains(entry.placed->area.shape, point);
+bool Areas::bars(Spot point, std::uint32_t heeds) const {
+  return std::ranges::any_of(by_tile_[grid_.tile_of(surface_.cell_at(point))], [&](const Entry& entry) {
+    return (entry.placed->barred & heeds) != 0 && entry.placed->band.holds(point.z) &&
+           contains(entry.placed->area.shape, point);
   });
 }
 
@@ -65,14 +67,21 @@ bool Areas::bars_any_in(int tile, std::uint32_t heeds) const {
 }
 
 std::vector<std::uint8_t> Areas::weights(int tile, Faction faction) const {
-  if (by_tile_[tile].empty()) return {};
+  if (by_tile_[tile].empty() && costs_.sixteenths.empty()) return {};
   std::vector<std::uint8_t> weights(kTileCells, kPlainWeight);
+  static_assert(kPlainWeight == 16);
+  for (int index = 0; index < kTileCells; ++index) {
+    const Cell cell = grid_.first_cell(tile) + local_cell(index);
+    if (cell.x < costs_.columns && cell.y < costs_.rows)
+      weights[index] = costs_.sixteenths[cell.y * costs_.columns + cell.x];
+  }
   for (const Entry& entry : by_tile_[tile]) {
     const Area& area = entry.placed->area;
     const auto weight =
         static_cast<std::uint8_t>(std::lround(profile(faction, area.kind).cost.value_or(area.cost) * kPlainWeight));
     for_cells_in(grid_, tile, entry.placed->bounds, [&](Cell cell) {
-      if (contains(area.shape, grid_.centre(cell))) weights[local_index(cell)] = weight;
+      const Spot centre = surface_.centre(cell);
+      if (entry.placed->band.holds(centre.z) && contains(area.shape, centre)) weights[local_index(cell)] = weight;
     });
   }
   if (std::ranges::count(weights, kPlainWeight) == kTileCells) return {};

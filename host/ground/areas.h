@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "host/ground/features.h"
+#include "host/ground/surface.h"
 #include "host/ground/wall_index.h"
 
 namespace droveway {
@@ -14,11 +15,13 @@ class Areas {
   struct Placed {
     Area area;
     Box bounds;
+    Band band;
     std::uint32_t barred = 0;  // the faction_bit of each faction that may not enter
     Range walls;
   };
 
-  Areas(const Grid& grid, WallIndex& walls) : grid_(grid), walls_(walls), by_tile_(grid.tile_count()) {}
+  Areas(const Surface& surface, const CellCosts& costs, WallIndex& walls)
+      : surface_(surface), costs_(costs), walls_(walls), by_tile_(grid_.tile_count()) {}
 
   [[nodiscard]] const std::map<AreaId, Placed>& all() const { return areas_; }
   [[nodiscard]] const auto& profiles() const { return profiles_; }
@@ -31,7 +34,7 @@ class Areas {
   std::vector<const Placed*> set_profile(Faction faction, std::uint32_t kind, const Profile& profile);
 
   // True inside an area that bars a faction of `heeds`.
-  [[nodiscard]] bool bars(Vec2 point, std::uint32_t heeds) const;
+  [[nodiscard]] bool bars(Spot point, std::uint32_t heeds) const;
   [[nodiscard]] bool bars_any_in(int tile, std::uint32_t heeds) const;
   // A FieldCell weight per cell of the tile; none if all are plain. Where areas overlap, the highest id counts.
   [[nodiscard]] std::vector<std::uint8_t> weights(int tile, Faction faction) const;
@@ -44,7 +47,9 @@ class Areas {
 
   void fence(Placed& placed);
 
-  Grid grid_;
+  const Surface& surface_;
+  const Grid& grid_ = surface_.grid();
+  const CellCosts& costs_;
   WallIndex& walls_;
   std::map<AreaId, Placed> areas_;
   std::map<std::pair<std::uint32_t, Faction>, Profile> profiles_;  // by kind and faction

@@ -24,8 +24,8 @@ float sweep_radius_of(Size size, float cell_size) {
   return std::max(radius_of(size - 1, cell_size) - 2 * kWallSlop, kWallSlop);
 }
 
-void measure_clearance(const WallsView& ground, int tile, const Box& within, const std::bitset<kTileCells>& solid,
-                       Size cap, TileClearance& clearance) {
+void measure_clearance(const WallsView& ground, const Surface& surface, int tile, const Box& within,
+                       const std::bitset<kTileCells>& solid, Size cap, TileClearance& clearance) {
   const Grid& grid = ground.grid;
   const float most = radius_of(cap, grid.cell_size);
   const float longest_step = 1.42F * grid.cell_size;
@@ -39,10 +39,10 @@ void measure_clearance(const WallsView& ground, int tile, const Box& within, con
     float at_centre = solid[index] ? 0 : most;
     std::array<float, kSteps / 2> along{at_centre, at_centre, at_centre, at_centre};
     if (!solid[index]) {
-      const Vec2 centre = grid.centre(cell);
+      const Spot centre = surface.centre(cell);
       for (const WallRef& ref : walls_near(ground, cell, most + longest_step)) {
         const Wall& wall = ground.walls[ref.wall];
-        if (!blocks(wall, kAllLayers)) continue;
+        if (!blocks(wall, {kAllLayers, centre.z})) continue;
         const float distance = distance_to_wall(wall, centre);
         at_centre = std::min(at_centre, distance);
         for (int step = 0; step < kSteps / 2; ++step) {
@@ -58,6 +58,9 @@ void measure_clearance(const WallsView& ground, int tile, const Box& within, con
       clearance.steps[step][index] = std::min(clearance.centre[index], rounded(along[step]));
     }
   });
+  for (const Seam& seam : surface.seams_from(tile)) {
+    if (seam.step < kSteps / 2) clearance.steps[seam.step][local_index(seam.from)] = 0;
+  }
 }
 
 }  // namespace droveway

@@ -28,11 +28,15 @@ void Congestion::observe(const Ground& ground, const Tables& tables, const TickS
   const auto period = static_cast<std::uint64_t>(std::ceil(settings.tick_rate / 2));
   const std::uint64_t phase = tick % period;
   const std::uint64_t count = tables.states.size();
-  for (std::uint64_t agent = count * phase / period; agent < count * (phase + 1) / period; ++agent) {
+  // With stacked floors the slices go by id, so that the agents on one floor change nothing on another.
+  const bool by_id = surface_.is_stacked();
+  const std::uint64_t end = by_id ? count : count * (phase + 1) / period;
+  for (std::uint64_t agent = by_id ? 0 : count * phase / period; agent < end; ++agent) {
     const AgentState& state = tables.states[agent];
     // Pricing a slow lane would send its agents into the oncoming one.
-    if (state.pace < kFreePace && is_under_way(state.status) && (state.notes & kMeetsTraffic) == 0) {
-      add_agent(state.position, tables.traits[agent].radius, state.pace);
+    if (state.pace < kFreePace && is_under_way(state.status) && (state.notes & kMeetsTraffic) == 0 &&
+        (!by_id || tables.traits[agent].id % period == phase)) {
+      add_agent(surface_.spot_of(state), tables.traits[agent].radius, state.pace);
     }
   }
   if (phase + 1 < period) return;
@@ -41,23 +45,32 @@ void Congestion::observe(const Ground& ground, const Tables& tables, const TickS
   publish();
 }
 
+Congestion::Tile& Congestion::live_tile(int index) {
+  std::unique_ptr<Tile>& tile = tiles_[index];
+  if (!tile) {
+    if (spare_.empty()) spare_.push_back(std::make_unique<Tile>());
+    tile = std::move(spare_.back());
+    spare_.pop_back();
+    tile->weights.fill(kPlainWeight);
+    live_.push_back(index);
+  }
+  return *tile;
+}
+
 // Spreads the agent over a wider disc, and its pace over a wider one still, so that a queue costs evenly.
-void Congestion::add_agent(Vec2 position, float radius, float pace) {
+void Congestion::add_agent(Spot position, float radius, float pace) {
   const float near = std::max(kSpreadRadii * radius, 1.5F * grid_.cell_size);
   const float far = 2 * near;
   const float per_near_span = 1 / (near * near);
   const float per_far_span = 1 / (far * far);
-  const Box around = widened({position, position}, far);
+  const Box around = widened(Box{position, position}, far);
   for_tiles_in(grid_, around, [&](int index) {
-    std::unique_ptr<Tile>& tile = tiles_[index];
-    if (!tile) {
-      if (spare_.empty()) spare_.push_back(std::make_unique<Tile>());
-      tile = std::move(spare_.back());
-      spare_.pop_back();
-      tile->weights.fill(kPlainWeight);
-      live_.push_back(index);
-    }
+    Tile* tile = nullptr;
     for_cells_in(grid_, index, around, [&](Cell cell) {
+      if (surface_.is_stacked() &&
+          surface_.view().nearest(cell, position.z, kHeadRoomPart * grid_.head_room).floor != cell.floor)
+        return;
+      if (tile == nullptr) tile = &live_tile(index);
       const float span = length_squared(grid_.centre(cell) - position);
       const float vote = std::max(1 - span * per_far_span, 0.0F);
       Sample& sample = tile->samples[local_index(cell)];
@@ -142,15 +155,12 @@ void Congestion::publish() {
   });
 }
 
-float Congestion::delay_along(Vec2 from, Vec2 to) const {
+float Congestion::delay_along(Spot from, Vec2 to) const {
   if (live_.empty()) return 0;
   const float distance = length(to - from);
   const int samples = static_cast<int>(distance / grid_.cell_size) + 1;
-  const Vec2 stride = (to - from) * (1 / static_cast<float>(samples));
   int excess = 0;
-  for (int sample = 0; sample < samples; ++sample) {
-    excess += weight(grid_.cell_at(from + stride * (static_cast<float>(sample) + 0.5F))) - kPlainWeight;
-  }
+  surface_.sample(from, to, samples, [&](Cell cell) { excess += weight(cell) - kPlainWeight; });
   return distance * static_cast<float>(excess) / static_cast<float>(samples * kPlainWeight);
 }
 

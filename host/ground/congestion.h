@@ -16,8 +16,12 @@ class Archive;
 // weighs against a detour with nothing to tune.
 class Congestion {
  public:
-  explicit Congestion(const Grid& grid)
-      : grid_(grid), tiles_(grid.tile_count()), changed_in_(grid.tile_count()), bypass_(grid) {}
+  explicit Congestion(const Surface& surface)
+      : surface_(surface),
+        grid_(surface.grid()),
+        tiles_(grid_.tile_count()),
+        changed_in_(grid_.tile_count()),
+        bypass_(grid_) {}
 
   // Once per tick. It looks at a slice of the agents, and publishes new weights twice a second.
   // `ground` must be up to date.
@@ -32,7 +36,7 @@ class Congestion {
     return all != nullptr ? all[local_index(cell)] : kPlainWeight;
   }
   // What a straight walk costs beyond its length, in metres.
-  [[nodiscard]] float delay_along(Vec2 from, Vec2 to) const;
+  [[nodiscard]] float delay_along(Spot from, Vec2 to) const;
 
   // Counts the times that any weight has changed.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
@@ -56,13 +60,15 @@ class Congestion {
     bool costly = false;
   };
 
-  void add_agent(Vec2 position, float radius, float pace);
+  void add_agent(Spot position, float radius, float pace);
+  Tile& live_tile(int index);
   void set_prices();
   void discount_jams_with_no_bypass(const Ground& ground, Size size);
   void gather_jam(const Ground& ground, Size size, Cell first);
   void publish();
   [[nodiscard]] Sample* sample_at(Cell cell) const;
 
+  const Surface& surface_;
   Grid grid_;
   std::vector<std::unique_ptr<Tile>> tiles_;
   std::vector<std::unique_ptr<Tile>> spare_;

@@ -21,6 +21,7 @@ struct Area {
   float cost = 1;
   std::uint32_t kind = 0;  // for profiles to refer to
   Factions open_to = kEveryFaction;
+  std::optional<float> z;  // picks a floor; all if left out
   bool operator==(const Area&) const = default;
 };
 
@@ -42,6 +43,8 @@ struct Link {
   bool one_way = false;
   bool off = false;
   Factions open_to = kEveryFaction;
+  std::optional<float> from_z;  // each picks a floor; the lowest if left out
+  std::optional<float> to_z;
   bool operator==(const Link&) const = default;
 };
 

@@ -10,8 +10,10 @@
 namespace droveway {
 namespace {
 
+std::uint64_t with_height(std::uint64_t hash, std::optional<float> z) { return z ? mix(hash, Vec2{*z, 0}) : hash; }
+
 std::uint64_t hash_entry(AreaId id, const Area& area) {
-  return mix(mix(mix(mix(hash_of(area.shape), id), Vec2{area.cost, 0}), std::uint64_t{area.kind}),
+  return mix(mix(mix(mix(with_height(hash_of(area.shape), area.z), id), Vec2{area.cost, 0}), std::uint64_t{area.kind}),
              std::uint64_t{area.open_to});
 }
 
@@ -22,7 +24,8 @@ std::uint64_t hash_entry(Faction faction, std::uint32_t kind, const Profile& pro
 std::uint64_t hash_entry(LinkId id, const Link& link) {
   const std::uint64_t switches =
       std::uint64_t{link.capacity} << 32U | link.open_to << 2U | (link.one_way ? 2U : 0U) | (link.off ? 1U : 0U);
-  const std::uint64_t place = mix(mix(mix(id, link.from), link.to), Vec2{link.width, 0});
+  const std::uint64_t place =
+      mix(with_height(mix(with_height(mix(id, link.from), link.from_z), link.to), link.to_z), Vec2{link.width, 0});
   return mix(mix(place, Vec2{link.cost.value_or(-1), link.duration.value_or(-1)}), switches);
 }
 
@@ -36,16 +39,27 @@ Box bounds_of_end(const Link& link, Vec2 end) {
 Ground::Ground(Map map, Tables& tables)
     : map_(std::move(map)),
       grid_(grid_of(map_)),
+      surface_(map_.floors, grid_, tables),
       walls_(grid_, tables),
-      congestion_(grid_),
-      areas_(grid_, walls_),
+      congestion_(surface_),
+      areas_(surface_, map_.costs, walls_),
       tile_obstacles_(grid_.tile_count()),
       clearances_(grid_.tile_count()),
       stale_(grid_),
       hash_(mix(hash_of(map_.bounds), Vec2{map_.cell_size, 0})) {
-  const std::vector<Wall> walls = walls_of_map(map_);
-  for (const Wall& wall : walls) hash_ = mix(mix(hash_, wall.a), wall.b);
-  walls_.add(walls);
+  for (const std::vector<Wall>& walls : {walls_of_map(map_), walls_of_floors(surface_)}) {
+    for (const Wall& wall : walls) hash_ = mix(mix(hash_, wall.a), wall.b);
+    walls_.add(walls);
+  }
+  for (const std::uint8_t cost : map_.costs.sixteenths) hash_ = mix(hash_, std::uint64_t{cost});
+  map_obstacles_.reserve(map_.obstacles.size());
+  for (const Shape& shape : map_.obstacles) {
+    Obstacle& obstacle = map_obstacles_.emplace_back();
+    obstacle.zone.shape = shape;
+    obstacle.bounds = bounds_of(shape);
+    place(obstacle);
+    hash_ = mix(hash_, hash_of(shape));
+  }
   touch(map_.bounds);
 }
 
@@ -62,12 +76,20 @@ void Ground::touch(const Box& edited) {
 // The map's own edge hides whatever lies beyond it.
 bool Ground::is_off_map(const Box& box) const { return distance_between(box, map_.bounds) > 0; }
 
-void Ground::add_obstacle(std::uint64_t id, const Shape& shape) {
-  Obstacle& obstacle = obstacles_[id] = {shape, bounds_of(shape)};
-  hash_ += mix(hash_of(shape), id);
+void Ground::add_obstacle(std::uint64_t id, const Shape& shape, const Elevation& z, std::uint32_t kind) {
+  Obstacle& obstacle = obstacles_[id];
+  obstacle.zone = surface_.blocked_by(shape, z);
+  obstacle.kind = kind;
+  obstacle.z = z;
+  obstacle.bounds = bounds_of(shape);
+  hash_ += mix(hash_of(obstacle.zone), id);
   ++edit_count_;
+  place(obstacle);
+}
+
+void Ground::place(Obstacle& obstacle) {
   if (is_off_map(obstacle.bounds)) return;
-  obstacle.walls = walls_.add(walls_of_obstacle(shape));
+  obstacle.walls = walls_.add(walls_of_obstacle(obstacle.zone));
   for_tiles_in(grid_, obstacle.bounds, [&](int tile) { tile_obstacles_[tile].push_back(&obstacle); });
   touch(obstacle.bounds);
 }
@@ -75,7 +97,7 @@ void Ground::add_obstacle(std::uint64_t id, const Shape& shape) {
 void Ground::remove_obstacle(std::uint64_t id) {
   const auto entry = obstacles_.extract(id);
   const Obstacle& obstacle = entry.mapped();
-  hash_ -= mix(hash_of(obstacle.shape), id);
+  hash_ -= mix(hash_of(obstacle.zone), id);
   ++edit_count_;
   if (is_off_map(obstacle.bounds)) return;
   walls_.remove(obstacle.walls);
@@ -130,18 +152,28 @@ void Ground::remove_link(LinkId id) {
   hash_ -= hash_entry(id, link);
 }
 
-void Ground::set_holder(Handle agent, const Circle& body, std::uint32_t layers) {
+std::array<Spot, 2> Ground::ends_of(const Link& link) const {
+  return {surface_.land(link.from, link.from_z), surface_.land(link.to, link.to_z)};
+}
+
+float Ground::cost_of(const Link& link) const {
+  const auto [from, to] = ends_of(link);
+  return link.cost.value_or(distance_between(from, to));
+}
+
+void Ground::set_holder(Handle agent, Spot position, float radius, std::uint32_t layers) {
   remove_holder(agent);
   if (layers == 0) return;
-  const Wall wall{.a = body.center, .b = body.center, .thickness = body.radius, .layers = layers};
-  holders_[agent] = {bounds_of(body), walls_.add({&wall, 1})};
-  touch(bounds_of(body));
+  const Wall wall{
+      .a = position, .b = position, .thickness = radius, .layers = layers, .band = surface_.band_round(position.z)};
+  holders_[agent] = {position, radius, layers, walls_.add({&wall, 1})};
+  touch(bounds_of(Circle{position, radius}));
 }
 
 void Ground::remove_holder(Handle agent) {
   if (const auto holder = holders_.extract(agent)) {
     walls_.remove(holder.mapped().walls);
-    touch(holder.mapped().bounds);
+    touch(bounds_of(Circle{holder.mapped().position, holder.mapped().radius}));
   }
 }
 
@@ -169,12 +201,12 @@ std::bitset<kTileCells> Ground::solid_cells(int tile, const Box& within) const {
   std::bitset<kTileCells> solid;
   for_cells_in(grid_, tile, within, [&](Cell cell) {
     const Vec2 centre = grid_.centre(cell);
-    solid[local_index(cell)] =
-        centre.x >= map_.bounds.max.x || centre.y >= map_.bounds.max.y || is_blocked(map_.cells, cell);
+    solid[local_index(cell)] = centre.x >= map_.bounds.max.x || centre.y >= map_.bounds.max.y ||
+                               is_blocked(map_.cells, cell) || !surface_.tread(cell).is_there;
   });
   for (const Obstacle* obstacle : tile_obstacles_[tile]) {
     for_cells_in(grid_, tile, intersection(obstacle->bounds, widened(within, grid_.cell_size)), [&](Cell cell) {
-      if (contains(obstacle->shape, grid_.centre(cell))) solid.set(local_index(cell));
+      if (contains(obstacle->zone, surface_.centre(cell))) solid.set(local_index(cell));
     });
   }
   return solid;
@@ -182,9 +214,10 @@ std::bitset<kTileCells> Ground::solid_cells(int tile, const Box& within) const {
 
 void Ground::rebuild_clearance(int tile, Box within) {
   const WallsView view = walls_.view();
-  const std::span buckets(view.buckets + tile * kTileBuckets, kTileBuckets);
+  const Cell first = grid_.first_cell(tile);
+  const std::span buckets(view.buckets + bucket_of(grid_, first), kTileBuckets);
   if (std::ranges::all_of(buckets, [](Range bucket) { return bucket.count == 0; }) &&
-      !is_solid(grid_.centre(grid_.first_cell(tile)))) {
+      surface_.seams_from(tile).empty() && surface_.tread(first).is_there && !is_solid(surface_.centre(first))) {
     clearances_[tile].reset();
     return;
   }
@@ -192,19 +225,50 @@ void Ground::rebuild_clearance(int tile, Box within) {
     clearances_[tile] = std::make_unique<TileClearance>();  // zero, as cells off the grid must stay
     within = box_of_tile(grid_, tile);
   }
-  measure_clearance(view, tile, within, solid_cells(tile, within), cap_, *clearances_[tile]);
+  measure_clearance(view, surface_, tile, within, solid_cells(tile, within), cap_, *clearances_[tile]);
 }
 
-bool Ground::is_solid(Vec2 point, std::uint32_t heeds) const {
-  const Cell cell = grid_.cell_at(point);
-  return !contains(map_.bounds, point) || is_blocked(map_.cells, cell) || areas_.bars(point, heeds) ||
+bool Ground::is_solid(Spot point, std::uint32_t heeds) const {
+  const Cell cell = surface_.cell_at(point);
+  return !contains(map_.bounds, point) || is_blocked(map_.cells, cell) || !surface_.tread(cell).is_there ||
+         areas_.bars(point, heeds) ||
          std::ranges::any_of(tile_obstacles_[grid_.tile_of(cell)], [&](const Obstacle* obstacle) {
-           return distance_between(obstacle->bounds, {point, point}) == 0 && contains(obstacle->shape, point);
+           return distance_between(obstacle->bounds, {point, point}) == 0 && contains(obstacle->zone, point);
          });
 }
 
-bool Ground::fits(Vec2 point, float radius, std::uint32_t heeds) const {
-  return walls_.is_clear(point, point, radius, heeds) && !is_solid(point, heeds);
+bool Ground::fits(Spot point, float radius, std::uint32_t heeds) const {
+  return walls_.is_clear(point, point, radius, {heeds, point.z}) && !is_solid(point, heeds);
+}
+
+// Tests the line in pieces, each of which is about level.
+std::optional<float> Ground::slide(Spot from, Vec2 to, float radius, std::uint32_t heeds) const {
+  const float level = grid_.head_room / 16;
+  Footing footing{surface_.cell_at(from).floor, from.z};
+  Spot start = from;
+  for (SquaresOnLine<1> line(grid_, from, to); line.advance();) {
+    const Footing next = surface_.view().step_onto(line.square(), footing);
+    if (next.floor < 0) continue;  // it meets a wall, unless it started on one
+    footing = next;
+    if (std::abs(footing.height - start.z) <= level) continue;
+    const Vec2 end = nearest_on_segment(grid_.centre(line.square()), start, to);
+    if (!walls_.is_clear(start, end, radius, {heeds, start.z})) return std::nullopt;
+    start = {end, footing.height};
+  }
+  return walls_.is_clear(start, to, radius, {heeds, start.z}) ? std::optional(footing.height) : std::nullopt;
+}
+
+float Ground::clear_part(Spot from, Vec2 to, float radius, std::uint32_t heeds) const {
+  if (is_clear(from, to, radius, heeds)) return 1;
+  const float span = length(to - from);
+  float clear = 0;
+  float blocked = 1;
+  for (int halving = 0; halving < 22 && (blocked - clear) * span > kWallSlop; ++halving) {
+    const float middle = (clear + blocked) / 2;
+    const Spot reached = surface_.walked(from, from + (to - from) * clear);
+    (is_clear(reached, from + (to - from) * middle, radius, heeds) ? clear : blocked) = middle;
+  }
+  return clear;
 }
 
 Size Ground::centre_clearance(Cell cell) const {
@@ -222,6 +286,11 @@ Size Ground::step_clearance(Cell cell, int step) const {
   const TileClearance* tile = clearance(grid_.tile_of(cell));
   const Size along = tile != nullptr ? tile->steps[step][local_index(cell)] : cap_;
   return std::min(along, centre_clearance(cell + step_offset(step)));
+}
+
+Size Ground::clearance_toward(Cell cell, int step, Cell next) const {
+  return next.floor == cell.floor ? step_clearance(cell, step)
+                                  : std::min(centre_clearance(cell), centre_clearance(next));
 }
 
 }  // namespace droveway

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -20,7 +21,9 @@ namespace droveway {
 class Ground {
  public:
   struct Obstacle {
-    Shape shape;
+    Zone zone;
+    Elevation z;  // as given
+    std::uint32_t kind = 0;
     Box bounds;
     Range walls;
   };
@@ -30,6 +33,7 @@ class Ground {
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] const Map& map() const { return map_; }
+  [[nodiscard]] const Surface& surface() const { return surface_; }
   [[nodiscard]] const Box& bounds() const { return map_.bounds; }
   [[nodiscard]] std::uint64_t hash() const { return hash_; }
 
@@ -37,9 +41,9 @@ class Ground {
   [[nodiscard]] std::uint64_t edit_count() const { return edit_count_; }
 
   [[nodiscard]] bool has_obstacle(std::uint64_t id) const { return obstacles_.contains(id); }
-  [[nodiscard]] const Shape& shape_of(std::uint64_t id) const { return obstacles_.at(id).shape; }
+  [[nodiscard]] const Shape& shape_of(std::uint64_t id) const { return obstacles_.at(id).zone.shape; }
   [[nodiscard]] const std::unordered_map<std::uint64_t, Obstacle>& obstacles() const { return obstacles_; }
-  void add_obstacle(std::uint64_t id, const Shape& shape);
+  void add_obstacle(std::uint64_t id, const Shape& shape, const Elevation& z = {}, std::uint32_t kind = 0);
   void remove_obstacle(std::uint64_t id);
 
   // Each setter adds or replaces, and does nothing if nothing would change.
@@ -50,9 +54,13 @@ class Ground {
   [[nodiscard]] const std::map<LinkId, Link>& links() const { return links_; }
   void set_link(LinkId id, const Link& link);
   void remove_link(LinkId id);
+  // Where its ends land: `from`, then `to`.
+  [[nodiscard]] std::array<Spot, 2> ends_of(const Link& link) const;
+  // In metres of plain ground.
+  [[nodiscard]] float cost_of(const Link& link) const;
 
   // A holding agent is an obstacle to every planner, but is not solid: fits and is_solid pass over it.
-  void set_holder(Handle agent, const Circle& body, std::uint32_t layers);
+  void set_holder(Handle agent, Spot position, float radius, std::uint32_t layers);
   void remove_holder(Handle agent);
 
   Congestion& congestion() { return congestion_; }
@@ -68,24 +76,44 @@ class Ground {
 
   [[nodiscard]] const WallIndex& walls() const { return walls_; }
   // True inside an obstacle or a blocked cell, off the map, and where a faction of `heeds` is barred.
-  [[nodiscard]] bool is_solid(Vec2 point, std::uint32_t heeds = 0) const;
-  [[nodiscard]] bool fits(Vec2 point, float radius, std::uint32_t heeds = 0) const;
+  [[nodiscard]] bool is_solid(Spot point, std::uint32_t heeds = 0) const;
+  [[nodiscard]] bool fits(Spot point, float radius, std::uint32_t heeds = 0) const;
+  // True if a disc can slide along the ground to a point. `heeds` is as Heeds::layers, and the radius must be served.
+  [[nodiscard]] bool is_clear(Spot from, Vec2 to, float radius, std::uint32_t heeds) const {
+    return surface_.is_stacked() ? slide(from, to, radius, heeds).has_value()
+                                 : walls_.is_clear(from, to, radius, {heeds});
+  }
+  // The same, if it has to end on that spot's floor.
+  [[nodiscard]] bool is_clear(Spot from, Spot to, float radius, std::uint32_t heeds) const {
+    if (!surface_.is_stacked()) return walls_.is_clear(from, to, radius, {heeds});
+    const std::optional<float> height = slide(from, to, radius, heeds);
+    return height && surface_.is_same_floor(*height, to.z);
+  }
+  // How far along that line the disc gets, from 0 to 1.
+  [[nodiscard]] float clear_part(Spot from, Vec2 to, float radius, std::uint32_t heeds) const;
 
   // Null for a tile with no wall in or near it.
   [[nodiscard]] const TileClearance* clearance(int tile) const { return clearances_[tile].get(); }
   // 0 off the grid.
   [[nodiscard]] Size step_clearance(Cell cell, int step) const;
   [[nodiscard]] Size centre_clearance(Cell cell) const;
+  // Of a step to `next`, as Surface::beyond gives it. One to another floor has the lesser of its two centres'.
+  [[nodiscard]] Size clearance_toward(Cell cell, int step, Cell next) const;
 
   void transfer(Archive& io);
 
  private:
   struct Holder {
-    Box bounds;
+    Spot position;
+    float radius = 0;
+    std::uint32_t layers = 0;
     Range walls;
   };
 
   void transfer_areas(Archive& io);
+  void place(Obstacle& obstacle);
+  // The height at which it arrives, if it does.
+  [[nodiscard]] std::optional<float> slide(Spot from, Vec2 to, float radius, std::uint32_t heeds) const;
   // Marks the cells whose clearance or steps an edit within these bounds can change.
   void touch(const Box& edited);
   void touch_ends(const Link& link);
@@ -95,12 +123,14 @@ class Ground {
 
   Map map_;
   Grid grid_;
+  Surface surface_;
   WallIndex walls_;
   Congestion congestion_;
   Areas areas_;
   std::map<LinkId, Link> links_;
   std::unordered_map<Handle, Holder> holders_;
   std::unordered_map<std::uint64_t, Obstacle> obstacles_;
+  std::vector<Obstacle> map_obstacles_;
   std::vector<std::vector<const Obstacle*>> tile_obstacles_;
   std::vector<std::unique_ptr<TileClearance>> clearances_;
   TileSet stale_;

@@ -14,18 +14,19 @@ namespace {
 constexpr int kLanesPerPortal = 8;
 
 // The nearest open cell in view of a point, which may lie against a wall.
-std::optional<Cell> landing_at(const Passage& passage, Vec2 point) {
+std::optional<Cell> landing_at(const Passage& passage, Spot point) {
   const Grid& grid = passage.grid();
   const Ground& ground = passage.ground();
   std::optional<Cell> best;
   float nearest = passage.sweep_radius() + 1.5F * grid.cell_size;
-  const Box around = widened({point, point}, nearest);
+  const Box around = widened(Box{point, point}, nearest);
   for_tiles_in(grid, around, [&](int tile) {
     for_cells_in(grid, tile, around, [&](Cell cell) {
-      const Vec2 offset = grid.centre(cell) - point;
+      const Spot centre = ground.surface().centre(cell);
+      const Vec2 offset = centre - point;
       if (length(offset) >= nearest || !passage.is_open(cell)) return;
-      const Vec2 off_the_wall = point + capped(offset, 20 * kWallSlop);
-      if (!ground.walls().is_clear(off_the_wall, grid.centre(cell), kWallSlop, passage.heeds())) return;
+      const Spot off_the_wall = ground.surface().walked(point, point + capped(offset, 20 * kWallSlop));
+      if (!ground.is_clear(off_the_wall, centre, kWallSlop, passage.heeds())) return;
       nearest = length(offset);
       best = cell;
     });
@@ -33,7 +34,7 @@ std::optional<Cell> landing_at(const Passage& passage, Vec2 point) {
   return best;
 }
 
-void add_lanes(const Passage& passage, const Lane& pattern, Vec2 from, Vec2 to, float width, std::vector<Lane>& lanes) {
+void add_lanes(const Passage& passage, const Lane& pattern, Spot from, Spot to, float width, std::vector<Lane>& lanes) {
   const Grid& grid = passage.grid();
   const auto regions_of = [&](const Lane& lane) {
     return std::tuple(grid.tile_of(lane.from), passage.region(lane.from), grid.tile_of(lane.to),
@@ -43,8 +44,9 @@ void add_lanes(const Passage& passage, const Lane& pattern, Vec2 from, Vec2 to, 
   const std::size_t first = lanes.size();
   for (int index = 0; index < count; ++index) {
     const Vec2 aside = left_of(unit(to - from)) * (static_cast<float>(2 * index + 1 - count) * grid.cell_size / 2);
-    const std::optional<Cell> start = landing_at(passage, from + aside);
-    const std::optional<Cell> end = start ? landing_at(passage, to + aside) : std::nullopt;
+    const std::optional<Cell> start = landing_at(passage, passage.surface().walked(from, from + aside));
+    const std::optional<Cell> end =
+        start ? landing_at(passage, passage.surface().walked(to, to + aside)) : std::nullopt;
     if (!end || *start == *end) continue;
     Lane lane{*start, *end, pattern.cost, pattern.link};
     const bool follows = lanes.size() > first && regions_of(lanes.back()) == regions_of(lane);
@@ -58,11 +60,12 @@ void add_lanes(const Passage& passage, const Lane& pattern, Vec2 from, Vec2 to, 
 
 std::vector<Lane> find_lanes(const Passage& passage, LinkId id, const Link& link) {
   if (link.off || (link.open_to >> passage.traveller().faction & 1U) == 0) return {};
-  const float cells = link.cost.value_or(length(link.to - link.from)) / passage.grid().cell_size;
+  const float cells = passage.ground().cost_of(link) / passage.grid().cell_size;
   const Lane pattern{.cost = static_cast<std::uint32_t>(std::max(cells * kCellCost, 1.0F)), .link = id};
   std::vector<Lane> lanes;
-  add_lanes(passage, pattern, link.from, link.to, link.width, lanes);
-  if (!link.one_way) add_lanes(passage, pattern, link.to, link.from, link.width, lanes);
+  const auto [from, to] = passage.ground().ends_of(link);
+  add_lanes(passage, pattern, from, to, link.width, lanes);
+  if (!link.one_way) add_lanes(passage, pattern, to, from, link.width, lanes);
   return lanes;
 }
 

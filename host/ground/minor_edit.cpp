@@ -96,7 +96,7 @@ bool is_minor_edit(const Passage& passage, int tile, const OldSteps& old_steps) 
   const OldSteps new_steps = [&](int index) -> const TileSteps& { return passage.tile(index).steps; };
   // Any window is proof enough. One may fail merely because another edit lies on its edge.
   return std::ranges::any_of(std::array{4, 7, 11, kMargin}, [&](int margin) {
-    const Cell first{std::max(low.x - margin, 0), std::max(low.y - margin, 0)};
+    const Cell first{std::max(low.x - margin, 0), std::max(low.y - margin, 0), grid.first_cell(tile).floor};
     const Cell last{std::min(high.x + margin, grid.columns - 1), std::min(high.y + margin, grid.rows - 1)};
     const std::vector<std::uint16_t> ways = Window(grid, first, last, old_steps).ways_through();
     // With no way out, the window holds the whole of an island, and says nothing of it.

@@ -23,7 +23,17 @@ std::vector<Wall> walls_round(std::vector<Vec2> corners) {
   return walls;
 }
 
-Vec2 as_vector(Cell offset) { return {static_cast<float>(offset.x), static_cast<float>(offset.y)}; }
+std::vector<Wall> walls_of_shape(const Shape& shape) {
+  if (const auto* circle = std::get_if<Circle>(&shape))
+    return {{circle->center, circle->center, {}, {}, circle->radius}};
+  if (const auto* polygon = std::get_if<Polygon>(&shape)) {
+    std::vector<Vec2> corners = polygon->points;
+    if (signed_area(*polygon) < 0) std::ranges::reverse(corners);
+    return walls_round(std::move(corners));
+  }
+  const auto [low, high] = bounds_of(shape);
+  return walls_round({low, {high.x, low.y}, high, {low.x, high.y}});
+}
 
 // Adds the walls that run along `step`, with blocked cells on their left.
 void add_cell_walls(const BlockedCells& cells, const Grid& grid, int step, std::vector<Wall>& walls) {
@@ -61,7 +71,10 @@ Grid grid_of(const Map& map) {
           columns,
           rows,
           (columns + kTileSide - 1) / kTileSide,
-          (rows + kTileSide - 1) / kTileSide};
+          (rows + kTileSide - 1) / kTileSide,
+          std::max(map.floors.count, 1),
+          map.floors.step_height,
+          map.floors.head_room};
 }
 
 bool is_blocked(const BlockedCells& cells, Cell cell) {
@@ -69,16 +82,10 @@ bool is_blocked(const BlockedCells& cells, Cell cell) {
          cells.blocked[static_cast<std::size_t>(cell.y) * cells.columns + cell.x] != 0;
 }
 
-std::vector<Wall> walls_of_obstacle(const Shape& shape) {
-  if (const auto* circle = std::get_if<Circle>(&shape))
-    return {{circle->center, circle->center, {}, {}, circle->radius}};
-  if (const auto* polygon = std::get_if<Polygon>(&shape)) {
-    std::vector<Vec2> corners = polygon->points;
-    if (signed_area(*polygon) < 0) std::ranges::reverse(corners);
-    return walls_round(std::move(corners));
-  }
-  const auto [low, high] = bounds_of(shape);
-  return walls_round({low, {high.x, low.y}, high, {low.x, high.y}});
+std::vector<Wall> walls_of_obstacle(const Zone& zone) {
+  std::vector<Wall> walls = walls_of_shape(zone.shape);
+  for (Wall& wall : walls) wall.band = zone.band;
+  return walls;
 }
 
 std::vector<Wall> walls_of_map(const Map& map) {

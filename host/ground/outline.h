@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "host/ground/map.h"
+#include "host/ground/surface.h"
 #include "kernels/records.h"
 
 // Turns maps and shapes into walls.
@@ -13,9 +13,11 @@ Grid grid_of(const Map& map);
 // False for cells that `cells` does not cover.
 bool is_blocked(const BlockedCells& cells, Cell cell);
 
-std::vector<Wall> walls_of_obstacle(const Shape& shape);
+std::vector<Wall> walls_of_obstacle(const Zone& zone);
 
 // The bounds, facing in, and the outline of the blocked cells in the longest straight runs.
 std::vector<Wall> walls_of_map(const Map& map);
+
+std::vector<Wall> walls_of_floors(const Surface& surface);
 
 }  // namespace droveway

@@ -22,7 +22,7 @@ unsigned open_steps(const Ground& ground, const TileClearance* clearance, Cell c
   }
   if (clearance == nullptr) return 0xff;
   for (int step = 0; step < kSteps / 2; ++step) {
-    const int offset = step_offset(step).y * kTileSide + step_offset(step).x;
+    const int offset = local_offset(step);
     const bool out = std::min(clearance->steps[step][index], clearance->centre[index + offset]) >= size;
     const bool back = clearance->steps[step][index - offset] >= size;
     steps |= (out ? step_bit(step) : 0) | (back ? step_bit(opposite(step)) : 0);
@@ -30,9 +30,9 @@ unsigned open_steps(const Ground& ground, const TileClearance* clearance, Cell c
   return steps;
 }
 
-// Numbers the regions of a tile whose open cells are all marked kUnlabelled.
 constexpr Region kUnlabelled = 0xffff;
 
+// Numbers the regions of a tile whose open cells are all marked kUnlabelled.
 void label_regions(PassageTile& tile) {
   std::array<std::uint16_t, kTileCells> stack{};
   tile.region_count = 0;
@@ -73,11 +73,11 @@ bool close_barred(const Passage& passage, int index, TileSteps& steps, std::arra
   for (int place = 0; place < kTileCells; ++place) {
     if (regions[place] == 0) continue;
     const Cell cell = grid.first_cell(index) + local_cell(place);
-    const Vec2 centre = grid.centre(cell);
+    const Spot centre = ground.surface().centre(cell);
     bool open = !ground.areas().bars(centre, faction);
     for (const WallRef& ref : walls_near(walls, cell, reach)) {
       const Wall& wall = walls.walls[ref.wall];
-      if (!open || (wall.layers & faction) == 0) continue;
+      if (!open || (wall.layers & faction) == 0 || !wall.band.holds(centre.z)) continue;
       open = !sweep_hits(wall, centre, centre, radius);
       for (int step = 0; step < kSteps; ++step) {
         // The cells at both ends must come to the same verdict, to the last bit.
@@ -92,6 +92,15 @@ bool close_barred(const Passage& passage, int index, TileSteps& steps, std::arra
     regions[place] = 0;
   }
   return true;
+}
+
+// A window on one floor cannot show that the ways to another are still open.
+bool is_near_seam(const Surface& surface, int tile) {
+  for (int step = 0; step < kSteps; ++step) {
+    const int beside = surface.grid().tile_beside(tile, step);
+    if (beside >= 0 && !surface.seams_from(beside).empty()) return true;
+  }
+  return !surface.seams_from(tile).empty();
 }
 
 auto lane_order(const Grid& grid, Cell from) { return std::pair(grid.tile_of(from), local_index(from)); }
@@ -162,7 +171,8 @@ PassageChange Passage::update(const TileSet& rebuilt, Workers& workers) {
     if (!difference.any) continue;
     scratch_.add(tile);
     change.opened = change.opened || difference.opened;
-    if (!difference.major && worth_sorting && is_minor_edit(*this, tile, old_steps)) continue;
+    if (!difference.major && worth_sorting && !is_near_seam(surface(), tile) && is_minor_edit(*this, tile, old_steps))
+      continue;
     change.major.push_back(tile);
     if (difference.opened) change.shortening.push_back(tile);
   }
@@ -199,6 +209,12 @@ void Passage::update_lanes(const TileSet& rebuilt, PassageChange& change) {
       }
     }
   };
+  const auto replace = [&](std::vector<Lane>& old, std::vector<Lane> lanes) {
+    if (lanes == old) return;
+    note(old, false);
+    note(lanes, true);
+    old = std::move(lanes);
+  };
   std::erase_if(link_lanes_, [&](const auto& entry) {
     if (ground_.links().contains(entry.first)) return false;
     note(entry.second, false);
@@ -211,17 +227,15 @@ void Passage::update_lanes(const TileSet& rebuilt, PassageChange& change) {
       for_tiles_in(grid(), widened(bounds_of_end(link, end), reach),
                    [&](int tile) { touched = touched || rebuilt.contains(tile); });
     }
-    if (!touched) continue;
-    std::vector<Lane> lanes = find_lanes(*this, id, link);
-    std::vector<Lane>& old = link_lanes_[id];
-    if (lanes == old) continue;
-    note(old, false);
-    note(lanes, true);
-    old = std::move(lanes);
+    if (touched) replace(link_lanes_[id], find_lanes(*this, id, link));
+  }
+  for (const int tile : rebuilt.tiles()) {
+    if (!surface().seams_from(tile).empty()) replace(seam_lanes_[tile], find_seam_lanes(*this, tile));
   }
   if (!any) return;
   lanes_.clear();
   for (const auto& [id, lanes] : link_lanes_) lanes_.insert(lanes_.end(), lanes.begin(), lanes.end());
+  for (const auto& [tile, lanes] : seam_lanes_) lanes_.insert(lanes_.end(), lanes.begin(), lanes.end());
   std::ranges::stable_sort(lanes_, {}, [&](const Lane& lane) { return lane_order(grid(), lane.from); });
 }
 
@@ -230,7 +244,7 @@ std::span<const Lane> lanes_from(std::span<const Lane> lanes, const Grid& grid, 
                                   [&](const Lane& lane) { return lane_order(grid, lane.from); });
 }
 
-bool Passage::has_lane(LinkId link, Cell from, Cell to) const {
+bool Passage::has_lane(std::optional<LinkId> link, Cell from, Cell to) const {
   return std::ranges::any_of(lanes_from(lanes_, grid(), from),
                              [&](const Lane& lane) { return lane.link == link && lane.to == to; });
 }
@@ -250,14 +264,12 @@ void Passage::follow_links(std::vector<Island>& islands, bool backward) const {
   }
 }
 
-float Passage::cost_along(Vec2 from, Vec2 to) const {
+float Passage::cost_along(Spot from, Vec2 to) const {
   const float distance = length(to - from);
   if (!has_weights_) return distance;
   const int samples = static_cast<int>(2 * distance / grid().cell_size) + 1;
-  const Vec2 stride = (to - from) * (1 / static_cast<float>(samples));
   int sum = 0;
-  for (int sample = 0; sample < samples; ++sample)
-    sum += weight(grid().cell_at(from + stride * (static_cast<float>(sample) + 0.5F)));
+  surface().sample(from, to, samples, [&](Cell cell) { sum += weight(cell); });
   return distance * static_cast<float>(sum) / static_cast<float>(samples * kPlainWeight);
 }
 
@@ -282,27 +294,36 @@ void Passage::label_islands() {
   }
   islands_.resize(count);
   std::iota(islands_.begin(), islands_.end(), 0);
-  const auto root_of = [&](const PassageTile& tile, const Portal& portal) {
-    Island node = tile.first_region + tile.regions[portal.cell] - 1;
+  const auto root_of = [&](const PassageTile& tile, int cell) {
+    Island node = tile.first_region + tile.regions[cell] - 1;
     while (islands_[node] != node) node = islands_[node] = islands_[islands_[node]];
     return node;
   };
+  const auto join = [&](Island a, Island b) { islands_[std::max(a, b)] = std::min(a, b); };
   for (int index = 0; index < grid().tile_count(); ++index) {
     for (const Portal& portal : tiles_[index].portals) {
       if (portal.step >= kSteps / 2) continue;  // its twin does the same
       const PassageTile& beyond = tiles_[tile_beyond(index, portal)];
-      const Island a = root_of(tiles_[index], portal);
-      const Island b = root_of(beyond, beyond.portals[portal.twin]);
-      islands_[std::max(a, b)] = std::min(a, b);
+      join(root_of(tiles_[index], portal.cell), root_of(beyond, beyond.portals[portal.twin].cell));
+    }
+  }
+  for (const auto& [tile, lanes] : seam_lanes_) {
+    for (const Lane& lane : lanes) {
+      if (!lane.is_portal) continue;
+      join(root_of(tiles_[tile], local_index(lane.from)),
+           root_of(tiles_[grid().tile_of(lane.to)], local_index(lane.to)));
     }
   }
   for (Island& parent : islands_) parent = islands_[parent];  // a parent is always earlier, so it is final by now
+  list_linked_islands();
+}
 
+void Passage::list_linked_islands() {
   for (int backward = 0; backward < 2; ++backward) {
     auto& pairs = linked_islands_[backward];
     pairs.clear();
     for (const Lane& lane : lanes_) {
-      if (lane.is_portal)
+      if (lane.is_portal && lane.link)
         pairs.emplace_back(island(backward != 0 ? lane.to : lane.from), island(backward != 0 ? lane.from : lane.to));
     }
     std::ranges::sort(pairs);

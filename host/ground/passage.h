@@ -23,7 +23,7 @@ struct Portal {
 
 // Cells of one tile that are joined within it. Numbered from 1; a cell that is too tight is in region 0.
 using Region = std::uint16_t;
-// Cells that are joined at all. The numbers change with every update.
+// Cells that are joined by walking, on any floors. The numbers change with every update.
 using Island = std::uint32_t;
 inline constexpr Island kNoIsland = ~Island{0};
 
@@ -48,13 +48,13 @@ struct PassageTile {
   std::uint32_t first_region = 0;  // where its regions start in the table of islands
 };
 
-// One way over a link, from cell to cell. A wide link has one for each cell of its width.
+// One way over a link or a seam, from cell to cell. A wide link has one for each cell of its width.
 struct Lane {
   Cell from;
   Cell to;
   std::uint32_t cost = 0;
-  LinkId link = 0;
-  bool is_portal = false;  // it stands for those beside it in searches
+  std::optional<LinkId> link;  // none for a seam
+  bool is_portal = false;      // it stands for those beside it in searches
   bool operator==(const Lane&) const = default;
 };
 
@@ -77,20 +77,21 @@ class Passage {
 
   [[nodiscard]] const Ground& ground() const { return ground_; }
   [[nodiscard]] const Grid& grid() const { return ground_.grid(); }
+  [[nodiscard]] const Surface& surface() const { return ground_.surface(); }
   [[nodiscard]] Traveller traveller() const { return traveller_; }
   [[nodiscard]] Size size() const { return traveller_.size; }
   [[nodiscard]] float sweep_radius() const { return sweep_radius_; }
-  // The walls that count: see `blocks`.
+  // The walls that count: see Heeds::layers.
   [[nodiscard]] std::uint32_t heeds() const { return kAllLayers | faction_bit(traveller_.faction); }
   // Counts the updates that changed anything.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
   void resume_from(std::uint64_t revision) { revision_ = revision; }
 
-  [[nodiscard]] bool can_walk(Vec2 from, Vec2 to) const {
-    return ground_.walls().is_clear(from, to, sweep_radius_, heeds());
-  }
+  // See Ground::is_clear.
+  [[nodiscard]] bool can_walk(Spot from, Vec2 to) const { return ground_.is_clear(from, to, sweep_radius_, heeds()); }
+  [[nodiscard]] bool can_walk(Spot from, Spot to) const { return ground_.is_clear(from, to, sweep_radius_, heeds()); }
   // Of a straight walk, in metres of plain ground. Congestion is left out.
-  [[nodiscard]] float cost_along(Vec2 from, Vec2 to) const;
+  [[nodiscard]] float cost_along(Spot from, Vec2 to) const;
   [[nodiscard]] bool has_weights() const { return has_weights_; }
   [[nodiscard]] std::uint8_t lightest_weight() const { return lightest_; }
   [[nodiscard]] std::uint8_t weight(Cell cell) const {
@@ -113,7 +114,7 @@ class Passage {
 
   // In ascending order of their first cell's tile, its place there, and the link.
   [[nodiscard]] std::span<const Lane> lanes() const { return lanes_; }
-  [[nodiscard]] bool has_lane(LinkId link, Cell from, Cell to) const;
+  [[nodiscard]] bool has_lane(std::optional<LinkId> link, Cell from, Cell to) const;
   // Both ways over one link.
   [[nodiscard]] std::span<const Lane> lanes_of(LinkId link) const;
   // Adds the islands that links lead to from those listed, or if `backward`, those that they lead from.
@@ -132,12 +133,14 @@ class Passage {
   void update_lanes(const TileSet& rebuilt, PassageChange& change);
   void join_twins(int index);
   void label_islands();
+  void list_linked_islands();
 
   const Ground& ground_;
   Traveller traveller_;
   float sweep_radius_;
   std::vector<PassageTile> tiles_;
   std::map<LinkId, std::vector<Lane>> link_lanes_;
+  std::map<int, std::vector<Lane>> seam_lanes_;  // by tile
   std::vector<Lane> lanes_;
   std::vector<Island> islands_;
   std::array<std::vector<std::pair<Island, Island>>, 2> linked_islands_;  // sorted; forward, then backward
@@ -157,6 +160,9 @@ std::span<const Lane> lanes_from(std::span<const Lane> lanes, const Grid& grid, 
 
 // The lanes of a link, in order along its width. An end with no room for the traveller has none.
 std::vector<Lane> find_lanes(const Passage& passage, LinkId id, const Link& link);
+
+// The open steps from a tile to other floors, in the order of Passage::lanes.
+std::vector<Lane> find_seam_lanes(const Passage& passage, int tile);
 
 // The portals of a tile. Every pair of regions that a step joins gets at least one.
 std::vector<Portal> find_portals(const Passage& passage, int tile);

@@ -1,7 +1,6 @@
 #include "host/ground/places.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "host/shape_math.h"
 #include "kernels/stages/goal.h"
@@ -10,15 +9,7 @@
 namespace droveway {
 namespace {
 
-// Visits the places whose distance from `centre` along the farther axis is `ring`.
-template <class Visit>
-void for_ring(Cell centre, int ring, const Visit& visit) {
-  for (int y = -ring; y <= ring; ++y) {
-    for (int x = -ring; x <= ring; x += std::abs(y) == ring ? 1 : 2 * ring) visit(centre + Cell{x, y});
-  }
-}
-
-std::optional<Cell> nearest_visible_cell(const Passage& passage, Vec2 point, float radius, std::uint32_t heeds) {
+std::optional<Cell> nearest_visible_cell(const Passage& passage, Spot point, float radius, std::uint32_t heeds) {
   constexpr int kRings = 24;
   const Grid& grid = passage.grid();
   std::optional<Cell> best;
@@ -26,8 +17,9 @@ std::optional<Cell> nearest_visible_cell(const Passage& passage, Vec2 point, flo
   for (int ring = 0; ring <= kRings && (static_cast<float>(ring) - 0.5F) * grid.cell_size < nearest; ++ring) {
     for_ring(grid.cell_at(point), ring, [&](Cell cell) {
       const float distance = length(grid.centre(cell) - point);
-      if (distance < nearest && passage.is_open(cell) &&
-          passage.ground().walls().is_clear(point, grid.centre(cell), radius, heeds)) {
+      for (; cell.floor < grid.floors && distance < nearest; ++cell.floor) {
+        if (!passage.is_open(cell) || !passage.ground().is_clear(point, passage.surface().centre(cell), radius, heeds))
+          continue;
         nearest = distance;
         best = cell;
       }
@@ -37,46 +29,49 @@ std::optional<Cell> nearest_visible_cell(const Passage& passage, Vec2 point, flo
 }
 
 // Pushes a disc whose centre is on open ground off the walls that it overlaps.
-Vec2 pushed_off_walls(const Ground& ground, Vec2 point, float radius, std::uint32_t heeds) {
+Spot pushed_off_walls(const Ground& ground, Spot start, float radius, std::uint32_t heeds) {
   constexpr int kPasses = 4;
+  Vec2 point = start;
   const WallsView view = ground.walls().view();
   for (int pass = 0; pass < kPasses; ++pass) {
     for (const WallRef& ref : walls_near(view, point, radius)) {
       const WallContact contact = wall_contact(view.walls[ref.wall], point, radius);
-      if (contact.gap < 0 && blocks(view.walls[ref.wall], heeds)) point = point - contact.normal * contact.gap;
+      if (contact.gap < 0 && blocks(view.walls[ref.wall], {heeds, start.z}))
+        point = point - contact.normal * contact.gap;
     }
   }
-  return point;
+  return ground.surface().walked(start, point);
 }
 
 // `point`, or a place just off the walls that an agent there would overlap.
-std::optional<Vec2> fit_on_the_spot(const Ground& ground, Vec2 point, float radius, std::uint32_t heeds) {
+std::optional<Spot> fit_on_the_spot(const Ground& ground, Spot point, float radius, std::uint32_t heeds) {
   if (ground.fits(point, radius - 2 * kWallSlop, heeds)) return point;
   if (ground.is_solid(point, heeds)) return std::nullopt;
-  const Vec2 pushed = pushed_off_walls(ground, point, radius, heeds);
-  if (ground.fits(pushed, radius - kWallSlop, heeds) && ground.walls().is_clear(point, pushed, kTiny, heeds))
-    return pushed;
+  const Spot pushed = pushed_off_walls(ground, point, radius, heeds);
+  if (ground.fits(pushed, radius - kWallSlop, heeds) && ground.is_clear(point, pushed, kTiny, heeds)) return pushed;
   return std::nullopt;
 }
 
 // From a cell's centre, up to a cell nearer to the point, as far as the walls allow.
-Vec2 edged_toward(const Ground& ground, const Disc& disc, Vec2 point) {
+Spot edged_toward(const Ground& ground, Spot centre, float radius, std::uint32_t heeds, Vec2 point) {
   const float longest = ground.grid().cell_size;
-  return disc.position +
-         slide_along_walls(ground.walls().view(), disc, capped(point - disc.position, longest), longest);
+  const Disc disc{centre, radius, {heeds, centre.z}};
+  return ground.surface().walked(
+      centre, centre + slide_along_walls(ground.walls().view(), disc, capped(point - centre, longest), longest));
 }
 
 }  // namespace
 
-std::optional<Cell> anchor_of(const Passage& passage, Vec2 point) {
-  const Cell own = passage.grid().cell_at(point);
+std::optional<Cell> anchor_of(const Passage& passage, Spot point) {
+  const Cell own = passage.surface().cell_at(point);
   if (passage.steps(own) == 0xff) return own;
   const std::optional<Cell> walkable = nearest_visible_cell(passage, point, passage.sweep_radius(), passage.heeds());
   return walkable ? walkable
                   : nearest_visible_cell(passage, point, kWallSlop, faction_bit(passage.traveller().faction));
 }
 
-std::optional<Cell> nearest_open_cell(const Passage& passage, const Shape& shape, std::span<const Island> islands) {
+std::optional<Cell> nearest_open_cell(const Passage& passage, const Zone& zone, std::span<const Island> islands) {
+  const Shape& shape = zone.shape;
   const Grid& grid = passage.grid();
   const Box bounds = bounds_of(shape);
   const Goal goal = goal_of(shape);
@@ -88,10 +83,20 @@ std::optional<Cell> nearest_open_cell(const Passage& passage, const Shape& shape
   float nearest = kHuge;  // squared
   const auto consider = [&](int tile, int index) {
     const Cell cell = grid.first_cell(tile) + local_cell(index);
-    const float span = length_squared(nearest_in_goal(goal, corners, grid.centre(cell)) - grid.centre(cell));
+    const Spot centre = passage.surface().centre(cell);
+    const float off = height_off(zone.band, centre.z);
+    const float span = length_squared(nearest_in_goal(goal, corners, centre) - centre) + off * off;
     if (span >= nearest || !counts(tile, passage.tile(tile).regions[index])) return;
     nearest = span;
     best = cell;
+  };
+  const auto consider_rim = [&](int tile) {
+    bool holds_any = false;
+    for (Region region = 1; region <= passage.tile(tile).region_count && !holds_any; ++region)
+      holds_any = counts(tile, region);
+    const float away = distance_between(box_of_tile(grid, tile), bounds);
+    if (!holds_any || away * away >= nearest) return;
+    for (const int index : passage.tile(tile).rim) consider(tile, index);
   };
 
   // The nearest cell is one that the shape all but covers, or else one on a rim.
@@ -109,50 +114,47 @@ std::optional<Cell> nearest_open_cell(const Passage& passage, const Shape& shape
     if (least * least >= nearest) break;
     for_ring({middle.x >> kTileShift, middle.y >> kTileShift}, ring, [&](Cell at) {
       if (at.x < 0 || at.y < 0 || at.x >= grid.tile_columns || at.y >= grid.tile_rows) return;
-      const int tile = at.y * grid.tile_columns + at.x;
-      bool holds_any = false;
-      for (Region region = 1; region <= passage.tile(tile).region_count && !holds_any; ++region)
-        holds_any = counts(tile, region);
-      const float away = distance_between(box_of_tile(grid, tile), bounds);
-      if (!holds_any || away * away >= nearest) return;
-      for (const int index : passage.tile(tile).rim) consider(tile, index);
+      for (int tile = at.y * grid.tile_columns + at.x; tile < grid.tile_count(); tile += grid.tiles_per_floor())
+        consider_rim(tile);
     });
   }
   return best;
 }
 
-std::optional<Vec2> nearest_fit(const Passage& passage, Vec2 point, float radius) {
+std::optional<Spot> nearest_fit(const Passage& passage, Spot point, float radius) {
   const Ground& ground = passage.ground();
-  if (const std::optional<Vec2> near = fit_on_the_spot(ground, point, radius, faction_bit(passage.traveller().faction)))
+  if (const std::optional<Spot> near = fit_on_the_spot(ground, point, radius, faction_bit(passage.traveller().faction)))
     return near;
-  const std::optional<Cell> cell = nearest_open_cell(passage, point);
+  const std::optional<Cell> cell = nearest_open_cell(passage, ground.surface().zone_at(point));
   if (!cell) return std::nullopt;
-  return edged_toward(ground, {ground.grid().centre(*cell), radius, passage.heeds()}, point);
+  return edged_toward(ground, ground.surface().centre(*cell), radius, passage.heeds(), point);
 }
 
-std::optional<Vec2> nearest_standing_place(const Ground& ground, const Shape& shape, float radius, float most) {
+std::optional<Spot> nearest_standing_place(const Ground& ground, const Zone& zone, float radius, float most) {
+  const Shape& shape = zone.shape;
   const Grid& grid = ground.grid();
-  if (const auto near = fit_on_the_spot(ground, nearest_in(shape, middle_of(shape)), radius, 0)) {
+  const Spot middle = ground.surface().land_in(nearest_in(shape, middle_of(shape)), zone.band);
+  if (const auto near = fit_on_the_spot(ground, middle, radius, 0)) {
     if (std::holds_alternative<Vec2>(shape) || contains(shape, *near)) return near;
   }
   const float needed = radius_of(size_of(radius, grid.cell_size), grid.cell_size);
-  std::optional<Vec2> best;
+  std::optional<Spot> best;
   for (int cells = 1; !best && static_cast<float>(cells) < 2 * (most / grid.cell_size + 1); cells *= 2) {
     const float margin = static_cast<float>(cells) * grid.cell_size;
     const Box around = widened(bounds_of(shape), margin);
     float nearest = margin;
     for_tiles_in(grid, around, [&](int tile) {
       for_cells_in(grid, tile, around, [&](Cell cell) {
-        const Vec2 centre = grid.centre(cell);
-        const float distance = length(nearest_in(shape, centre) - centre);
-        if (distance >= nearest || !ground.fits(centre, needed)) return;
+        const Spot centre = ground.surface().centre(cell);
+        const float distance = distance_to(zone, centre);
+        if (distance >= nearest || !ground.surface().tread(cell).is_there || !ground.fits(centre, needed)) return;
         nearest = distance;
         best = centre;
       });
     });
   }
   if (!best) return std::nullopt;
-  return edged_toward(ground, {*best, radius, 0}, nearest_in(shape, *best));
+  return edged_toward(ground, *best, radius, 0, nearest_in(shape, *best));
 }
 
 }  // namespace droveway

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <vector>
 
 #include "host/shape.h"
@@ -53,19 +54,21 @@ class TileSet {
 };
 
 inline Box box_of_cells(const Grid& grid, Cell first, int side) {
-  const Vec2 low = grid.origin + Vec2{static_cast<float>(first.x), static_cast<float>(first.y)} * grid.cell_size;
+  const Vec2 low = grid.origin + as_vector(first) * grid.cell_size;
   return {low, low + Vec2{1, 1} * (static_cast<float>(side) * grid.cell_size)};
 }
 
 inline Box box_of_tile(const Grid& grid, int tile) { return box_of_cells(grid, grid.first_cell(tile), kTileSide); }
 
-// Visits the tiles that a box meets, in ascending order. A box off the map meets those at its edge.
+// Visits the tiles that a box meets, on every floor, in ascending order. A box off the map meets those at its edge.
 template <class Visit>
 void for_tiles_in(const Grid& grid, const Box& box, const Visit& visit) {
   const Cell low = grid.cell_at(box.min);
   const Cell high = grid.cell_at(box.max);
-  for (int y = low.y >> kTileShift; y <= high.y >> kTileShift; ++y) {
-    for (int x = low.x >> kTileShift; x <= high.x >> kTileShift; ++x) visit(y * grid.tile_columns + x);
+  for (int first = 0; first < grid.tile_count(); first += grid.tiles_per_floor()) {
+    for (int y = low.y >> kTileShift; y <= high.y >> kTileShift; ++y) {
+      for (int x = low.x >> kTileShift; x <= high.x >> kTileShift; ++x) visit(first + y * grid.tile_columns + x);
+    }
   }
 }
 
@@ -76,7 +79,16 @@ void for_cells_in(const Grid& grid, int tile, const Box& box, const Visit& visit
   const Cell low = grid.cell_at(box.min);
   const Cell high = grid.cell_at(box.max);
   for (int y = std::max(low.y, first.y); y <= std::min(high.y, first.y + kTileSide - 1); ++y) {
-    for (int x = std::max(low.x, first.x); x <= std::min(high.x, first.x + kTileSide - 1); ++x) visit(Cell{x, y});
+    for (int x = std::max(low.x, first.x); x <= std::min(high.x, first.x + kTileSide - 1); ++x)
+      visit(Cell{x, y, first.floor});
+  }
+}
+
+// Visits the places whose distance from `centre` along the farther axis is `ring`.
+template <class Visit>
+void for_ring(Cell centre, int ring, const Visit& visit) {
+  for (int y = -ring; y <= ring; ++y) {
+    for (int x = -ring; x <= ring; x += std::abs(y) == ring ? 1 : 2 * ring) visit(centre + Cell{x, y});
   }
 }
 

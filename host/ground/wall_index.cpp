@@ -12,8 +12,8 @@ namespace droveway {
 namespace {
 
 Box bounds_of_wall(const Wall& wall) {
-  return widened({{std::min(wall.a.x, wall.b.x), std::min(wall.a.y, wall.b.y)},
-                  {std::max(wall.a.x, wall.b.x), std::max(wall.a.y, wall.b.y)}},
+  return widened(Box{{std::min(wall.a.x, wall.b.x), std::min(wall.a.y, wall.b.y)},
+                     {std::max(wall.a.x, wall.b.x), std::max(wall.a.y, wall.b.y)}},
                  wall.thickness);
 }
 
@@ -24,15 +24,21 @@ float least_distance(const Wall& wall, const Box& box) {
   return std::max(by_centre, distance_between(bounds_of_wall(wall), box)) - kRounding;
 }
 
+Grid one_floor_of(Grid grid) {
+  grid.floors = 1;
+  return grid;
+}
+
 }  // namespace
 
 WallIndex::WallIndex(const Grid& grid, Tables& tables)
-    : grid_(grid),
+    : whole_grid_(grid),
+      grid_(one_floor_of(grid)),
       tables_(tables),
       reach_(4 * grid.cell_size),
-      tile_walls_(grid.tile_count()),
-      tile_refs_(grid.tile_count()),
-      stale_(grid) {
+      tile_walls_(grid_.tile_count()),
+      tile_refs_(grid_.tile_count()),
+      stale_(grid_) {
   stale_.add_all();
 }
 
@@ -126,18 +132,11 @@ void WallIndex::list_buckets(int tile) {
 }
 
 WallsView WallIndex::view() const {
-  return {grid_, tables_.walls.data(), tables_.wall_refs.data(), tables_.wall_buckets.data()};
+  return {whole_grid_, tables_.walls.data(), tables_.wall_refs.data(), tables_.wall_buckets.data()};
 }
 
-bool WallIndex::is_clear(Vec2 from, Vec2 to, float radius, std::uint32_t heeds) const {
+bool WallIndex::is_clear(Vec2 from, Vec2 to, float radius, Heeds heeds) const {
   const WallsView ground = view();
-  const Cell start = grid_.cell_at(from);
-  const Cell end = grid_.cell_at(to);
-  Cell bucket{start.x / kBucketSide, start.y / kBucketSide};
-  const Cell last{end.x / kBucketSide, end.y / kBucketSide};
-  const Cell way{last.x > bucket.x ? 1 : -1, last.y > bucket.y ? 1 : -1};
-  const Vec2 origin = grid_.in_cells(from);
-  const Vec2 line = grid_.in_cells(to) - origin;
   const float span = length(to - from);
   const Box bounds = {{lesser(from.x, to.x), lesser(from.y, to.y)}, {greater(from.x, to.x), greater(from.y, to.y)}};
   // Quick tests that spare most of the exact ones. They have no branches, since their outcomes are hard to predict.
@@ -153,8 +152,9 @@ bool WallIndex::is_clear(Vec2 from, Vec2 to, float radius, std::uint32_t heeds) 
     return greater(aside, greater(apart_x, apart_y) - margin) <= 0;
   };
   const Wall* cleared = nullptr;  // a long wall is in one bucket after another
-  while (true) {                  // through each bucket that the line crosses
-    const Range refs = ground.buckets[bucket_of(grid_, {bucket.x * kBucketSide, bucket.y * kBucketSide})];
+  SquaresOnLine<kBucketSide> line(grid_, from, to);
+  do {
+    const Range refs = ground.buckets[bucket_of(grid_, line.square())];
     for (const WallRef& ref : std::span(ground.refs + refs.first, refs.count)) {
       if (ref.distance > radius) break;
       const Wall& wall = ground.walls[ref.wall];
@@ -162,29 +162,8 @@ bool WallIndex::is_clear(Vec2 from, Vec2 to, float radius, std::uint32_t heeds) 
       if (sweep_hits(wall, from, to, radius)) return false;
       cleared = &wall;
     }
-    if (bucket == last) return true;
-    const Vec2 corner = Vec2{static_cast<float>((bucket.x + (way.x > 0 ? 1 : 0)) * kBucketSide),
-                             static_cast<float>((bucket.y + (way.y > 0 ? 1 : 0)) * kBucketSide)} -
-                        origin;
-    const bool sideways_first = std::abs(corner.x * line.y) < std::abs(corner.y * line.x);
-    if (bucket.y == last.y || (bucket.x != last.x && sideways_first)) {
-      bucket.x += way.x;
-    } else {
-      bucket.y += way.y;
-    }
-  }
-}
-
-float WallIndex::clear_part(Vec2 from, Vec2 to, float radius, std::uint32_t heeds) const {
-  if (is_clear(from, to, radius, heeds)) return 1;
-  const float span = length(to - from);
-  float clear = 0;
-  float blocked = 1;
-  for (int halving = 0; halving < 22 && (blocked - clear) * span > kWallSlop; ++halving) {
-    const float middle = (clear + blocked) / 2;
-    (is_clear(from + (to - from) * clear, from + (to - from) * middle, radius, heeds) ? clear : blocked) = middle;
-  }
-  return clear;
+  } while (line.advance());
+  return true;
 }
 
 }  // namespace droveway

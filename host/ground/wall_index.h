@@ -26,10 +26,7 @@ class WallIndex {
 
   [[nodiscard]] WallsView view() const;
   // True if a disc can slide from one point to the other. `radius` must be within the reach.
-  // Holding agents and barred areas count if `heeds` names them.
-  [[nodiscard]] bool is_clear(Vec2 from, Vec2 to, float radius, std::uint32_t heeds) const;
-  // How far along that line the disc gets, from 0 to 1.
-  [[nodiscard]] float clear_part(Vec2 from, Vec2 to, float radius, std::uint32_t heeds) const;
+  [[nodiscard]] bool is_clear(Vec2 from, Vec2 to, float radius, Heeds heeds) const;
 
  private:
   template <class Visit>
@@ -41,7 +38,8 @@ class WallIndex {
     WallRef ref;
   };
 
-  Grid grid_;
+  Grid whole_grid_;
+  Grid grid_;  // of one floor, since all share the buckets
   Tables& tables_;
   float reach_;
   RowPool wall_rows_;

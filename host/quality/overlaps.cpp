@@ -27,10 +27,11 @@ std::vector<Entry> sorted_by_cell(std::span<const Disc> discs) {
   return entries;
 }
 
-void measure_pair(Entry& a, Entry& b) {
+void measure_pair(Entry& a, Entry& b, float apart) {
   const float reach = a.disc.radius + b.disc.radius;
-  const float squared = length_squared(a.disc.position - b.disc.position);
-  if (squared >= reach * reach) return;
+  const float rise = std::abs(a.disc.z - b.disc.z);
+  const float squared = length_squared(a.disc.position - b.disc.position) + (a.disc.flies ? rise * rise : 0);
+  if (squared >= reach * reach || a.disc.flies != b.disc.flies || (!a.disc.flies && rise >= apart)) return;
   if (((a.disc.avoids & b.disc.layers) | (b.disc.avoids & a.disc.layers)) == 0) return;
   const float depth = 1 - std::sqrt(squared) / reach;
   a.deepest = std::max(a.deepest, depth);
@@ -39,16 +40,16 @@ void measure_pair(Entry& a, Entry& b) {
 
 }  // namespace
 
-void Overlaps::add_tick(std::span<const Disc> discs) {
+void Overlaps::add_tick(std::span<const Disc> discs, float apart) {
   if (discs.empty()) return;
   std::vector<Entry> entries = sorted_by_cell(discs);
   const auto end = entries.end();
   auto next_row = entries.begin();
   for (auto a = entries.begin(); a != end; ++a) {
     // Each pair is met once: the rest of this cell, the cell after it, and three cells of the next row.
-    for (auto b = a + 1; b != end && b->cell <= a->cell + 1; ++b) measure_pair(*a, *b);
+    for (auto b = a + 1; b != end && b->cell <= a->cell + 1; ++b) measure_pair(*a, *b, apart);
     while (next_row != end && next_row->cell < a->cell + kRow - 1) ++next_row;
-    for (auto b = next_row; b != end && b->cell <= a->cell + kRow + 1; ++b) measure_pair(*a, *b);
+    for (auto b = next_row; b != end && b->cell <= a->cell + kRow + 1; ++b) measure_pair(*a, *b, apart);
 
     worst_ = std::max<double>(worst_, a->deepest);
     ++histogram_[static_cast<std::size_t>(std::ceil(a->deepest * kBins))];

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/core/vec.h"
+#include "kernels/core/lanes.h"
 
 namespace droveway {
 
@@ -16,10 +16,13 @@ class Overlaps {
     float radius = 0;
     std::uint32_t layers = 0;
     std::uint32_t avoids = 0;
+    float z = 0;
+    bool flies = false;  // it is a ball, and meets only others that fly
   };
 
-  // Takes one sample per disc. A pair counts if either avoids the other.
-  void add_tick(std::span<const Disc> discs);
+  // Takes one sample per disc. A pair counts if either avoids the other. Walkers whose heights differ by `apart`
+  // or more do not meet.
+  void add_tick(std::span<const Disc> discs, float apart = kHuge);
 
   [[nodiscard]] double worst() const { return worst_; }
   // Rounded up to a multiple of 1 / kBins, and never above worst().

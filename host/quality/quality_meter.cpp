@@ -13,7 +13,7 @@ constexpr double kWalkingSpeed = 0.1;          // a slower agent has no heading 
 constexpr double kHeadingMemorySeconds = 0.5;  // a short stop does not hide a reversal
 constexpr double kGoalSlack = 0.1;
 
-double norm(Vec2 vector) { return std::sqrt(length_squared(vector)); }
+double norm(Vec3 vector) { return std::sqrt(dot(vector, vector)); }
 
 void raise_to(double& worst, double value) { worst = std::max(worst, value); }
 
@@ -31,7 +31,7 @@ void QualityMeter::excuse(double from_seconds, double to_seconds) {
 
 void QualityMeter::observe(std::span<const Command> commands, const StepResult& result, const World& world) {
   for (std::size_t i = 0; i < commands.size(); ++i) {
-    if (result.results[i].refusal == Refusal::kNone) apply(commands[i], result.results[i]);
+    if (result.results[i].refusal == Refusal::kNone) apply(commands[i], result.results[i], world.inspector());
   }
   for (const Event& event : result.events) {
     if (event.kind != EventKind::kPushedOut && event.kind != EventKind::kEnteredLink &&
@@ -52,8 +52,11 @@ void QualityMeter::observe(std::span<const Command> commands, const StepResult& 
   for (std::size_t row = 0; row < agents_.size(); ++row) {
     Agent& agent = agents_[row];
     const Vec2 at{columns_.x[row], columns_.y[row]};
-    if (agent.placed) measure_motion(agent, (at - agent.disc.position) * static_cast<float>(tick_rate_), now, excused);
+    const float z = columns_.z.empty() ? 0 : columns_.z[row];
+    const Vec3 move = raised(at - agent.disc.position, agent.disc.flies ? z - agent.disc.z : 0);
+    if (agent.placed) measure_motion(agent, move * static_cast<float>(tick_rate_), now, excused);
     agent.disc.position = at;
+    agent.disc.z = z;
     agent.placed = !agent.on_link;
     agent.status = columns_.status[row];
     if (agent.status == Status::kStuck && !agent.was_stuck) {
@@ -62,10 +65,11 @@ void QualityMeter::observe(std::span<const Command> commands, const StepResult& 
     }
     if (!agent.reached_seconds && at_goal(agent)) agent.reached_seconds = now;
     if (excused || agent.on_link) continue;
-    raise_to(running_.wall_penetration, world.inspector().wall_penetration(at, agent.disc.radius));
+    if (!agent.disc.flies)
+      raise_to(running_.wall_penetration, world.inspector().wall_penetration({at, agent.disc.z}, agent.disc.radius));
     discs.push_back(agent.disc);
   }
-  overlaps_.add_tick(discs);
+  overlaps_.add_tick(discs, world.inspector().head_room());
   agent_ticks_ += agents_.size();
 }
 
@@ -106,7 +110,7 @@ std::vector<QualityMeter::Agent*> QualityMeter::select(const Agents& agents) {
   return selected;
 }
 
-void QualityMeter::apply(const Command& command, const CommandResult& result) {
+void QualityMeter::apply(const Command& command, const CommandResult& result, const Inspector& world) {
   if (const auto* given = std::get_if<Spawn>(&command)) spawn(*given);
   if (const auto* given = std::get_if<Change>(&command)) change(*given);
   if (const auto* given = std::get_if<Teleport>(&command)) {
@@ -116,12 +120,16 @@ void QualityMeter::apply(const Command& command, const CommandResult& result) {
     for (Agent* agent : select(given->agents)) agent->despawned = true;
   }
   if (const auto* given = std::get_if<Move>(&command)) {
-    const auto move = std::make_shared<Move>(*given);
-    if (result.snapped_goal && move->other_goals.empty()) move->goal = *result.snapped_goal;
+    const auto move = std::make_shared<Aim>(Aim{*given});
+    for (std::size_t index = 0; index <= given->other_goals.size(); ++index) {
+      move->goals.push_back(world.zone_of(goal_at(*given, index), height_at(given->z, index).base));
+    }
+    if (result.snapped_goal && move->other_goals.empty())
+      move->goals = {world.zone_of(*result.snapped_goal, result.snapped_goal->z)};
     order(given->agents, move, {});
   }
-  if (const auto* given = std::get_if<Hold>(&command)) order(given->agents, {}, Vec2{});
-  if (const auto* given = std::get_if<Drive>(&command)) order(given->agents, {}, given->velocity);
+  if (const auto* given = std::get_if<Hold>(&command)) order(given->agents, {}, Vec3{});
+  if (const auto* given = std::get_if<Drive>(&command)) order(given->agents, {}, raised(given->velocity, given->climb));
   if (const auto* given = std::get_if<Follow>(&command)) follow(*given);
   if (const auto* given = std::get_if<Stop>(&command)) order(given->agents, {}, {});
   if (const auto* given = std::get_if<Steer>(&command)) order(given->agents, {}, {});
@@ -130,9 +138,9 @@ void QualityMeter::apply(const Command& command, const CommandResult& result) {
 void QualityMeter::spawn(const Spawn& spawn) {
   const std::size_t count = spawn.scatter ? spawn.scatter->count : spawn.positions.size();
   Agent model{.group = spawn.group,
-              .disc = {.radius = spawn.radius, .layers = 1, .avoids = 0xffff},
+              .disc = {.radius = spawn.radius, .layers = 1, .avoids = 0xffff, .flies = spawn.flies},
               .max_speed = spawn.max_speed,
-              .placed = !spawn.scatter};
+              .placed = !spawn.scatter && !spawn.flies};
   take_layers(model.disc, spawn.manner);
 
   // The ids may be those of agents that have only just left.
@@ -162,12 +170,13 @@ void QualityMeter::follow(const Follow& follow) {
   order(followers, {}, {});
 }
 
-void QualityMeter::order(const Agents& agents, const std::shared_ptr<const Move>& move,
-                         std::optional<Vec2> fixed_velocity) {
+void QualityMeter::order(const Agents& agents, const std::shared_ptr<const Aim>& move,
+                         std::optional<Vec3> fixed_velocity) {
   for (Agent* agent : select(agents)) {
     if (agent->status == Status::kArrived && agent->move && agent->move->remove_on_arrival) continue;  // it has left
     agent->move = move;
     agent->fixed_velocity = fixed_velocity;
+    if (fixed_velocity && !agent->disc.flies) agent->fixed_velocity = raised(fixed_velocity->ground(), 0);
     if (!at_goal(*agent)) agent->reached_seconds.reset();
   }
 }
@@ -192,7 +201,7 @@ void QualityMeter::match_agents_to_columns() {
   agents_.resize(row);
 }
 
-void QualityMeter::measure_motion(Agent& agent, Vec2 velocity, double now, bool excused) {
+void QualityMeter::measure_motion(Agent& agent, Vec3 velocity, double now, bool excused) {
   const double speed = norm(velocity);
   if (speed > kRestingSpeed) running_.last_motion_seconds = now;
   if (speed > kWalkingSpeed) {
@@ -209,14 +218,15 @@ void QualityMeter::measure_motion(Agent& agent, Vec2 velocity, double now, bool 
 
 bool QualityMeter::at_goal(const Agent& agent) {
   if (!agent.move) return false;
-  // Only the world knows each agent's place in a formation.
-  if (agent.move->keep_formation) return agent.status == Status::kArrived;
+  // Only the world knows each agent's place in a formation, and what a goal is in the air.
+  if (agent.move->keep_formation || agent.disc.flies) return agent.status == Status::kArrived;
   // Nor does it say where each of several goals was snapped to.
   if (!agent.move->other_goals.empty() && agent.status == Status::kArrived) return true;
-  const auto touches = [&](const Shape& goal) {
-    return norm(nearest_in(goal, agent.disc.position) - agent.disc.position) <= agent.disc.radius + kGoalSlack;
+  const auto touches = [&](const Zone& goal) {
+    return goal.band.holds(agent.disc.z) &&
+           length(nearest_in(goal.shape, agent.disc.position) - agent.disc.position) <= agent.disc.radius + kGoalSlack;
   };
-  return touches(agent.move->goal) || std::ranges::any_of(agent.move->other_goals, touches);
+  return std::ranges::any_of(agent.move->goals, touches);
 }
 
 }  // namespace droveway

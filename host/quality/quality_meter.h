@@ -21,9 +21,9 @@ struct Quality {
   std::optional<double> clear_seconds;  // when the last one reached its goal; none while any is still out
   double longest_stall_seconds = 0;     // between one reaching its goal and the next
 
-  double overlap_worst = 0;  // as a fraction of the pair's summed radii
-  double overlap_p99 = 0;    // over every agent's deepest overlap on every tick
-  double wall_penetration = 0;
+  double overlap_worst = 0;               // as a fraction of the pair's summed radii
+  double overlap_p99 = 0;                 // over every agent's deepest overlap on every tick
+  double wall_penetration = 0;            // by walkers
   double reversals_per_agent_second = 0;  // turns of over 90 degrees within half a second, above 0.1 m/s
 
   std::uint64_t stuck_agents = 0;  // were stuck at some time
@@ -47,6 +47,10 @@ class QualityMeter {
   [[nodiscard]] Quality quality() const;
 
  private:
+  struct Aim : Move {
+    Goals goals;
+  };
+
   struct Agent {
     AgentId id = 0;
     std::string group;
@@ -56,23 +60,23 @@ class QualityMeter {
     bool on_link = false;
     Status status = Status::kIdle;
     bool was_stuck = false;
-    Vec2 heading;  // its velocity when it last walked
+    Vec3 heading;  // its velocity when it last walked
     double last_walked_seconds = 0;
-    std::optional<Vec2> fixed_velocity;  // while it holds or is driven
-    std::shared_ptr<const Move> move;
+    std::optional<Vec3> fixed_velocity;  // while it holds or is driven
+    std::shared_ptr<const Aim> move;
     std::optional<double> reached_seconds;
     bool despawned = false;
   };
 
   std::vector<Agent*> select(const Agents& agents);
-  void apply(const Command& command, const CommandResult& result);
+  void apply(const Command& command, const CommandResult& result, const Inspector& world);
   void spawn(const Spawn& spawn);
   void change(const Change& change);
   void follow(const Follow& follow);
-  void order(const Agents& agents, const std::shared_ptr<const Move>& move, std::optional<Vec2> fixed_velocity);
+  void order(const Agents& agents, const std::shared_ptr<const Aim>& move, std::optional<Vec3> fixed_velocity);
   void retire(const Agent& agent);
   void match_agents_to_columns();
-  void measure_motion(Agent& agent, Vec2 velocity, double now, bool excused);
+  void measure_motion(Agent& agent, Vec3 velocity, double now, bool excused);
   static bool at_goal(const Agent& agent);
 
   double tick_rate_;

@@ -16,11 +16,12 @@ struct Way {
   int room;
   int steps;
   Cell cell;
-  Vec2 tightest;
+  Spot tightest;
 
   // Of ways with equal room, the shorter.
   bool operator<(const Way& other) const {
-    return std::tuple(room, other.steps, cell.y, cell.x) < std::tuple(other.room, steps, other.cell.y, other.cell.x);
+    return std::tuple(room, other.steps, cell.floor, cell.y, cell.x) <
+           std::tuple(other.room, steps, other.cell.floor, other.cell.y, other.cell.x);
   }
 };
 
@@ -32,59 +33,75 @@ class WidestWay {
         barred_(faction_bit(faction)),
         size_(size_of(radius, grid_.cell_size)),
         radius_(sweep_radius_of(size_, grid_.cell_size)),
-        reached_(static_cast<std::size_t>(grid_.columns) * grid_.rows) {}
+        reached_(grid_.cell_count()) {}
 
   [[nodiscard]] int free_room() const { return size_ + 1; }
   [[nodiscard]] int held_room() const { return size_; }
 
-  std::optional<Way> find(Vec2 from, const Goals& goals) {
+  std::optional<Way> find(Spot from, const Goals& goals) {
     for (int step = 0; step <= kSteps; ++step) {
-      const Cell cell = grid_.cell_at(from) + step_offset(step);  // past the last step is no step at all
-      if (grid_.contains(cell) && is_in_view(from, grid_.centre(cell))) open_.push({free_room(), 0, cell, from});
+      const Cell own = surface_.cell_at(from);
+      const std::optional<Cell> cell = step < kSteps ? surface_.beyond(own, step) : own;
+      if (cell && is_in_view(from, grid_.centre(*cell))) open_.push({free_room(), 0, *cell, from});
     }
     while (!open_.empty()) {
       const Way way = open_.top();
       open_.pop();
       if (is_reached(way.cell)) continue;
-      reached_[index_of(way.cell)] = true;
-      const Vec2 centre = grid_.centre(way.cell);
-      const Vec2 goal = nearest_in(goals, centre);
-      if (length(goal - centre) <= radius_ + grid_.cell_size && is_in_view(centre, goal)) return way;
+      reached_[grid_.index_of(way.cell)] = true;
+      const Spot centre = surface_.centre(way.cell);
+      const Zone& goal = nearest_goal(goals, centre);
+      if (distance_to(goal, centre) <= radius_ + grid_.cell_size && is_in_view(centre, nearest_in(goal.shape, centre)))
+        return way;
       for (int step = 0; step < kSteps; ++step) {
-        const Cell next = way.cell + step_offset(step);
-        if (!grid_.contains(next) || is_reached(next)) continue;
-        const int room = room_on(way.cell, step);
-        const Vec2 tightest = room < way.room ? (centre + grid_.centre(next)) * 0.5F : way.tightest;
-        if (room > 0) open_.push({std::min(room, way.room), way.steps + 1, next, tightest});
+        const std::optional<Cell> next = surface_.beyond(way.cell, step);
+        if (!next || is_reached(*next)) continue;
+        const int room = room_on(way.cell, step, *next);
+        const Spot tightest = room < way.room ? Spot((centre + grid_.centre(*next)) * 0.5F, centre.z) : way.tightest;
+        if (room > 0) open_.push({std::min(room, way.room), way.steps + 1, *next, tightest});
       }
     }
     return std::nullopt;
   }
 
  private:
-  [[nodiscard]] std::size_t index_of(Cell cell) const {
-    return static_cast<std::size_t>(cell.y) * grid_.columns + cell.x;
-  }
-  [[nodiscard]] bool is_reached(Cell cell) const { return reached_[index_of(cell)]; }
-  [[nodiscard]] bool is_in_view(Vec2 from, Vec2 to) const {
-    return ground_.walls().is_clear(from, to, kWallSlop, barred_);
+  [[nodiscard]] bool is_reached(Cell cell) const { return reached_[grid_.index_of(cell)]; }
+  [[nodiscard]] bool is_in_view(Spot from, Vec2 to) const { return ground_.is_clear(from, to, kWallSlop, barred_); }
+
+  // The grid's clearance takes no account of areas, so those that bar the agent are measured by sweeps.
+  [[nodiscard]] Size beside_barred(Spot from, Vec2 to, Size clearance) const {
+    const auto fits = [&](int size) {
+      const float radius = sweep_radius_of(static_cast<Size>(size), grid_.cell_size);
+      return ground_.is_clear(from, to, radius, barred_) || !ground_.is_clear(from, to, radius, 0);
+    };
+    int high = std::min(clearance, size_);
+    if (!is_barred_anywhere_ || fits(high)) return clearance;
+    int low = 0;
+    while (high - low > 1) {
+      const int middle = (low + high) / 2;
+      (fits(middle) ? low : high) = middle;
+    }
+    return static_cast<Size>(low);
   }
 
   // The step's clearance, if that is too little even with the holding agents gone.
-  [[nodiscard]] int room_on(Cell cell, int step) const {
-    const Size clearance = ground_.step_clearance(cell, step);
-    const Vec2 from = grid_.centre(cell);
-    const Vec2 to = grid_.centre(cell + step_offset(step));
+  [[nodiscard]] int room_on(Cell cell, int step, Cell next) const {
+    const Spot from = surface_.centre(cell);
+    const Spot to = surface_.centre(next);
     if (ground_.areas().bars(to, barred_)) return 0;
+    const Size clearance = beside_barred(from, to, ground_.clearance_toward(cell, step, next));
     if (clearance >= size_) return free_room();
-    const WallIndex& walls = ground_.walls();
-    return walls.is_clear(from, to, radius_, 0) && !walls.is_clear(from, to, radius_, kAllLayers) ? held_room()
-                                                                                                  : clearance;
+    return ground_.is_clear(from, to, radius_, barred_) && !ground_.is_clear(from, to, radius_, kAllLayers)
+               ? held_room()
+               : clearance;
   }
 
   const Ground& ground_;
+  const Surface& surface_ = ground_.surface();
   const Grid& grid_;
   std::uint32_t barred_;
+  bool is_barred_anywhere_ =
+      std::ranges::any_of(ground_.areas().all(), [&](const auto& area) { return (area.second.barred & barred_) != 0; });
   Size size_;
   float radius_;
   std::vector<bool> reached_;
@@ -92,10 +109,11 @@ class WidestWay {
 };
 
 // The point of a wall nearest to `point`, among those that lie ahead of it.
-std::optional<Vec2> nearest_wall_point(const Ground& ground, Vec2 point, Vec2 ahead, float reach) {
+std::optional<Vec2> nearest_wall_point(const Ground& ground, Faction faction, Spot point, Vec2 ahead, float reach) {
   const WallsView view = ground.walls().view();
   std::optional<Vec2> best;
   for (const WallRef& ref : walls_near(view, point + ahead, reach)) {
+    if (!blocks(view.walls[ref.wall], {kAllLayers | faction_bit(faction), point.z})) continue;
     const WallContact contact = wall_contact(view.walls[ref.wall], point, 0);
     const Vec2 offset = contact.normal * -contact.gap;
     const bool is_ahead = ahead == Vec2{} || dot(offset, unit(ahead)) > std::max(contact.gap / 2, kWallSlop);
@@ -106,22 +124,23 @@ std::optional<Vec2> nearest_wall_point(const Ground& ground, Vec2 point, Vec2 ah
 
 }  // namespace
 
-std::optional<Bottleneck> find_bottleneck(const Ground& ground, Vec2 from, float radius, Faction faction,
+std::optional<Bottleneck> find_bottleneck(const Ground& ground, Spot from, float radius, Faction faction,
                                           const Goals& goals) {
   WidestWay search(ground, radius, faction);
   const std::optional<Way> way = search.find(from, goals);
   if (!way) return std::nullopt;
   // A goal that the agent can see but not stand at is itself the tight place.
-  const Vec2 tightest =
-      way->room == search.free_room() ? nearest_in(goals, ground.grid().centre(way->cell)) : way->tightest;
+  const Spot last = ground.surface().centre(way->cell);
+  const Spot tightest = way->room == search.free_room() ? Spot(nearest_in(goals, last), last.z) : way->tightest;
   Bottleneck result{tightest, 0, way->room == search.held_room()};
 
   // The grid knows the place to a cell. Crossing from wall to wall a few times finds the narrowest line.
   const float reach = radius + 2 * ground.grid().cell_size;
-  std::optional<Vec2> side = nearest_wall_point(ground, tightest, {}, reach);
+  std::optional<Vec2> side = nearest_wall_point(ground, faction, tightest, {}, reach);
   for (int crossing = 0; side && crossing < 4; ++crossing) {
-    const std::optional<Vec2> other = nearest_wall_point(ground, *side, result.position - *side, reach);
-    if (other) result = {(*side + *other) * 0.5F, length(*other - *side), result.is_held};
+    const std::optional<Vec2> other =
+        nearest_wall_point(ground, faction, {*side, tightest.z}, result.position - *side, reach);
+    if (other) result = {{(*side + *other) * 0.5F, tightest.z}, length(*other - *side), result.is_held};
     side = other;
   }
   return result;

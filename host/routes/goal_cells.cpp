@@ -13,8 +13,8 @@ GoalCells::GoalCells(const Passage& passage, Goals goals, Finish finish) : goals
   find_cells(passage, finish);
 }
 
-void GoalCells::assign(const Passage& passage, Vec2 point, Finish finish) {
-  goals_.assign({point});
+void GoalCells::assign(const Passage& passage, Spot point, Finish finish) {
+  goals_.assign({passage.surface().zone_at(point)});
   find_cells(passage, finish);
 }
 
@@ -28,9 +28,9 @@ void GoalCells::find_cells(const Passage& passage, Finish finish) {
   cells_.reserve(16);
   islands_.clear();
   islands_revision_ = 0;
-  bounds_ = bounds_of(goals_[0]);
-  for (const Shape& goal : goals_) {
-    bounds_ = hull(bounds_, bounds_of(goal));
+  bounds_ = bounds_of(goals_[0].shape);
+  for (const Zone& goal : goals_) {
+    bounds_ = hull(bounds_, bounds_of(goal.shape));
     add(passage, goal, finish);
   }
   if (goals_.size() > 1) {
@@ -40,28 +40,29 @@ void GoalCells::find_cells(const Passage& passage, Finish finish) {
   }
 }
 
-void GoalCells::add(const Passage& passage, const Shape& goal, Finish finish) {
+void GoalCells::add(const Passage& passage, const Zone& zone, Finish finish) {
+  const Shape& goal = zone.shape;
   const Grid& grid = passage.grid();
-  const WallIndex& walls = passage.ground().walls();
+  const Ground& ground = passage.ground();
   const bool is_point = std::holds_alternative<Vec2>(goal);
   const float near_enough = is_point && finish == Finish::kCovering ? passage.sweep_radius() : 0;
   const float farthest = near_enough + 1.5F * grid.cell_size;
   const Box around = widened(bounds_of(goal), farthest);
-  const bool in_the_open =
-      is_point && contains(passage.ground().bounds(), std::get<Vec2>(goal)) &&
-      walls.is_clear(std::get<Vec2>(goal), std::get<Vec2>(goal), farthest + passage.sweep_radius(), passage.heeds());
+  const bool in_the_open = is_point && !grid.is_stacked() && contains(ground.bounds(), std::get<Vec2>(goal)) &&
+                           ground.walls().is_clear(std::get<Vec2>(goal), std::get<Vec2>(goal),
+                                                   farthest + passage.sweep_radius(), {passage.heeds()});
   for_tiles_in(grid, around, [&](int tile) {
     for_cells_in(grid, tile, around, [&](Cell cell) {
       if (!passage.is_open(cell)) return;
-      const Vec2 centre = grid.centre(cell);
+      const Spot centre = ground.surface().centre(cell);
       const Vec2 offset = nearest_in(goal, centre) - centre;
       const float distance = length(offset);
-      if (distance > farthest) return;
+      if (distance > farthest || !zone.band.holds(centre.z)) return;
       if (distance > 0 && !in_the_open) {
         // An area must be entered, not just touched. A point must not be covered through a wall.
         const float walk = is_point ? std::max(distance - near_enough, 0.0F) : distance + 4 * kWallSlop;
         if (!passage.can_walk(centre, centre + offset * (walk / distance)) ||
-            !walls.is_clear(centre, centre + offset, kWallSlop, passage.heeds())) {
+            !ground.is_clear(centre, centre + offset, kWallSlop, passage.heeds())) {
           return;
         }
       }

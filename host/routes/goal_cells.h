@@ -22,7 +22,7 @@ class GoalCells {
   GoalCells() = default;
   GoalCells(const Passage& passage, Goals goals, Finish finish = Finish::kCovering);
   // Becomes the cells of a point. Reuses its memory.
-  void assign(const Passage& passage, Vec2 point, Finish finish = Finish::kOnThePoint);
+  void assign(const Passage& passage, Spot point, Finish finish = Finish::kOnThePoint);
   void assign(const Passage& passage, const Goals& goals);
 
   [[nodiscard]] const Goals& goals() const { return goals_; }
@@ -39,7 +39,7 @@ class GoalCells {
 
  private:
   void find_cells(const Passage& passage, Finish finish);
-  void add(const Passage& passage, const Shape& goal, Finish finish);
+  void add(const Passage& passage, const Zone& zone, Finish finish);
 
   Goals goals_;
   Box bounds_;

@@ -28,7 +28,7 @@ struct PathFinder::Parts {
   RouteFinder finder;
   GoalCells goal;
   Route route;
-  std::vector<Vec2> points;
+  std::vector<Spot> points;
 };
 
 PathFinder::PathFinder(const Map& map, float radius, int threads) {
@@ -39,18 +39,21 @@ PathFinder::PathFinder(const Map& map, float radius, int threads) {
 
 PathFinder::~PathFinder() = default;
 
-std::span<const Vec2> PathFinder::find(Vec2 from, Vec2 to) {
-  check_point("from", from);
-  check_point("to", to);
+std::span<const Spot> PathFinder::find(Vec2 from, Vec2 to, std::optional<float> from_z, std::optional<float> to_z) {
+  check_point("from", from, from_z);
+  check_point("to", to, to_z);
   Parts& parts = *parts_;
+  const Surface& surface = parts.ground.surface();
+  const Spot start = surface.land(from, from_z);
+  const Spot end = surface.land(to, to_z);
   const float radius = parts.passage.sweep_radius();
-  if (!parts.ground.fits(from, radius) || !parts.ground.fits(to, radius)) return {};
-  const std::optional<Cell> anchor = anchor_of(parts.passage, from);
-  parts.goal.assign(parts.passage, to);
+  if (!parts.ground.fits(start, radius) || !parts.ground.fits(end, radius)) return {};
+  const std::optional<Cell> anchor = anchor_of(parts.passage, start);
+  parts.goal.assign(parts.passage, end);
   if (!anchor || !parts.goal.can_be_reached(parts.passage, *anchor)) return {};
-  parts.finder.find(parts.graph, parts.goal, from, *anchor, parts.route);
+  parts.finder.find(parts.graph, parts.goal, start, *anchor, parts.route);
   parts.points.clear();
-  for (const Corner& corner : parts.route.corners) parts.points.push_back(corner.point);
+  for (const Corner& corner : parts.route.corners) parts.points.push_back(surface.shown(corner.point));
   return parts.points;
 }
 

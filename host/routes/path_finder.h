@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "host/ground/map.h"
@@ -18,7 +19,8 @@ class PathFinder {
 
   // The path's corners, both ends included, until the next call.
   // Empty if there is no way, or the agent does not fit at an end.
-  std::span<const Vec2> find(Vec2 from, Vec2 to);
+  // Each z picks a floor; the lowest if it is left out.
+  std::span<const Spot> find(Vec2 from, Vec2 to, std::optional<float> from_z = {}, std::optional<float> to_z = {});
 
  private:
   struct Parts;

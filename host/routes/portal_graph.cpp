@@ -31,7 +31,7 @@ void PortalGraph::update(std::span<const int> tiles, Others others, Workers& wor
   for (const Lane& lane : passage_.lanes()) {
     if (!lane.is_portal) continue;
     exits_.push_back(lane);
-    if (lane.cost < least_walk(lane.from, lane.to)) shortcuts_.push_back(lane);
+    if (lane.link && lane.cost < least_walk(lane.from, lane.to)) shortcuts_.push_back(lane);
   }
   arrivals_.resize(exits_.size());
   std::iota(arrivals_.begin(), arrivals_.end(), 0);

@@ -56,8 +56,8 @@ int PortalSearch::begin(const PortalGraph& graph, const GoalCells& goal, std::op
   Label& label = labels_[node];
   if (cost >= (label.stamp < stamp_ ? kUnreached : label.cost) || label.stamp > stamp_) return;
   label = {stamp_, cost, next};
-  const std::uint32_t estimate = octile_cost(graph_->place(node).cell, toward_) * estimate_scale_ / 256;
-  open_.push(cost + std::min(estimate, estimate_cap_), node);
+  const std::uint64_t estimate = std::uint64_t{estimate_scale_} * octile_cost(graph_->place(node).cell, toward_) / 256;
+  open_.push(cost + static_cast<std::uint32_t>(std::min<std::uint64_t>(estimate, estimate_cap_)), node);
 }
 
 inline PortalSearch::Node PortalSearch::settle_next() {

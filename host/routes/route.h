@@ -9,7 +9,7 @@
 
 namespace droveway {
 
-// A crossing from one tile to the next, or over a link. It names cells, so it outlasts edits elsewhere.
+// A crossing from one tile to the next, or over a link or a seam. It names cells, so it outlasts edits elsewhere.
 struct Hop {
   Cell exit;
   Cell entry;
@@ -18,7 +18,7 @@ struct Hop {
 };
 
 struct Corner {
-  Vec2 point;
+  Spot point;
   std::optional<LinkId> link;  // that leads from here to the next corner
 };
 

@@ -10,7 +10,8 @@ constexpr std::size_t kLeastHops = 4;  // on a shorter route, another's first po
 constexpr int kBlockShift = 3;
 
 std::uint64_t block_of(const Passage& passage, Cell cell) {
-  return std::uint64_t{passage.region(cell)} << 32U | (cell.y >> kBlockShift) << 16 | cell.x >> kBlockShift;
+  return static_cast<std::uint64_t>(cell.floor) << 48U | std::uint64_t{passage.region(cell)} << 32U |
+         (cell.y >> kBlockShift) << 16 | cell.x >> kBlockShift;
 }
 
 }  // namespace
@@ -23,7 +24,7 @@ std::uint64_t RouteCache::key_of(Cell start, const GoalCells& goal) const {
     const GoalCell& end = goal.all()[goal.all().size() / 2];
     return mix(key, block_of(passage, grid.first_cell(end.tile) + local_cell(end.cell)));
   }
-  for (const Shape& shape : goal.goals()) key = mix(key, hash_of(shape));
+  for (const Zone& zone : goal.goals()) key = mix(key, hash_of(zone));
   return key;
 }
 

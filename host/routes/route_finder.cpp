@@ -15,7 +15,7 @@ constexpr int kNodesPerLook = 10;
 constexpr int kNodesPerTurn = 6;
 
 // True if nothing could beat the straight line.
-bool is_straight_best(const PortalGraph& graph, Vec2 from, Cell anchor, Vec2 to) {
+bool is_straight_best(const PortalGraph& graph, Spot from, Cell anchor, Vec2 to) {
   const Passage& passage = graph.passage();
   const Congestion* congestion = graph.congestion();
   if (!contains(passage.ground().bounds(), to) || !passage.can_walk(from, to)) return false;
@@ -26,23 +26,31 @@ bool is_straight_best(const PortalGraph& graph, Vec2 from, Cell anchor, Vec2 to)
 }
 
 bool is_open(const Passage& passage, const Hop& hop) {
-  if (!hop.link)
+  if (!hop.link && hop.exit.floor == hop.entry.floor)
     return has_step(passage.steps(hop.exit), step_along({hop.entry.x - hop.exit.x, hop.entry.y - hop.exit.y}));
-  return passage.has_lane(*hop.link, hop.exit, hop.entry);
+  return passage.has_lane(hop.link, hop.exit, hop.entry);
+}
+
+// Where a straight walk to the nearest goal ends, if that is on the goal's floor.
+std::optional<Spot> straight_to_goal(const Passage& passage, const GoalCells& goal, Spot from) {
+  const Zone& zone = nearest_goal(goal.goals(), from);
+  const Spot end = passage.surface().walked(from, nearest_in(zone.shape, from));
+  return zone.band.holds(end.z) ? std::optional(end) : std::nullopt;
 }
 
 // Ends the route in the goal, and smooths it.
 void finish(const Passage& passage, const GoalCells& goal, Route& route) {
   std::vector<Corner>& corners = route.corners;
-  corners.push_back({nearest_in(goal.goals(), corners.back().point)});
+  corners.push_back({passage.surface().walked(corners.back().point, nearest_in(goal.goals(), corners.back().point))});
   route.is_whole = true;
   pull_taut(passage, corners);
   // An area is best entered at its nearest point.
   const Corner& last_turn = corners[corners.size() - 2];
-  const Vec2 nearest = nearest_in(goal.goals(), last_turn.point);
-  if (!(nearest == corners.back().point) && !last_turn.link && contains(passage.ground().bounds(), nearest) &&
-      can_cut(passage, last_turn.point, nearest, passage.cost_along(last_turn.point, corners.back().point))) {
-    corners.back().point = nearest;
+  const std::optional<Spot> nearest = straight_to_goal(passage, goal, last_turn.point);
+  if (nearest && !(*nearest == corners.back().point) && !last_turn.link &&
+      contains(passage.ground().bounds(), *nearest) &&
+      can_cut(passage, last_turn.point, *nearest, passage.cost_along(last_turn.point, corners.back().point))) {
+    corners.back().point = *nearest;
   }
 }
 
@@ -54,15 +62,18 @@ void RouteFinder::begin(const PortalGraph& graph, const GoalCells& goal) {
   has_begun_ = false;
 }
 
-bool RouteFinder::advance(Vec2 from, Cell anchor, int hops, int& nodes, Route& route) {
+bool RouteFinder::advance(Spot from, Cell anchor, int hops, int& nodes, Route& route) {
   // Below this, going by way of portals could be much longer than the best.
   constexpr std::uint32_t kNearCost = 64 * kCellCost;
   if (!has_begun_) {
     has_begun_ = true;
     nodes -= kNodesPerLook;
-    if (const Vec2 nearest = nearest_in(goal_->goals(), from); is_straight_best(*graph_, from, anchor, nearest)) {
+    const std::optional<Spot> nearest = straight_to_goal(graph_->passage(), *goal_, from);
+    // Of several goals, one on another floor could be nearer.
+    const bool is_sure = goal_->goals().size() == 1 || !graph_->passage().surface().is_stacked();
+    if (nearest && is_sure && is_straight_best(*graph_, from, anchor, *nearest)) {
       route.clear();
-      route.corners.assign({{from}, {nearest}});
+      route.corners.assign({{from}, {*nearest}});
       route.is_whole = true;
       return true;
     }
@@ -82,16 +93,17 @@ bool RouteFinder::advance(Vec2 from, Cell anchor, int hops, int& nodes, Route& r
   return true;
 }
 
-void RouteFinder::find(const PortalGraph& graph, const GoalCells& goal, Vec2 from, Cell anchor, Route& route) {
+void RouteFinder::find(const PortalGraph& graph, const GoalCells& goal, Spot from, Cell anchor, Route& route) {
   int nodes = std::numeric_limits<int>::max();
   begin(graph, goal);
   advance(from, anchor, kAllHops, nodes, route);
+  hug_walls(graph.passage(), route.corners);
 }
 
-void RouteFinder::append_turns(const Grid& grid, Route& route) {
+void RouteFinder::append_turns(const Surface& surface, Route& route) {
   std::vector<Corner>& corners = route.corners;
   for (const Cell turn : turns_) {
-    const Vec2 point = grid.centre(turn);
+    const Spot point = surface.centre(turn);
     const std::size_t count = corners.size();
     if (count > 1 && !corners.back().link) {
       const Vec2 onward = point - corners.back().point;
@@ -117,14 +129,14 @@ bool RouteFinder::refine(const PortalGraph& graph, const GoalCells& goal, int ho
         !is_open(passage, hop))
       return false;
     graph.ways(tile).trace(local_index(route.reached), end, grid.first_cell(tile), turns_);
-    append_turns(grid, route);
+    append_turns(passage.surface(), route);
     route.corners.back().link = hop.link;
     route.reached = hop.entry;
     after_link = hop.link.has_value();
   }
 
   if (route.next_hop < route.hops.size()) {
-    route.corners.push_back({grid.centre(route.reached)});
+    route.corners.push_back({passage.surface().centre(route.reached)});
     nodes -= kNodesPerTurn * static_cast<int>(route.corners.size());
     pull_taut(passage, route.corners);
   } else {
@@ -134,7 +146,7 @@ bool RouteFinder::refine(const PortalGraph& graph, const GoalCells& goal, int ho
     if (end < 0 || last == nullptr) return false;
     graph.ways(tile).trace(last->cell, end, grid.first_cell(tile), turns_);
     std::ranges::reverse(turns_);
-    append_turns(grid, route);
+    append_turns(passage.surface(), route);
     nodes -= kNodesPerTurn * static_cast<int>(route.corners.size());
     finish(passage, goal, route);
   }
@@ -142,19 +154,19 @@ bool RouteFinder::refine(const PortalGraph& graph, const GoalCells& goal, int ho
   return true;
 }
 
-bool RouteFinder::find_near(const Passage& passage, const Congestion* congestion, const GoalCells& goal, Vec2 from,
+bool RouteFinder::find_near(const Passage& passage, const Congestion* congestion, const GoalCells& goal, Spot from,
                             Cell anchor, std::uint32_t bound, int& nodes, Route& route) {
   turns_ = near_search_.find(passage, congestion, anchor, goal, bound, nodes);
   if (turns_.empty()) return false;
   nodes -= kNodesPerTurn * static_cast<int>(turns_.size());
   route.clear();
   route.corners.push_back({from});
-  append_turns(passage.grid(), route);
+  append_turns(passage.surface(), route);
   finish(passage, goal, route);
   return true;
 }
 
-void RouteFinder::find_quick(const PortalGraph& graph, const GoalCells& goal, Vec2 from, Cell anchor, Route& route) {
+void RouteFinder::find_quick(const PortalGraph& graph, const GoalCells& goal, Spot from, Cell anchor, Route& route) {
   const Passage& passage = graph.passage();
   const Grid& grid = passage.grid();
   const int tile = grid.tile_of(anchor);
@@ -164,7 +176,7 @@ void RouteFinder::find_quick(const PortalGraph& graph, const GoalCells& goal, Ve
   route.clear();
   route.corners.push_back({from});
   if (goal.nearest_to(passage, anchor) != nullptr && passage.can_walk(from, nearest)) {
-    route.corners.push_back({nearest});
+    route.corners.push_back({passage.surface().walked(from, nearest)});
     return;
   }
   int best = -1;
@@ -178,11 +190,12 @@ void RouteFinder::find_quick(const PortalGraph& graph, const GoalCells& goal, Ve
     least = cost;
     best = end;
   }
-  if (best < 0) return;
+  // On another floor than the goal's, the portal toward it means nothing.
+  if (best < 0 || !nearest_goal(goal.goals(), from).band.holds(from.z)) return;
   turns_.clear();
   graph.ways(tile).trace(local_index(anchor), best, grid.first_cell(tile), turns_);
   turns_.push_back(turns_.back() + step_offset(cells.portals[best].step));
-  append_turns(grid, route);
+  append_turns(passage.surface(), route);
   // Back to the centre of its own cell is seldom the way to start.
   if (route.corners.size() > 2 && passage.can_walk(from, route.corners[2].point))
     route.corners.erase(route.corners.begin() + 1);

@@ -49,7 +49,7 @@ Handle SearchScheduler::next_in_line(Need least) {
   return kNobody;
 }
 
-void SearchScheduler::admit(Searches& searches) {
+void SearchScheduler::admit(const SearchesOf& searches_of) {
   constexpr int kKeptForUrgent = 2;  // or long searches could make a player's order wait for them
   active_.clear();
   for (int index = 0; index < kSearchers; ++index) {
@@ -60,26 +60,26 @@ void SearchScheduler::admit(Searches& searches) {
       const Handle agent = next_in_line(least);
       if (agent == kNobody) break;
       searcher = {agent};
-      if (searches.prepare(index, agent, true) == Readiness::kDropped) cancel(agent);
+      if (searches_of(agent).prepare(index, agent, true) == Readiness::kDropped) cancel(agent);
     }
     if (searcher.agent != kNobody) active_.push_back(index);
   }
 }
 
-void SearchScheduler::run(std::int64_t nodes, Searches& searches, Workers& workers) {
+void SearchScheduler::run(std::int64_t nodes, const SearchesOf& searches_of, Workers& workers) {
   constexpr std::int64_t kMostPerRound = 4096;
   nodes_ = std::min<std::int64_t>(nodes_, 0) + nodes;
   if (nodes_ <= 0) return;
   for (int index = 0; index < kSearchers; ++index) {
     Searcher& searcher = searchers_[index];
     if (searcher.agent == kNobody) continue;
-    const Readiness readiness = searches.prepare(index, searcher.agent, false);
+    const Readiness readiness = searches_of(searcher.agent).prepare(index, searcher.agent, false);
     searcher.must_finish = readiness == Readiness::kBegun;
     if (readiness == Readiness::kDropped) cancel(searcher.agent);
   }
 
   while (nodes_ > 0) {
-    admit(searches);
+    admit(searches_of);
     if (active_.empty()) return;
     int weights = 0;
     for (const int index : active_) weights += weight_of(searchers_[index]);
@@ -92,7 +92,7 @@ void SearchScheduler::run(std::int64_t nodes, Searches& searches, Workers& worke
     workers.for_each(static_cast<int>(active_.size()), [&](int place) {
       Searcher& searcher = searchers_[active_[place]];
       int unspent = searcher.share;  // counted apart, since searchers share cache lines
-      searcher.is_done = searches.advance(active_[place], unspent);
+      searcher.is_done = searches_of(searcher.agent).advance(active_[place], unspent);
       searcher.unspent = unspent;
     });
     for (const int index : active_) {
@@ -102,7 +102,7 @@ void SearchScheduler::run(std::int64_t nodes, Searches& searches, Workers& worke
       if (!searcher.is_done) continue;
       const Handle agent = searcher.agent;
       cancel(agent);
-      searches.finish(index, agent);
+      searches_of(agent).finish(index, agent);
     }
   }
 }

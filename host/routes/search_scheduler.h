@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "host/routes/budgets.h"
@@ -36,6 +37,9 @@ class SearchScheduler {
     virtual void finish(int searcher, Handle agent) = 0;
   };
 
+  // Walkers and flyers have their own.
+  using SearchesOf = std::function<Searches&(Handle)>;
+
   explicit SearchScheduler(Sharing sharing) : sharing_(sharing) {}
 
   // An agent that is already waiting keeps its place, unless its need has grown.
@@ -44,9 +48,15 @@ class SearchScheduler {
   [[nodiscard]] bool is_waiting(Handle agent) const { return agent < needs_.size() && needs_[agent] != Need::kNone; }
 
   // What it overspends comes out of the next call's nodes.
-  void run(std::int64_t nodes, Searches& searches, Workers& workers);
+  void run(std::int64_t nodes, const SearchesOf& searches_of, Workers& workers);
 
-  [[nodiscard]] bool is_busy(int searcher) const { return searchers_[searcher].agent != kNobody; }
+  // What the last run left unspent.
+  [[nodiscard]] std::int64_t spare_nodes() const { return nodes_; }
+
+  // Whose search it has under way.
+  [[nodiscard]] std::optional<Handle> agent_of(int searcher) const {
+    return searchers_[searcher].agent != kNobody ? std::optional(searchers_[searcher].agent) : std::nullopt;
+  }
   void transfer(Archive& io, std::uint32_t handle_count, const std::function<bool(Handle)>& has_journey);
 
  private:
@@ -65,7 +75,7 @@ class SearchScheduler {
   [[nodiscard]] int weight_of(const Searcher& searcher) const;
   Handle next_in_line(Need least);
   // Fills active_.
-  void admit(Searches& searches);
+  void admit(const SearchesOf& searches_of);
 
   Sharing sharing_;
   std::vector<Need> needs_;                   // by handle

@@ -3,33 +3,17 @@
 #include <algorithm>
 #include <array>
 
+#include "host/routes/farthest_cut.h"
 #include "host/shape_math.h"
 
 namespace droveway {
 namespace {
 
-// About the farthest corner, up to `last`, that corners[first] can cut to. It strides out, and then halves back.
-std::size_t farthest_cut(const Passage& passage, const std::vector<Corner>& corners, std::size_t first,
-                         std::size_t last) {
-  const auto cuts_to = [&](std::size_t to) {
-    float cost = 0;
-    for (std::size_t leg = first; leg < to && passage.has_weights(); ++leg)
-      cost += passage.cost_along(corners[leg].point, corners[leg + 1].point);
-    return can_cut(passage, corners[first].point, corners[to].point, cost);
-  };
-  std::size_t reached = first + 1;
-  std::size_t stride = 1;
-  for (bool growing = true; stride > 0 && reached < last;) {
-    const std::size_t next = std::min(reached + stride, last);
-    if (cuts_to(next)) {
-      reached = next;
-    } else {
-      growing = false;
-      stride = next - reached;
-    }
-    stride = growing ? stride * 2 : stride / 2;
-  }
-  return reached;
+bool can_cut_between(const Passage& passage, const std::vector<Corner>& corners, std::size_t first, std::size_t last) {
+  float cost = 0;
+  for (std::size_t leg = first; leg < last && passage.has_weights(); ++leg)
+    cost += passage.cost_along(corners[leg].point, corners[leg + 1].point);
+  return can_cut(passage, corners[first].point, corners[last].point, cost);
 }
 
 void drop_corners(const Passage& passage, std::vector<Corner>& corners) {
@@ -38,7 +22,7 @@ void drop_corners(const Passage& passage, std::vector<Corner>& corners) {
   for (std::size_t index = 0; index + 1 < corners.size();) {
     walk_end = std::max(walk_end, index);
     while (walk_end + 1 < corners.size() && !corners[walk_end].link) ++walk_end;
-    index = walk_end == index ? index + 1 : farthest_cut(passage, corners, index, walk_end);
+    index = farthest_cut(index, walk_end, [&](std::size_t to) { return can_cut_between(passage, corners, index, to); });
     corners[kept++] = corners[index];
   }
   corners.resize(kept);
@@ -46,14 +30,14 @@ void drop_corners(const Passage& passage, std::vector<Corner>& corners) {
 
 // Slides a corner along its leg to `toward`, as far as `other` can still cut to it. Returns false if it is already
 // as tight as is worth trying for.
-bool slide(const Passage& passage, Vec2& corner, Vec2 toward, Vec2 other) {
-  const float least_gain = passage.grid().cell_size * 0.3F;
+bool slide(const Passage& passage, Spot& corner, Vec2 toward, Spot other, float least_gain) {
   const auto is_worthwhile = [&](Vec2 stride) {
     return length(corner - other) + length(stride) - length(corner + stride - other) >= least_gain;
   };
   const auto take = [&](Vec2 stride) {
-    if (!can_cut_corner(passage, other, corner, corner + stride)) return false;
-    corner = corner + stride;
+    const Spot further = passage.surface().walked(corner, corner + stride);
+    if (!can_cut_corner(passage, other, corner, further)) return false;
+    corner = further;
     return true;
   };
   // Most corners are tight, and the shortest stride shows it.
@@ -65,13 +49,50 @@ bool slide(const Passage& passage, Vec2& corner, Vec2 toward, Vec2 other) {
   return true;
 }
 
+void slide_corners(const Passage& passage, std::vector<Corner>& corners, float least_gain) {
+  std::size_t kept = 1;
+  for (std::size_t index = 1; index + 1 < corners.size(); ++index) {
+    const Corner& before = corners[kept - 1];
+    Corner corner = corners[index];
+    if (!before.link && !corner.link) {
+      const Spot after = corners[index + 1].point;
+      const bool is_loose = slide(passage, corner.point, before.point, after, least_gain);
+      if (is_loose && can_cut_corner(passage, before.point, corner.point, after)) continue;
+      slide(passage, corner.point, after, before.point, least_gain);
+    }
+    corners[kept++] = corner;
+  }
+  corners[kept++] = corners.back();
+  corners.resize(kept);
+}
+
+// Puts two corners in the place of one, wherever the line between them is clear.
+void bevel_corners(const Passage& passage, std::vector<Corner>& corners, float least_gain) {
+  for (std::size_t index = 1; index + 1 < corners.size(); ++index) {
+    if (corners[index - 1].link || corners[index].link) continue;
+    const Spot corner = corners[index].point;
+    const Vec2 back = corners[index - 1].point - corner;
+    const Vec2 on = corners[index + 1].point - corner;
+    const float gain_per_metre = 2 - length(unit(on) - unit(back));
+    for (float reach = std::min(length(back), length(on)) / 2; reach * gain_per_metre >= least_gain;) {
+      const Spot from = passage.surface().walked(corner, corner + unit(back) * reach);
+      const Spot to = passage.surface().walked(corner, corner + unit(on) * reach);
+      reach /= 2;
+      if (!can_cut_corner(passage, from, corner, to)) continue;
+      corners[index].point = from;
+      corners.insert(corners.begin() + static_cast<std::ptrdiff_t>(++index), {to});
+      break;
+    }
+  }
+}
+
 // A point of the cubic from `a` to `b` that leaves along `leaving` and arrives along `arriving`.
 Vec2 on_curve(Vec2 a, Vec2 leaving, Vec2 b, Vec2 arriving, float t) {
   const float s = 1 - t;
   return a + (b - a) * (t * t * (3 - 2 * t)) + leaving * (t * s * s) - arriving * (t * t * s);
 }
 
-bool add_curve(const Passage& passage, Vec2 corner, Vec2 in, Vec2 out, float reach, std::vector<Corner>& rounded) {
+bool add_curve(const Passage& passage, Spot corner, Vec2 in, Vec2 out, float reach, std::vector<Corner>& rounded) {
   constexpr int kPieces = 6;  // on each side
   const Vec2 through = unit(in + out) * reach;
   std::array<Vec2, 2 * kPieces + 1> points;
@@ -80,22 +101,24 @@ bool add_curve(const Passage& passage, Vec2 corner, Vec2 in, Vec2 out, float rea
     points[piece] = on_curve(corner - in * reach, in * reach, corner, through, t);
     points[kPieces + piece] = on_curve(corner, through, corner + out * reach, out * reach, t);
   }
+  std::array<Corner, points.size()> curve{{{passage.surface().walked(corner, points[0])}}};
   for (std::size_t index = 1; index < points.size(); ++index) {
-    if (!passage.can_walk(points[index - 1], points[index])) return false;
+    if (!passage.can_walk(curve[index - 1].point, points[index])) return false;
+    curve[index].point = passage.surface().walked(curve[index - 1].point, points[index]);
   }
-  for (const Vec2 point : points) rounded.push_back({point});
+  rounded.insert(rounded.end(), curve.begin(), curve.end());
   return true;
 }
 
 }  // namespace
 
-bool can_cut(const Passage& passage, Vec2 from, Vec2 to, float cost) {
+bool can_cut(const Passage& passage, Spot from, Spot to, float cost) {
   constexpr float kSamplingSlack = 1.005F;
   return (!passage.has_weights() || passage.cost_along(from, to) <= cost * kSamplingSlack) &&
          passage.can_walk(from, to);
 }
 
-bool can_cut_corner(const Passage& passage, Vec2 from, Vec2 corner, Vec2 to) {
+bool can_cut_corner(const Passage& passage, Spot from, Spot corner, Spot to) {
   const float cost = passage.has_weights() ? passage.cost_along(from, corner) + passage.cost_along(corner, to) : 0;
   return can_cut(passage, from, to, cost);
 }
@@ -104,40 +127,43 @@ void pull_taut(const Passage& passage, std::vector<Corner>& corners) {
   if (corners.size() < 3) return;
   drop_corners(passage, corners);
   // A corner may still stand in the open, where the way crossed a portal.
-  std::size_t kept = 1;
-  for (std::size_t index = 1; index + 1 < corners.size(); ++index) {
-    const Corner& before = corners[kept - 1];
-    Corner corner = corners[index];
-    if (!before.link && !corner.link) {
-      const Vec2 after = corners[index + 1].point;
-      const bool is_loose = slide(passage, corner.point, before.point, after);
-      if (is_loose && can_cut_corner(passage, before.point, corner.point, after)) continue;
-      slide(passage, corner.point, after, before.point);
-    }
-    corners[kept++] = corner;
+  slide_corners(passage, corners, 0.3F * passage.grid().cell_size);
+}
+
+void hug_walls(const Passage& passage, std::vector<Corner>& corners) {
+  if (corners.size() < 3 || passage.sweep_radius() <= passage.grid().cell_size) return;
+  const float least_gain = 0.02F * passage.grid().cell_size;
+  slide_corners(passage, corners, least_gain);
+  for (int round = 0; round < 2; ++round) {
+    bevel_corners(passage, corners, least_gain);
+    slide_corners(passage, corners, least_gain);
   }
-  corners[kept++] = corners.back();
-  corners.resize(kept);
+}
+
+bool goes_same_way(const Passage& passage, const Lane& lane, Spot from, Spot to) {
+  const Spot start = passage.surface().centre(lane.from);
+  const Spot end = passage.surface().centre(lane.to);
+  return dot(end - start, to - from) + (end.z - start.z) * (to.z - from.z) > 0;
 }
 
 void choose_lanes(const Passage& passage, const Goals& goals, Route& route) {
-  const Grid& grid = passage.grid();
+  const Surface& surface = passage.surface();
   std::vector<Corner>& corners = route.corners;
   for (std::size_t index = 1; index + 2 < corners.size(); ++index) {
     if (!corners[index].link || corners[index - 1].link || corners[index + 1].link) continue;
-    const Vec2 before = corners[index - 1].point;
-    Vec2& entry = corners[index].point;
-    Vec2& exit = corners[index + 1].point;
-    Vec2& after = corners[index + 2].point;
+    const Spot before = corners[index - 1].point;
+    Spot& entry = corners[index].point;
+    Spot& exit = corners[index + 1].point;
+    Spot& after = corners[index + 2].point;
     const bool is_last = route.is_whole && index + 3 == corners.size();
-    const Vec2 across = exit - entry;
+    const std::array across{entry, exit};
     float least = passage.cost_along(before, entry) + passage.cost_along(exit, after);
     for (const Lane& lane : passage.lanes_of(*corners[index].link)) {
-      const Vec2 from = grid.centre(lane.from);
-      const Vec2 to = grid.centre(lane.to);
-      const Vec2 onward = is_last ? nearest_in(goals, to) : after;
+      const Spot from = surface.centre(lane.from);
+      const Spot to = surface.centre(lane.to);
+      const Spot onward = is_last ? Spot(nearest_in(goals, to), after.z) : after;
       const float cost = passage.cost_along(before, from) + passage.cost_along(to, onward);
-      if (dot(to - from, across) <= 0 || cost >= least || !passage.can_walk(before, from) ||
+      if (!goes_same_way(passage, lane, across[0], across[1]) || cost >= least || !passage.can_walk(before, from) ||
           !passage.can_walk(to, onward))
         continue;
       least = cost;

@@ -8,13 +8,19 @@
 namespace droveway {
 
 // True if a straight walk can replace one that costs `cost`: it is clear, and no dearer.
-bool can_cut(const Passage& passage, Vec2 from, Vec2 to, float cost);
+bool can_cut(const Passage& passage, Spot from, Spot to, float cost);
 // The same, in place of the two legs by way of `corner`.
-bool can_cut_corner(const Passage& passage, Vec2 from, Vec2 corner, Vec2 to);
+bool can_cut_corner(const Passage& passage, Spot from, Spot corner, Spot to);
 
 // Drops the corners that can be cut, so that the way runs at any angle. Its ends and links stay.
 // Congestion is left out: it decides which side of a wall to pass, but a crowd would lock up on a corner in the open.
 void pull_taut(const Passage& passage, std::vector<Corner>& corners);
+// A body of over a cell in radius rounds a wall in an arc, which one corner fits badly. This shortens a taut path by
+// giving it more. It is for paths that a game asks for; an agent's route is not worth the time.
+void hug_walls(const Passage& passage, std::vector<Corner>& corners);
+
+// Tells the two ways over a link apart.
+bool goes_same_way(const Passage& passage, const Lane& lane, Spot from, Spot to);
 
 // Shifts each crossing of a wide link to the lane that makes the way shortest.
 void choose_lanes(const Passage& passage, const Goals& goals, Route& route);

@@ -28,8 +28,6 @@ constexpr std::array<StepCosts, 256> kPlainStepCosts = [] {
   return costs;
 }();
 
-constexpr int local_offset(int step) { return step_offset(step).y * kTileSide + step_offset(step).x; }
-
 // Finds the costs to eight ends at once, by sweeping up and down the tile until nothing changes.
 class Sweeper {
  public:

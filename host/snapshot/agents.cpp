@@ -4,33 +4,29 @@
 
 #include "host/limits.h"
 #include "host/snapshot/archive.h"
+#include "host/world/agent_rows.h"
 #include "host/world/moving_obstacles.h"
-#include "host/world/order.h"
 
 namespace droveway {
 namespace {
 
-void transfer_vector(Archive& io, Vec2& vector, float most, std::string_view what) {
-  io.within(vector.x, -most, most, what);
-  io.within(vector.y, -most, most, what);
-}
-
 void transfer_state(Archive& io, AgentState& state, Facing& facing, Mark& mark) {
-  transfer_vector(io, state.position, 4 * limits::kCoordinate, "a position");
-  transfer_vector(io, state.velocity, Roster::kFastestBody, "a velocity");
+  io.bounded(state.position, 4 * limits::kCoordinate, "a position");
+  io.bounded(state.velocity, Roster::kFastestBody, "a velocity");
   io.within(state.pace, -1, 2, "an agent's pace");
   io(state.still_ticks, state.homing_ticks, state.lane);
+  io.floor(state.floor);
   io.within(state.notes, 0, kIsStray | kMeetsTraffic | kInQueue, "an agent's state");
-  transfer_vector(io, facing.direction, 2, "a facing");
-  transfer_vector(io, mark.position, 4 * limits::kCoordinate, "a position");
+  io.bounded(facing.direction, 2, "a facing");
+  io.bounded(mark.position, 4 * limits::kCoordinate, "a position");
 }
 
 // The plans of orders, links and groups are filled in by those that hold them.
 void transfer_traits(Archive& io, AgentTraits& traits) {
-  io(traits.id, traits.route_left, traits.layers, traits.avoids, traits.priority);
+  io(traits.id, traits.route_left, traits.layers, traits.avoids, traits.priority, traits.flies);
   io.within(traits.radius, 0, 4 * limits::kCoordinate, "a radius");
   io.within(traits.max_speed, 0, Roster::kFastestBody, "a speed");
-  transfer_vector(io, traits.aim, Roster::kFastestBody, "an agent's aim");
+  io.bounded(traits.aim, Roster::kFastestBody, "an agent's aim");
   io.within(traits.max_acceleration, 0, limits::kAcceleration, "an acceleration");
   io.within(traits.faction, 0, kFactions - 1, "a faction");
   auto plan = static_cast<FixedPlan>(traits.plan <= kObstaclePlan ? traits.plan : std::uint32_t{kRestPlan});
@@ -108,16 +104,17 @@ void MovingObstacles::transfer(Archive& io) {
   std::vector<Handle> bodies;
   io.list(all, [&](auto& entry) {
     auto& [id, obstacle] = entry;
-    io(id, obstacle.shape);
-    transfer_vector(io, obstacle.velocity, Roster::kFastestBody, "a velocity");
+    io(id, obstacle.climb, obstacle.kind, obstacle.ground_z);
+    io.solid(obstacle.shape, obstacle.z);
+    io.bounded(obstacle.velocity, Roster::kFastestBody, "a velocity");
     io.within(obstacle.still_ticks, 0, 1 << 30, "a moving obstacle");
     io.handles(obstacle.bodies);
     bodies.insert(bodies.end(), obstacle.bodies.begin(), obstacle.bodies.end());
     if (!io.is_loading()) return;
-    Archive::require(
-        !obstacles_.contains(id) && !ground_.has_obstacle(id) && !std::holds_alternative<Vec2>(obstacle.shape),
-        "a moving obstacle");
-    add(id, obstacle.shape, obstacle.velocity);
+    Archive::require(!obstacles_.contains(id) && !ground_.has_obstacle(id), "a moving obstacle");
+    add({id, obstacle.shape, obstacle.velocity, obstacle.z, obstacle.climb, obstacle.kind});
+    if (obstacle.bodies.empty()) obstacles_[id].discs.clear();
+    obstacles_[id].ground_z = obstacle.ground_z;
     obstacles_[id].still_ticks = obstacle.still_ticks;
     obstacles_[id].bodies = obstacle.bodies;
   });

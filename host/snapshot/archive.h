@@ -25,7 +25,7 @@ class Archive {
   explicit Archive(std::string_view bytes) : unread_(bytes), is_loading_(true) {}
 
   [[nodiscard]] bool is_loading() const { return is_loading_; }
-  [[nodiscard]] const std::string& written() const { return written_; }
+  [[nodiscard]] std::string written() && { return std::move(written_); }
   [[nodiscard]] bool is_at_end() const { return unread_.empty(); }
 
   static void require(bool holds, std::string_view what) {
@@ -42,6 +42,18 @@ class Archive {
   void within(T& number, std::type_identity_t<T> low, std::type_identity_t<T> high, std::string_view what) {
     raw(&number, sizeof number);
     require(number >= low && number <= high, what);
+  }
+
+  // Neither part is farther from zero than `most`.
+  void bounded(Vec2& vector, float most, std::string_view what) {
+    within(vector.x, -most, most, what);
+    within(vector.y, -most, most, what);
+  }
+
+  // What is left of a budget, or owed on it.
+  void budget(std::int64_t& left) {
+    constexpr std::int64_t kMostOwed = std::int64_t{1} << 40U;
+    within(left, -kMostOwed, kMostOwed, "the budget");
   }
 
   // A count, and then each entry. A loaded list grows as its entries are read, so a false count takes no memory.
@@ -69,6 +81,9 @@ class Archive {
   // What cells, tiles and handles are checked against.
   void set_grid(const Grid& grid) { grid_ = grid; }
   void set_handle_count(std::uint32_t count) { handle_count_ = count; }
+  void floor(std::uint8_t& number) { within(number, 0, static_cast<std::uint8_t>(grid_.floors - 1), "a floor"); }
+  // An obstacle's shape, with its elevation.
+  void solid(Shape& shape, Elevation& z);
   void tile(int& number) { within(number, 0, grid_.tile_count() - 1, "a tile"); }
   // In ascending order.
   void tiles(std::vector<int>& numbers);
@@ -85,10 +100,15 @@ class Archive {
   void value(bool& flag);
   void value(float& number) { within(number, -kHuge, kHuge, "a number"); }
   void value(Vec2& vector) { (*this)(vector.x, vector.y); }
+  void value(Spot& spot) { (*this)(spot.x, spot.y, spot.z); }
+  void value(Vec3& vector) { (*this)(vector.x, vector.y, vector.z); }
+  void value(Elevation& z) { (*this)(z.base, z.height, z.is_sphere); }
+  void value(Zone& zone) { (*this)(zone.shape, zone.band.low, zone.band.high); }
   void value(Cell& cell);
   void value(Shape& shape);
   void value(std::string& text);
   void value(std::vector<std::uint8_t>& bytes);
+  void value(std::vector<std::uint16_t>& numbers);
 
   template <class T>
   void value(std::optional<T>& maybe) {

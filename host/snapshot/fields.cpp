@@ -50,8 +50,7 @@ void FieldCache::transfer_tiles(Archive& io, std::vector<int>& tiles, std::vecto
 }
 
 void FieldCache::transfer(Archive& io) {
-  constexpr std::int64_t kMostOwed = std::int64_t{1} << 40U;
-  io.within(budget_, -kMostOwed, kMostOwed, "the budget");
+  io.budget(budget_);
   io(turns_);
   io.list(fields_, [&](Field& field) {
     terrain_.transfer_router(io, field.router);

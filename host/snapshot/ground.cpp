@@ -27,38 +27,40 @@ void transfer_map(Archive& io, const Map& map, const Part& part, const Each& eac
 
 void transfer_area_shape(Archive& io, Shape& shape) {
   io(shape);
-  Archive::require(!std::holds_alternative<Vec2>(shape), "the shape of an obstacle or area");
+  Archive::require(!std::holds_alternative<Vec2>(shape), "the shape of an area");
 }
 
 }  // namespace
 
 void Ground::transfer(Archive& io) {
   transfer_areas(io);
-  transfer_map<Shape>(
-      io, obstacles_, [](const Obstacle& obstacle) { return obstacle.shape; },
-      [&](std::uint64_t& id, Shape& shape) {
-        io(id);
-        transfer_area_shape(io, shape);
+  transfer_map<Obstacle>(
+      io, obstacles_, std::identity(),
+      [&](std::uint64_t& id, Obstacle& obstacle) {
+        io(id, obstacle.kind);
+        io.solid(obstacle.zone.shape, obstacle.z);
       },
-      [&](std::uint64_t id, const Shape& shape) { add_obstacle(id, shape); });
+      [&](std::uint64_t id, const Obstacle& obstacle) {
+        add_obstacle(id, obstacle.zone.shape, obstacle.z, obstacle.kind);
+      });
   transfer_map<Link>(
       io, links_, std::identity(),
       [&](LinkId& id, Link& link) {
         io(id, link.from, link.to, link.width, link.cost, link.duration, link.capacity, link.one_way, link.off,
-           link.open_to);
+           link.open_to, link.from_z, link.to_z);
         check_link("the snapshot's link", link, bounds(), grid_.cell_size);
       },
       [&](LinkId id, const Link& link) { set_link(id, link); });
   Archive::require(links_.size() <= limits::kLinks, "the number of links");
-  transfer_map<Wall>(
-      io, holders_, [&](const Holder& holder) { return walls_.view().walls[holder.walls.first]; },
-      [&](Handle& agent, Wall& body) {
+  transfer_map<Holder>(
+      io, holders_, std::identity(),
+      [&](Handle& agent, Holder& body) {
         io.handle(agent);
-        io(body.a);
-        io.within(body.thickness, limits::kMinRadius, limits::kRadiusCells * grid_.cell_size, "a holding agent");
+        io(body.position);
+        io.within(body.radius, limits::kMinRadius, limits::kRadiusCells * grid_.cell_size, "a holding agent");
         io.within(body.layers, 1, kAllLayers, "a holding agent");
       },
-      [&](Handle agent, const Wall& body) { set_holder(agent, {body.a, body.thickness}, body.layers); });
+      [&](Handle agent, const Holder& body) { set_holder(agent, body.position, body.radius, body.layers); });
   congestion_.transfer(io);
 }
 
@@ -76,7 +78,7 @@ void Ground::transfer_areas(Archive& io) {
   transfer_map<Area>(
       io, areas_.all(), [](const Areas::Placed& placed) { return placed.area; },
       [&](AreaId& id, Area& area) {
-        io(id, area.cost, area.kind);
+        io(id, area.cost, area.kind, area.z);
         check_cost("the snapshot's area", area.cost);
         io.within(area.open_to, 0, kEveryFaction, "an area");
         transfer_area_shape(io, area.shape);

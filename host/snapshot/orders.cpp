@@ -22,7 +22,7 @@ void transfer_wishes(Archive& io, Order& order) {
   io(is_recalled);
   if (is_recalled) order.recall = EventKind::kGoalMoved;
   Archive::require(order.goals.size() <= limits::kGoals, "the number of goals");
-  Archive::require(!order.target || (order.goals.size() == 1 && std::holds_alternative<Vec2>(order.goals[0])),
+  Archive::require(!order.target || (order.goals.size() == 1 && std::holds_alternative<Vec2>(order.goals[0].shape)),
                    "a follow");
 }
 
@@ -33,9 +33,11 @@ void Crossings::transfer(Archive& io) {
   io.list(all, [&](auto& entry) {
     auto& [agent, crossing] = entry;
     io.handle(agent);
-    io(crossing.link, crossing.to, crossing.ticks_left, crossing.is_instant, crossing.has_begun);
+    io(crossing.link, crossing.to, crossing.height, crossing.ticks_left, crossing.is_instant, crossing.has_begun);
     if (!io.is_loading()) return;
-    Archive::require(is_agent(tables_, agent) && crossings_.emplace(agent, crossing).second, "a crossing");
+    Archive::require(
+        is_agent(tables_, agent) && !tables_.traits[agent].flies && crossings_.emplace(agent, crossing).second,
+        "a crossing");
     check_point("the snapshot's crossing", crossing.to);
     ++loads_[crossing.link];
     tables_.traits.edit(agent).on_link = true;
@@ -90,7 +92,8 @@ void Orders::transfer_members(Archive& io, Order& order) {
     std::uint32_t branch = io.is_loading() ? 0 : branch_of.at(tables_.traits[agent].plan);
     io.within(branch, 0, static_cast<std::uint32_t>(order.branches.size()), "an agent's plan");
     if (!io.is_loading()) continue;
-    Archive::require(is_agent(tables_, agent) && order_of_[agent] == nullptr, "an order");
+    Archive::require(is_agent(tables_, agent) && !tables_.traits[agent].flies && order_of_[agent] == nullptr,
+                     "an order");
     order_of_[agent] = &order;
     tables_.traits.edit(agent).plan = branch == 0 ? order.own_plan : order.branches[branch - 1].plan;
   }
@@ -119,6 +122,7 @@ void Orders::transfer(Archive& io) {
   io.within(next_seniority_, 0, kMostSeniority, "an order");
   crossings_.transfer(io);
   planning_.transfer(io, destinations);
+  flights_.transfer(io);
 
   std::vector<std::uint64_t> numbers;
   numbers.reserve(orders_.size());

@@ -20,9 +20,8 @@ void transfer_hops(Archive& io, std::vector<Hop>& hops) {
 
 void transfer_route(Archive& io, Route& route) {
   io.list(route.corners, [&](Corner& corner) {
-    io.within(corner.point.x, -4 * limits::kCoordinate, 4 * limits::kCoordinate, "a route");
-    io.within(corner.point.y, -4 * limits::kCoordinate, 4 * limits::kCoordinate, "a route");
-    io(corner.link);
+    io.bounded(corner.point, 4 * limits::kCoordinate, "a route");
+    io(corner.point.z, corner.link);
   });
   Archive::require(!route.corners.empty() && !route.corners.back().link, "a route");
   transfer_hops(io, route.hops);
@@ -175,7 +174,6 @@ void RouteFinder::transfer(Archive& io) {
 
 void SearchScheduler::transfer(Archive& io, std::uint32_t handle_count,
                                const std::function<bool(Handle)>& has_journey) {
-  constexpr std::int64_t kMostOwed = std::int64_t{1} << 40U;
   needs_.resize(handle_count);
   queued_in_.resize(handle_count);
   std::vector<Handle> waiting;
@@ -199,7 +197,7 @@ void SearchScheduler::transfer(Archive& io, std::uint32_t handle_count,
     const bool is_alone = std::ranges::count(searchers_, searcher.agent, &Searcher::agent) == 1;
     Archive::require(searcher.agent == kNobody || (is_waiting(searcher.agent) && is_alone), "a search");
   }
-  io.within(nodes_, -kMostOwed, kMostOwed, "the budget");
+  io.budget(nodes_);
 }
 
 void Routes::transfer(Archive& io, SharedDestinations& destinations) {
@@ -217,12 +215,14 @@ void Routes::transfer(Archive& io, SharedDestinations& destinations) {
        journey.searched_revision);
   });
   io.handles(lost_);
-  scheduler_.transfer(io, tables_.states.size(), [&](Handle agent) { return journey_of(agent) != nullptr; });
+  scheduler_.transfer(io, tables_.states.size(),
+                      [&](Handle agent) { return journey_of(agent) != nullptr || tables_.traits[agent].flies; });
 
   for (int index = 0; index < SearchScheduler::kSearchers; ++index) {
     Searcher& searcher = searchers_[index];
     destinations.transfer(io, searcher.destination);  // even an idle one's, as it keeps a router in use
-    if (!searcher.destination || !scheduler_.is_busy(index)) continue;
+    const std::optional<Handle> agent = scheduler_.agent_of(index);
+    if (!searcher.destination || !agent || tables_.traits[*agent].flies) continue;
     io(searcher.revision);
     const Router& router = *searcher.destination->router;
     if (io.is_loading()) searcher.finder.begin(router.graph(), searcher.destination->cells);

@@ -17,6 +17,13 @@ void transfer_settings(Archive& io, WorldSettings& settings) {
   io.within(settings.avoidance, Avoidance::kCrowd, Avoidance::kPlainOrca, "the avoidance");
   io.within(budgets.sharing, Sharing::kBiased, Sharing::kProgressive, "the sharing of searches");
   io(map.bounds.min, map.bounds.max, map.cell_size, map.cells.columns, map.cells.rows, map.cells.blocked);
+  io(map.obstacles, map.costs.columns, map.costs.rows, map.costs.sixteenths);
+  Air& air = map.air;
+  io(air.bottom, air.top, air.wall_height, air.voxels.columns, air.voxels.rows, air.voxels.layers, air.voxels.solid,
+     air.triangles);
+  Floors& floors = map.floors;
+  io(floors.columns, floors.rows, floors.count, floors.step_height, floors.head_room, floors.base, floors.unit,
+     floors.levels);
 }
 
 }  // namespace
@@ -34,14 +41,16 @@ World::World(std::string_view snapshot, const BackendOptions& backend,
   Archive::require(io.is_at_end(), "its length");
 }
 
-std::string World::save() const {
+std::string World::save() const { return seal_snapshot(archive(), kSimulationVersion); }
+
+std::string World::archive() const {
   Archive io;
   WorldSettings whole = settings();
   transfer_settings(io, whole);
   engine_->backend().fetch_facings();
   engine_->backend().fetch_marks();
   engine_->transfer(io);
-  return seal_snapshot(io.written(), kSimulationVersion);
+  return std::move(io).written();
 }
 
 void World::Engine::transfer(Archive& io) {
@@ -57,13 +66,18 @@ void World::Engine::transfer(Archive& io) {
   size_sum_ = 0;
   for (const Handle agent : roster_.handles()) {
     const AgentTraits& traits = tables_.traits[agent];
-    Archive::require(traits.radius >= limits::kMinRadius && traits.radius <= largest_agent_, "a radius");
+    Archive::require(traits.radius >= limits::kMinRadius &&
+                         traits.radius <= (traits.flies ? limits::kRadiusCells * cell_size : largest_agent_),
+                     "a radius");
     check_speed("the snapshot's max_speed", traits.max_speed);
-    size_sum_ += terrain_.size_for(traits.radius);
+    if (!traits.flies) size_sum_ += terrain_.size_for(traits.radius);
   }
   terrain_.transfer(io, terrain_.size_for(largest_agent_));
   if (io.is_loading() && result_.tick > 0) terrain_.forget_edits();
   moving_.transfer(io);
+  Archive::require(terrain_.ground().obstacles().size() + moving_.all().size() <= limits::kObstacles &&
+                       terrain_.ground().areas().all().size() <= limits::kAreas,
+                   "the number of obstacles or areas");
   orders_.transfer(io);
 
   io.handles(buried_);

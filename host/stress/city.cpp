@@ -72,7 +72,7 @@ class Streets {
     std::vector<Vec2> places;
     for (std::size_t taken = 0; taken < count; ++taken) {
       std::swap(cells[taken], cells[taken + random_() % (cells.size() - taken)]);
-      places.push_back(centre_of(cells[taken]) + point_in(widened({}, 0.5F - kRadius), random_));
+      places.push_back(centre_of(cells[taken]) + point_in(widened(Box{}, 0.5F - kRadius), random_));
     }
     return places;
   }
@@ -82,7 +82,7 @@ class Streets {
   // From a few metres to a few hundred, so that some errands end within a short run.
   Move errand(AgentId agent, Vec2 from) {
     constexpr int kTries = 32;
-    const Box near = widened({from, from}, static_cast<float>(4U << (random_() % 7)));
+    const Box near = widened(Box{from, from}, static_cast<float>(4U << (random_() % 7)));
     Move move{std::vector{agent}, anywhere(), false, Planner::kAStar};
     for (int tries = 0; tries < kTries; ++tries) {
       const Vec2 point = point_in(near, random_);

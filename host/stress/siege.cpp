@@ -29,7 +29,7 @@ Workload siege(const Recipe& recipe) {
   const float half = static_cast<float>(gates) * kGateSpacing / 2;
   const float depth = agents / TwoStreams::kAgentsPerSquareMetre / (kSides * 2 * half);
   const float front = half + kRadius;
-  const Box bounds = widened({}, std::ceil(front + depth) + 4);
+  const Box bounds = widened(Box{}, std::ceil(front + depth) + 4);
 
   Workload workload{settings_for(recipe, {.bounds = bounds})};
   ObstacleId wall = 0;
@@ -49,7 +49,7 @@ Workload siege(const Recipe& recipe) {
     workload.opening.emplace_back(Spawn{first_id, "besiegers", kRadius, kSpeed, {}, army});
     first_id += army.count;
   }
-  workload.opening.emplace_back(Move{"besiegers", widened({}, half / 4), false, Planner::kFlowField});
+  workload.opening.emplace_back(Move{"besiegers", widened(Box{}, half / 4), false, Planner::kFlowField});
   return workload;
 }
 

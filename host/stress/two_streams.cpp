@@ -19,8 +19,9 @@ std::vector<Vec2> scatter_in_rows(int count, const Box& square, const Box& bound
   Ground ground({.bounds = bounds}, tables);
   ground.serve(TwoStreams::kRadius, 0);
   ground.update_walls();
-  std::vector<Vec2> places =
+  const std::vector<Spot> spots =
       scatter_places({static_cast<std::uint32_t>(count), square, seed}, TwoStreams::kRadius, 0, ground, tables);
+  std::vector<Vec2> places(spots.begin(), spots.end());
   // Peers that store agents as they were added are faster when neighbours are added together.
   std::ranges::sort(places, {}, [](Vec2 place) { return std::tuple(static_cast<int>(place.y / 4), place.x, place.y); });
   return places;

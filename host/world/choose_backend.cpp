@@ -27,23 +27,27 @@ std::vector<Command> comparison_script() {
 
 // Throws BackendError if the GPU cannot be used.
 void compare_gpu_with_cpu() {
+  compare_backends({.kind = BackendKind::kCuda, .threads = 1}, {.kind = BackendKind::kCpu, .threads = 1});
+}
+
+}  // namespace
+
+void compare_backends(const BackendOptions& tried, const BackendOptions& trusted) {
   constexpr int kTicks = 20;
   for (const Avoidance avoidance : {Avoidance::kCrowd, Avoidance::kPlainOrca}) {
     const WorldSettings settings{.map = {.bounds = {{-16, -12}, {16, 12}}}, .avoidance = avoidance};
-    World gpu(settings, {.kind = BackendKind::kCuda, .threads = 1});
-    World cpu(settings, {.kind = BackendKind::kCpu, .threads = 1});
+    World world(settings, tried);
+    World reference(settings, trusted);
     std::vector<Command> commands = comparison_script();
     for (int tick = 0; tick < kTicks; ++tick) {
-      if (gpu.step(commands).state_hash != cpu.step(commands).state_hash) {
+      if (world.step(commands).state_hash != reference.step(commands).state_hash) {
         throw BackendError(
-            fmt::format("{} disagreed with the CPU on tick {} of the start-up comparison", gpu.backend_name(), tick));
+            fmt::format("{} disagreed with the CPU on tick {} of the start-up comparison", world.backend_name(), tick));
       }
       commands.clear();
     }
   }
 }
-
-}  // namespace
 
 ChosenBackend choose_backend(const BackendOptions& wanted) {
   ChosenBackend chosen{wanted, ""};

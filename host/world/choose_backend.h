@@ -15,4 +15,7 @@ struct ChosenBackend {
 // kCuda throws BackendError. Call it once per process, not per world.
 ChosenBackend choose_backend(const BackendOptions& wanted);
 
+// That short run. Throws BackendError if either back end cannot start, or their hashes differ.
+void compare_backends(const BackendOptions& tried, const BackendOptions& trusted);
+
 }  // namespace droveway

@@ -10,6 +10,7 @@
 #include "host/shape.h"
 
 // Everything that a game can tell a world. Fields mirror proto/droveway/v1, which documents them.
+// On a map with stacked floors, a z picks one. Without it, a shape is on all of them, and a position on the lowest.
 namespace droveway {
 
 using AgentId = std::uint64_t;
@@ -18,10 +19,19 @@ using ObstacleId = std::uint64_t;
 // A group's name, or a list of ids.
 using Agents = std::variant<std::string, std::vector<AgentId>>;
 
+// Of Spawn::z or Move::z.
+template <class Height>
+Height height_at(const std::vector<Height>& z, std::size_t index) {
+  return index < z.size() ? z[index] : Height{};
+}
+
 struct AddObstacle {
   ObstacleId id = 0;
   Shape shape;
   Vec2 velocity;  // if not zero, it starts as a moving obstacle
+  Elevation z;
+  float climb = 0;         // the upward part of the velocity, for one with a base and a height
+  std::uint32_t kind = 0;  // for profiles to refer to
 };
 
 // The obstacle leaves the ground, and is avoided locally, until it has been still for the world's settle_seconds.
@@ -29,6 +39,8 @@ struct MoveObstacle {
   ObstacleId id = 0;
   std::optional<Shape> shape;  // where it is at the end of this tick, for a game that sends poses
   Vec2 velocity;               // how it goes on from there until told otherwise
+  Elevation z;                 // of `shape`; if left out, it keeps its height, and to the ground that it is on
+  float climb = 0;
 };
 
 struct RemoveObstacle {
@@ -49,6 +61,7 @@ struct SetProfile {
   std::uint32_t faction = 0;
   std::uint32_t kind = 0;
   Profile profile;
+  bool ignored = false;  // its flyers pass through obstacles of this kind
 };
 
 // Adds a link, or replaces the one with this id. Agents that are on it finish their crossing.
@@ -71,6 +84,7 @@ struct Scatter {
   std::uint32_t count = 0;
   Shape area;
   std::uint64_t seed = 0;
+  Elevation z;
 };
 
 // What is left out takes its default in a spawn, and stays as it is in a change.
@@ -91,6 +105,8 @@ struct Spawn {
   std::vector<Vec2> positions;
   std::optional<Scatter> scatter;
   Manner manner;
+  std::vector<std::optional<float>> z;  // by position; it may be shorter
+  bool flies = false;
 };
 
 // The agents keep their orders.
@@ -105,6 +121,7 @@ struct Change {
 struct Teleport {
   Agents agents;
   Vec2 position;
+  std::optional<float> z;
 };
 
 struct Despawn {
@@ -122,7 +139,12 @@ struct Move {
   bool keep_formation = false;         // each agent takes its present offset from the group, round the goal's middle
   std::optional<float> snap_distance;  // how far a goal in a wall may be moved to where the agents fit; 5 if left out
   bool urgent = false;                 // see Sharing
+  std::vector<Elevation> z;            // of `goal`, and then of `other_goals`; it may be shorter
 };
+
+inline const Shape& goal_at(const Move& move, std::size_t index) {
+  return index == 0 ? move.goal : move.other_goals[index - 1];
+}
 
 // Chases another agent, and waits within `range` of its centre, or beside it if that is farther.
 struct Follow {
@@ -145,12 +167,14 @@ struct Hold {
 struct Drive {
   Agents agents;
   Vec2 velocity;
+  float climb = 0;  // for flyers
 };
 
 // Wishes for this velocity, and still avoids.
 struct Steer {
   Agents agents;
   Vec2 preferred_velocity;
+  float climb = 0;  // for flyers
 };
 
 using Command =

@@ -19,9 +19,11 @@ class Crossings {
   // Takes an agent off its link where it is, if it is on one.
   void abandon(Handle agent);
   // Where the agent stands, or is about to. Plans start from there.
-  [[nodiscard]] Vec2 footing(Handle agent) const {
-    return tables_.traits[agent].on_link ? crossings_.at(agent).to : tables_.states[agent].position;
+  [[nodiscard]] Spot footing(Handle agent) const {
+    return tables_.traits[agent].on_link ? crossings_.at(agent).to : ground_.surface().spot_of(tables_.states[agent]);
   }
+  // Of an agent that is on a link.
+  [[nodiscard]] float height_of(Handle agent) const { return crossings_.at(agent).height; }
 
   // Before a tick's commands: hands back those that have landed, and adds them to `landed`.
   void release(std::vector<Handle>& landed);
@@ -33,7 +35,8 @@ class Crossings {
  private:
   struct Crossing {
     LinkId link = 0;
-    Vec2 to;
+    Spot to;
+    float height = 0;
     std::uint32_t ticks_left = 0;
     bool is_instant = false;
     bool has_begun = false;

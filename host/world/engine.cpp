@@ -34,8 +34,8 @@ World::Engine::Engine(const WorldSettings& settings, const BackendOptions& optio
       tables_(backend_->tables()),
       terrain_(settings.map, tables_, options.threads),
       roster_(tables_),
-      orders_(terrain_, *backend_, result_.events, settings.tick_rate, settings.budgets),
       moving_(terrain_.ground(), roster_, tables_, settings.tick_rate, settings.settle_seconds),
+      orders_(terrain_, *backend_, moving_, result_.events, settings.tick_rate, settings.budgets),
       inspector_(*backend_, terrain_, roster_, orders_, moving_),
       queries_(terrain_, roster_, tables_),
       given_{settings.tick_rate, {}, settings.avoidance, settings.settle_seconds, settings.budgets},
@@ -45,6 +45,28 @@ WorldSettings World::Engine::settings() const {
   WorldSettings whole = given_;
   whole.map = terrain_.ground().map();
   return whole;
+}
+
+void World::Engine::read_heights(AgentColumns& columns) const {
+  const std::vector<Handle>& agents = roster_.handles();
+  const bool has_flyers = !flights_.all().empty();
+  columns.z.resize(has_flyers || terrain_.surface().has_heights() ? agents.size() : 0);
+  columns.vz.assign(has_flyers ? agents.size() : 0, 0);
+  columns.facing_z.assign(columns.vz.size(), 0);
+  for (std::size_t row = 0; row < columns.z.size(); ++row) {
+    const AgentTraits& traits = tables_.traits[agents[row]];
+    if (!traits.flies) {
+      columns.z[row] = traits.on_link ? orders_.crossings().height_of(agents[row])
+                                      : terrain_.surface().shown(spot_of(agents[row])).z;
+      continue;
+    }
+    const Flight& flight = flights_.flight_of(agents[row]);
+    columns.z[row] = flight.position.z;
+    columns.vz[row] = flight.velocity.z;
+    columns.facing_x[row] = flight.facing.x;
+    columns.facing_y[row] = flight.facing.y;
+    columns.facing_z[row] = flight.facing.z;
+  }
 }
 
 const StepResult& World::Engine::step(std::span<const Command> commands) {
@@ -64,9 +86,11 @@ const StepResult& World::Engine::step(std::span<const Command> commands) {
   push_out_of_obstacles();
   terrain_.update();  // a holding agent may have been moved
   result_.tiles_rebuilt = terrain_.rebuilt().size();
-  settings_.agent_count = static_cast<int>(roster_.body_count());
+  settings_.air = flights_.settings();
+  settings_.agent_count = static_cast<int>(roster_.body_count()) - settings_.air.flyer_count;
   settings_.mean_radius =
-      radius_of(static_cast<Size>(size_sum_ / std::max(roster_.count(), 1U)), settings_.grid.cell_size);
+      radius_of(static_cast<Size>(size_sum_ / std::max(roster_.count() - settings_.air.flyer_count, 1U)),
+                settings_.grid.cell_size);
   Ground& ground = terrain_.ground();
   if (ground.edit_count() != edits_before) ++result_.map_revision;
   settings_.has_links = !ground.links().empty();
@@ -139,19 +163,21 @@ void World::Engine::push_out_of_obstacles() {
 }
 
 void World::Engine::push_out(Handle agent) {
-  const AgentState& state = tables_.states[agent];
+  const Spot spot = spot_of(agent);
   const AgentTraits& traits = tables_.traits[agent];
   const float radius = traits.radius;
-  if (traits.on_link || terrain_.ground().fits(state.position, radius - 4 * kWallSlop, faction_bit(traits.faction)))
+  if (traits.on_link || traits.flies ||
+      terrain_.ground().fits(spot, radius - 4 * kWallSlop, faction_bit(traits.faction)))
     return;
-  const std::optional<Vec2> place =
-      nearest_fit(terrain_.router(terrain_.traveller_of(traits))->passage(), state.position, radius);
+  const std::optional<Spot> place =
+      nearest_fit(terrain_.router(terrain_.traveller_of(traits))->passage(), spot, radius);
   if (!place) {
     buried_.push_back(agent);
     return;
   }
-  tables_.states.edit(agent).position = *place;
-  result_.events.push_back({EventKind::kPushedOut, tables_.traits[agent].id, *place, orders_.reported_status(agent)});
+  terrain_.surface().put(tables_.states.edit(agent), *place);
+  result_.events.push_back({EventKind::kPushedOut, tables_.traits[agent].id, terrain_.surface().shown(*place),
+                            orders_.reported_status(agent)});
   orders_.displaced(agent);
 }
 
@@ -162,11 +188,14 @@ void World::Engine::collect(const TickOutput& output) {
   for (const Handle agent : noticed_) {
     if (orders_.notice(agent)) leaving_.push_back(agent);
   }
+  const std::uint64_t flyers_hash = flights_.look_back(leaving_);
+  std::ranges::sort(leaving_);
   if (!std::ranges::is_sorted(result_.events, {}, &Event::agent)) {
     std::ranges::stable_sort(result_.events, {}, &Event::agent);
   }
   ++result_.tick;
-  result_.state_hash = output.agents_hash + mix(mix(terrain_.ground().hash(), orders_.hash()), result_.tick);
+  result_.state_hash =
+      output.agents_hash + flyers_hash + mix(mix(terrain_.ground().hash(), orders_.hash()), result_.tick);
 }
 
 }  // namespace droveway

@@ -36,7 +36,8 @@ std::uint32_t check_places(const Spawn& spawn, const Box& bounds, std::uint32_t 
   if (spawn.first_id > std::numeric_limits<AgentId>::max() - (count - 1)) {
     throw InputError(Refusal::kInvalidValue, fmt::format("spawn.first_id leaves no room for {} ids", count));
   }
-  if (spawn.scatter) check_area("spawn.scatter.area", spawn.scatter->area);
+  if (spawn.scatter) check_area("spawn.scatter.area", spawn.scatter->area, spawn.scatter->z);
+  for (const std::optional<float> z : spawn.z) check_height("spawn.positions", z);
   for (std::size_t index = 0; index < spawn.positions.size(); ++index) {
     if (!contains(bounds, spawn.positions[index]))
       refuse_off_map(fmt::format("spawn.positions[{}]", index), spawn.positions[index]);
@@ -55,15 +56,16 @@ void check_manner(std::string_view command, const Manner& manner) {
   check("faction", manner.faction, kFactions - 1);
 }
 
-void set_manner(AgentTraits& traits, const Manner& manner) {
-  traits.priority = static_cast<std::uint8_t>(manner.priority.value_or(traits.priority));
-  traits.max_acceleration = manner.max_acceleration.value_or(traits.max_acceleration);
-  traits.layers = static_cast<std::uint16_t>(manner.layers.value_or(traits.layers));
-  traits.avoids = static_cast<std::uint16_t>(manner.avoids.value_or(traits.avoids));
-  traits.faction = static_cast<Faction>(manner.faction.value_or(traits.faction));
-}
-
 }  // namespace
+
+World::Engine::Selection World::Engine::select(std::string_view field, const Agents& agents) {
+  const std::vector<Handle>& all = roster_.select(field, agents);
+  if (flights_.all().empty()) return {all, {}};
+  selection_ = all;
+  const auto flyers =
+      std::ranges::stable_partition(selection_, [&](Handle agent) { return !tables_.traits[agent].flies; });
+  return {{selection_.begin(), flyers.begin()}, flyers};
+}
 
 void World::Engine::apply(const Spawn& command) {
   Ground& ground = terrain_.ground();
@@ -73,10 +75,15 @@ void World::Engine::apply(const Spawn& command) {
   if (command.group.size() > limits::kGroupNameBytes) {
     throw InputError(Refusal::kOverLimit, fmt::format("spawn.group is over {} bytes long", limits::kGroupNameBytes));
   }
+  roster_.check_room_for_group(command.group);
   const std::uint32_t count = check_places(command, ground.bounds(), roster_.count());
   roster_.check_ids_free(command.first_id, count);
+  if (command.flies) {
+    spawn_flyers(command, count);
+    return;
+  }
 
-  std::vector<Vec2> scattered;
+  std::vector<Spot> scattered;
   if (command.scatter) {
     ground.serve(command.radius, 0);
     ground.update_walls();
@@ -87,8 +94,13 @@ void World::Engine::apply(const Spawn& command) {
   }
 
   allow_for(command.radius, command.max_speed);
-  for (const Handle agent : roster_.add(command, command.scatter ? scattered : command.positions)) {
-    set_manner(tables_.traits.edit(agent), command.manner);
+  const std::vector<Handle>& agents = roster_.add(command, count);
+  for (std::uint32_t index = 0; index < count; ++index) {
+    const Handle agent = agents[index];
+    ground.surface().put(tables_.states.edit(agent),
+                         command.scatter
+                             ? scattered[index]
+                             : ground.surface().land(command.positions[index], height_at(command.z, index)));
     unplaced_.push_back(agent);
   }
   terrain_.expect({terrain_.size_for(command.radius), static_cast<Faction>(command.manner.faction.value_or(0))});
@@ -99,17 +111,29 @@ void World::Engine::apply(const Change& command) {
   if (command.radius) check_radius("change.radius", *command.radius, settings_.grid.cell_size);
   if (command.max_speed) check_speed("change.max_speed", *command.max_speed);
   check_manner("change", command.manner);
-  const std::vector<Handle>& agents = roster_.select("change.agents", command.agents);
-  if (agents.empty()) return;
-  if (command.radius) check_room("change.radius", tables_.states[agents[0]].position, *command.radius);
+  const auto [agents, flyers] = select("change.agents", command.agents);
+  if (command.radius && !agents.empty())
+    check_room("change.radius", tables_.states[agents[0]].position, *command.radius);
+  if (command.radius && !flyers.empty()) {
+    check_air_room("change.radius", flights_.middle_of(flyers[0]), *command.radius,
+                   static_cast<Faction>(command.manner.faction.value_or(tables_.traits[flyers[0]].faction)));
+  }
 
-  allow_for(command.radius.value_or(0), command.max_speed.value_or(0));
-  for (const Handle agent : agents) {
+  const auto change = [&](Handle agent) -> const AgentTraits& {
     AgentTraits& traits = tables_.traits.edit(agent);
-    const AgentTraits before = traits;
     traits.radius = command.radius.value_or(traits.radius);
     traits.max_speed = command.max_speed.value_or(traits.max_speed);
     set_manner(traits, command.manner);
+    return traits;
+  };
+  for (const Handle agent : flyers) {
+    change(agent);
+    flights_.changed(agent);
+  }
+  if (!agents.empty()) allow_for(command.radius.value_or(0), command.max_speed.value_or(0));
+  for (const Handle agent : agents) {
+    const AgentTraits before = tables_.traits[agent];
+    const AgentTraits& traits = change(agent);
     if (traits.radius == before.radius && traits.layers == before.layers && traits.avoids == before.avoids &&
         traits.faction == before.faction)
       continue;
@@ -122,13 +146,22 @@ void World::Engine::apply(const Change& command) {
 void World::Engine::apply(const Teleport& command) {
   const Box& bounds = terrain_.ground().bounds();
   if (!contains(bounds, command.position)) refuse_off_map("teleport.position", command.position);
-  const std::vector<Handle>& agents = roster_.select("teleport.agents", command.agents);
-  if (agents.empty()) return;
+  check_height("teleport.position", command.z);
+  const auto [agents, flyers] = select("teleport.agents", command.agents);
+  if (agents.empty()) {
+    if (!flyers.empty()) teleport_flyers(flyers, command.position, command.z);
+    return;
+  }
+  const Surface& surface = terrain_.surface();
   const Vec2 middle = middle_of(tables_, agents);
+  const Spot landing = surface.land(command.position, command.z);
+  // Flyers that go with walkers keep their offsets from those, in height too.
+  const Vec3 shift = raised(command.position - middle, landing.z - surface.spot_of(tables_.states[agents[0]]).z);
+  for (const Handle agent : flyers) flights_.teleport(agent, flights_.middle_of(agent) + shift);
   for (const Handle agent : agents) {
     orders_.crossings().abandon(agent);
     AgentState& state = tables_.states.edit(agent);
-    state.position = nearest_in(bounds, command.position + (state.position - middle)) + Vec2{};
+    surface.put(state, surface.walked(landing, nearest_in(bounds, command.position + (state.position - middle))));
     state.velocity = {};
     unplaced_.push_back(agent);
     orders_.displaced(agent);
@@ -137,6 +170,10 @@ void World::Engine::apply(const Teleport& command) {
 
 void World::Engine::apply(const Despawn& command) {
   for (const Handle agent : roster_.select("despawn.agents", command.agents)) remove(agent);
+}
+
+std::string World::Engine::goal_field(std::size_t index) {
+  return index == 0 ? "move.goal" : fmt::format("move.other_goals[{}]", index - 1);
 }
 
 void World::Engine::apply(const Move& command) {
@@ -148,60 +185,77 @@ void World::Engine::apply(const Move& command) {
     throw InputError(Refusal::kInvalidValue,
                      "move.keep_formation needs one goal, and a route for each agent, not a field");
   }
-  Goals goals{command.goal};
-  goals.insert(goals.end(), command.other_goals.begin(), command.other_goals.end());
-  const auto field_of = [](std::size_t index) {
-    return index == 0 ? "move.goal" : fmt::format("move.other_goals[{}]", index - 1);
-  };
-  for (std::size_t index = 0; index < goals.size(); ++index) check_shape(field_of(index), goals[index]);
+  for (std::size_t index = 0; index <= command.other_goals.size(); ++index) {
+    check_shape(goal_field(index), goal_at(command, index), height_at(command.z, index));
+  }
   const float snap_distance = command.snap_distance.value_or(kDefaultSnapDistance);
   check_range("move.snap_distance", snap_distance, 0, 4 * limits::kCoordinate);
-  const std::vector<Handle>& agents = roster_.select("move.agents", command.agents);
+  const auto [agents, flyers] = select("move.agents", command.agents);
+  std::optional<Spot>& snapped = result_.results.back().snapped_goal;
+  const std::vector<FlightOrder> flights = flight_orders(flyers, command, snap_distance, snapped);
 
   terrain_.ground().update_walls();
   float radius = 0;
   for (const Handle agent : agents) radius = std::max(radius, tables_.traits[agent].radius);
-  for (std::size_t index = 0; index < goals.size() && !agents.empty(); ++index) {
-    const std::optional<Vec2> place =
-        snap_goal(terrain_.ground(), field_of(index), goals[index], radius, snap_distance);
-    if (place) goals[index] = *place;
-    if (index == 0) result_.results.back().snapped_goal = place;
+  Goals goals;
+  for (std::size_t index = 0; index <= command.other_goals.size() && !agents.empty(); ++index) {
+    goals.push_back(terrain_.surface().zone_of(goal_at(command, index), height_at(command.z, index).base));
+    const std::optional<Spot> place =
+        snap_goal(terrain_.ground(), goal_field(index), goals[index], radius, snap_distance);
+    if (place) goals[index] = terrain_.surface().zone_at(*place);
+    if (place && index == 0) snapped = terrain_.surface().shown(*place);
   }
   orders_.move(agents, command, std::move(goals));
+  send_flyers(flyers, flights);
 }
 
 void World::Engine::apply(const Follow& command) {
   check_range("follow.range", command.range, 0, limits::kCoordinate);
   const Handle target = roster_.find("follow.target_id", command.target_id);
-  std::vector<Handle> agents = roster_.select("follow.agents", command.agents);
+  const Selection all = select("follow.agents", command.agents);
+  std::vector<Handle> agents(all.walkers.begin(), all.walkers.end());
+  std::vector<Handle> flyers(all.flyers.begin(), all.flyers.end());
   // A group may follow one of its own, who keeps its order.
-  if (std::erase(agents, target) > 0 && agents.empty() && !std::holds_alternative<std::string>(command.agents)) {
+  if (std::erase(agents, target) + std::erase(flyers, target) > 0 && agents.empty() && flyers.empty() &&
+      !std::holds_alternative<std::string>(command.agents)) {
     throw InputError(Refusal::kInvalidValue, "follow.target_id: an agent cannot follow itself");
   }
   orders_.follow(agents, target, command.range);
+  follow_in_air(flyers, target, command.range);
 }
 
-void World::Engine::apply(const Stop& command) { orders_.stop(roster_.select("stop.agents", command.agents)); }
+void World::Engine::apply(const Stop& command) {
+  const auto [agents, flyers] = select("stop.agents", command.agents);
+  orders_.stop(agents);
+  flights_.order(flyers, Mode::kRest);
+}
 
-void World::Engine::apply(const Hold& command) { orders_.hold(roster_.select("hold.agents", command.agents)); }
+void World::Engine::apply(const Hold& command) {
+  const auto [agents, flyers] = select("hold.agents", command.agents);
+  orders_.hold(agents);
+  flights_.order(flyers, Mode::kHold);
+}
 
 void World::Engine::apply(const Drive& command) {
-  check_velocity("drive.velocity", command.velocity);
-  const std::vector<Handle>& agents = roster_.select("drive.agents", command.agents);
+  check_velocity("drive.velocity", command.velocity, command.climb);
+  const auto [agents, flyers] = select("drive.agents", command.agents);
   if (!agents.empty()) allow_for(0, length(command.velocity));
   orders_.drive(agents, command.velocity);
+  flights_.order(flyers, Mode::kDrive, raised(command.velocity, command.climb));
 }
 
 void World::Engine::apply(const Steer& command) {
-  check_velocity("steer.preferred_velocity", command.preferred_velocity);
-  orders_.steer(roster_.select("steer.agents", command.agents), command.preferred_velocity);
+  check_velocity("steer.preferred_velocity", command.preferred_velocity, command.climb);
+  const auto [agents, flyers] = select("steer.agents", command.agents);
+  orders_.steer(agents, command.preferred_velocity);
+  flights_.order(flyers, Mode::kSteer, raised(command.preferred_velocity, command.climb));
 }
 
 void World::Engine::check_room(std::string_view field, Vec2 point, float radius) {
   terrain_.ground().serve(radius, 0);
   terrain_.ground().update_walls();
   const Box& bounds = terrain_.ground().bounds();
-  if (!nearest_standing_place(terrain_.ground(), point, radius, length(bounds.max - bounds.min))) {
+  if (!nearest_standing_place(terrain_.ground(), {point}, radius, length(bounds.max - bounds.min))) {
     throw InputError(Refusal::kNoRoom, fmt::format("{}: nowhere on the map fits {}", field, radius));
   }
 }
@@ -210,9 +264,9 @@ void World::Engine::check_speed(std::string_view field, float speed) const {
   check_range(field, speed, 0, limits::kCellsPerTick * settings_.grid.cell_size * settings_.tick_rate);
 }
 
-void World::Engine::check_velocity(std::string_view field, Vec2 velocity) const {
-  check_point(field, velocity);
-  check_speed(fmt::format("{}'s length", field), length(velocity));
+void World::Engine::check_velocity(std::string_view field, Vec2 velocity, float climb) const {
+  check_point(field, velocity, climb);
+  check_speed(fmt::format("{}'s length", field), length(raised(velocity, climb)));
 }
 
 void World::Engine::allow_for(float radius, float speed) {
@@ -232,7 +286,7 @@ void World::Engine::allow_for_body(float radius, float speed) {
 }
 
 void World::Engine::remove(Handle agent) {
-  size_sum_ -= terrain_.size_for(tables_.traits[agent].radius);
+  if (!tables_.traits[agent].flies) size_sum_ -= terrain_.size_for(tables_.traits[agent].radius);
   orders_.forget(agent);
   roster_.remove(agent);
 }

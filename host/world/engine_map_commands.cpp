@@ -8,6 +8,11 @@
 namespace droveway {
 namespace {
 
+void check_kind(std::string_view field, std::uint32_t kind) {
+  if (kind == kHolderKind)
+    throw InputError(Refusal::kInvalidValue, fmt::format("{} must be under {}", field, kHolderKind));
+}
+
 const Link& find_link(const Ground& ground, std::string_view field, LinkId id) {
   const auto found = ground.links().find(id);
   if (found == ground.links().end())
@@ -37,29 +42,36 @@ void check_room_for_ends(const Ground& ground, const SetLink& command) {
 }  // namespace
 
 void World::Engine::apply(const AddObstacle& command) {
-  check_area("add_obstacle.shape", command.shape);
-  check_velocity("add_obstacle.velocity", command.velocity);
+  check_area("add_obstacle.shape", command.shape, command.z);
+  check_velocity("add_obstacle.velocity", command.velocity, command.climb);
+  check_kind("add_obstacle.kind", command.kind);
   if (has_obstacle(command.id)) {
     throw InputError(Refusal::kDuplicateId, fmt::format("add_obstacle.id: obstacle {} already exists", command.id));
   }
-  if (command.velocity == Vec2{}) {
-    terrain_.ground().add_obstacle(command.id, command.shape);
+  if (terrain_.ground().obstacles().size() + moving_.all().size() >= limits::kObstacles) {
+    throw InputError(Refusal::kOverLimit,
+                     fmt::format("add_obstacle: a world holds at most {} obstacles", limits::kObstacles));
+  }
+  if (command.velocity == Vec2{} && command.climb == 0) {
+    terrain_.ground().add_obstacle(command.id, command.shape, command.z, command.kind);
   } else {
     check_can_move("add_obstacle.shape", command.shape);
-    moving_.add(command.id, command.shape, command.velocity);
+    moving_.add(command);
   }
+  flights_.note_obstacle(command.id);
 }
 
 void World::Engine::apply(const MoveObstacle& command) {
   check_obstacle_exists("move_obstacle.id", command.id);
-  check_velocity("move_obstacle.velocity", command.velocity);
+  check_velocity("move_obstacle.velocity", command.velocity, command.climb);
   if (command.shape) {
-    check_area("move_obstacle.shape", *command.shape);
+    check_area("move_obstacle.shape", *command.shape, command.z);
     check_can_move("move_obstacle.shape", *command.shape);
   } else if (terrain_.ground().has_obstacle(command.id)) {
     check_can_move("move_obstacle.id", terrain_.ground().shape_of(command.id));
   }
   moving_.move(command);
+  flights_.note_obstacle(command.id);
 }
 
 void World::Engine::apply(const RemoveObstacle& command) {
@@ -69,13 +81,18 @@ void World::Engine::apply(const RemoveObstacle& command) {
   } else {
     moving_.remove(command.id);
   }
+  flights_.note_obstacle(command.id);
 }
 
 void World::Engine::apply(const SetArea& command) {
-  check_area("set_area.shape", command.area.shape);
+  check_area("set_area.shape", command.area.shape, command.area.z);
   check_cost("set_area.cost", command.area.cost);
   if (command.area.open_to > kEveryFaction)
     throw InputError(Refusal::kInvalidValue, "set_area.open_to names a faction above 15");
+  const auto& areas = terrain_.ground().areas().all();
+  if (areas.size() >= limits::kAreas && !areas.contains(command.id)) {
+    throw InputError(Refusal::kOverLimit, fmt::format("set_area: a world holds at most {} areas", limits::kAreas));
+  }
   terrain_.ground().set_area(command.id, command.area);
 }
 
@@ -89,6 +106,16 @@ void World::Engine::apply(const RemoveArea& command) {
 void World::Engine::apply(const SetProfile& command) {
   check_faction("set_profile.faction", command.faction);
   if (command.profile.cost) check_cost("set_profile.cost", *command.profile.cost);
+  if (command.ignored) check_kind("set_profile.kind", command.kind);
+  if (command.ignored && command.kind == 0)
+    throw InputError(Refusal::kInvalidValue, "set_profile.kind: kind 0 cannot be ignored; give the obstacles another");
+  const auto& profiles = terrain_.ground().areas().profiles();
+  if (profiles.size() >= limits::kProfiles &&
+      !profiles.contains({command.kind, static_cast<Faction>(command.faction)})) {
+    throw InputError(Refusal::kOverLimit,
+                     fmt::format("set_profile: a world holds at most {} profiles", limits::kProfiles));
+  }
+  flights_.set_ignored(static_cast<Faction>(command.faction), command.kind, command.ignored);
   terrain_.ground().set_profile(static_cast<Faction>(command.faction), command.kind, command.profile);
 }
 

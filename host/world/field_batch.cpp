@@ -39,9 +39,14 @@ void join(const Grid& grid, std::span<const Lane> lanes, std::span<const int> ti
     const int to = place_of(grid.tile_of(lane.to));
     const auto choice = &lane - lanes_from(lanes, grid, lane.from).data();
     if (from < 0 || to < 0 || choice > std::numeric_limits<std::int8_t>::max()) continue;
-    batch.links.push_back({static_cast<std::uint32_t>(from * kTileCells + local_index(lane.from)),
-                           static_cast<std::uint32_t>(to * kTileCells + local_index(lane.to)), lane.cost,
-                           static_cast<std::int8_t>(choice)});
+    FieldLink& link =
+        batch.links.emplace_back(FieldLink{static_cast<std::uint32_t>(from * kTileCells + local_index(lane.from)),
+                                           static_cast<std::uint32_t>(to * kTileCells + local_index(lane.to)),
+                                           lane.cost, kByLink, static_cast<std::int8_t>(choice)});
+    if (lane.link) continue;
+    const Vec2 heading = unit(as_vector(lane.to) - as_vector(lane.from)) * 127.4F;
+    link.heading_x = static_cast<std::int8_t>(heading.x);
+    link.heading_y = static_cast<std::int8_t>(heading.y);
   }
 }
 

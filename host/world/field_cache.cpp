@@ -87,7 +87,12 @@ void FieldCache::find_tiles(const Field& field, const GoalCells& goal, std::span
   for (const Cell start : starts) {
     if (goal.can_be_reached(passage, start)) search_.add_tiles_from(start, crossed_);
   }
+  const int on_routes = crossed_.size();
   crossed_.add_margin(passage.grid());
+  for (int place = 0; place < on_routes; ++place) {
+    for (const Seam& seam : passage.surface().seams_from(crossed_.tiles()[place]))
+      crossed_.add(passage.grid().tile_of(seam.to));
+  }
   for (const int tile : field.tiles) crossed_.add(tile);
 }
 

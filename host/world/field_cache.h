@@ -28,7 +28,7 @@ class FieldCache {
     bool is_unsolved = false;
     bool is_broken = false;                 // by a major edit to its tiles
     bool may_go_further = false;            // an edit elsewhere may have opened a better way
-    bool is_rough = false;                  // by a minor edit
+    bool is_rough = false;                  // by a minor edit or congestion, or it lacks a margin
     std::uint64_t congestion_revision = 0;  // that it was last solved for, or found not to need
     std::uint64_t turn = 0;                 // the lowest is refreshed next
   };

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "host/world/commands.h"
+#include "kernels/core/grid.h"
 #include "kernels/status.h"
 
 // What a world can show of itself, for tools and pictures. Looking never changes what a tick does.
@@ -26,7 +27,7 @@ enum class Cause : std::uint8_t {
 
 // The narrowest place on the widest way to the goal.
 struct Gap {
-  Vec2 position;
+  Spot position;
   float width = 0;
 };
 
@@ -45,27 +46,31 @@ struct AgentInfo {
   float max_speed = 0;
   std::uint32_t layers = 0;
   std::uint32_t avoids = 0;
+  bool flies = false;
 };
 
 struct ObstacleInfo {
   ObstacleId id = 0;
   Shape shape;
   bool moving = false;
+  std::optional<int> floor;  // under its middle; none if it is on all
+  bool is_aloft = false;     // walkers pass under it
 };
 
 struct RouteInfo {
   AgentId agent = 0;
-  std::vector<Vec2> corners;  // those still ahead; the far ones are portals, not yet smoothed
+  std::vector<Spot> corners;  // those still ahead; the far ones are portals, not yet smoothed
   bool is_awaited = false;    // it is a first guess or an old route, and its search has not ended
 };
 
 struct Arrow {
   Vec2 position;
   Vec2 heading;
+  int floor = 0;
 };
 
 struct FieldInfo {
-  std::vector<Shape> goals;
+  Goals goals;
   float radius = 0;
   std::vector<Arrow> arrows;
 };
@@ -73,9 +78,10 @@ struct FieldInfo {
 struct PortalsInfo {
   float radius = 0;
   std::vector<Vec2> positions;
+  std::vector<int> floors;  // by position
 };
 
-// A value for each cell of the map, row by row from bounds.min.
+// A value for each cell of the map, floor by floor and then row by row from bounds.min.
 struct CellValues {
   int columns = 0;
   int rows = 0;
@@ -85,6 +91,7 @@ struct CellValues {
 struct CostlyCell {
   Vec2 position;
   float cost = 1;  // as a multiple of free ground's
+  int floor = 0;
 };
 
 class Inspector {
@@ -97,6 +104,7 @@ class Inspector {
   // Throws InputError for an unknown id. An agent with no route can cost a search of the whole map.
   [[nodiscard]] virtual Explanation explain(AgentId agent) const = 0;
 
+  [[nodiscard]] virtual const Grid& grid() const = 0;
   // In ascending id, like World::read_agents.
   [[nodiscard]] virtual std::vector<AgentInfo> agents() const = 0;
   // In ascending id. The map's bounds and blocked cells are not listed.
@@ -106,10 +114,16 @@ class Inspector {
   [[nodiscard]] virtual std::vector<SetLink> links() const = 0;
   // How far a disc reaches into the map's bounds, its blocked cells or a fixed obstacle; 0 if it does not.
   // The radius must be no more than that of some agent.
-  [[nodiscard]] virtual float wall_penetration(Vec2 position, float radius) const = 0;
+  [[nodiscard]] virtual float wall_penetration(Spot position, float radius) const = 0;
+  // Of the map's floors, the one under the middle of a shape at this height. None if there is no height.
+  [[nodiscard]] virtual std::optional<int> floor_of(const Shape& shape, std::optional<float> z) const = 0;
+  // The ground that a command's shape and z stand for.
+  [[nodiscard]] virtual Zone zone_of(const Shape& shape, std::optional<float> z) const = 0;
+  // Agents whose heights differ by this much pass over each other.
+  [[nodiscard]] virtual float head_room() const = 0;
 
   [[nodiscard]] virtual std::vector<RouteInfo> routes() const = 0;
-  // An arrow for every `stride`th cell along each axis.
+  // An arrow for every `stride`th cell along each axis, and none for 0.
   [[nodiscard]] virtual std::vector<FieldInfo> fields(int stride) const = 0;
   // For each size of agent that has been planned for.
   [[nodiscard]] virtual std::vector<PortalsInfo> portals() const = 0;

@@ -16,14 +16,14 @@ float refined_length(const Route& route) {
 float cost_beyond_corners(const Route& route, const Destination& destination) {
   if (route.is_whole) return 0;
   if (route.next_hop == 0) {
-    const Vec2 end = route.corners.back().point;
+    const Spot end = route.corners.back().point;
     return length(nearest_in(destination.cells.goals(), end) - end);
   }
   return static_cast<float>(route.hops[route.next_hop - 1].cost_beyond) *
          destination.router->passage().grid().cell_size / kCellCost;
 }
 
-float cost_of(const Route& route, const Destination& destination, Vec2 from) {
+float cost_of(const Route& route, const Destination& destination, Spot from) {
   const Passage& passage = destination.router->passage();
   const Ground& ground = passage.ground();
   float cost = cost_beyond_corners(route, destination);

@@ -28,7 +28,7 @@ float refined_length(const Route& route);
 // About what is left beyond them, in metres of plain ground.
 float cost_beyond_corners(const Route& route, const Destination& destination);
 // Of all of a route, from a point, with congestion on the refined part.
-float cost_of(const Route& route, const Destination& destination, Vec2 from);
+float cost_of(const Route& route, const Destination& destination, Spot from);
 // True if a route may pass through one of these tiles.
 bool may_cross(const Route& route, Vec2 from, const Grid& grid, const TileSet& tiles);
 

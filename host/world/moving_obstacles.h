@@ -9,14 +9,21 @@
 
 namespace droveway {
 
-// Obstacles that are off the ground. Each is covered by a few discs that never yield, so agents foresee its motion
-// as they do each other's, and no planner knows of it.
+// Obstacles that move, and so are no part of the Ground. Each is covered by a few discs that never yield, so walkers
+// foresee its motion as they do each other's, and their planners know nothing of it. One that hangs over their heads
+// has no discs. To flyers each is a solid; see Flights.
 class MovingObstacles {
  public:
   struct Obstacle {
     Shape shape;
     Vec2 velocity;
+    Elevation z;
+    float climb = 0;
+    std::uint32_t kind = 0;
+    float ground_z = 0;               // under its middle
     std::optional<Shape> next_shape;  // where this tick's command puts it
+    std::optional<Elevation> next_z;
+    bool lands = false;  // that command gave a z
     int still_ticks = 0;
     std::vector<Handle> bodies;
     std::vector<Circle> discs;
@@ -31,7 +38,8 @@ class MovingObstacles {
   MovingObstacles(Ground& ground, Roster& roster, Tables& tables, float tick_rate, float settle_seconds);
 
   [[nodiscard]] const std::map<ObstacleId, Obstacle>& all() const { return obstacles_; }
-  void add(ObstacleId id, const Shape& shape, Vec2 velocity);
+  // It is on one floor, even with no z.
+  void add(const AddObstacle& command);
   // Takes it off the ground, if it is there and really moves.
   void move(const MoveObstacle& command);
   void remove(ObstacleId id);
@@ -42,6 +50,7 @@ class MovingObstacles {
   void transfer(Archive& io);
 
  private:
+  void rise(Obstacle& obstacle, const Shape& next) const;
   void place_discs(ObstacleId id, Obstacle& obstacle, const Shape& next, Extent& extent);
 
   Ground& ground_;

@@ -5,19 +5,11 @@
 #include <unordered_map>
 #include <vector>
 
+#include "host/world/agent_rows.h"
 #include "host/world/field_cache.h"
 #include "host/world/step_result.h"
 
 namespace droveway {
-
-// The first rows of the table of plans. They need no order of their own.
-enum FixedPlan : std::uint8_t { kRestPlan, kHoldPlan, kDrivePlan, kObstaclePlan };
-
-// False for an unused row, and for a disc of a moving obstacle.
-inline bool is_agent(const Tables& tables, Handle handle) {
-  return handle < tables.states.size() && tables.states[handle].status != Status::kAbsent &&
-         tables.traits[handle].plan != kObstaclePlan;
-}
 
 // The part of an order for agents of one size and faction that are bound for one place.
 struct Branch {

@@ -16,13 +16,15 @@ constexpr float kNudgeCells = 8;
 
 }  // namespace
 
-Orders::Orders(Terrain& terrain, Backend& backend, std::vector<Event>& events, float tick_rate, const Budgets& budgets)
+Orders::Orders(Terrain& terrain, Backend& backend, const MovingObstacles& moving, std::vector<Event>& events,
+               float tick_rate, const Budgets& budgets)
     : terrain_(terrain),
       tables_(backend.tables()),
       tick_rate_(tick_rate),
-      log_(tables_, events),
+      log_(terrain.surface(), tables_, events),
       crossings_(terrain.ground(), tables_, log_, tick_rate),
-      planning_(terrain, backend, log_, crossings_, budgets) {
+      planning_(terrain, backend, log_, crossings_, budgets),
+      flights_(terrain, tables_, log_, planning_.routes().scheduler(), moving, tick_rate) {
   for (const Mode mode : {Mode::kRest, Mode::kHold, Mode::kDrive, Mode::kObstacle}) planning_.add_plan({mode});
 }
 
@@ -34,8 +36,9 @@ Order* Orders::common_order(std::span<const Handle> agents) const {
 
 bool Orders::is_nudge(const Order& order, const Goals& goals) const {
   const float most = kNudgeCells * terrain_.grid().cell_size;
-  return !order.target && std::ranges::equal(order.goals, goals, [&](const Shape& a, const Shape& b) {
-    return a.index() == b.index() && length(middle_of(a) - middle_of(b)) <= most;
+  return !order.target && std::ranges::equal(order.goals, goals, [&](const Zone& a, const Zone& b) {
+    return a.shape.index() == b.shape.index() && length(middle_of(a.shape) - middle_of(b.shape)) <= most &&
+           a.band.low < b.band.high && b.band.low < a.band.high;
   });
 }
 
@@ -50,7 +53,7 @@ void Orders::move(std::span<const Handle> agents, const Move& move, Goals goals)
     order->recall = EventKind::kGoalMoved;
   } else {
     const Order* elder = order_of(agents[0]);
-    const bool homes = move.keep_formation || (agents.size() == 1 && std::holds_alternative<Vec2>(goals[0]));
+    const bool homes = move.keep_formation || (agents.size() == 1 && std::holds_alternative<Vec2>(goals[0].shape));
     order = &begin_order(agents, homes ? Mode::kHome : Mode::kRest,
                          elder != nullptr && is_nudge(*elder, goals) ? elder : nullptr);
     order->remove_on_arrival = move.remove_on_arrival;
@@ -61,7 +64,7 @@ void Orders::move(std::span<const Handle> agents, const Move& move, Goals goals)
       for (const Handle agent : agents) order->offsets[agent] = tables_.states[agent].position - middle;
     }
   }
-  for (const Shape& goal : goals) hash_ = mix(hash_, hash_of(goal));
+  for (const Zone& goal : goals) hash_ = mix(hash_, hash_of(goal));
   order->goals = std::move(goals);
   outdate(*order);
 }
@@ -72,7 +75,7 @@ void Orders::follow(std::span<const Handle> agents, Handle target, float range) 
   if (same != nullptr && same->target == target && same->range == range) return;
   const Order* elder = order_of(agents[0]);
   Order& order = begin_order(agents, Mode::kRest, elder != nullptr && elder->target == target ? elder : nullptr);
-  order.goals = {tables_.states[target].position};
+  order.goals = {terrain_.surface().zone_at(place_of_target(target))};
   order.target = target;
   order.range = range;
   order.planner = agents.size() > 1 ? Planner::kFlowField : Planner::kAStar;
@@ -109,6 +112,7 @@ void Orders::stop(std::span<const Handle> agents) {
 }
 
 void Orders::forget(Handle agent) {
+  flights_.forget(agent);
   crossings_.abandon(agent);
   assign(agent, nullptr, kRestPlan, Status::kIdle);
   log_.forget(agent);
@@ -125,7 +129,8 @@ void Orders::displaced(Handle agent) {
   tables_.marks.edit(agent) = {state.position};
   state.lane = 0;
   if (state.status == Status::kHolding && !tables_.traits[agent].on_link) {
-    terrain_.ground().set_holder(agent, {state.position, tables_.traits[agent].radius}, tables_.traits[agent].layers);
+    terrain_.ground().set_holder(agent, terrain_.surface().spot_of(state), tables_.traits[agent].radius,
+                                 tables_.traits[agent].layers);
   }
   if (order_of(agent) == nullptr || order_of_[agent]->goals.empty()) return;
   Order& order = *order_of_[agent];
@@ -194,15 +199,21 @@ void Orders::drop_former_members(Order& order) const {
   std::erase_if(order.agents, [&](Handle agent) { return order_of_[agent] != &order; });
 }
 
+Spot Orders::place_of_target(Handle target) const {
+  const AgentState& state = tables_.states[target];
+  return tables_.traits[target].flies ? terrain_.surface().land(state.position, flights_.middle_of(target).z)
+                                      : terrain_.surface().spot_of(state);
+}
+
 // The goal itself moves with the target on every tick. The way to it is planned again only a few times a second,
 // or at once after a jump.
 void Orders::track_target(Order& order, std::uint64_t tick) {
   constexpr float kJumpCells = 8;
-  const Vec2 position = tables_.states[*order.target].position;
-  const float cells_moved = length(position - std::get<Vec2>(order.goals[0])) / terrain_.grid().cell_size;
+  const Spot position = place_of_target(*order.target);
+  const float cells_moved = distance_to(order.goals[0], position) / terrain_.grid().cell_size;
   const bool is_due = tick % static_cast<std::uint64_t>(std::ceil(tick_rate_ / 5)) == 0;
   if (cells_moved > (is_due ? 0.5F : kJumpCells) || (order.outdated && cells_moved > 0)) {
-    order.goals[0] = position;
+    order.goals[0] = terrain_.surface().zone_at(position);
     outdate(order);
     order.recall = EventKind::kGoalMoved;
   }
@@ -249,7 +260,9 @@ void Orders::plan(std::uint64_t tick) {
     if (!planning_.plan(entry->second)) outdated_[waiting++] = number;
   }
   outdated_.resize(waiting);
-  planning_.run_routes(tick, tick_rate_);
+  flights_.note_edits(tick);
+  planning_.run_routes(flights_, tick, tick_rate_);
+  flights_.set_courses(tick, planning_.routes().scheduler().spare_nodes());
   log_.flush();
   crossings_.carry();
 }

@@ -4,15 +4,17 @@
 #include <span>
 #include <vector>
 
+#include "host/world/flights.h"
 #include "host/world/order.h"
 #include "host/world/planning.h"
 
 namespace droveway {
 
-// Which order each agent has, and when an order has to be planned again.
+// Which order each walker has, and when an order has to be planned again. Flyers have theirs in flights().
 class Orders {
  public:
-  Orders(Terrain& terrain, Backend& backend, std::vector<Event>& events, float tick_rate, const Budgets& budgets);
+  Orders(Terrain& terrain, Backend& backend, const MovingObstacles& moving, std::vector<Event>& events, float tick_rate,
+         const Budgets& budgets);
 
   // `goals` are the move's, after snapping.
   void move(std::span<const Handle> agents, const Move& move, Goals goals);
@@ -30,8 +32,11 @@ class Orders {
   // Before the back end steps: plans new orders and outdated ones, and moves routes along.
   void plan(std::uint64_t tick);
   Crossings& crossings() { return crossings_; }
+  [[nodiscard]] const Crossings& crossings() const { return crossings_; }
+  [[nodiscard]] const Flights& flights() const { return flights_; }
+  Flights& flights() { return flights_; }
   void solve_fields() { planning_.fields().solve(); }
-  // After it has stepped, for each agent that it noticed. Returns true if the agent is to leave the world.
+  // After the back end has stepped, for each agent that it noticed. Returns true if the agent is to leave the world.
   bool notice(Handle agent);
 
   // Null if it has none.
@@ -54,6 +59,8 @@ class Orders {
   void assign(Handle agent, Order* order, std::uint32_t plan, Status status, EventKind reason = EventKind::kOrdered);
   void renumber_seniority();
   void outdate(Order& order);
+  // Under it, if it flies.
+  [[nodiscard]] Spot place_of_target(Handle target) const;
   void track_target(Order& order, std::uint64_t tick);
   void follow_up_notices();
   void drop_former_members(Order& order) const;
@@ -66,6 +73,7 @@ class Orders {
   StatusLog log_;
   Crossings crossings_;
   Planning planning_;
+  Flights flights_;
   std::map<std::uint64_t, Order> orders_;    // by number
   std::vector<Order*> order_of_;             // by handle
   std::multimap<Handle, Order*> followers_;  // by target

@@ -22,19 +22,11 @@ constexpr std::int64_t kNodesPerStart = 16;
 // How far beyond the goal's edge a crowd of this area reaches, once it has packed round it.
 float gather_distance(const Goals& goals, float crowd_area) {
   float goal_area = kHuge;
-  for (const Shape& goal : goals) goal_area = std::min(goal_area, area_of(goal));
+  for (const Zone& goal : goals) goal_area = std::min(goal_area, area_of(goal.shape));
   return (std::sqrt(crowd_area / kSettledDensity) - std::sqrt(goal_area)) * std::numbers::inv_sqrtpi_v<float>;
 }
 
 }  // namespace
-
-Vec2 middle_of(const Tables& tables, std::span<const Handle> agents) {
-  Vec<double> sum;
-  for (const Handle agent : agents)
-    sum = sum + Vec<double>{tables.states[agent].position.x, tables.states[agent].position.y};
-  const auto count = static_cast<double>(agents.size());
-  return {static_cast<float>(sum.x / count), static_cast<float>(sum.y / count)};
-}
 
 Planning::Planning(Terrain& terrain, Backend& backend, StatusLog& log, Crossings& crossings, const Budgets& budgets)
     : terrain_(terrain),
@@ -92,9 +84,9 @@ void Planning::begin_tick() {
   routes_.note_edits();
 }
 
-void Planning::run_routes(std::uint64_t tick, float tick_rate) {
+void Planning::run_routes(SearchScheduler::Searches& flyers, std::uint64_t tick, float tick_rate) {
   const std::int64_t nodes = budgets_.search_nodes;
-  routes_.run(std::max(nodes - starts_ * kNodesPerStart, nodes / 8 + 1), tick, tick_rate);
+  routes_.run(std::max(nodes - starts_ * kNodesPerStart, nodes / 8 + 1), flyers, tick, tick_rate);
 }
 
 void Planning::start_afresh(Handle agent) {
@@ -115,12 +107,13 @@ bool Planning::is_field_worthwhile(const Order& order) const {
   if (order.planner == Planner::kFlowField) return true;
   if (count < kLeastAgents || (count < kAgentsWorthWaitingFor && !fields_.has_budget())) return false;
 
-  Box spread{{kHuge, kHuge}, {-kHuge, -kHuge}};
+  Box spread = kHullOfNothing;
   for (const Handle agent : order.agents)
     spread = hull(spread, {tables_.states[agent].position, tables_.states[agent].position});
   const float per_tile = 1 / (kTileSide * terrain_.grid().cell_size);
   const Vec2 across = (spread.max - spread.min) * per_tile + Vec2{3, 3};
-  const float route_tiles = length(nearest_in(order.goals, middle_of(spread)) - middle_of(spread)) * per_tile + 1;
+  const Spot middle(middle_of(spread), crossings_.footing(order.agents[0]).z);
+  const float route_tiles = distance_to(nearest_goal(order.goals, middle), middle) * per_tile + 1;
   const float field_tiles = across.x * across.y + route_tiles * std::max(across.x, across.y);
   return field_tiles <= kFieldTilesPerRouteTile * route_tiles * static_cast<float>(count);
 }
@@ -148,7 +141,8 @@ bool Planning::plan(Order& order) {
     const Passage& passage = (*router)->passage();
     std::optional<Cell> anchor = anchor_of(passage, crossings_.footing(agent));
     // If its link's far end has been built over, it will be pushed out to there.
-    if (!anchor && tables_.traits[agent].on_link) anchor = nearest_open_cell(passage, crossings_.footing(agent));
+    if (!anchor && tables_.traits[agent].on_link)
+      anchor = nearest_open_cell(passage, passage.surface().zone_at(crossings_.footing(agent)));
     if (!anchor) {
       if (!arrived) give_up(agent, order);
       continue;
@@ -169,14 +163,14 @@ bool Planning::plan(Order& order) {
 }
 
 // The open cell nearest to the goals, of those that can be reached from the anchor.
-Vec2 Planning::nearest_place(const Passage& passage, const Goals& goals, Cell anchor) {
+Spot Planning::nearest_place(const Passage& passage, const Goals& goals, Cell anchor) {
   islands_.assign({passage.island(anchor)});
   passage.follow_links(islands_, false);
-  Vec2 best;
+  Spot best;
   float nearest = kHuge;
-  for (const Shape& goal : goals) {
-    const Vec2 place = passage.grid().centre(nearest_open_cell(passage, goal, islands_).value_or(anchor));
-    const float distance = length(nearest_in(goal, place) - place);
+  for (const Zone& goal : goals) {
+    const Spot place = passage.surface().centre(nearest_open_cell(passage, goal, islands_).value_or(anchor));
+    const float distance = distance_to(goal, place);
     if (distance >= nearest) continue;
     nearest = distance;
     best = place;
@@ -186,17 +180,21 @@ Vec2 Planning::nearest_place(const Passage& passage, const Goals& goals, Cell an
 
 Goals Planning::goals_for(const Order& order, Handle agent, const Passage& passage, Cell anchor) {
   const float radius = radius_of(passage.size(), passage.grid().cell_size);
+  const Surface& surface = passage.surface();
+  const Zone& goal = order.goals[0];
   if (order.target) {
     const float beside = (radius + tables_.traits[*order.target].radius) * 1.1F;
-    return {Circle{std::get<Vec2>(order.goals[0]), std::max(order.range, beside)}};
+    const Spot target = surface.land_in(std::get<Vec2>(goal.shape), goal.band);
+    return {surface.zone_of(Circle{target, std::max(order.range, beside)}, target.z)};
   }
   if (order.offsets.empty()) return order.goals;
   // A place in the formation that a wall covers or cuts off is no reason to call the goal unreachable.
-  Goals place{middle_of(order.goals[0]) + order.offsets.at(agent)};
+  const Spot middle = surface.land_in(middle_of(goal.shape), goal.band);
+  Goals place{surface.zone_at(surface.walked(middle, middle + order.offsets.at(agent)))};
   if (GoalCells(passage, place).can_be_reached(passage, anchor) ||
       !GoalCells(passage, order.goals).can_be_reached(passage, anchor))
     return place;
-  return {nearest_place(passage, place, anchor)};
+  return {surface.zone_at(nearest_place(passage, place, anchor))};
 }
 
 Branch Planning::make_branch(const Order& order, Handle agent, const std::shared_ptr<Router>& router, Cell anchor,
@@ -222,9 +220,10 @@ Branch Planning::make_branch(const Order& order, Handle agent, const std::shared
 Range Planning::store_goals(const Goals& goals) {
   const Range rows = goal_rows_.take(static_cast<std::uint32_t>(goals.size()));
   for (std::uint32_t index = 0; index < rows.count; ++index) {
-    Goal goal = goal_of(goals[index]);
+    Goal goal = goal_of(goals[index].shape);
+    goal.band = goals[index].band;
     goal.corners = corner_rows_.take(goal.corners.count);
-    std::ranges::copy(std::span(corners_of(goals[index]), goal.corners.count),
+    std::ranges::copy(std::span(corners_of(goals[index].shape), goal.corners.count),
                       tables_.goal_corners.edit(goal.corners).begin());
     tables_.goals.edit(rows.first + index) = goal;
   }
@@ -235,7 +234,8 @@ bool Planning::stays_at_rest(Handle agent, const Order& order, const Branch& bra
   const AgentState& state = tables_.states[agent];
   if (state.status != (branch.is_partial ? Status::kUnreachable : Status::kArrived)) return false;
   if (!order.recall && !order.ground_opened) return true;
-  const float distance = length(nearest_in(branch.destination->cells.goals(), state.position) - state.position);
+  const Spot spot = crossings_.footing(agent);
+  const float distance = distance_to(nearest_goal(branch.destination->cells.goals(), spot), spot);
   const float crowd = order.members > 1 ? tables_.plans[branch.plan].gather_distance : 0;
   return distance <= crowd + tables_.traits[agent].radius;
 }
@@ -245,13 +245,13 @@ void Planning::send(Handle agent, const Order& order, const Branch& branch, Cell
   const bool partial = branch.is_partial;
   const Status before = tables_.states[agent].status;
   if (stays_at_rest(agent, order, branch)) {
-    if (!partial) tables_.traits.edit(agent).aim = nearest_in(goals, tables_.states[agent].position);
+    if (!partial) tables_.traits.edit(agent).aim = nearest_in(goals, crossings_.footing(agent));
     return;
   }
 
   const EventKind reason =
       order.recall && !(told_unreachable_[agent] && !partial) ? *order.recall : EventKind::kRouteFound;
-  if (partial) tell_unreachable(agent, std::get<Vec2>(goals[0]));
+  if (partial) tell_unreachable(agent, terrain_.surface().land_in(std::get<Vec2>(goals[0].shape), goals[0].band));
   told_unreachable_[agent] = partial;
   tables_.traits.edit(agent).plan = branch.plan;
   const Status on_its_way = partial ? Status::kPartial : Status::kMoving;
@@ -265,7 +265,7 @@ void Planning::send(Handle agent, const Order& order, const Branch& branch, Cell
   }
 }
 
-void Planning::tell_unreachable(Handle agent, Vec2 nearest_place) {
+void Planning::tell_unreachable(Handle agent, Spot nearest_place) {
   if (!told_unreachable_[agent]) log_.set_unreachable(agent, nearest_place);
   told_unreachable_[agent] = true;
 }
@@ -273,7 +273,7 @@ void Planning::tell_unreachable(Handle agent, Vec2 nearest_place) {
 // For an agent that is walled in too tightly to reach any cell.
 void Planning::give_up(Handle agent, Order& order) {
   order.has_trapped = true;
-  tell_unreachable(agent, tables_.states[agent].position);
+  tell_unreachable(agent, terrain_.surface().spot_of(tables_.states[agent]));
   log_.set(agent, Status::kUnreachable, EventKind::kNearestPlace);
   bring_to_rest(agent, order);
 }
@@ -284,7 +284,9 @@ void Planning::bring_to_rest(Handle agent, const Order& order) {
   traits.aim = state.position;
   if (state.status == Status::kArrived) {
     const GoalsView goals{tables_.goals.data(), tables_.goal_corners.data()};
-    traits.aim = traits.aim + offset_to_goals(tables_.plans[traits.plan].goals, goals, state.position).offset;
+    traits.aim = traits.aim + offset_to_goals(tables_.plans[traits.plan].goals, goals, state.position,
+                                              terrain_.surface().spot_of(state).z)
+                                  .offset;
   }
   traits.plan = order.own_plan;
   routes_.drop(agent);
@@ -312,10 +314,11 @@ void Planning::take_link(Handle agent, const Order& order) {
   const AgentState& state = tables_.states[agent];
   if (branch == nullptr || state.lane == 0) return;
   const std::span<const Lane> lanes =
-      lanes_from(branch->field->lanes, terrain_.grid(), terrain_.grid().cell_at(state.position));
+      lanes_from(branch->field->lanes, terrain_.grid(), on_floor(terrain_.grid().cell_at(state.position), state.floor));
   if (state.lane > lanes.size()) return;
   const Lane& lane = lanes[state.lane - 1];
-  if (branch->destination->router->passage().has_lane(lane.link, lane.from, lane.to)) crossings_.enter(agent, lane);
+  if (lane.link && branch->destination->router->passage().has_lane(lane.link, lane.from, lane.to))
+    crossings_.enter(agent, lane);
 }
 
 }  // namespace droveway

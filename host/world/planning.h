@@ -25,7 +25,7 @@ class Planning {
   // Every agent that the order lists must still have it. Returns false if it has to wait for a later tick's budget.
   bool plan(Order& order);
   // After the tick's last plan.
-  void run_routes(std::uint64_t tick, float tick_rate);
+  void run_routes(SearchScheduler::Searches& flyers, std::uint64_t tick, float tick_rate);
   // The order has ended.
   void release(Order& order);
   // Returns true if this tick's edits mean that the order must be planned again.
@@ -55,7 +55,7 @@ class Planning {
   [[nodiscard]] bool is_field_worthwhile(const Order& order) const;
   [[nodiscard]] const Branch* field_branch_of(Handle agent, const Order& order) const;
   Goals goals_for(const Order& order, Handle agent, const Passage& passage, Cell anchor);
-  Vec2 nearest_place(const Passage& passage, const Goals& goals, Cell anchor);
+  Spot nearest_place(const Passage& passage, const Goals& goals, Cell anchor);
   Branch make_branch(const Order& order, Handle agent, const std::shared_ptr<Router>& router, Cell anchor,
                      float crowd_area);
   Range store_goals(const Goals& goals);
@@ -63,7 +63,7 @@ class Planning {
   [[nodiscard]] bool stays_at_rest(Handle agent, const Order& order, const Branch& branch) const;
   void send(Handle agent, const Order& order, const Branch& branch, Cell anchor);
   void give_up(Handle agent, Order& order);
-  void tell_unreachable(Handle agent, Vec2 nearest_place);
+  void tell_unreachable(Handle agent, Spot nearest_place);
 
   Terrain& terrain_;
   Tables& tables_;
@@ -80,8 +80,5 @@ class Planning {
   std::vector<Island> islands_;
   std::vector<Branch> old_branches_;
 };
-
-// The mean of the agents' positions.
-Vec2 middle_of(const Tables& tables, std::span<const Handle> agents);
 
 }  // namespace droveway

@@ -24,23 +24,29 @@ struct FindPath {
   Vec2 from;
   Vec2 to;
   float corner_rounding = 0;
+  std::optional<float> from_z;
+  std::optional<float> to_z;
 };
 
 struct IsReachable {
   Asker asker;
   Vec2 from;
   Vec2 to;
+  std::optional<float> from_z;
+  std::optional<float> to_z;
 };
 
 struct NearestPoint {
   Asker asker;
   Vec2 point;
+  std::optional<float> z;
 };
 
 struct Raycast {
   Asker asker;  // its radius may be 0
   Vec2 from;
-  Vec2 to;
+  Vec2 to;  // the ray follows the ground
+  std::optional<float> from_z;
 };
 
 struct RandomPoint {
@@ -48,10 +54,12 @@ struct RandomPoint {
   Vec2 from;
   std::uint64_t seed = 0;
   std::optional<float> within;
+  std::optional<float> from_z;
 };
 
 struct AgentsIn {
   Shape area;
+  Elevation z;  // a base alone picks a floor; with a height, or as a sphere, the area is a volume
 };
 
 using Query = std::variant<FindPath, IsReachable, NearestPoint, Raycast, RandomPoint, AgentsIn>;
@@ -62,7 +70,7 @@ struct Answer {
   bool found = false;  // a whole path, a point, a wall in the ray's way, or any agent
   std::vector<Corner> path;
   float cost = 0;  // of the path
-  std::optional<Vec2> point;
+  std::optional<Spot> point;
   std::optional<Vec2> normal;  // of the wall that a ray hit
   std::vector<AgentId> agents;
 };

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 
+#include "host/air/air_goal.h"
 #include "host/checks.h"
 #include "host/ground/places.h"
 #include "host/limits.h"
 #include "host/routes/smoothing.h"
 #include "host/shape_math.h"
+#include "host/world/agent_rows.h"
 #include "kernels/core/hash.h"
 #include "kernels/stages/walls.h"
 
@@ -20,8 +22,7 @@ float cost_of(const Passage& passage, const std::vector<Corner>& path) {
   for (std::size_t leg = 1; leg < path.size(); ++leg) {
     const Corner& before = path[leg - 1];
     if (before.link) {
-      const Link& link = passage.ground().links().at(*before.link);
-      cost += link.cost.value_or(length(link.to - link.from));
+      cost += passage.ground().cost_of(passage.ground().links().at(*before.link));
     } else {
       cost += passage.cost_along(before.point, path[leg].point);
     }
@@ -46,7 +47,10 @@ void QueryDesk::note_edits() {
 Answer QueryDesk::ask(const Query& query, float largest_agent) {
   largest_agent_ = largest_agent;
   try {
-    return std::visit([this](const auto& known) { return this->answer(known); }, query);
+    Answer result = std::visit([this](const auto& known) { return this->answer(known); }, query);
+    for (Corner& corner : result.path) corner.point = terrain_.surface().shown(corner.point);
+    if (result.point) result.point = terrain_.surface().shown(*result.point);
+    return result;
   } catch (const InputError& error) {
     return {error.refusal(), error.what()};
   }
@@ -80,8 +84,9 @@ const Router& QueryDesk::router_for(std::string_view query, const Asker& asker) 
   return guest.router;
 }
 
-std::optional<QueryDesk::Start> QueryDesk::start_at(const Passage& passage, Vec2 point, float radius) {
-  const std::optional<Vec2> place = nearest_fit(passage, point, radius);
+std::optional<QueryDesk::Start> QueryDesk::start_at(const Passage& passage, Vec2 point, std::optional<float> z,
+                                                    float radius) {
+  const std::optional<Spot> place = nearest_fit(passage, passage.surface().land(point, z), radius);
   const std::optional<Cell> anchor = place ? anchor_of(passage, *place) : std::nullopt;
   return anchor ? std::optional(Start{*place, *anchor}) : std::nullopt;
 }
@@ -93,19 +98,21 @@ std::span<const Island> QueryDesk::islands_reached(const Passage& passage, Cell 
 }
 
 Answer QueryDesk::answer(const FindPath& query) {
-  check_point("path.from", query.from);
-  check_point("path.to", query.to);
+  check_point("path.from", query.from, query.from_z);
+  check_point("path.to", query.to, query.to_z);
   check_range("path.corner_rounding", query.corner_rounding, 0, limits::kCoordinate);
   const Router& router = router_for("path", query.asker);
   const Passage& passage = router.passage();
-  const std::optional<Start> start = start_at(passage, query.from, query.asker.radius);
+  const std::optional<Start> start = start_at(passage, query.from, query.from_z, query.asker.radius);
   if (!start) return {};
   Answer result;
-  goal_.assign(passage, query.to);
+  const Spot to = passage.surface().land(query.to, query.to_z);
+  goal_.assign(passage, to);
   result.found = goal_.can_be_reached(passage, start->anchor);
   if (!result.found) {
-    const std::optional<Cell> nearest = nearest_open_cell(passage, query.to, islands_reached(passage, start->anchor));
-    goal_.assign(passage, passage.grid().centre(nearest.value_or(start->anchor)));
+    const std::optional<Cell> nearest =
+        nearest_open_cell(passage, passage.surface().zone_at(to), islands_reached(passage, start->anchor));
+    goal_.assign(passage, passage.surface().centre(nearest.value_or(start->anchor)));
   }
   finder_.find(router.graph(), goal_, start->point, start->anchor, route_);
   result.path =
@@ -115,23 +122,23 @@ Answer QueryDesk::answer(const FindPath& query) {
 }
 
 Answer QueryDesk::answer(const IsReachable& query) {
-  check_point("reachable.from", query.from);
-  check_point("reachable.to", query.to);
+  check_point("reachable.from", query.from, query.from_z);
+  check_point("reachable.to", query.to, query.to_z);
   const Passage& passage = router_for("reachable", query.asker).passage();
-  const std::optional<Start> start = start_at(passage, query.from, query.asker.radius);
-  goal_.assign(passage, query.to);
+  const std::optional<Start> start = start_at(passage, query.from, query.from_z, query.asker.radius);
+  goal_.assign(passage, passage.surface().land(query.to, query.to_z));
   return {.found = start && goal_.can_be_reached(passage, start->anchor)};
 }
 
 Answer QueryDesk::answer(const NearestPoint& query) {
-  check_point("nearest_point.point", query.point);
-  const std::optional<Vec2> point =
-      nearest_fit(router_for("nearest_point", query.asker).passage(), query.point, query.asker.radius);
+  check_point("nearest_point.point", query.point, query.z);
+  const std::optional<Spot> point = nearest_fit(router_for("nearest_point", query.asker).passage(),
+                                                terrain_.surface().land(query.point, query.z), query.asker.radius);
   return {.found = point.has_value(), .point = point};
 }
 
 Answer QueryDesk::answer(const Raycast& query) {
-  check_point("raycast.from", query.from);
+  check_point("raycast.from", query.from, query.from_z);
   check_point("raycast.to", query.to);
   check_asker("raycast", query.asker, 0);
   Ground& ground = terrain_.ground();
@@ -140,16 +147,17 @@ Answer QueryDesk::answer(const Raycast& query) {
   // A hair under, so that an agent that rests on a wall can still look along it.
   const float radius = std::max(query.asker.radius - 2 * kWallSlop, kWallSlop / 10);
   const std::uint32_t heeds = faction_bit(static_cast<int>(query.asker.faction));
-  if (ground.is_solid(query.from, heeds)) return {.found = true, .point = query.from};
-  const float part = ground.walls().clear_part(query.from, query.to, radius, heeds);
-  if (part == 1) return {.point = query.to};
+  const Spot from = ground.surface().land(query.from, query.from_z);
+  if (ground.is_solid(from, heeds)) return {.found = true, .point = from};
+  const float part = ground.clear_part(from, query.to, radius, heeds);
+  if (part == 1) return {.point = ground.surface().walked(from, query.to)};
 
-  Answer result{.found = true, .point = query.from + (query.to - query.from) * part};
+  Answer result{.found = true, .point = ground.surface().walked(from, from + (query.to - from) * part)};
   const WallsView view = ground.walls().view();
   float nearest = kHuge;
   for (const WallRef& ref : walls_near(view, *result.point, radius + terrain_.grid().cell_size)) {
     const WallContact contact = wall_contact(view.walls[ref.wall], *result.point, radius);
-    if (!blocks(view.walls[ref.wall], heeds) || contact.gap >= nearest) continue;
+    if (!blocks(view.walls[ref.wall], {heeds, result.point->z}) || contact.gap >= nearest) continue;
     nearest = contact.gap;
     result.normal = contact.normal;
   }
@@ -158,41 +166,50 @@ Answer QueryDesk::answer(const Raycast& query) {
 
 Answer QueryDesk::answer(const RandomPoint& query) {
   constexpr std::uint64_t kDraws = 256;
-  check_point("random_point.from", query.from);
+  check_point("random_point.from", query.from, query.from_z);
   const float within = query.within.value_or(4 * limits::kCoordinate);
   check_range("random_point.within", within, 0, 4 * limits::kCoordinate);
   const Passage& passage = router_for("random_point", query.asker).passage();
   const Grid& grid = passage.grid();
-  const std::optional<Start> start = start_at(passage, query.from, query.asker.radius);
+  const std::optional<Start> start = start_at(passage, query.from, query.from_z, query.asker.radius);
   if (!start) return {};
   const std::span<const Island> islands = islands_reached(passage, start->anchor);
 
   // Drawing only from round the tiles that can be reached keeps a small room on a large map from being missed.
-  Box reached{{kHuge, kHuge}, {-kHuge, -kHuge}};
+  Box reached = kHullOfNothing;
   for (int tile = 0; tile < grid.tile_count(); ++tile) {
     for (Region region = 1; region <= passage.tile(tile).region_count; ++region) {
       if (std::ranges::count(islands, passage.island(tile, region)) > 0)
         reached = hull(reached, box_of_tile(grid, tile));
     }
   }
-  const Box box = intersection(reached, widened({start->point, start->point}, within));
-  for (std::uint64_t draw = 0; draw < kDraws; ++draw) {
+  const Box box = intersection(reached, widened(Box{start->point, start->point}, within));
+  for (std::uint64_t draw = 0; draw < kDraws * grid.floors; ++draw) {
     const Vec2 point = random_point_in(box, query.seed, draw);
-    const Cell cell = grid.cell_at(point);
-    if (length(point - start->point) > within || std::ranges::count(islands, passage.island(cell)) == 0) continue;
-    if (passage.can_walk(grid.centre(cell), point)) return {.found = true, .point = point};
+    const Cell cell = on_floor(grid.cell_at(point), static_cast<int>(mix(query.seed, draw) % grid.floors));
+    const Spot centre = passage.surface().centre(cell);
+    if (distance_between({point, centre.z}, start->point) > within ||
+        std::ranges::count(islands, passage.island(cell)) == 0)
+      continue;
+    if (passage.can_walk(centre, point)) return {.found = true, .point = Spot(point, centre.z)};
   }
   return {.found = true, .point = start->point};
 }
 
 Answer QueryDesk::answer(const AgentsIn& query) const {
-  check_area("agents_in.area", query.area);
+  check_area("agents_in.area", query.area, query.z);
+  const Zone zone = terrain_.surface().zone_of(query.area, query.z.base);
+  const AirGoal volume = AirGoal::of(query.area, query.z);
   const Box bounds = bounds_of(query.area);
   Answer result;
   for (const Handle handle : roster_.handles()) {
     const Vec2 at = tables_.states[handle].position;
     if (at.x < bounds.min.x || at.y < bounds.min.y || at.x > bounds.max.x || at.y > bounds.max.y) continue;
-    if (contains(query.area, at)) result.agents.push_back(tables_.traits[handle].id);
+    const Spot spot = tables_.traits[handle].flies ? Spot(at, place_in_air(tables_, handle).z)
+                                                   : terrain_.surface().spot_of(tables_.states[handle]);
+    const Vec3 place = raised(at, tables_.traits[handle].flies ? spot.z : terrain_.surface().shown(spot).z);
+    if (query.z.is_free() ? volume.nearest_to(place) == place : contains(zone, spot))
+      result.agents.push_back(tables_.traits[handle].id);
   }
   result.found = !result.agents.empty();
   return result;

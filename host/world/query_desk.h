@@ -30,7 +30,7 @@ class QueryDesk {
 
   // An agent's place, moved out of any wall, and where it joins the grid.
   struct Start {
-    Vec2 point;
+    Spot point;
     Cell anchor;
   };
 
@@ -44,7 +44,7 @@ class QueryDesk {
 
   void check_asker(std::string_view query, const Asker& asker, float least_radius) const;
   const Router& router_for(std::string_view query, const Asker& asker);
-  static std::optional<Start> start_at(const Passage& passage, Vec2 point, float radius);
+  static std::optional<Start> start_at(const Passage& passage, Vec2 point, std::optional<float> z, float radius);
   std::span<const Island> islands_reached(const Passage& passage, Cell anchor);
 
   Terrain& terrain_;

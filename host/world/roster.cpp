@@ -6,9 +6,18 @@
 #include <utility>
 
 #include "host/input_error.h"
+#include "host/limits.h"
 #include "kernels/growth.h"
 
 namespace droveway {
+
+void set_manner(AgentTraits& traits, const Manner& manner) {
+  traits.priority = static_cast<std::uint8_t>(manner.priority.value_or(traits.priority));
+  traits.max_acceleration = manner.max_acceleration.value_or(traits.max_acceleration);
+  traits.layers = static_cast<std::uint16_t>(manner.layers.value_or(traits.layers));
+  traits.avoids = static_cast<std::uint16_t>(manner.avoids.value_or(traits.avoids));
+  traits.faction = static_cast<Faction>(manner.faction.value_or(traits.faction));
+}
 
 std::vector<Handle>::const_iterator Roster::first_from(AgentId id) const {
   return std::ranges::lower_bound(by_id_, id, {}, [&](Handle agent) { return id_of(agent); });
@@ -22,6 +31,14 @@ void Roster::check_ids_free(AgentId first, std::uint32_t count) const {
   }
 }
 
+void Roster::check_room_for_group(std::string_view name) const {
+  if (group_numbers_.size() < limits::kGroups || name.empty() || group_numbers_.contains(name)) return;
+  throw InputError(
+      Refusal::kOverLimit,
+      fmt::format("spawn.group: a world holds at most {} groups, counting those that are empty; use a name again",
+                  limits::kGroups));
+}
+
 std::uint32_t Roster::group_named(const std::string& name) {
   if (name.empty()) return 0;
   const auto [entry, is_new] = group_numbers_.try_emplace(name, groups_.size());
@@ -29,25 +46,26 @@ std::uint32_t Roster::group_named(const std::string& name) {
   return entry->second;
 }
 
-const std::vector<Handle>& Roster::add(const Spawn& spawn, std::span<const Vec2> positions) {
+const std::vector<Handle>& Roster::add(const Spawn& spawn, std::uint32_t count) {
   const auto reused = first_from(spawn.first_id);
-  if (reused != by_id_.end() && id_of(*reused) - spawn.first_id < positions.size()) sweep();
-  selection_.resize(positions.size());
+  if (reused != by_id_.end() && id_of(*reused) - spawn.first_id < count) sweep();
+  selection_.resize(count);
   for (Handle& handle : selection_) handle = rows_.take_one();
   tables_.grow_agents_to(std::ranges::max(selection_) + 1);
   reserve_gently(by_id_, by_id_.size() + selection_.size());
   by_id_.insert(first_from(spawn.first_id), selection_.begin(), selection_.end());
   const std::uint32_t group = group_named(spawn.group);
   if (group != 0) groups_[group].members.insert(groups_[group].members.end(), selection_.begin(), selection_.end());
-  for (std::size_t index = 0; index < positions.size(); ++index) {
+  for (std::size_t index = 0; index < count; ++index) {
     const Handle handle = selection_[index];
-    tables_.states.edit(handle) = {.position = positions[index] + Vec2{}, .status = Status::kIdle};
+    tables_.states.edit(handle) = {.status = Status::kIdle};
     tables_.facings.edit(handle) = {};
     tables_.marks.edit(handle) = {};
     tables_.traits.edit(handle) = {
         .id = spawn.first_id + index, .radius = spawn.radius, .max_speed = spawn.max_speed, .group = group};
+    set_manner(tables_.traits.edit(handle), spawn.manner);
   }
-  count_ += static_cast<std::uint32_t>(positions.size());
+  count_ += count;
   return selection_;
 }
 

@@ -12,6 +12,8 @@ namespace droveway {
 
 class Archive;
 
+void set_manner(AgentTraits& traits, const Manner& manner);
+
 // Who is in the world: ids, groups, and the handles that name their rows in the tables.
 class Roster {
  public:
@@ -28,8 +30,10 @@ class Roster {
 
   // Throws InputError if one of the ids is taken.
   void check_ids_free(AgentId first, std::uint32_t count) const;
-  // Adds idle agents. The result lasts until the next call.
-  const std::vector<Handle>& add(const Spawn& spawn, std::span<const Vec2> positions);
+  // Throws InputError if the name is new, and the world has all the groups that it may.
+  void check_room_for_group(std::string_view name) const;
+  // Adds idle agents, for the caller to place. The result lasts until the next call.
+  const std::vector<Handle>& add(const Spawn& spawn, std::uint32_t count);
   void remove(Handle handle);
   // Finishes with removed agents, and frees their handles.
   void sweep();

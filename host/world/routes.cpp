@@ -51,7 +51,7 @@ bool Routes::may_be_beaten(const Journey& journey) const {
   const TileSet& shortening = journey.destination->router->edits().shortening;
   if (shortening.empty()) return false;
   const Passage& passage = journey.passage();
-  const Vec2 from = crossings_.footing(journey.agent);
+  const Spot from = crossings_.footing(journey.agent);
   if (shortening.size() > kMostTilesToWeigh || journey.graph().least_by_shortcut({}) < kUnreached) return true;
   float there = kHuge;
   float onward = kHuge;
@@ -77,9 +77,10 @@ void Routes::note_edits() {
   }
 }
 
-void Routes::run(std::int64_t nodes, std::uint64_t tick, float tick_rate) {
+void Routes::run(std::int64_t nodes, SearchScheduler::Searches& flyers, std::uint64_t tick, float tick_rate) {
   constexpr int kLeastFollowingNodes = 4096;
-  scheduler_.run(nodes, *this, terrain_.workers());
+  const auto searches_of = [&](Handle agent) -> Searches& { return tables_.traits[agent].flies ? flyers : *this; };
+  scheduler_.run(nodes, std::cref(searches_of), terrain_.workers());
   for (const auto& [agent, anchor] : starting_) {
     if (journey_of(agent) == nullptr || !journey_of(agent)->is_quick) continue;
     Journey& journey = journeys_[places_[agent]];

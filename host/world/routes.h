@@ -27,8 +27,9 @@ class Routes final : private SearchScheduler::Searches {
 
   // Asks for a search for each route that this tick's major edits may have closed, or beaten.
   void note_edits();
-  // Once per tick.
-  void run(std::int64_t nodes, std::uint64_t tick, float tick_rate);
+  // Once per tick. The flyers' searches wait in the same line, and share the nodes.
+  void run(std::int64_t nodes, SearchScheduler::Searches& flyers, std::uint64_t tick, float tick_rate);
+  SearchScheduler& scheduler() { return scheduler_; }
   // The agents that can no longer get to their goal. The caller clears it.
   std::vector<Handle>& lost() { return lost_; }
 
@@ -47,7 +48,7 @@ class Routes final : private SearchScheduler::Searches {
     RouteFinder finder;
     std::shared_ptr<const Destination> destination;
     std::uint64_t revision = 0;  // of the passage
-    Vec2 from;
+    Spot from;
     Cell anchor;
     bool is_cached = false;  // `route` already has its hops
     Route route;
@@ -59,6 +60,9 @@ class Routes final : private SearchScheduler::Searches {
 
   [[nodiscard]] const Journey* journey_of(Handle agent) const {
     return agent < places_.size() && places_[agent] != kNoJourney ? &journeys_[places_[agent]] : nullptr;
+  }
+  [[nodiscard]] Spot spot_of(const Journey& journey) const {
+    return terrain_.surface().spot_of(tables_.states[journey.agent]);
   }
   void replan(Journey& journey, Need need);
   // Where the agent joins the grid, if its goal can be reached from there. If not, it is lost.

@@ -30,7 +30,7 @@ void Routes::follow(Journey& journey, std::uint64_t tick, float tick_rate) {
   const bool held_up = dot(state.velocity, unit(corners[0].point - state.position)) < traits.max_speed / 2;
   if (its_turn && !journey.must_change && (held_up || journey.checked_revision != journey.passage().revision())) {
     journey.checked_revision = journey.passage().revision();
-    if (!journey.passage().can_walk(state.position, corners[0].point) && !rejoin(journey))
+    if (!journey.passage().can_walk(spot_of(journey), corners[0].point) && !rejoin(journey))
       replan(journey, Need::kPressing);
   }
   if (!(traits.aim == corners[0].point)) {
@@ -49,7 +49,7 @@ void Routes::review(Journey& journey, std::uint64_t turn, float turns_per_second
   const auto period = static_cast<std::uint64_t>(std::max(2 * turns_per_second, 1.0F));
   if (turn % period != 0 || scheduler_.is_waiting(journey.agent)) return;
   const Congestion& congestion = terrain_.ground().congestion();
-  const Vec2 position = tables_.states[journey.agent].position;
+  const Spot position = spot_of(journey);
   float delay = 0;
   Corner before{position};
   for (const Corner& corner : journey.route.corners) {
@@ -64,20 +64,19 @@ void Routes::review(Journey& journey, std::uint64_t turn, float turns_per_second
 
 bool Routes::take_link(Journey& journey) {
   const Passage& passage = journey.passage();
-  const Grid& grid = passage.grid();
+  const Surface& surface = passage.surface();
   std::vector<Corner>& corners = journey.route.corners;
-  const Vec2 position = tables_.states[journey.agent].position;
-  const auto lane_at = [&](Vec2 point) -> const Lane* {
-    for (const Lane& lane : lanes_from(passage.lanes(), grid, grid.cell_at(point))) {
-      if (lane.link == corners[0].link &&
-          dot(grid.centre(lane.to) - grid.centre(lane.from), corners[1].point - corners[0].point) > 0)
+  const Spot position = spot_of(journey);
+  const auto lane_at = [&](Spot point) -> const Lane* {
+    for (const Lane& lane : lanes_from(passage.lanes(), surface.grid(), surface.cell_at(point))) {
+      if (lane.link == corners[0].link && goes_same_way(passage, lane, corners[0].point, corners[1].point))
         return &lane;
     }
     return nullptr;
   };
   // The lane under its feet will do, if that lands in sight of the planned one.
   const Lane* lane = lane_at(position);
-  if (lane == nullptr || !passage.can_walk(grid.centre(lane->to), corners[1].point)) {
+  if (lane == nullptr || !passage.can_walk(surface.centre(lane->to), corners[1].point)) {
     if (length(corners[0].point - position) > tables_.traits[journey.agent].radius) return false;
     lane = lane_at(corners[0].point);
   }
@@ -93,13 +92,13 @@ bool Routes::take_link(Journey& journey) {
 void Routes::cut_corners(Journey& journey) const {
   constexpr float kOnTheSpot = 0.02F;
   const Passage& passage = journey.passage();
-  const Vec2 position = tables_.states[journey.agent].position;
+  const Spot position = spot_of(journey);
   std::vector<Corner>& corners = journey.route.corners;
   while (corners.size() > 1 && !corners[0].link) {
     // Close to the corner, a cut over dearer ground is too short to matter.
     const float distance = length(corners[0].point - position);
     const bool is_close = distance < tables_.traits[journey.agent].radius;
-    const Vec2 next = corners[1].point;
+    const Spot next = corners[1].point;
     const bool cuts = distance < kOnTheSpot || (is_close ? passage.can_walk(position, next)
                                                          : can_cut_corner(passage, position, corners[0].point, next));
     if (!cuts) return;
@@ -112,13 +111,13 @@ void Routes::cut_corners(Journey& journey) const {
 void Routes::slide_corner(Journey& journey) const {
   constexpr int kHalvings = 4;
   const Passage& passage = journey.passage();
-  const Vec2 position = tables_.states[journey.agent].position;
-  Vec2& corner = journey.route.corners[0].point;
+  const Spot position = spot_of(journey);
+  Spot& corner = journey.route.corners[0].point;
   const Vec2 leg = journey.route.corners[1].point - corner;
   float stride = std::min(length(leg), 2 * (tables_.traits[journey.agent].radius + passage.grid().cell_size));
   for (int halving = 0; halving < kHalvings; ++halving) {
     stride /= 2;
-    const Vec2 further = corner + unit(leg) * stride;
+    const Spot further = passage.surface().walked(corner, corner + unit(leg) * stride);
     if (can_cut_corner(passage, position, corner, further)) corner = further;
   }
 }
@@ -129,11 +128,13 @@ bool Routes::rejoin(Journey& journey) {
   constexpr float kDetourCells = 16;
   const Passage& passage = journey.passage();
   const float cell_size = passage.grid().cell_size;
-  const Vec2 position = tables_.states[journey.agent].position;
+  const Spot position = spot_of(journey);
   std::vector<Corner>& corners = journey.route.corners;
   const Vec2 offset = corners[0].point - position;
   const bool is_far = length(offset) > kFarthestCells * cell_size;
-  const Vec2 target = is_far ? position + unit(offset) * (kFarthestCells * cell_size) : corners[0].point;
+  const Spot target = is_far
+                          ? passage.surface().walked(position, position + unit(offset) * (kFarthestCells * cell_size))
+                          : corners[0].point;
   if (is_far && passage.can_walk(position, target)) {  // it can wait until it is nearer
     journey.checked_revision = 0;
     return true;
@@ -152,7 +153,7 @@ bool Routes::rejoin(Journey& journey) {
 void Routes::refine(Journey& journey) {
   constexpr int kHops = 2;
   spare_route_ = journey.route;
-  spare_route_.corners.insert(spare_route_.corners.begin(), {tables_.states[journey.agent].position});
+  spare_route_.corners.insert(spare_route_.corners.begin(), {spot_of(journey)});
   if (finder_.refine(journey.graph(), journey.destination->cells, kHops, following_nodes_, spare_route_)) {
     std::swap(journey.route, spare_route_);
     set_off(journey);

@@ -1,6 +1,6 @@
 #include "host/world/status_log.h"
 
-#include "host/world/order.h"
+#include "host/world/agent_rows.h"
 #include "kernels/growth.h"
 
 namespace droveway {
@@ -8,6 +8,12 @@ namespace droveway {
 StatusLog::Entry& StatusLog::entry_of(Handle agent) {
   grow_gently(entries_, tables_.states.size());
   return entries_[agent];
+}
+
+Spot StatusLog::place_of(Handle agent) const {
+  const AgentState& state = tables_.states[agent];
+  if (tables_.traits[agent].flies) return {state.position, place_in_air(tables_, agent).z};
+  return surface_.shown(surface_.spot_of(state));
 }
 
 void StatusLog::set(Handle agent, Status status, EventKind reason) {
@@ -28,7 +34,7 @@ void StatusLog::set(Handle agent, Status status, EventKind reason) {
   state.status = status;
 }
 
-void StatusLog::set_unreachable(Handle agent, Vec2 nearest_place) { unreachable_.emplace_back(agent, nearest_place); }
+void StatusLog::set_unreachable(Handle agent, Spot nearest_place) { unreachable_.emplace_back(agent, nearest_place); }
 
 void StatusLog::forget(Handle agent) { entry_of(agent) = {}; }
 
@@ -41,13 +47,14 @@ void StatusLog::take_statuses_as_reported() {
 void StatusLog::flush() {
   for (const auto& [agent, place] : unreachable_) {
     const Status status = entry_of(agent).reported = tables_.states[agent].status;
-    events_.push_back({EventKind::kUnreachable, tables_.traits[agent].id, place, status});
+    events_.push_back({EventKind::kUnreachable, tables_.traits[agent].id,
+                       tables_.traits[agent].flies ? place : surface_.shown(place), status});
   }
   for (const Handle agent : opened_) {
     Entry& entry = entries_[agent];
     const AgentState& state = tables_.states[agent];
     if (entry.open && entry.reported != state.status) {
-      events_.push_back({entry.reason, tables_.traits[agent].id, state.position, state.status});
+      events_.push_back({entry.reason, tables_.traits[agent].id, place_of(agent), state.status});
       entry.reported = state.status;
     }
     entry.open = false;
@@ -56,8 +63,12 @@ void StatusLog::flush() {
   clear_and_trim(unreachable_);
 }
 
+void StatusLog::report_push(Handle agent) {
+  events_.push_back({EventKind::kPushedOut, tables_.traits[agent].id, place_of(agent), reported(agent)});
+}
+
 void StatusLog::report_link(Handle agent, EventKind kind, LinkId link) {
-  events_.push_back({kind, tables_.traits[agent].id, tables_.states[agent].position, reported(agent), link});
+  events_.push_back({kind, tables_.traits[agent].id, place_of(agent), reported(agent), link});
 }
 
 void StatusLog::report_step(Handle agent) {
@@ -69,7 +80,7 @@ void StatusLog::report_step(Handle agent) {
   if (state.status == Status::kArrived) reason = EventKind::kArrived;
   if (state.status == Status::kUnreachable) reason = EventKind::kNearestPlace;
   if (state.status == Status::kStuck) reason = EventKind::kStuck;
-  events_.push_back({reason, tables_.traits[agent].id, state.position, state.status});
+  events_.push_back({reason, tables_.traits[agent].id, place_of(agent), state.status});
 }
 
 }  // namespace droveway

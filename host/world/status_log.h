@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "host/ground/surface.h"
 #include "host/world/step_result.h"
 #include "kernels/backend.h"
 
@@ -11,24 +12,26 @@ namespace droveway {
 // counts as one change, so an agent that is ordered and routed in one tick is never seen pending.
 class StatusLog {
  public:
-  StatusLog(Tables& tables, std::vector<Event>& events) : tables_(tables), events_(events) {}
+  StatusLog(const Surface& surface, Tables& tables, std::vector<Event>& events)
+      : surface_(surface), tables_(tables), events_(events) {}
 
   // The first reason given in a tick stands.
   void set(Handle agent, Status status, EventKind reason);
   // Gives an event even if the status ends up as it was.
-  void set_unreachable(Handle agent, Vec2 nearest_place);
+  void set_unreachable(Handle agent, Spot nearest_place);
   // The handle's next agent starts idle, with nothing to report.
   void forget(Handle agent);
   // Before the back end steps.
   void flush();
 
-  // Gives an event that changes no status.
+  // These give events that change no status.
+  void report_push(Handle agent);
   void report_link(Handle agent, EventKind kind, LinkId link);
 
   // For a world that has been loaded.
   void take_statuses_as_reported();
 
-  // After it has stepped.
+  // After the back end has stepped.
   void report_step(Handle agent);
 
   [[nodiscard]] Status reported(Handle agent) const {
@@ -43,12 +46,14 @@ class StatusLog {
   };
 
   Entry& entry_of(Handle agent);
+  [[nodiscard]] Spot place_of(Handle agent) const;
 
+  const Surface& surface_;
   Tables& tables_;
   std::vector<Event>& events_;
   std::vector<Entry> entries_;  // by handle
   std::vector<Handle> opened_;
-  std::vector<std::pair<Handle, Vec2>> unreachable_;
+  std::vector<std::pair<Handle, Spot>> unreachable_;
 };
 
 }  // namespace droveway

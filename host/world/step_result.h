@@ -15,7 +15,7 @@ namespace droveway {
 struct CommandResult {
   Refusal refusal = Refusal::kNone;
   std::string message;               // starts with the field at fault, such as "spawn.radius"
-  std::optional<Vec2> snapped_goal;  // where a move's goal was put, if the agents did not fit at it
+  std::optional<Spot> snapped_goal;  // where a move's goal was put, if the agents did not fit at it
 };
 
 // Why an agent's status changed. The last three leave it as it was, and so does a second unreachable goal.
@@ -38,7 +38,7 @@ enum class EventKind : std::uint8_t {
 struct Event {
   EventKind kind{};
   AgentId agent = 0;
-  Vec2 position;                    // the agent's, unless `kind` says otherwise
+  Spot position;                    // the agent's, unless `kind` says otherwise
   Status status = Status::kAbsent;  // after the event
   LinkId link = 0;                  // that it entered or left
 };
@@ -68,6 +68,9 @@ struct AgentColumns {
   std::vector<Status> status;
   std::vector<float> facing_x;  // a unit vector that turns smoothly, to animate from
   std::vector<float> facing_y;
+  std::vector<float> z;   // of a walker's feet or a flyer's middle; empty with no flyers on a map with no heights
+  std::vector<float> vz;  // these two are 0 for walkers, and empty with no flyers
+  std::vector<float> facing_z;
 };
 
 }  // namespace droveway

@@ -15,6 +15,7 @@ class Terrain {
   Ground& ground() { return ground_; }
   [[nodiscard]] const Ground& ground() const { return ground_; }
   [[nodiscard]] const Grid& grid() const { return ground_.grid(); }
+  [[nodiscard]] const Surface& surface() const { return ground_.surface(); }
   Workers& workers() { return workers_; }
   [[nodiscard]] Size size_for(float radius) const { return size_of(radius, grid().cell_size); }
   [[nodiscard]] Traveller traveller_of(const AgentTraits& traits) const {

@@ -31,6 +31,8 @@ std::uint64_t World::map_revision() const { return engine_->map_revision(); }
 
 WorldSettings World::settings() const { return engine_->settings(); }
 
+float World::tick_rate() const { return engine_->tick_rate(); }
+
 std::uint64_t World::state_hash() const { return engine_->state_hash(); }
 
 std::uint64_t World::tick() const { return engine_->tick(); }
@@ -63,6 +65,7 @@ void World::read_agents(AgentColumns& columns) const {
     columns.facing_x[row] = facings[handles[row]].direction.x;
     columns.facing_y[row] = facings[handles[row]].direction.y;
   }
+  engine_->read_heights(columns);
 }
 
 }  // namespace droveway

@@ -54,8 +54,12 @@ class World {
   // All of the world, compressed. Like a query, it never changes what a step does. Throws BackendError, or InputError
   // if the world is too large.
   [[nodiscard]] std::string save() const;
+  // The part of `save` that needs the world. seal_snapshot does the rest, on any thread.
+  [[nodiscard]] std::string archive() const;
 
+  // With a copy of the whole map.
   [[nodiscard]] WorldSettings settings() const;
+  [[nodiscard]] float tick_rate() const;
   [[nodiscard]] std::uint64_t tick() const;
   // As the last step gave it; 0 at tick 0.
   [[nodiscard]] std::uint64_t state_hash() const;

@@ -19,11 +19,19 @@ class WorldInspector final : public Inspector {
         moving_(moving) {}
 
   [[nodiscard]] Explanation explain(AgentId id) const override;
+  [[nodiscard]] const Grid& grid() const override { return terrain_.grid(); }
   [[nodiscard]] std::vector<AgentInfo> agents() const override;
   [[nodiscard]] std::vector<ObstacleInfo> obstacles() const override;
   [[nodiscard]] std::vector<SetArea> areas() const override;
   [[nodiscard]] std::vector<SetLink> links() const override;
-  [[nodiscard]] float wall_penetration(Vec2 position, float radius) const override;
+  [[nodiscard]] float wall_penetration(Spot position, float radius) const override;
+  [[nodiscard]] std::optional<int> floor_of(const Shape& shape, std::optional<float> z) const override;
+  [[nodiscard]] Zone zone_of(const Shape& shape, std::optional<float> z) const override {
+    return terrain_.surface().zone_of(shape, z);
+  }
+  [[nodiscard]] float head_room() const override {
+    return terrain_.grid().is_stacked() ? kHeadRoomPart * terrain_.grid().head_room : kHuge;
+  }
   [[nodiscard]] std::vector<RouteInfo> routes() const override;
   [[nodiscard]] std::vector<FieldInfo> fields(int stride) const override;
   [[nodiscard]] std::vector<PortalsInfo> portals() const override;
@@ -32,6 +40,7 @@ class WorldInspector final : public Inspector {
 
  private:
   [[nodiscard]] Explanation explain_no_route(Handle agent) const;
+  [[nodiscard]] Explanation explain_flight(Handle agent) const;
   [[nodiscard]] Explanation explain_motion(Handle agent) const;
 
   Backend& backend_;

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "kernels/cpu/field_solver.h"
+#include "kernels/cpu/flight_loops.h"
 #include "kernels/cpu/slot_order.h"
 #include "kernels/cpu/stage_set.h"
 #include "kernels/growth.h"
@@ -70,7 +71,7 @@ class CpuBackend final : public Backend {
     tables_.for_each([](auto& table) { table.forget_edits(); });
     TickOutput output;
     const int count = settings.agent_count;
-    if (count == 0) return output;
+    if (count + settings.air.flyer_count == 0) return output;
     Stopwatch watch;
 
     const TickView view = make_view(settings);
@@ -97,6 +98,9 @@ class CpuBackend final : public Backend {
       });
     }
     output.seconds[kContacts] = watch.lap();
+
+    if (settings.air.flyer_count > 0) fly_all(view, workers_);
+    output.seconds[kFlight] = watch.lap();
 
     std::atomic<std::uint64_t> hash{0};
     for_chunks(count, [&](int first, int end) { hash += stages_.advance(view, first, end, lists_[first / kChunk]); });
@@ -132,6 +136,7 @@ class CpuBackend final : public Backend {
             .strips = strips,
             .traffic_grid = traffic_grid,
             .ground = {settings.grid, tables_.walls.data(), tables_.wall_refs.data(), tables_.wall_buckets.data()},
+            .treads = tables_.treads.data(),
             .plans = tables_.plans.data(),
             .goals = {tables_.goals.data(), tables_.goal_corners.data()},
             .field_directory = tables_.field_directory.data(),
@@ -145,6 +150,7 @@ class CpuBackend final : public Backend {
             .motions = sized(motions_, count),
             .trials = sized(trials_, count),
             .bodies = sized(bodies_, count),
+            .heights = sized(heights_, settings.grid.is_stacked() ? count : 0),
             .intents = sized(intents_, count),
             .own = sized(own_, count),
             .neighbours = sized(neighbours_, handle_count),  // the sort borrows it
@@ -152,7 +158,9 @@ class CpuBackend final : public Backend {
             .disturbed = zeroed_.data(),
             .stirred = {zeroed_.data() + count, zeroed_.data() + 2 * count},
             .strip_starts = sized(strip_starts_, strips.count + 1),
-            .traffic = traffic_.data()};
+            .traffic = traffic_.data(),
+            .air = {tables_.flight_rows.data(), tables_.flights.results(), tables_.courses.data(),
+                    sized(airborne_, settings.air.flyer_count)}};
   }
 
   const StageSet& stages_;
@@ -165,6 +173,7 @@ class CpuBackend final : public Backend {
   std::vector<Motion> motions_;
   std::vector<Motion> trials_;
   std::vector<Body> bodies_;
+  std::vector<float> heights_;
   std::vector<Intent> intents_;
   std::vector<Own> own_;
   std::vector<NeighbourList> neighbours_;
@@ -172,6 +181,7 @@ class CpuBackend final : public Backend {
   std::vector<std::uint8_t> zeroed_;
   std::vector<std::int32_t> strip_starts_;
   std::vector<Traffic> traffic_;
+  std::vector<Airborne> airborne_;
   std::vector<Shortlist> lists_;  // by chunk: the crowded agents, and later the noticed ones
   std::vector<Handle> noticed_;
 };

@@ -24,8 +24,6 @@ constexpr std::array<Cell, kEdgeCells> kEdge = [] {
 }();
 
 unsigned steps_out_of_tile(Cell edge) {
-  constexpr unsigned kEastward = step_bit(kSouthEast) | step_bit(kEast) | step_bit(kNorthEast);
-  constexpr unsigned kNorthward = step_bit(kNorthEast) | step_bit(kNorth) | step_bit(kNorthWest);
   constexpr unsigned kWestward = kNorthward << 2U;
   constexpr unsigned kSouthward = kNorthward << 4U;
   return (edge.x == 0 ? kWestward : 0) | (edge.x == kTileSide - 1 ? kEastward : 0) | (edge.y == 0 ? kSouthward : 0) |

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "kernels/cuda/cuda_backend.h"
+#include "kernels/cuda/flight_kernels.cuh"
 #include "kernels/cuda/thrust_ops.cuh"
 #include "kernels/cuda/tick_kernels.cuh"
 #include "kernels/cuda/uploads.cuh"
@@ -21,9 +22,13 @@ struct DeviceTables {
   DeviceBuffer<Facing> facings;
   DeviceBuffer<Mark> marks;
   DeviceBuffer<AgentTraits> traits;
+  DeviceBuffer<std::uint32_t> flight_rows;
+  DeviceBuffer<Flight> flights;
+  DeviceBuffer<Course> courses;
   DeviceBuffer<Plan> plans;
   DeviceBuffer<Goal> goals;
   DeviceBuffer<Vec2> goal_corners;
+  DeviceBuffer<Tread> treads;
   DeviceBuffer<Wall> walls;
   DeviceBuffer<WallRef> wall_refs;
   DeviceBuffer<Range> wall_buckets;
@@ -38,6 +43,7 @@ struct TickShape {
   int handle_count;
   AgentState* host_states;
   Facing* host_facings;  // null unless they were asked for after the last tick
+  Flight* host_flights;
   Handle* host_noticed;
 
   bool operator==(const TickShape&) const = default;
@@ -79,7 +85,7 @@ class CudaBackend final : public Backend {
 
   TickOutput step(const TickSettings& settings) override {
     upload_edits();
-    if (settings.agent_count == 0) {
+    if (settings.agent_count + settings.air.flyer_count == 0) {
       stream_.wait();
       return {};
     }
@@ -88,6 +94,7 @@ class CudaBackend final : public Backend {
                           static_cast<int>(tables_.states.size()),
                           tables_.states.results(),
                           std::exchange(wants_facings_, false) ? tables_.facings.results() : nullptr,
+                          tables_.flights.results(),
                           noticed_.data()};
     // Recording costs more than a tick's launches, so a world that spawns on every tick never does it. By the second
     // tick of a shape, Thrust has all the memory that it needs.
@@ -109,9 +116,13 @@ class CudaBackend final : public Backend {
     uploads_.add(tables_.facings, device_.facings);
     uploads_.add(tables_.marks, device_.marks);
     uploads_.add(tables_.traits, device_.traits);
+    uploads_.add(tables_.flight_rows, device_.flight_rows);
+    uploads_.add(tables_.flights, device_.flights);
+    uploads_.add(tables_.courses, device_.courses);
     uploads_.add(tables_.plans, device_.plans);
     uploads_.add(tables_.goals, device_.goals);
     uploads_.add(tables_.goal_corners, device_.goal_corners);
+    uploads_.add(tables_.treads, device_.treads);
     uploads_.add(tables_.walls, device_.walls);
     uploads_.add(tables_.wall_refs, device_.wall_refs);
     uploads_.add(tables_.wall_buckets, device_.wall_buckets);
@@ -130,6 +141,7 @@ class CudaBackend final : public Backend {
             .traffic_grid = traffic_grid,
             .ground = {settings.grid, device_.walls.data().for_device(), device_.wall_refs.data().for_device(),
                        device_.wall_buckets.data().for_device()},
+            .treads = device_.treads.data().for_device(),
             .plans = device_.plans.data().for_device(),
             .goals = {device_.goals.data().for_device(), device_.goal_corners.data().for_device()},
             .field_directory = device_.field_directory.data().for_device(),
@@ -143,6 +155,7 @@ class CudaBackend final : public Backend {
             .motions = motions_.room_for(count).for_device(),
             .trials = trials_.room_for(count).for_device(),
             .bodies = bodies_.room_for(count).for_device(),
+            .heights = heights_.room_for(settings.grid.is_stacked() ? count : 0).for_device(),
             .intents = intents_.room_for(count).for_device(),
             .own = own_.room_for(count).for_device(),
             .neighbours = neighbours_.room_for(count).for_device(),
@@ -150,7 +163,9 @@ class CudaBackend final : public Backend {
             .disturbed = zeroed.for_device(),
             .stirred = {(zeroed + count).for_device(), (zeroed + 2 * count).for_device()},
             .strip_starts = strip_starts_.room_for(strips.count + 1).for_device(),
-            .traffic = traffic_.room_for(std::size_t{kTrafficWays} * traffic_grid.squares).for_device()};
+            .traffic = traffic_.room_for(std::size_t{kTrafficWays} * traffic_grid.squares).for_device(),
+            .air = {device_.flight_rows.data().for_device(), device_.flights.data().for_device(),
+                    device_.courses.data().for_device(), airborne_.room_for(settings.air.flyer_count).for_device()}};
   }
 
   void queue_tick() {
@@ -183,6 +198,12 @@ class CudaBackend final : public Backend {
 
     if (crowd_rules) resolve_all_contacts(stream_, view, shape_.lists);
     finish(kContacts);
+
+    if (const int flyers = view.settings.air.flyer_count; flyers > 0) {
+      fly_all(stream_, view);
+      stream_.download(shape_.host_flights, device_.flights.data(), flyers);
+    }
+    finish(kFlight);
 
     advance_all(stream_, view, shape_.lists);
     stream_.download(shape_.host_states, device_.states.data(), shape_.handle_count);
@@ -226,6 +247,7 @@ class CudaBackend final : public Backend {
   DeviceBuffer<Motion> motions_;
   DeviceBuffer<Motion> trials_;
   DeviceBuffer<Body> bodies_;
+  DeviceBuffer<float> heights_;
   DeviceBuffer<Intent> intents_;
   DeviceBuffer<Own> own_;
   DeviceBuffer<NeighbourList> neighbours_;
@@ -233,6 +255,7 @@ class CudaBackend final : public Backend {
   DeviceBuffer<std::uint8_t> zeroed_;
   DeviceBuffer<std::int32_t> strip_starts_;
   DeviceBuffer<Traffic> traffic_;
+  DeviceBuffer<Airborne> airborne_;
   DeviceBuffer<std::uint32_t> list_;
   DeviceBuffer<TickTotals> totals_;
 

@@ -8,7 +8,6 @@ namespace droveway {
 
 template <class F>
 DW_SHARED Vec<F> final_shift(const TickView& view, const Movers<F>& movers, F max_change) {
-  constexpr float kLeastRestingSpeed = 0.01F;  // a resting agent ignores slighter pushes
   const TickSettings& settings = view.settings;
   const Party<F>& party = movers.party;
   const Rows<F, Motion> trial = load_rows<F, Motion>(view.trials, movers.slots);
@@ -31,6 +30,23 @@ DW_SHARED Vec<F> final_shift(const TickView& view, const Movers<F>& movers, F ma
   return allowed;
 }
 
+// Moves each agent up or down with the ground, and from floor to floor.
+template <class F>
+DW_SHARED void follow_ground(const TickView& view, const Slots<F>& slots, Party<F>& party, Vec<F> to) {
+  using L = Lanes<F>;
+  const Grid& grid = view.settings.grid;
+  const Vec<F> from = DW_READ(party.state, position);
+  Int<F> floor = DW_READ(party.state, floor);
+  party.height = heights_in(view, slots);
+  for (const int lane : LanesIn<F>(grid.index_of(grid.cell_at(from)) != grid.index_of(grid.cell_at(to)))) {
+    const Footing footing = surface_of(view).walk({L::get(floor, lane), L::get(party.height, lane)},
+                                                  lane_of(from, lane), lane_of(to, lane));
+    L::set(floor, lane, footing.floor);
+    L::set(party.height, lane, footing.height);
+  }
+  DW_WRITE(party.state, floor, floor);
+}
+
 // See AgentState::lane.
 template <class F>
 DW_SHARED Int<F> lane_under(const TickView& view, const Party<F>& party) {
@@ -40,7 +56,8 @@ DW_SHARED Int<F> lane_under(const TickView& view, const Party<F>& party) {
        LanesIn<F>(is(DW_READ(party.plan, mode), Mode::kField) && is_under_way(DW_READ(party.state, status)))) {
     const auto start = static_cast<std::uint32_t>(Lanes<F>::get(DW_READ(party.plan, field), lane));
     const FieldView field{view.settings.grid, view.field_directory + start, view.field_tiles};
-    const FieldCell cell = field.at(field.grid.cell_at(lane_of(DW_READ(party.state, position), lane)));
+    const Cell under = field.grid.cell_at(lane_of(DW_READ(party.state, position), lane));
+    const FieldCell cell = field.at(on_floor(under, Lanes<F>::get(DW_READ(party.state, floor), lane)));
     if (cell.heading_x == kByLink) Lanes<F>::set(lanes, lane, 1 + cell.heading_y);
   }
   return lanes;
@@ -61,7 +78,9 @@ DW_SHARED Mask<F> advance(const TickView& view, const Slots<F>& slots) {
   const Int<F> status_before = DW_READ(state, status);
 
   const Vec<F> shift = final_shift(view, movers, DW_READ(own, max_change));
-  DW_WRITE(state, position, DW_READ(state, position) + shift + Vec<F>{});  // adding zero turns -0 into 0
+  const Vec<F> position = DW_READ(state, position) + shift + Vec<F>{};  // adding zero turns -0 into 0
+  if (view.settings.grid.is_stacked()) follow_ground(view, slots, movers.party, position);
+  DW_WRITE(state, position, position);
   DW_WRITE(state, velocity, shift * splat<F>(tick_rate) + Vec<F>{});
   DW_WRITE(state, neighbour_reach, DW_READ(own, neighbour_reach));
   DW_WRITE(state, notes,
@@ -88,7 +107,8 @@ DW_SHARED bool sleep_on(const TickView& view, int slot) {
 
 DW_SHARED std::uint64_t agent_hash(const TickView& view, Handle handle) {
   const AgentState& state = view.states[handle];
-  const std::uint64_t status = std::uint64_t{static_cast<std::uint8_t>(state.status)} << 56U;
+  const std::uint64_t status =
+      std::uint64_t{static_cast<std::uint8_t>(state.status)} << 56U | std::uint64_t{state.floor} << 48U;
   return mix(mix(mix(mix(view.traits[handle].id, status), state.position), state.velocity),
              view.facings[handle].direction);
 }

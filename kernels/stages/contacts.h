@@ -77,9 +77,7 @@ DW_SHARED void resolve_contacts(const TickView& view, const Slots<F>& slots, int
     shares = touching ? shares + share : shares;
   }
 
-  // Several pushes from one side would overshoot if they were simply added.
-  constexpr float kDamping = 0.7F;
-  Vec<F> moved = shift + push * (1.0F / greater(shares * kDamping, splat<F>(1)));
+  Vec<F> moved = shift + push * (1.0F / greater(shares * kContactDamping, splat<F>(1)));
   for (const int lane : LanesIn<F>((contacts & kTouchesWall) != 0)) {
     set_lane(moved, lane, stop_at_walls(view, slots.at[lane], {lane_of(position, lane), lane_of(moved, lane)}));
   }

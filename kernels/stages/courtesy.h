@@ -163,11 +163,15 @@ DW_SHARED Vec<F> courteous_wish(const Courtesy<F>& courtesy, Vec<F> wish, F max_
 
 // Without some insistence a crowd is too polite to enter a gate. It fades with overlap, which bounds the pressure.
 template <class F>
-DW_SHARED Vec<F> insist(Vec<F> velocity, Vec<F> wish, F squeeze) {
+DW_SHARED F insistence_at(F squeeze) {
   constexpr float kInsistence = 0.3F;
   constexpr float kFadePerSqueeze = 15;
-  const F insistence = kInsistence * clamped(1.0F - squeeze * kFadePerSqueeze, F{}, splat<F>(1));
-  velocity = velocity + (wish - velocity) * insistence;
+  return kInsistence * clamped(1.0F - squeeze * kFadePerSqueeze, F{}, splat<F>(1));
+}
+
+template <class F>
+DW_SHARED Vec<F> insist(Vec<F> velocity, Vec<F> wish, F squeeze) {
+  velocity = velocity + (wish - velocity) * insistence_at(squeeze);
   // Nobody chooses to step back; it takes a push.
   const Vec<F> way = unit(wish);
   return velocity - way * lesser(dot(velocity, way), F{});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/stages/surface.h"
 #include "kernels/stages/walls.h"
 
 // Reads a flow field at an agent's position.
@@ -21,6 +22,14 @@ struct FieldView {
   const Grid& grid;
   const std::int32_t* directory;
   const FieldTile* tiles;
+  const Tread* treads = nullptr;  // for level_with
+
+  // The cell over or under this one that is nearest to a height. Across a seam it is on another floor.
+  [[nodiscard]] DW_SHARED Cell level_with(Cell cell, float height) const {
+    if (!grid.is_stacked() || !grid.contains(cell)) return cell;
+    const int floor = SurfaceView{grid, treads}.nearest(cell, height, kHuge).floor;
+    return on_floor(cell, greater(floor, 0));
+  }
 
   [[nodiscard]] DW_SHARED FieldCell at(Cell cell) const {
     if (!grid.contains(cell)) return {};
@@ -67,7 +76,8 @@ DW_SHARED FieldCorner<F> corner_at(const Corners<F>& corners, int corner) {
   return corner_from<F>(corners.words[corner][0], corners.words[corner][1]);
 }
 
-// `directory_start` is where each lane's field starts in the directory. Lanes that are not wanted find no cell solved.
+// `directory_start` is where the floor of each lane's field starts in the directory. Lanes that are not wanted find no
+// cell solved.
 template <class F>
 DW_SHARED Corners<F> corners_round(const FieldView& field, Int<F> directory_start, Vec<F> position, Mask<F> wanted) {
   using L = Lanes<F>;
@@ -135,7 +145,7 @@ DW_SHARED Cell find_anchor(const WallsView& ground, const FieldView& field, Vec2
   Cell anchor{-1, -1};
   float nearest = kHuge;
   for (int index = 0; index < side * side; ++index) {
-    const Cell cell = first + Cell{index % side, index / side};
+    const Cell cell = field.level_with(first + Cell{index % side, index / side}, ground.planned_for.height);
     const Vec2 centre = ground.grid.centre(cell);
     const float span = length_squared(centre - position);
     if (span >= nearest || field.at(cell).cost >= kUnreached || !can_walk(ground, near, position, centre, radius)) {
@@ -188,14 +198,16 @@ DW_SHARED Blend<F> blend_corners(const Corners<F>& corners, Int<F> anchor, float
   return blend;
 }
 
-DW_SHARED FieldSample sample_field(const WallsView& ground, const FieldView& field, Vec2 position, float radius) {
+DW_SHARED FieldSample sample_field(const WallsView& ground, const FieldView& field, Vec2 position, int floor,
+                                   float radius) {
   const Grid& grid = ground.grid;
-  const Corners<float> corners = corners_round(field, 0, position, true);
-  const Cell first = corners.first;
+  Corners<float> corners = corners_round(field, floor * grid.tiles_per_floor(), position, true);
+  const Cell first = on_floor(corners.first, floor);
   const bool open = are_open(corners);
   const int nearest = nearest_corner(corners);
   Cell anchor = open ? first + Cell{nearest & 1, nearest >> 1} : find_anchor(ground, field, position, radius, first, 2);
   if (anchor.x >= 0) {
+    if (anchor.floor != floor) corners = corners_round(field, anchor.floor * grid.tiles_per_floor(), position, true);
     const Blend<float> blend = blend_corners(corners, (anchor.x - first.x) + 2 * (anchor.y - first.y), grid.cell_size);
     return {.heading = blend.anchor.by_link ? grid.centre(anchor) - position : blend.heading,
             .cost = blend.cost,
@@ -238,6 +250,7 @@ DW_SHARED Vec2 next_centre(const WallsView& ground, const FieldView& field, Cell
     lowest = field.at(next).cost;
     best = next;
   }
+  if (best == anchor) best = anchor + Cell{own.heading_x / 64, own.heading_y / 64};  // over a seam
   const WallRefs near = walls_near(ground, position, radius + kFieldSightCells * ground.grid.cell_size);
   return ground.grid.centre(can_walk(ground, near, position, ground.grid.centre(best), radius) ? best : anchor);
 }

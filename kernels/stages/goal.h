@@ -31,20 +31,25 @@ DW_SHARED Vec2 nearest_in_goal(const Goal& goal, const Vec2* goal_corners, Vec2 
   return nearest;
 }
 
+// As GoalOffset::arrival_radii, for a goal on another floor: no distance is near enough.
+inline constexpr float kOnAnotherFloor = -1e9F;
+
 template <class F>
 struct GoalOffset {
   Vec<F> offset;
   F arrival_radii;  // an agent has reached an area when its centre is inside, and a point when it covers it
 };
 
-// The way to the nearest of a plan's goals, as the crow flies.
-DW_SHARED GoalOffset<float> offset_to_goals(Range goals, const GoalsView& view, Vec2 point) {
+// The way to the nearest of a plan's goals, as the crow flies. Those at this height come first.
+DW_SHARED GoalOffset<float> offset_to_goals(Range goals, const GoalsView& view, Vec2 point, float height) {
   GoalOffset<float> nearest{};
   for (std::uint32_t index = 0; index < goals.count; ++index) {
     const Goal& goal = view.goals[goals.first + index];
     const Vec2 offset = nearest_in_goal(goal, view.corners, point) - point;
-    if (index == 0 || length_squared(offset) < length_squared(nearest.offset)) {
-      nearest = {offset, goal.kind == GoalKind::kPoint ? 1.0F : 0.0F};
+    const bool is_level = goal.band.holds(height);
+    const bool is_nearer = length_squared(offset) < length_squared(nearest.offset);
+    if (index == 0 || (is_level == (nearest.arrival_radii >= 0) ? is_nearer : is_level)) {
+      nearest = {offset, is_level ? (goal.kind == GoalKind::kPoint ? 1.0F : 0.0F) : kOnAnotherFloor};
     }
   }
   return nearest;
@@ -52,7 +57,7 @@ DW_SHARED GoalOffset<float> offset_to_goals(Range goals, const GoalsView& view, 
 
 // The same for the wanted lanes. Most plans have one goal that is no polygon.
 template <class F>
-DW_SHARED GoalOffset<F> offset_to_goals(const Rows<F, Plan>& plan, const GoalsView& view, Vec<F> point,
+DW_SHARED GoalOffset<F> offset_to_goals(const Rows<F, Plan>& plan, const GoalsView& view, Vec<F> point, F height,
                                         Mask<F> wanted) {
   const Int<F> first = DW_READ(plan, goals.first);
   const Int<F> count = DW_READ(plan, goals.count);
@@ -64,12 +69,14 @@ DW_SHARED GoalOffset<F> offset_to_goals(const Rows<F, Plan>& plan, const GoalsVi
     nearest = {
         nearest_in_simple_goal(kind, DW_READ(goal, min), DW_READ(goal, max), DW_READ(goal, radius), point) - point,
         is(kind, GoalKind::kPoint) ? splat<F>(1) : F{}};
+    const Mask<F> is_level = height >= DW_READ(goal, band.low) && height <= DW_READ(goal, band.high);
+    nearest.arrival_radii = is_level ? nearest.arrival_radii : splat<F>(kOnAnotherFloor);
     simple = simple && !is(kind, GoalKind::kPolygon);
   }
   for (const int lane : LanesIn<F>(wanted && !simple)) {
     const Range goals{static_cast<std::uint32_t>(Lanes<F>::get(first, lane)),
                       static_cast<std::uint32_t>(Lanes<F>::get(count, lane))};
-    const GoalOffset<float> own = offset_to_goals(goals, view, lane_of(point, lane));
+    const GoalOffset<float> own = offset_to_goals(goals, view, lane_of(point, lane), Lanes<F>::get(height, lane));
     set_lane(nearest.offset, lane, own.offset);
     Lanes<F>::set(nearest.arrival_radii, lane, own.arrival_radii);
   }

@@ -18,6 +18,7 @@ template <class F>
 struct Seekers {
   Vec<F> position;
   F radius;
+  F height;
   Int<F> slot;
   Int<F> concerns;      // the layers that it avoids, and above them its own
   float radius_weight;  // 1 if radii count, else 0
@@ -43,7 +44,7 @@ inline constexpr int kMostSeenPerKey = 256;
 inline constexpr int kSlotsPerBlock = 64;  // a multiple of every lane width
 
 // Offers a run of slots to the lanes whose `exclusion` is zero.
-template <class F>
+template <bool kStacked, class F>
 DW_SHARED void scan_run(const TickView& view, const Seekers<F>& seekers, F exclusion, int first, int end,
                         Nearest<F>& nearest) {
   for (int slot = first; slot < end; ++slot) {
@@ -60,7 +61,9 @@ DW_SHARED void scan_run(const TickView& view, const Seekers<F>& seekers, F exclu
     const F radii = (seekers.radius + other.radius) * seekers.radius_weight;
     // One that avoids the seeker counts too while it sleeps, as the seeker has to wake it.
     const std::int32_t layers = (other.rank & kAwake) != 0 ? other.layers & kAllLayers : other.layers;
-    const Mask<F> ignored = seekers.slot == slot || (seekers.concerns & layers) == 0;
+    Mask<F> ignored = seekers.slot == slot || (seekers.concerns & layers) == 0;
+    if constexpr (kStacked)
+      ignored = ignored || are_floors_apart(view.settings.grid, seekers.height, view.heights[slot]);
     const F measure =
         ignored ? splat<F>(kHuge) : length_squared(seekers.position - splat<F>(position)) - radii * radii + exclusion;
     if (kWidth<F> > 1 || any<F>(measure < nearest.measures[kMaxNeighbours - 1])) {
@@ -77,8 +80,13 @@ DW_SHARED void scan_box(const TickView& view, const Seekers<F>& seekers, F exclu
   for (int strip = strip_at(view.strips, low.y, giants); strip <= last_strip; ++strip) {
     const int start = view.strip_starts[strip];
     const int end = view.strip_starts[strip + 1];
-    scan_run(view, seekers, exclusion, first_slot_from(view.keys, start, end, key_at(view.strips, strip, low.x)),
-             first_slot_from(view.keys, start, end, key_at(view.strips, strip, high.x) + 1), nearest);
+    const int first = first_slot_from(view.keys, start, end, key_at(view.strips, strip, low.x));
+    const int last = first_slot_from(view.keys, start, end, key_at(view.strips, strip, high.x) + 1);
+    if (view.settings.grid.is_stacked()) {
+      scan_run<true>(view, seekers, exclusion, first, last, nearest);
+    } else {
+      scan_run<false>(view, seekers, exclusion, first, last, nearest);
+    }
   }
 }
 
@@ -115,7 +123,7 @@ DW_SHARED void find_neighbours(const TickView& view, const Slots<F>& slots) {
   const Rows<F, Motion> motion = load_rows<F, Motion>(view.motions, slots);
   Rows<F, Own> own = load_rows<F, Own>(view.own, slots);
   const Int<F> concerns = ((self.layers >> kLayerBits) & kAllLayers) | (self.layers << kLayerBits);
-  const Seekers<F> seekers{DW_READ(motion, position), self.radius, self.slot, concerns,
+  const Seekers<F> seekers{DW_READ(motion, position),         self.radius, heights_in(view, slots), self.slot, concerns,
                            settings.crowd_rules ? 1.0F : 0.0F};
 
   // Start a little beyond where the last neighbour stood a tick ago, and widen only if some are missing.

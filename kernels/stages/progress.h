@@ -67,7 +67,7 @@ DW_SHARED Mask<F> have_arrived(const TickView& view, const Movers<F>& movers, In
   constexpr float kPatienceSeconds = 2;  // for a crowd that walls keep from packing into a disc
   const Party<F>& party = movers.party;
   const Vec<F> position = DW_READ(party.state, position);
-  const GoalOffset<F> goal = offset_to_goals(party.plan, view.goals, position, wanted);
+  const GoalOffset<F> goal = offset_to_goals(party.plan, view.goals, position, party.height, wanted);
   const F distance = length(goal.offset);
   const Mask<F> there = distance <= goal.arrival_radii * DW_READ(party.traits, radius);
   const Mask<F> gives_up = L::to_float(still_ticks) > kPatienceSeconds * view.settings.tick_rate;
@@ -76,8 +76,8 @@ DW_SHARED Mask<F> have_arrived(const TickView& view, const Movers<F>& movers, In
   Int<F> touches{};
   for (const int lane : LanesIn<F>(wanted && !there && gathers)) {
     const Vec2 place = lane_of(position + goal.offset, lane);
-    if (touches_arrived_companion(view, movers.slots.at[lane], place, L::get(gives_up, lane) != 0))
-      L::set(touches, lane, 1);
+    const bool takes_any = L::get(gives_up, lane) != 0 && L::get(goal.arrival_radii, lane) >= 0;
+    if (touches_arrived_companion(view, movers.slots.at[lane], place, takes_any)) L::set(touches, lane, 1);
   }
   return wanted && (there || touches != 0);
 }
@@ -146,16 +146,14 @@ DW_SHARED void track_rest(const TickView& view, Movers<F>& movers, Mask<F> wante
 // Faces between where it goes and where it wants to, so that neither jostling nor a small shove spins it round.
 template <class F>
 DW_SHARED Vec<F> turned(Vec<F> facing, const Movers<F>& movers, float tick_rate) {
-  constexpr float kRadiansPerSecond = 8;
-  constexpr float kEasePerSecond = 12;
   const Vec<F> target = DW_READ(movers.party.state, velocity) + movers.wish;
   const F size = length(target);
   const Mask<F> shoved = length_squared(movers.wish) == 0.0F;
   const Mask<F> turns = size > movers.max_speed * (shoved ? splat<F>(0.5F) : splat<F>(0.02F));
   F sine = cross(facing, target) / (turns ? size : splat<F>(1));
   sine = dot(facing, target) < 0.0F ? (sine < 0.0F ? splat<F>(-1) : splat<F>(1)) : sine;
-  const F limit = splat<F>(kRadiansPerSecond / tick_rate);
-  const F turn = clamped(sine * lesser(kEasePerSecond / tick_rate, 1.0F), -limit, limit);
+  const F limit = splat<F>(kTurnRadiansPerSecond / tick_rate);
+  const F turn = clamped(sine * lesser(kTurnEasePerSecond / tick_rate, 1.0F), -limit, limit);
   return choose<F>(turns, unit(facing + left_of(facing) * turn) + Vec<F>{}, facing);
 }
 

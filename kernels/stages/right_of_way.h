@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/stages/tick_view.h"
+#include "kernels/stages/surface.h"
 
 // Decides how a pair of agents splits the work of avoiding each other.
 namespace droveway {
@@ -39,8 +39,9 @@ DW_SHARED I heeded_layers(I rank, I layers) {
 }
 
 // All that is a wall to the agent in a slot.
-DW_SHARED std::uint32_t heeded_walls(const TickView& view, int slot) {
-  return heeded_layers(view.bodies[slot].rank, view.bodies[slot].layers) | faction_bit(view.own[slot].faction);
+DW_SHARED Heeds heeded_walls(const TickView& view, int slot) {
+  return {heeded_layers(view.bodies[slot].rank, view.bodies[slot].layers) | faction_bit(view.own[slot].faction),
+          height_in(view, slot)};
 }
 
 template <class F>

@@ -9,7 +9,8 @@ namespace droveway {
 DW_SHARED bool is_near_wall(const WallsView& ground, Vec2 point, float near) {
   bool found = false;
   for (const WallRef& ref : walls_near(ground, point, near)) {
-    found = found || distance_to_wall(ground.walls[ref.wall], point) < near;
+    const Wall& wall = ground.walls[ref.wall];
+    found = found || (blocks(wall, ground.planned_for) && distance_to_wall(wall, point) < near);
   }
   return found;
 }
@@ -27,7 +28,8 @@ DW_SHARED Vec<F> corner_ahead(const TickView& view, const Party<F>& party, Vec<F
   const Vec<F> ahead = DW_READ(party.state, position) + way * (kRadiiAhead * radius);
   const F near = radius + 2 * view.settings.grid.cell_size;
   for (const int lane : LanesIn<F>(has_walls_near(view.ground, ahead, near, claims && !by_route))) {
-    if (is_near_wall(view.ground, lane_of(ahead, lane), Lanes<F>::get(near, lane)))
+    const WallsView ground = ground_for(view, view.traits[party.handles.at[lane]], Lanes<F>::get(party.height, lane));
+    if (is_near_wall(ground, lane_of(ahead, lane), Lanes<F>::get(near, lane)))
       set_lane(corner, lane, lane_of(ahead, lane));
   }
   return corner;
@@ -63,7 +65,7 @@ DW_SHARED Int<F> narrows_ahead(const TickView& view, const Party<F>& party, Vec<
   const F width = narrow_width(radius, view.settings.grid.cell_size);
   Int<F> flags{};
   for (const int lane : LanesIn<F>(has_walls_near(view.ground, ahead, width / 2, wanted))) {
-    const WallsView ground = ground_for(view, view.traits[party.handles.at[lane]]);
+    const WallsView ground = ground_for(view, view.traits[party.handles.at[lane]], Lanes<F>::get(party.height, lane));
     if (is_narrows(ground, lane_of(ahead, lane), Lanes<F>::get(width, lane))) Lanes<F>::set(flags, lane, kInQueue);
   }
   return flags;
@@ -105,12 +107,24 @@ DW_SHARED Wish<F> own_wish(const TickView& view, const Party<F>& party, Mask<F> 
   return wish;
 }
 
+// Fills in the party's height, and notes it for the later stages.
+template <class F>
+DW_SHARED void find_heights(const TickView& view, const Slots<F>& slots, Party<F>& party) {
+  const Grid& grid = view.settings.grid;
+  const CellOf<Int<F>> cell = grid.cell_at(DW_READ(party.state, position));
+  const Int<F> index = grid.index_of(CellOf<Int<F>>{cell.x, cell.y, DW_READ(party.state, floor)});
+  const Rows<F, Tread> tread = load_rows(view.treads, slots_at<F>(index));
+  party.height = DW_READ(tread, height);
+  for (int lane = 0; lane < kWidth<F>; ++lane) view.heights[slots.at[lane]] = Lanes<F>::get(party.height, lane);
+}
+
 template <class F>
 DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
   using L = Lanes<F>;
   constexpr int kTicksToFallAsleep = 8;
   const TickSettings& settings = view.settings;
-  const Party<F> party = load_party(view, slots);
+  Party<F> party = load_party(view, slots);
+  if (settings.grid.is_stacked()) find_heights(view, slots, party);
   const Int<F> mode = DW_READ(party.plan, mode);
   const Int<F> status = DW_READ(party.state, status);
   const Mask<F> on_link = DW_READ(party.traits, on_link) != 0;
@@ -143,7 +157,7 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
     flags |= bits_if<F>(under_way && has_goal(mode), kWatchesTraffic) | bits_if<F>(under_way && !free, kInQueue) |
              narrows_ahead(view, party, way, free);
     // The two sides of one queue face each other, but neither is coming through.
-    note_traffic(view, self, position, wish.velocity, free);
+    note_traffic(view, self, position, DW_READ(party.state, floor), wish.velocity, free);
   }
 
   const Vec<F> velocity = DW_READ(party.state, velocity);

@@ -19,9 +19,10 @@ DW_SHARED Strips strips_for(const TickSettings& settings) {
   const Grid& grid = settings.grid;
   const float width = static_cast<float>(grid.columns) * grid.cell_size;
   const float height = static_cast<float>(grid.rows) * grid.cell_size;
+  const float radius = settings.agent_count > 0 ? settings.mean_radius : settings.air.largest_radius;
   Strips strips;
   strips.origin = grid.origin;
-  strips.per_metre_y = 1 / greater(kRadiiPerStrip * settings.mean_radius, greater(width, height) / kMostStrips);
+  strips.per_metre_y = 1 / greater(kRadiiPerStrip * radius, greater(width, height) / kMostStrips);
   strips.per_metre_x = strips.per_metre_y * kColumnsPerStripHeight;
   strips.ordinary_count = strips.count = static_cast<int>(height * strips.per_metre_y) + 1;
   if (settings.mean_radius > 0 && settings.largest_radius > kGiantRadii * settings.mean_radius) {
@@ -29,17 +30,28 @@ DW_SHARED Strips strips_for(const TickSettings& settings) {
     strips.giant_shift = bits_for(index_in(2 * settings.largest_radius * strips.per_metre_y, strips.count) + 1);
     strips.count += ((strips.ordinary_count - 1) >> strips.giant_shift) + 1;
   }
+  strips.ground_count = strips.count;
+  if (settings.air.flyer_count > 0) {
+    strips.air_shift =
+        bits_for(index_in(kRadiiPerStrip * settings.air.largest_radius * strips.per_metre_y, strips.ordinary_count));
+    strips.count += ((strips.ordinary_count - 1) >> strips.air_shift) + 1;
+  }
   strips.column_bits = bits_for(static_cast<int>(width * strips.per_metre_x) + 1);
   strips.key_bits = strips.column_bits + bits_for(strips.count + 1);
   return strips;
 }
 
-DW_SHARED bool has_giants(const Strips& strips) { return strips.count > strips.ordinary_count; }
+DW_SHARED bool has_giants(const Strips& strips) { return strips.ground_count > strips.ordinary_count; }
 
 template <class F>
 DW_SHARED Int<F> strip_at(const Strips& strips, F y, bool of_giants) {
   const Int<F> strip = index_in((y - strips.origin.y) * strips.per_metre_y, strips.ordinary_count);
   return of_giants ? strips.ordinary_count + (strip >> strips.giant_shift) : strip;
+}
+
+template <class F>
+DW_SHARED Int<F> air_strip_at(const Strips& strips, F y) {
+  return strips.ground_count + (strip_at(strips, y, false) >> strips.air_shift);
 }
 
 template <class F>
@@ -54,9 +66,10 @@ DW_SHARED Int<F> sort_key(const TickView& view, const Slots<F>& handles) {
   const Rows<F, AgentState> state = load_rows<F, AgentState>(view.states, handles);
   const Vec<F> position = DW_READ(state, position);
   Int<F> strip = strip_at(strips, position.y, false);
-  if (has_giants(strips)) {
+  if (strips.count > strips.ordinary_count) {
     const Rows<F, AgentTraits> traits = load_rows(view.traits, handles);
     strip = DW_READ(traits, radius) > strips.giant_above ? strip_at(strips, position.y, true) : strip;
+    strip = DW_READ(traits, flies) != 0 ? air_strip_at(strips, position.y) : strip;
   }
   const Int<F> last = Int<F>{} + (strips.count << strips.column_bits);
   return is(DW_READ(state, status), Status::kAbsent) ? last : key_at(strips, strip, position.x);
@@ -74,7 +87,8 @@ DW_SHARED int first_slot_from(const std::uint32_t* keys, int first, int end, std
 }
 
 DW_SHARED void find_strip_start(const TickView& view, int strip) {
-  view.strip_starts[strip] = first_slot_from(view.keys, 0, view.settings.agent_count, strip << view.strips.column_bits);
+  view.strip_starts[strip] = first_slot_from(view.keys, 0, view.settings.agent_count + view.settings.air.flyer_count,
+                                             strip << view.strips.column_bits);
 }
 
 }  // namespace droveway

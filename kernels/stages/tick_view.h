@@ -11,6 +11,12 @@ inline constexpr int kMaxNeighbours = 10;
 inline constexpr int kContactRounds = 10;  // even, so that the last one writes the trials
 // Overlap up to this part of a pair's summed radii is left alone, so that a packed crowd can come to rest.
 inline constexpr float kContactSlop = 0.002F;
+// Several pushes from one side would overshoot if they were simply added.
+inline constexpr float kContactDamping = 0.7F;
+inline constexpr float kLeastRestingSpeed = 0.01F;  // a resting agent ignores slighter pushes
+// A facing eases toward its target, at no more than a fixed rate.
+inline constexpr float kTurnEasePerSecond = 12;
+inline constexpr float kTurnRadiansPerSecond = 8;
 
 // Where an agent is, and how it moves: by its velocity, or by the shift that it has in mind for this tick.
 struct alignas(16) Motion {
@@ -62,6 +68,7 @@ struct alignas(32) NeighbourList {
 
 // Agents are sorted into horizontal strips, and by x within a strip. Nothing is sized by the map's area.
 // Giants follow in taller strips of their own, so that a search for the others need not allow for their size.
+// Flyers come last, in theirs.
 struct Strips {
   Vec2 origin;
   float per_metre_y = 1;
@@ -69,6 +76,8 @@ struct Strips {
   float giant_above = kHuge;  // a radius
   int giant_shift = 0;        // their strips are 2 to this power times as tall
   int ordinary_count = 1;
+  int ground_count = 1;
+  int air_shift = 0;
   int count = 1;
   int column_bits = 0;
   int key_bits = 0;  // enough for every key, that of absent agents too
@@ -99,14 +108,44 @@ struct GoalsView {
   bool operator==(const GoalsView&) const = default;
 };
 
+// Which walls count for someone.
+struct Heeds {
+  std::uint32_t layers = 0;  // those whose holding agents do, and above them the factions whose barred areas do
+  float height = 0;          // of the ground under it
+
+  bool operator==(const Heeds&) const = default;
+};
+
 struct WallsView {
   Grid grid;
   const Wall* walls;
   const WallRef* refs;
   const Range* buckets;
-  std::uint32_t planned_for = kAllLayers;  // the walls that a way must keep clear of; see `blocks`
+  Heeds planned_for{kAllLayers};  // the walls that a way must keep clear of
 
   bool operator==(const WallsView&) const = default;
+};
+
+// A flyer, as the flyers' stages pass it on.
+struct alignas(16) Airborne {
+  Vec3 position;
+  float radius;
+  Vec3 velocity;
+  float to_go;  // these three are as in Body
+  std::int32_t rank;
+  std::int32_t layers;
+  std::uint32_t row;
+  Vec3 shifts[2];                           // that it has in mind, before even and odd contact rounds
+  std::int32_t neighbours[kMaxNeighbours];  // nearest first; where there are too few, its own place fills in
+};
+
+struct AirView {
+  const std::uint32_t* rows;
+  Flight* flights;
+  const Course* courses;
+  Airborne* sorted;
+
+  bool operator==(const AirView&) const = default;
 };
 
 // All that the stages read and write, in the memory of whichever back end runs them.
@@ -115,6 +154,7 @@ struct TickView {
   Strips strips;
   TrafficGrid traffic_grid;
   WallsView ground;
+  const Tread* treads;
   const Plan* plans;
   GoalsView goals;
   const std::int32_t* field_directory;
@@ -132,6 +172,7 @@ struct TickView {
   Motion* motions;  // with velocities, until the contact rounds take them as their second buffer
   Motion* trials;   // with shifts
   Body* bodies;
+  float* heights;  // only with stacked floors
   Intent* intents;
   Own* own;
   NeighbourList* neighbours;
@@ -142,6 +183,8 @@ struct TickView {
 
   std::int32_t* strip_starts;  // by strip, and one more
   Traffic* traffic;            // east, north, west and south for each square; must be zero when the tick starts
+
+  AirView air;
 
   bool operator==(const TickView&) const = default;
 };

@@ -17,7 +17,7 @@ DW_SHARED TrafficGrid traffic_grid_for(const TickSettings& settings) {
   traffic.rows = static_cast<int>(static_cast<float>(grid.rows) * grid.cell_size / traffic.square_size) + 1;
   int most = 1;
   while (most < greater(kLeastSquares, settings.agent_count)) most *= 2;
-  traffic.squares = lesser(traffic.columns * traffic.rows, most);
+  traffic.squares = lesser(traffic.columns * traffic.rows * grid.floors, most);
   // On a map with far more squares than agents, distant squares share words, which costs a needless veer at worst.
   traffic.wrap = most - 1;
   return traffic;
@@ -27,10 +27,26 @@ inline constexpr int kTrafficWays = 4;
 
 // Where a point's square starts in TickView::traffic.
 template <class F>
-DW_SHARED Int<F> traffic_at(const TickView& view, Vec<F> point) {
+DW_SHARED Int<F> traffic_at(const TickView& view, Vec<F> point, Int<F> floor) {
   const TrafficGrid& grid = view.traffic_grid;
   const Vec<F> at = (point - splat<F>(view.settings.grid.origin)) * splat<F>(1 / grid.square_size);
-  return ((index_in(at.y, grid.rows) * grid.columns + index_in(at.x, grid.columns)) & grid.wrap) * kTrafficWays;
+  Int<F> row = index_in(at.y, grid.rows);
+  if (view.settings.grid.is_stacked()) row += floor * grid.rows;
+  return ((row * grid.columns + index_in(at.x, grid.columns)) & grid.wrap) * kTrafficWays;
+}
+
+// Carries `height` on to the ground at a point ahead, and returns its floor. -1 where the ground does not go on.
+template <class F>
+DW_SHARED Int<F> floor_ahead(const TickView& view, Vec<F> point, Mask<F> wanted, F& height) {
+  const Grid& grid = view.settings.grid;
+  Int<F> floors{};
+  for (const int lane : LanesIn<F>(wanted)) {
+    const Footing footing = surface_of(view).nearest(grid.cell_at(lane_of(point, lane)), Lanes<F>::get(height, lane),
+                                                     kHeadRoomPart * grid.head_room);
+    Lanes<F>::set(floors, lane, footing.floor);
+    Lanes<F>::set(height, lane, footing.height);
+  }
+  return floors;
 }
 
 // Half of these bits are set, so any other order has one that this order lacks.
@@ -41,10 +57,10 @@ DW_SHARED I order_signature(I rank) {
 }
 
 template <class F>
-DW_SHARED void note_traffic(const TickView& view, const Standing<F>& self, Vec<F> position, Vec<F> wish,
+DW_SHARED void note_traffic(const TickView& view, const Standing<F>& self, Vec<F> position, Int<F> floor, Vec<F> wish,
                             Mask<F> wanted) {
   const F least = 0.4F * length(wish);
-  const Int<F> square = traffic_at(view, position);
+  const Int<F> square = traffic_at(view, position, floor);
   const Slots<F> orders = slots_at<F>(order_signature(self.rank));
   const Slots<F> layers = slots_at<F>(self.layers & kAllLayers);
   DW_UNROLL
@@ -76,10 +92,18 @@ DW_SHARED void keep_right(const TickView& view, const Slots<F>& slots) {
   const Vec<F> stride = unit(wish) * splat<F>(square_size);
   Mask<F> looks = watches;
   Int<F> oncoming{};
+  F height = heights_in(view, slots);
   for (int ahead = 0; ahead <= kSquaresAhead; ++ahead) {
     looks = looks && oncoming == 0 && static_cast<float>(ahead + 1) * square_size < self.to_go;
     if (!any<F>(looks)) break;
-    const Int<F> square = traffic_at(view, DW_READ(motion, position) + stride * splat<F>(static_cast<float>(ahead)));
+    const Vec<F> point = DW_READ(motion, position) + stride * splat<F>(static_cast<float>(ahead));
+    Int<F> floor{};
+    if (view.settings.grid.is_stacked()) {
+      floor = floor_ahead(view, point, looks, height);
+      looks = looks && floor >= 0;
+      floor = greater(floor, Int<F>{});
+    }
+    const Int<F> square = traffic_at(view, point, floor);
     const Rows<F, Traffic> traffic = load_rows<F, Traffic>(view.traffic, slots_at<F>(square + against));
     const Mask<F> heeded = looks && (DW_READ(traffic, layers) & heeded_layers(self.rank, self.layers)) != 0;
     oncoming = heeded ? DW_READ(traffic, orders) & ~order_signature(self.rank) : oncoming;

@@ -17,7 +17,7 @@ struct Walker {
   float radius;
   float horizon;
   float reach;  // it heeds no wall that is farther from its centre
-  std::uint32_t heeds;
+  Heeds heeds;
 };
 
 template <class F>

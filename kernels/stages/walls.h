@@ -17,11 +17,12 @@ DW_SHARED F narrow_width(F radius, float cell_size) {
   return lesser(7 * radius, 2 * radius + 10 * cell_size);
 }
 
+// All floors share their buckets.
 template <class I = int>
 DW_SHARED I bucket_of(const Grid& grid, CellOf<I> cell) {
   const I x = (cell.x & (kTileSide - 1)) >> kBucketShift;
   const I y = (cell.y & (kTileSide - 1)) >> kBucketShift;
-  return grid.tile_of(cell) * kTileBuckets + y * kBucketsPerSide + x;
+  return grid.tile_of(CellOf<I>{cell.x, cell.y}) * kTileBuckets + y * kBucketsPerSide + x;
 }
 
 struct WallRefs {
@@ -67,13 +68,14 @@ DW_SHARED bool sweep_hits(const Wall& wall, Vec2 from, Vec2 to, float radius) {
   return distance_squared_between_segments(from, to, wall.a, wall.b) < needed * needed;
 }
 
-// `heeds` names the layers whose holding agents count as walls, and the faction whose barred areas do.
-DW_SHARED bool blocks(const Wall& wall, std::uint32_t heeds) { return wall.layers == 0 || (wall.layers & heeds) != 0; }
+DW_SHARED bool blocks(const Wall& wall, Heeds heeds) {
+  return (wall.layers == 0 || (wall.layers & heeds.layers) != 0) && wall.band.holds(heeds.height);
+}
 
 struct Disc {
   Vec2 position;
   float radius;
-  std::uint32_t heeds;
+  Heeds heeds;
 };
 
 // The tangent that parts an agent from a wall. Moving no more than `gap` against `normal` cannot hit the wall.

@@ -62,7 +62,7 @@ DW_SHARED CellOf<Int<F>> heading_from(Word<F> here, const Surroundings<F>& aroun
     Word<F> lowest = Word<F>{} + kUnreached;
     DW_UNROLL
     for (int step = kNorthEast; step < kSteps; step += 2) {
-      const Vec2 way{static_cast<float>(step_offset(step).x), static_cast<float>(step_offset(step).y)};
+      const Vec2 way = as_vector(step_offset(step));
       heading = choose<F>(by_diagonal_gap && around.costs[step] < lowest, splat<F>(way), heading);
       lowest = lesser(lowest, around.costs[step]);
     }
@@ -84,8 +84,8 @@ DW_SHARED void set_heading(FieldCell& cell, const Surroundings<float>& around) {
 // Once a field is solved: makes a cell lead along a link that offers just its cost. Of several, the last call wins.
 DW_SHARED void head_along_link(FieldCell& cell, const FieldLink& link, std::uint32_t offer) {
   if (cell.weight == kGoalWeight || offer >= kUnreached || offer != cell.cost) return;
-  cell.heading_x = kByLink;
-  cell.heading_y = link.choice;
+  cell.heading_x = link.heading_x;
+  cell.heading_y = link.heading_y;
 }
 
 // A tile's costs with a rim of its neighbours' all round.

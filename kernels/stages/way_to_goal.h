@@ -13,6 +13,7 @@ struct Party {
   Rows<F, AgentState> state;
   Rows<F, AgentTraits> traits;
   Rows<F, Plan> plan;
+  F height{};  // of the ground under them; 0 where there is only one floor
 };
 
 template <class F>
@@ -31,9 +32,9 @@ struct Wish {
 };
 
 // The walls that this agent's plans take into account.
-DW_SHARED WallsView ground_for(const TickView& view, const AgentTraits& traits) {
+DW_SHARED WallsView ground_for(const TickView& view, const AgentTraits& traits, float height) {
   WallsView ground = view.ground;
-  ground.planned_for |= faction_bit(traits.faction);
+  ground.planned_for = {kAllLayers | faction_bit(traits.faction), height};
   return ground;
 }
 
@@ -71,13 +72,15 @@ DW_SHARED bool can_finish(const WallsView& ground, Vec2 position, const GoalOffs
 }
 
 // For one agent that is beside a wall, at a link, nearly there, or off its field.
-DW_SHARED Wish<float> follow_field_with_care(const TickView& view, Handle handle, const GoalOffset<float>& goal) {
+DW_SHARED Wish<float> follow_field_with_care(const TickView& view, Handle handle, float height,
+                                             const GoalOffset<float>& goal) {
   const TickSettings& settings = view.settings;
   const AgentState& state = view.states[handle];
   const AgentTraits& traits = view.traits[handle];
-  const WallsView ground = ground_for(view, traits);
-  const FieldView field{settings.grid, view.field_directory + view.plans[traits.plan].field, view.field_tiles};
-  const FieldSample sample = sample_field(ground, field, state.position, traits.radius);
+  const WallsView ground = ground_for(view, traits, height);
+  const FieldView field{settings.grid, view.field_directory + view.plans[traits.plan].field, view.field_tiles,
+                        view.treads};
+  const FieldSample sample = sample_field(ground, field, state.position, state.floor, traits.radius);
   if (!sample.found) {  // the host answers by the next tick, with a larger field or a place to rejoin it
     const Vec2 back = head_for(traits.aim - state.position, traits.max_speed, settings.tick_rate);
     return {choose<float>((state.notes & kIsStray) != 0, back, state.velocity), kHuge, kIsStray};
@@ -100,9 +103,9 @@ DW_SHARED Wish<F> follow_field(const TickView& view, const Party<F>& party, Mask
   const Grid& grid = view.settings.grid;
   const Vec<F> position = DW_READ(party.state, position);
   const F max_speed = DW_READ(party.traits, max_speed);
-  const GoalOffset<F> goal = offset_to_goals(party.plan, view.goals, position, wanted);
-  const Corners<F> corners =
-      corners_round({grid, view.field_directory, view.field_tiles}, DW_READ(party.plan, field), position, wanted);
+  const GoalOffset<F> goal = offset_to_goals(party.plan, view.goals, position, party.height, wanted);
+  const Int<F> start = DW_READ(party.plan, field) + DW_READ(party.state, floor) * grid.tiles_per_floor();
+  const Corners<F> corners = corners_round({grid, view.field_directory, view.field_tiles}, start, position, wanted);
   const Blend<F> blend = blend_corners(corners, nearest_corner(corners), grid.cell_size);
   const Mask<F> straight =
       blend.anchor.is_goal || in_line_of_sight(blend.heading, blend.cost, goal.offset, grid.cell_size);
@@ -113,7 +116,7 @@ DW_SHARED Wish<F> follow_field(const TickView& view, const Party<F>& party, Mask
   const Mask<F> in_the_open = are_open(corners) && !blend.anchor.by_link &&
                               distance_left(goal, DW_READ(party.traits, radius)) > kFinishCells * grid.cell_size;
   for (const int lane : LanesIn<F>(wanted && !in_the_open)) {
-    const Wish<float> own = follow_field_with_care(view, party.handles.at[lane],
+    const Wish<float> own = follow_field_with_care(view, party.handles.at[lane], L::get(party.height, lane),
                                                    {lane_of(goal.offset, lane), L::get(goal.arrival_radii, lane)});
     set_lane(wish.velocity, lane, own.velocity);
     L::set(wish.to_go, lane, own.to_go);
@@ -129,7 +132,7 @@ DW_SHARED Wish<F> follow_route(const TickView& view, const Party<F>& party, Mask
   const F to_go = length(to_aim) + DW_READ(party.traits, route_left);
   const Mask<F> finishing = wanted && to_go < DW_READ(party.traits, radius);
   const Vec<F> offset =
-      choose<F>(finishing, offset_to_goals(party.plan, view.goals, position, finishing).offset, to_aim);
+      choose<F>(finishing, offset_to_goals(party.plan, view.goals, position, party.height, finishing).offset, to_aim);
   return {head_for(offset, DW_READ(party.traits, max_speed), view.settings.tick_rate), to_go};
 }
 

@@ -6,9 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "host/formats/level.h"
 #include "host/stress/workload.h"
 #include "kernels/backend_choice.h"
-#include "service/server/log.h"
+#include "service/log.h"
 #include "service/server/options.h"
 
 // The subcommands of the droveway program. Each throws, with a message for the user, if it fails.
@@ -47,8 +48,18 @@ struct ReplayOptions {
 // Also throws if a hash differs from the recording's.
 void replay(const ReplayOptions& options);
 
+struct ImportOptions {
+  std::filesystem::path file;
+  LevelOptions level;
+  std::filesystem::path out;  // empty for the file's own name, with .map.json, in the working folder
+  std::filesystem::path png;  // empty for none
+};
+
+void import_level(const ImportOptions& options);
+
 struct PathOptions {
   std::filesystem::path map;
+  LevelOptions level;
   std::filesystem::path queries;
   float radius = 0.25F;
   std::filesystem::path out;

@@ -14,6 +14,9 @@
 
 #include "host/world/world.h"
 #include "service/cli/commands.h"
+#include "service/cli/doctor.h"
+#include "service/cli/level_options.h"
+#include "service/cli/settings_file.h"
 
 namespace droveway {
 namespace {
@@ -71,7 +74,8 @@ void add_quota_options(CLI::App& command, Quotas& quotas) {
   add_most("--max-map-cells", quotas.map_cells, "Map cells in all worlds");
   add_most("--max-observers-per-world", quotas.observers_per_world, "Watch streams on one world");
   add_most("--max-calls", quotas.calls, "Calls and streams in progress");
-  add_seconds(command, "--idle-seconds", quotas.idle_seconds, "Delete a world with no call for this long; 0 is never");
+  add_seconds(command, "--idle-seconds", quotas.idle_seconds,
+              "Unload a world with no call for this long, or with no --state-dir delete it; 0 is never");
 }
 
 void add_store_options(CLI::App& command, StoreOptions& store) {
@@ -105,17 +109,23 @@ void name_environment_variables(CLI::App& command) {
   }
 }
 
-// CLI11's own --config serves only the main command, and would outrank the environment.
-void read_settings(CLI::App& command, const std::string& file) {
-  for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_file(file)) {
-    CLI::Option* const option = command.get_option_no_throw("--" + item.fullname());
-    if (option == nullptr || item.name == "config" || item.name == "help") {
-      throw CLI::ConfigError(fmt::format("{}: there is no setting {:?}", file, item.fullname()));
+// CLI11's own --config serves only the main command, would outrank the environment, and misreads some TOML.
+void read_settings(CLI::App& command, const std::string& file) try {
+  for (const auto& [name, value, place] : read_settings_file(file)) {
+    CLI::Option* const option = command.get_option_no_throw("--" + name);
+    if (option == nullptr || name == "config" || name == "help") {
+      throw CLI::ConfigError(fmt::format("{}: there is no setting {:?}", place, name));
     }
     if (option->count() > 0) continue;
-    option->add_result(item.inputs);
-    option->run_callback();
+    try {
+      option->add_result(value);
+      option->run_callback();
+    } catch (const CLI::ParseError& error) {
+      throw CLI::ConfigError(fmt::format("{}: {}", place, error.what()));
+    }
   }
+} catch (const InputError& error) {
+  throw CLI::ConfigError(error.what());
 }
 
 void add_serve(CLI::App& app, ServeOptions& options) {
@@ -125,6 +135,8 @@ void add_serve(CLI::App& app, ServeOptions& options) {
   command.add_option("--listen", server.listen, "Where to listen; port 0 takes any free one")
       ->type_name("HOST:PORT")
       ->capture_default_str();
+  command.add_option("--viewer", server.viewer, "Where to serve a live view of the worlds, for a browser")
+      ->type_name("HOST:PORT");
   command.add_option("--http-listen", server.http_listen, "Where to serve /metrics, /livez and /readyz")
       ->type_name("HOST:PORT");
   add_backend_options(command, server.backend);
@@ -196,12 +208,27 @@ void add_replay(CLI::App& app, ReplayOptions& options) {
   command.callback([&options] { replay(options); });
 }
 
+void add_import(CLI::App& app, ImportOptions& options) {
+  CLI::App& command = *app.add_subcommand("import", "Turn a level into a map, and say what is in it");
+  command.add_option("file", options.file, "An OBJ mesh, a Tiled map, a PNG, or a Moving AI grid or voxel map")
+      ->type_name("FILE")
+      ->required();
+  command.add_option("--out", options.out, "Write the map here, and not to NAME.map.json")->type_name("FILE.json");
+  command.add_option("--png", options.png, "Draw each floor")->type_name("FILE.png");
+  add_level_options(command, options.level);
+  command.footer("Example:\n  droveway import scenes/bridge.obj --step-height 0.4 --png bridge.png");
+  command.callback([&options] { import_level(options); });
+}
+
 void add_path(CLI::App& app, PathOptions& options) {
-  CLI::App& command = *app.add_subcommand("path", "Answer path queries on a Moving AI map, taking a cell as 1 m");
-  command.add_option("map", options.map, "A Moving AI .map")->type_name("FILE")->required();
-  command.add_option("--scen", options.queries, "A Moving AI .scen of queries")->type_name("FILE")->required();
+  CLI::App& command = *app.add_subcommand("path", "Answer path queries on a map");
+  command.add_option("map", options.map, "A level that import reads or writes")->type_name("FILE")->required();
+  command.add_option("--scen", options.queries, "A Moving AI .scen, or .3dscen for voxels")
+      ->type_name("FILE")
+      ->required();
   command.add_option("--radius", options.radius, "The agent's radius")->type_name("R")->capture_default_str();
   command.add_option("--out", options.out, "Write a line for each query")->type_name("FILE.jsonl")->required();
+  add_level_options(command, options.level);
   command.footer("Example:\n  droveway path scenes/keep.map --scen scenes/keep.map.scen --out paths.jsonl");
   command.callback([&options] { find_paths(options); });
 }
@@ -271,20 +298,24 @@ void add_stress(CLI::App& app, StressOptions& options) {
 
 int run(int argc, char** argv) {
   CLI::App app("Crowd simulation for game servers", "droveway");
-  app.set_version_flag("--version",
-                       "droveway " DROVEWAY_VERSION " (simulation version " + std::to_string(kSimulationVersion) + ")");
+  app.set_version_flag("--version", version_line());
   app.require_subcommand(0, 1);
   app.footer("Example:\n  droveway simulate scenes/door-shuts.json\n\nEach subcommand has its own --help.");
   ServeOptions serve_options;
   SimulateOptions simulate_options;
   ReplayOptions replay_options;
+  ImportOptions import_options;
   PathOptions path_options;
   StressOptions stress_options;
   add_serve(app, serve_options);
   add_simulate(app, simulate_options);
   add_replay(app, replay_options);
+  add_import(app, import_options);
   add_path(app, path_options);
   add_stress(app, stress_options);
+  app.add_subcommand("doctor", "Say which instruction sets and GPU this machine has, and whether each works")
+      ->footer("Example:\n  droveway doctor")
+      ->callback(doctor);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

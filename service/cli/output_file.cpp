@@ -22,8 +22,8 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
 
 }  // namespace
 
-void check_outputs_are_separate(std::initializer_list<fs::path> inputs, std::initializer_list<fs::path> outputs) {
-  std::vector<fs::path> taken(inputs);
+void check_outputs_are_separate(std::vector<fs::path> inputs, std::initializer_list<fs::path> outputs) {
+  std::vector<fs::path> taken = std::move(inputs);
   for (const fs::path& output : outputs) {
     for (const fs::path& other : taken) {
       if (is_same_file(output, other)) {
@@ -45,6 +45,11 @@ void OutputFile::write(std::string_view text) {
 void OutputFile::close() {
   stream_.close();
   check();
+}
+
+void OutputFile::finish(std::string_view text) {
+  write(text);
+  close();
 }
 
 void OutputFile::check() const {

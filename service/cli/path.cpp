@@ -5,64 +5,96 @@
 #include <string>
 #include <vector>
 
+#include "host/air/air_path_finder.h"
 #include "host/formats/moving_ai.h"
+#include "host/formats/voxels.h"
+#include "host/ground/outline.h"
 #include "host/input_error.h"
 #include "host/routes/path_finder.h"
 #include "service/cli/commands.h"
 #include "service/cli/output_file.h"
 #include "service/cli/progress.h"
+#include "service/wire/map_file.h"
 
 namespace droveway {
 namespace {
 
-Vec2 corner_of(Cell cell) { return {.x = static_cast<float>(cell.x), .y = static_cast<float>(cell.y)}; }
-Vec2 center_of(Cell cell) { return corner_of(cell) + Vec2{.x = 0.5F, .y = 0.5F}; }
-
-// Queries written for another map would get answers that mean nothing.
-void check_queries_fit(const PathOptions& options, const std::vector<PathQuery>& queries, const BlockedCells& cells) {
+// A query's squares are the map's cells, or whole blocks of them, such as a Tiled map's tiles. Queries written for
+// another map would get answers that mean nothing.
+void check_queries_fit(const PathOptions& options, const std::vector<PathQuery>& queries, const Grid& grid,
+                       LevelFormat format) {
   for (const PathQuery& query : queries) {
-    if (query.map_columns != cells.columns || query.map_rows != cells.rows) {
+    const int block = grid.columns / query.map_columns;
+    const bool may_be_blocks = block == 1 || format != LevelFormat::kMovingAi;
+    if (!may_be_blocks || query.map_columns * block != grid.columns || query.map_rows * block != grid.rows) {
       throw InputError(
           Refusal::kInvalidValue,
           fmt::format("{}:{}: the query is for a map of {} by {} cells, but {} has {} by {}", options.queries.string(),
-                      query.line, query.map_columns, query.map_rows, options.map.string(), cells.columns, cells.rows));
+                      query.line, query.map_columns, query.map_rows, options.map.string(), grid.columns, grid.rows));
     }
   }
 }
 
-std::string as_json_line(std::span<const Vec2> path) {
+Vec2 center_of(Cell square, const PathQuery& query, const Grid& grid) {
+  const int block = grid.columns / query.map_columns;
+  return grid.origin + (as_vector(square) + Vec2{0.5F, 0.5F}) * (static_cast<float>(block) * grid.cell_size);
+}
+
+// `x`, `y` and `z` are members of Point.
+template <class Point>
+std::string as_json_line(std::span<const Point> path, bool has_heights) {
   std::string points;
-  for (const Vec2 point : path) points += fmt::format("{}[{},{}]", points.empty() ? "" : ",", point.x, point.y);
+  for (const Point point : path) {
+    points += fmt::format("{}[{},{}{}]", points.empty() ? "" : ",", point.x, point.y,
+                          has_heights ? fmt::format(",{}", point.z) : "");
+  }
   return fmt::format(R"({{"status":"{}","points":[{}]}})", path.empty() ? "unreachable" : "found", points) + '\n';
 }
 
-}  // namespace
-
-void find_paths(const PathOptions& options) {
+template <class Query, class Find>
+void answer_all(const PathOptions& options, const std::vector<Query>& queries, bool has_heights, const Find& find) {
   using Clock = std::chrono::steady_clock;
-  Map map{.cell_size = 1, .cells = read_moving_ai_map(options.map)};
-  map.bounds.max = corner_of({.x = map.cells.columns, .y = map.cells.rows});
-  const std::vector<PathQuery> queries = read_moving_ai_queries(options.queries);
-  check_queries_fit(options, queries, map.cells);
-  check_outputs_are_separate({options.map, options.queries}, {options.out});
-  PathFinder finder(map, options.radius);
-
   OutputFile out(options.out);
   Progress progress("query", queries.size());
   std::size_t done = 0;
   std::size_t found = 0;
   std::chrono::duration<double> searching{};
-  for (const PathQuery& query : queries) {
+  for (const Query& query : queries) {
     const Clock::time_point start = Clock::now();
-    const auto path = finder.find(center_of(query.start), center_of(query.goal));
+    const auto path = find(query);
     searching += Clock::now() - start;
     found += path.empty() ? 0 : 1;
-    out.write(as_json_line(path));
+    out.write(as_json_line(path, has_heights));
     progress.show(++done);
   }
   progress.clear();
   out.close();
   fmt::print("{} found, {} unreachable, in {:.3f} s of searching\n", found, done - found, searching.count());
+}
+
+}  // namespace
+
+void find_paths(const PathOptions& options) {
+  Level level = load_level(options.map, options.level);
+  for (const std::string& warning : level.notes.warnings) fmt::print(stderr, "{}: {}\n", options.map.string(), warning);
+  level.files.push_back(options.queries);
+  check_outputs_are_separate(level.files, {options.out});
+  const Map& map = level.map;
+  if (!map.air.voxels.solid.empty()) {
+    const std::vector<AirQuery> queries = read_air_queries(options.queries, map.air.voxels);
+    AirPathFinder finder(map, options.radius);
+    answer_all(options, queries, true, [&](const AirQuery& query) {
+      return finder.find(centre_of(query.start, map), centre_of(query.goal, map));
+    });
+    return;
+  }
+  const Grid grid = grid_of(map);
+  const std::vector<PathQuery> queries = read_moving_ai_queries(options.queries);
+  check_queries_fit(options, queries, grid, level.format);
+  PathFinder finder(map, options.radius);
+  answer_all(options, queries, map.floors.count > 0, [&](const PathQuery& query) {
+    return finder.find(center_of(query.start, query, grid), center_of(query.goal, query, grid));
+  });
 }
 
 }  // namespace droveway

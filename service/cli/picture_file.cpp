@@ -19,8 +19,7 @@ std::string PictureFile::finish(const World& world) {
   };
   const bool is_density = kind_ == PictureKind::kDensity;
   const Map& map = settings_.map;
-  file_.write((is_density ? draw_density(map, world, density_) : draw_frame(map, world, colour_of)).png());
-  file_.close();
+  file_.finish((is_density ? draw_density(map, world, density_) : draw_frame(map, world, colour_of)).png());
 
   const double seconds = static_cast<double>(world.tick()) / settings_.tick_rate;
   if (!is_density) return fmt::format("the frame at {:.1f} s", seconds);

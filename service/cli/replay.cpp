@@ -24,7 +24,9 @@ struct Outline {
 template <class Visit>
 void read_entries(const std::filesystem::path& file, const Visit& visit) {
   std::ifstream in(file, std::ios::binary);
-  if (!in) throw InputError(Refusal::kInvalidValue, "it cannot be opened");
+  if (!in)
+    throw InputError(Refusal::kInvalidValue,
+                     "it cannot be opened. Give a file from serve's --record-dir or --state-dir");
   JournalReader reader(in);
   for (std::size_t place = 0; const std::optional<v1::JournalEntry> entry = reader.next(); ++place) {
     if (!visit(*entry, place, reader)) return;
@@ -52,7 +54,9 @@ class Rerun {
   void take(const v1::JournalEntry& entry, std::size_t place) {
     if (entry.has_checkpoint() && (!world_ || entry.at_tick() != world_->tick())) {
       world_ = std::make_unique<World>(entry.checkpoint().snapshot(), backend_);
-      if (draws_ && !recorder_) recorder_.emplace(settings_ = world_->settings(), outline_.lasting.size());
+      if (draws_ && !recorder_)
+        recorder_.emplace(settings_ = world_->settings(), outline_.lasting.size(), RecordingLimits{},
+                          outline_.first_tick);
     }
     if (!entry.has_tick()) return;
     CommandBatch batch;
@@ -71,7 +75,10 @@ class Rerun {
   [[nodiscard]] std::uint64_t ticks() const { return ticks_; }
   [[nodiscard]] const std::string& difference() const { return difference_; }
   [[nodiscard]] std::string page(const std::string& title) const {
-    return recorder_ ? replay_page(recorder_->bytes(title, {})) : "";
+    const std::vector<Figure> figures = {{"Ticks", fmt::format("{} to {}", outline_.first_tick, world_->tick())},
+                                         {"State hash", fmt::format("{:016x}", world_->state_hash())},
+                                         {"Hashes", difference_.empty() ? "as recorded" : "not as recorded"}};
+    return recorder_ ? replay_page(recorder_->bytes(title, figures)) : "";
   }
 
  private:
@@ -90,10 +97,7 @@ void replay_file(const ReplayOptions& options) {
   if (!outline.is_comparable) fmt::print(stderr, "It is from another simulation version, so its hashes will differ.\n");
   std::optional<OutputFile> html;
   if (!options.html.empty()) {
-    if (outline.first_tick != 0 || outline.lasting.empty()) {
-      throw InputError(Refusal::kInvalidValue, fmt::format("--html needs ticks from 0 on, and this has {} from tick {}",
-                                                           outline.lasting.size(), outline.first_tick));
-    }
+    if (outline.lasting.empty()) throw InputError(Refusal::kInvalidValue, "it has no tick for --html to show");
     html.emplace(options.html);
   }
   Rerun rerun(outline, choose_backend(options.backend).options, html.has_value());

@@ -50,6 +50,7 @@ void serve(const ServeOptions& options) {
                        {"because", backend.reason.empty() ? "as asked" : backend.reason}});
   std::cout << "listening on " << server.address() << '\n';
   if (!settled.http_listen.empty()) std::cout << "metrics and probes on " << server.http_address() << '\n';
+  if (!settled.viewer.empty()) std::cout << "live view at " << server.viewer_url() << '\n';
   std::cout << std::flush;
 
   int received = 0;

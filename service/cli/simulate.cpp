@@ -1,9 +1,10 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <optional>
 #include <stdexcept>
 
-#include "host/input_error.h"
+#include "host/formats/text_file.h"
 #include "host/world/choose_backend.h"
 #include "service/cli/commands.h"
 #include "service/cli/output_file.h"
@@ -22,12 +23,13 @@ namespace {
 // report is asked for.
 constexpr std::size_t kMostAgentsMeasured = 20000;
 
-World make_world(const SimulateOptions& options, const Scene& scene, const BackendOptions& backend) {
-  try {
-    return {scene.world, backend};
-  } catch (const InputError& error) {
-    throw InputError(error.refusal(), fmt::format("{}: {}", options.scene.string(), error.what()));
-  }
+bool has_heights(const Scene& scene) {
+  const auto spawns_flyers = [](const Command& command) {
+    return std::holds_alternative<Spawn>(command) && std::get<Spawn>(command).flies;
+  };
+  return scene.world.map.floors.count > 0 || std::ranges::any_of(scene.script, [&](const auto& entry) {
+           return std::ranges::any_of(entry.second.commands(), spawns_flyers);
+         });
 }
 
 std::uint32_t ticks_to_run(const SimulateOptions& options, const Scene& scene) {
@@ -45,10 +47,14 @@ std::uint32_t ticks_to_run(const SimulateOptions& options, const Scene& scene) {
 
 void simulate(const SimulateOptions& options) {
   const Scene scene = load_scene(options.scene);
-  check_outputs_are_separate({options.scene, scene.map_file},
-                             {options.trajectory, options.report, options.html, options.png});
+  for (const std::string& warning : scene.map_warnings) {
+    fmt::print(stderr, "{}: {}\n", scene.map_files.front().string(), warning);
+  }
+  std::vector<std::filesystem::path> inputs = scene.map_files;
+  inputs.push_back(options.scene);
+  check_outputs_are_separate(inputs, {options.trajectory, options.report, options.html, options.png});
   const ChosenBackend backend = choose_backend(options.backend);
-  World world = make_world(options, scene, backend.options);
+  World world = blaming(options.scene, 0, [&] { return World(scene.world, backend.options); });
   const std::uint32_t ticks = ticks_to_run(options, scene);
 
   // Opened once the input is known to be good, and before a long run that a bad path would waste.
@@ -58,7 +64,7 @@ void simulate(const SimulateOptions& options) {
   std::optional<PictureFile> picture;
   std::optional<Recorder> recorder;
   std::optional<QualityMeter> meter(std::in_place, scene.world.tick_rate);
-  if (!options.trajectory.empty()) trajectory.emplace(options.trajectory);
+  if (!options.trajectory.empty()) trajectory.emplace(options.trajectory, has_heights(scene));
   if (!options.report.empty()) report_file.emplace(options.report);
   if (!options.png.empty()) picture.emplace(options.png, options.png_kind, scene.world);
   if (!options.html.empty()) {
@@ -89,14 +95,9 @@ void simulate(const SimulateOptions& options) {
   if (meter) report.quality = meter->quality();
 
   if (trajectory) trajectory->close();
-  if (report_file) {
-    report_file->write(as_json(report));
-    report_file->close();
-  }
-  if (html_file) {
-    html_file->write(replay_page(recorder->bytes(options.scene.stem().string(), quality_figures(report))));
-    html_file->close();
-  }
+  if (report_file) report_file->finish(as_json(report));
+  if (html_file)
+    html_file->finish(replay_page(recorder->bytes(options.scene.stem().string(), quality_figures(report))));
   if (picture) fmt::print("picture        {}\n", picture->finish(world));
   fmt::print("{}", as_text(report));
 }

@@ -52,11 +52,6 @@ void print_now(const std::string& text) {
   std::fflush(stdout);
 }
 
-void finish(std::optional<OutputFile>& file, const std::string& contents) {
-  file->write(contents);
-  file->close();
-}
-
 }  // namespace
 
 void run_stress(const StressOptions& options) {
@@ -100,8 +95,8 @@ void run_stress(const StressOptions& options) {
   }
 
   for (const auto& [agents, run] : runs) report.runs.push_back(run);
-  if (report_file) finish(report_file, as_json(report));
-  if (plot_file) finish(plot_file, stress_plot(report));
+  if (report_file) report_file->finish(as_json(report));
+  if (plot_file) plot_file->finish(stress_plot(report));
 }
 
 }  // namespace droveway

@@ -10,13 +10,14 @@ namespace droveway {
 // A CSV file with a row per agent per tick. Floats have the fewest digits that read back to the same bits.
 class Trajectory {
  public:
-  explicit Trajectory(const std::filesystem::path& file);
+  Trajectory(const std::filesystem::path& file, bool with_z);
 
   void add_tick(const World& world);
   void close() { file_.close(); }
 
  private:
   OutputFile file_;
+  bool with_z_;
   AgentColumns agents_;
 };
 

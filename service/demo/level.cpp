@@ -19,7 +19,7 @@ constexpr std::array<Rectangle, 3> kWalls = {{{.west = 36, .south = 0, .east = 3
 constexpr std::uint64_t kDoorId = 100;
 constexpr std::uint64_t kFirstCrowdId = 1000;
 
-void set(v1::Vec2& point, float x, float y) {
+void set(v1::Vec3& point, float x, float y) {
   point.set_x(x);
   point.set_y(y);
 }

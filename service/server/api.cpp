@@ -7,12 +7,12 @@
 #include <future>
 
 #include "service/server/info.h"
-#include "service/server/questions.h"
 #include "service/wire/call_limits.h"
 #include "service/wire/chunks.h"
 #include "service/wire/decode.h"
 #include "service/wire/encode_frame.h"
 #include "service/wire/parse_request.h"
+#include "service/wire/questions.h"
 
 namespace droveway {
 namespace {

@@ -5,6 +5,15 @@
 #include "service/wire/call_limits.h"
 
 namespace droveway {
+namespace {
+
+std::size_t count_of(const EventList& events) {
+  std::size_t count = 0;
+  for (const auto& batch : events) count += batch->events.size();
+  return count;
+}
+
+}  // namespace
 
 Audience::Seat::Seat(Audience& audience) : audience_(audience), share_(audience.seat_quota_, 1) {
   const std::scoped_lock lock(audience.mutex_);
@@ -26,12 +35,16 @@ std::optional<Audience::News> Audience::Seat::wait(std::chrono::milliseconds pat
 }
 
 void Audience::publish(const std::shared_ptr<const WorldState>& state, const EventList& events) {
-  std::size_t count = 0;
-  for (const auto& batch : events) count += batch->events.size();
+  const std::size_t count = count_of(events);
   {
     const std::scoped_lock lock(mutex_);
+    const bool is_rewound = state->tick < latest_->tick;
     latest_ = state;
     for (Seat* const seat : seats_) {
+      if (is_rewound) {
+        std::erase_if(seat->news_.events, [&](const auto& batch) { return batch->tick > state->tick; });
+        seat->backlog_ = count_of(seat->news_.events);
+      }
       // One step's events are always kept whole, however many they are.
       if (count > 0 && seat->backlog_ > 0 && seat->backlog_ + count > limits::kObserverBacklog) {
         seat->news_ = {.fell_behind = true};

@@ -47,6 +47,7 @@ class Audience {
 
   explicit Audience(std::uint64_t most_seats) : seat_quota_("observers of one world", most_seats) {}
 
+  // If the tick goes back, the unread events of the ticks that were undone are dropped.
   void publish(const std::shared_ptr<const WorldState>& state, const EventList& events);
   void close(const CallError& reason);
 

@@ -5,7 +5,7 @@
 #include <new>
 
 #include "host/input_error.h"
-#include "service/server/log.h"
+#include "service/log.h"
 #include "service/store/file.h"
 
 namespace droveway {

@@ -2,10 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "host/checks.h"
 #include "host/ground/outline.h"
+#include "host/limits.h"
+#include "service/log.h"
 #include "service/server/hosted_world.h"
-#include "service/server/log.h"
+#include "service/wire/call_limits.h"
 #include "service/wire/decode.h"
 
 namespace droveway {
@@ -14,7 +18,8 @@ namespace {
 std::uint64_t cells_of(const Map& map) {
   check_map("world.map", map);
   const Grid grid = grid_of(map);
-  return static_cast<std::uint64_t>(grid.columns) * grid.rows;
+  return static_cast<std::uint64_t>(grid.columns) * grid.rows * grid.floors +
+         map.air.voxels.solid.size() / limits::kVoxelsPerCell;
 }
 
 }  // namespace
@@ -44,8 +49,10 @@ void HostedWorld::recover() {
   const auto load = [&] {
     History::Stored stored = history_.read_journal();
     restore(stored.entries.front().checkpoint().snapshot());
+    std::size_t calls_left = std::ranges::count_if(stored.entries, ends_a_call);
     for (const v1::JournalEntry& entry : stored.entries) {
-      if (entry.has_tick()) replay(entry, turn);
+      if (entry.has_tick()) replay(entry, calls_left <= limits::kRepliesKept, turn);
+      if (ends_a_call(entry)) --calls_left;
       if (stored.is_comparable) check_replayed(*world_, entry);
     }
     if (stored.is_comparable) {
@@ -75,17 +82,17 @@ void HostedWorld::recover() {
 }
 
 // As it first ran, so that the last replies are there again for a writer that never got them.
-void HostedWorld::replay(const v1::JournalEntry& entry, const Scheduler::Turn& turn) {
+void HostedWorld::replay(const v1::JournalEntry& entry, bool keeps_reply, const Scheduler::Turn& turn) {
   const v1::JournalEntry::Call& call = entry.tick().call();
   const bool is_first = world_->tick() == call.tick();
   std::vector<CommandResult> results = step_world(entry.tick().commands(), turn);
   unpublished_events_.clear();
-  if (!entry.tick().has_call()) {
+  if (!entry.tick().has_call() || (ends_a_call(entry) && !keeps_reply)) {
     forget_replies();
     return;
   }
   if (is_first || !unfinished_) unfinished_ = {{call.tick(), call.fingerprint()}, std::move(results)};
-  if (world_->tick() != call.tick() + call.ticks()) return;
+  if (!ends_a_call(entry)) return;
   writer_view_ = {};
   answer(decode_view(call.view()));
 }

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "service/server/log.h"
+#include "service/log.h"
 #include "service/wire/call_limits.h"
 #include "service/wire/decode.h"
 
@@ -143,7 +143,7 @@ void HostedWorld::run(const StepCall& call, const v1::StepRequest& request, cons
 std::vector<CommandResult> HostedWorld::step_freely(const WireCommands& commands, std::uint64_t sequence) {
   v1::JournalEntry::Tick tick;
   *tick.mutable_commands() = commands;
-  Writer next = writer();
+  WriterState next = writer();
   next.set_sequence(sequence);
   history_.mend();
   std::vector<CommandResult> results = advance(std::move(tick), next, Scheduler::Turn(hosting_.scheduler, account_));
@@ -161,7 +161,7 @@ void HostedWorld::forget_replies() {
   unanswered_events_.clear();
 }
 
-std::vector<CommandResult> HostedWorld::advance(v1::JournalEntry::Tick tick, const Writer& writer,
+std::vector<CommandResult> HostedWorld::advance(v1::JournalEntry::Tick tick, const WriterState& writer,
                                                 const Scheduler::Turn& turn) {
   try {
     std::vector<CommandResult> results;
@@ -183,6 +183,7 @@ std::vector<CommandResult> HostedWorld::step_world(const WireCommands& commands,
     unanswered_events_.push_back(unpublished_events_.back());
   }
   agents_.resize(world_->agent_count());
+  stage_times_ = step.stage_times;
   hosting_.metrics.count_tick(step.stage_times, turn.waited_seconds());
   return batch.all_results(step.results);
 }
@@ -193,6 +194,7 @@ void HostedWorld::publish() {
     const std::shared_ptr<WorldState> state = spare_state_->lend();
     state->tick = world_->tick();
     state->state_hash = world_->state_hash();
+    state->stage_times = stage_times_;
     state->map_revision = world_->map_revision();
     despite_gpu_failure([&] { world_->read_agents(state->agents); });
     state_ = state;
@@ -230,13 +232,13 @@ void HostedWorld::ask(const CheckWanted& check_wanted, const std::function<void(
 
 void HostedWorld::set_free_running(bool free_running) {
   if (free_running == writer().free_running()) return;
-  Writer next = writer();
+  WriterState next = writer();
   next.set_free_running(free_running);
   history_.set_writer(next);
 }
 
 void HostedWorld::set_epoch(std::uint64_t epoch) {
-  Writer next = writer();
+  WriterState next = writer();
   next.set_epoch(epoch);
   next.clear_sequence();
   history_.set_writer(next);

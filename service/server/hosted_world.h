@@ -62,7 +62,7 @@ class HostedWorld {
   void check_whole() const;
 
   [[nodiscard]] std::uint64_t epoch() const { return history_.writer().epoch(); }
-  [[nodiscard]] const Writer& writer() const { return history_.writer(); }
+  [[nodiscard]] const WriterState& writer() const { return history_.writer(); }
   [[nodiscard]] const World& world() const { return *world_; }
 
  private:
@@ -82,7 +82,8 @@ class HostedWorld {
   class SpareState;
 
   // Every tick comes through here, before anyone is told of it.
-  std::vector<CommandResult> advance(v1::JournalEntry::Tick tick, const Writer& writer, const Scheduler::Turn& turn);
+  std::vector<CommandResult> advance(v1::JournalEntry::Tick tick, const WriterState& writer,
+                                     const Scheduler::Turn& turn);
   std::vector<CommandResult> step_world(const WireCommands& commands, const Scheduler::Turn& turn);
   std::shared_ptr<const Frame> answer(const View& view);
   // The writer has to start afresh.
@@ -96,7 +97,7 @@ class HostedWorld {
   void begin(const Origin& origin);
   void restore(std::string_view snapshot);
   void recover();
-  void replay(const v1::JournalEntry& entry, const Scheduler::Turn& turn);
+  void replay(const v1::JournalEntry& entry, bool keeps_reply, const Scheduler::Turn& turn);
   // Stores the ticks so far, or else undoes them.
   void commit();
   void keep_history();
@@ -123,6 +124,7 @@ class HostedWorld {
   ViewFilter writer_view_;
   EventList unanswered_events_;
   EventList unpublished_events_;
+  std::vector<StageTime> stage_times_;
   std::shared_ptr<const WorldState> state_;  // as last published
   std::shared_ptr<SpareState> spare_state_;
 };

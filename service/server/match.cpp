@@ -22,7 +22,7 @@ Match::Match(const std::string& id, Origin origin, Hosting& hosting)
       first_tick_(hosted_->world().tick()),
       inbox_(hosted_->writer().sequence()),
       period_(std::chrono::duration_cast<Clock::duration>(
-          std::chrono::duration<double>(1.0 / hosted_->world().settings().tick_rate))) {
+          std::chrono::duration<double>(1.0 / hosted_->world().tick_rate()))) {
   const std::scoped_lock lock(mutex_);
   if (hosted_->writer().free_running()) start_clock();
 }

@@ -53,8 +53,8 @@ class Match {
   Audience audience_;
 
   FairMutex mutex_;
-  std::optional<HostedWorld> hosted_;  // until it is closed
-  std::optional<CallError> gone_;      // why it is, from then on
+  std::optional<HostedWorld> hosted_;  // until it is closed or halted
+  std::optional<CallError> gone_;      // why it has gone, from then on
   std::string backend_name_;
   std::uint64_t first_tick_;
   Inbox inbox_;

@@ -32,6 +32,7 @@ struct ServerOptions {
   std::string listen = "127.0.0.1:7411";  // port 0 takes any free one
   BackendOptions backend;                 // `kind` must be settled; see choose_backend
   std::string http_listen;                // for metrics and probes; empty for none
+  std::string viewer;                     // where to serve the live view; empty for nowhere
   TlsFiles tls;
   std::filesystem::path tokens;  // empty lets anyone do anything
   bool allow_open = false;       // to listen beyond loopback with neither TLS nor tokens

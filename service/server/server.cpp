@@ -9,12 +9,17 @@
 #include <grpcpp/support/method_handler.h>
 #include <grpcpp/support/sync_stream.h>
 
+#ifdef __SANITIZE_THREAD__
+#include <sanitizer/tsan_interface.h>
+#endif
+
 #include <chrono>
 #include <deque>
 
+#include "service/log.h"
 #include "service/server/address.h"
 #include "service/server/api.h"
-#include "service/server/log.h"
+#include "service/server/live_view.h"
 #include "service/server/status_server.h"
 #include "service/server/tls.h"
 #include "service/wire/call_limits.h"
@@ -32,15 +37,29 @@ const google::protobuf::ServiceDescriptor& crowd_service() {
   return *v1::StepRequest::descriptor()->file()->FindServiceByName("CrowdService");
 }
 
+// gRPC passes things between its threads under locks that TSan cannot see. These show it, and otherwise do nothing.
+#ifdef __SANITIZE_THREAD__
+void note_given(void* thing) { __tsan_release(thing); }
+void note_taken(void* thing) { __tsan_acquire(thing); }
+#else
+void note_given(void* /*thing*/) {}
+void note_taken(void* /*thing*/) {}
+#endif
+
 // Points into the payload, and keeps it until gRPC has sent the last piece.
 grpc::ByteBuffer bytes_of(const Payload& payload) {
   using Owner = std::shared_ptr<const void>;
-  const auto release = [](void* owner) { delete static_cast<Owner*>(owner); };
+  const auto release = [](void* owner) {
+    note_taken(owner);
+    delete static_cast<Owner*>(owner);
+  };
   std::vector<grpc::Slice> slices;
   slices.reserve(payload.pieces.size());
   for (const std::string_view piece : payload.pieces) {
     if (piece.empty()) continue;
-    slices.emplace_back(const_cast<char*>(piece.data()), piece.size(), release, new Owner(payload.owner));
+    auto* const owner = new Owner(payload.owner);
+    note_given(owner);
+    slices.emplace_back(const_cast<char*>(piece.data()), piece.size(), release, owner);
   }
   return {slices.data(), slices.size()};
 }
@@ -162,6 +181,7 @@ struct Server::Parts {
   Api api;
   CrowdService service;
   std::optional<StatusServer> status;
+  std::optional<LiveView> viewer;
   std::unique_ptr<grpc::Server> server;
   std::string address;
 };
@@ -169,6 +189,7 @@ struct Server::Parts {
 Server::Server(const ServerOptions& options) {
   Address address(options.listen);
   check_exposure(address, options);
+  if (!options.viewer.empty()) check_exposure(Address(options.viewer), options);
   const std::shared_ptr<grpc::ServerCredentials> credentials = credentials_for(options.tls);
   parts_ = std::make_unique<Parts>(options);
   grpc::EnableDefaultHealthCheckService(true);
@@ -188,6 +209,7 @@ Server::Server(const ServerOptions& options) {
   address.port = static_cast<std::uint16_t>(port);
   parts_->address = address.text();
 
+  if (!options.viewer.empty()) parts_->viewer.emplace(options.viewer, parts_->api);
   if (options.http_listen.empty()) return;
   Api& api = parts_->api;
   parts_->status.emplace(
@@ -214,6 +236,8 @@ void Server::begin_drain() {
 void Server::reload_tokens() { parts_->api.tokens.reload(); }
 
 const std::string& Server::address() const { return parts_->address; }
+
+std::string Server::viewer_url() const { return parts_->viewer ? parts_->viewer->url() : ""; }
 
 std::string Server::http_address() const { return parts_->status ? parts_->status->address() : ""; }
 

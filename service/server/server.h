@@ -26,6 +26,8 @@ class Server {
   [[nodiscard]] const std::string& address() const;
   // The same for metrics and probes, or empty.
   [[nodiscard]] std::string http_address() const;
+  // Of the live view, or empty.
+  [[nodiscard]] std::string viewer_url() const;
 
  private:
   struct Parts;

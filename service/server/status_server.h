@@ -6,6 +6,8 @@
 
 namespace droveway {
 
+class HttpServer;
+
 // Serves /metrics, /livez and /readyz over HTTP on its own threads, for as long as it lives.
 class StatusServer {
  public:
@@ -20,8 +22,7 @@ class StatusServer {
   [[nodiscard]] const std::string& address() const { return address_; }
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<HttpServer> http_;
   std::string address_;
 };
 

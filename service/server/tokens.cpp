@@ -6,9 +6,9 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "host/formats/text_file.h"
 #include "host/input_error.h"
 #include "service/server/errors.h"
 
@@ -49,9 +49,19 @@ void Tokens::reload() {
   const auto require = [&](bool holds, std::string_view problem) {
     if (!holds) throw InputError(Refusal::kInvalidValue, fmt::format("{}: {}", file_.string(), problem));
   };
-  std::ifstream stream(file_);
-  require(stream.good() && !std::filesystem::is_directory(file_), "the tokens cannot be read");
-  json entries = json::parse(stream, nullptr, false);  // the parser's own error would quote the file
+  const std::string text = read_text_file(file_);
+  json entries;
+  try {
+    entries = json::parse(text);
+  } catch (const json::parse_error& error) {  // its own message would quote the file
+    const auto line = 1 + std::ranges::count(std::string_view(text).substr(0, error.byte - 1), '\n');
+    require(
+        false,
+        fmt::format("this is not a JSON list of tokens: {}",
+                    text.empty()
+                        ? "it is empty"
+                        : fmt::format("line {} is wrong. JSON has no comments, and no comma before a ] or }}", line)));
+  }
   require(entries.is_array(), "this is not a JSON list of tokens");
 
   for (json& entry : entries) {

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "host/snapshot/envelope.h"
-#include "service/server/log.h"
+#include "service/log.h"
 #include "service/wire/call_limits.h"
 #include "service/wire/decode.h"
 
@@ -59,14 +59,18 @@ Worlds::Worlds(Hosting& hosting) : hosting_(hosting) {
     hand_over_ = repeat(kHandOverSeconds, "worlds could not be handed over", [this, &folder] { hand_over(folder); });
   }
   if (const double idle = hosting.options.quotas.idle_seconds; idle > 0) {
-    expiry_ = repeat(std::clamp(idle / 4, 0.01, 1.0), "idle worlds could not be deleted",
+    expiry_ = repeat(std::clamp(idle / 4, 0.01, 1.0), "idle worlds could not be expired",
                      [this] { expire_idle(Clock::now()); });
   }
 }
 
 v1::CreateWorldResponse Worlds::create(const std::string& id, const v1::World& world) {
   check_world_id(id);
-  return created(*host(id, {.settings = decode_world(world)}));
+  // A small mesh can make a large map, so its cells are counted while it is decoded too.
+  Quota::Share cells(hosting_.map_cells, 0);
+  WorldSettings settings = decode_world(world, [&](std::int64_t count) { cells.resize(count); });
+  cells.resize(0);
+  return created(*host(id, {.settings = std::move(settings)}));
 }
 
 v1::RestoreWorldResponse Worlds::restore(const std::string& id, std::string snapshot) {
@@ -181,25 +185,28 @@ void Worlds::expire_idle(Clock::time_point now) {
     }
   }
   for (const auto& [id, match] : idle) {
-    try {
+    if (!state_dir_) {
       discard(id, *match, {}, "idle");
-    } catch (const std::exception& error) {  // its journal stays, and a later call loads it
-      log_error("an idle world could not be deleted", {{"world", id}, {"error", error.what()}});
-      match->halt(moving_world(id));
-      forget(id, *match);
+      continue;
     }
+    match->halt(moving_world(id));
+    forget(id, *match);
+    malloc_trim(0);
+    log_info("unloaded world", {{"world", id}, {"cause", "idle"}});
   }
 }
 
 void Worlds::halt() {
-  std::vector<std::shared_ptr<Match>> matches;
-  {
-    const std::scoped_lock lock(mutex_);
-    for (const auto& [id, entry] : table_) {
-      if (entry.match) matches.push_back(entry.match);
-    }
+  for (const auto& [id, match] : loaded()) match->halt(draining());
+}
+
+std::vector<std::pair<std::string, std::shared_ptr<Match>>> Worlds::loaded() {
+  std::vector<std::pair<std::string, std::shared_ptr<Match>>> all;
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [id, entry] : table_) {
+    if (entry.match) all.emplace_back(id, entry.match);
   }
-  for (const auto& match : matches) match->halt(draining());
+  return all;
 }
 
 // It waits for no tick, and keeps no world from being idle.

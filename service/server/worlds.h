@@ -29,11 +29,14 @@ class Worlds {
   std::shared_ptr<Match> find(const std::string& id);
   void remove(const std::string& id, std::optional<std::uint64_t> epoch);
 
-  // Deletes the worlds that have been idle for too long by then. A thread calls it, unless expiry is off.
+  // Unloads the worlds that have been idle for too long by then, or with no state folder deletes them. A thread calls
+  // it, unless expiry is off.
   void expire_idle(Clock::time_point now);
   // See Match::halt.
   void halt();
   Census census();
+  // Those in memory, by id. This does not count as using them.
+  std::vector<std::pair<std::string, std::shared_ptr<Match>>> loaded();
 
  private:
   struct Entry {
@@ -50,15 +53,15 @@ class Worlds {
   // Lets go of those that another server waits for.
   void hand_over(const StateDir& folder);
   void forget(const std::string& id, const Match& match);
-  // Every world is deleted here.
+  // Deletes a world that is loaded.
   void discard(const std::string& id, Match& match, std::optional<std::uint64_t> epoch, std::string_view cause);
 
   Hosting& hosting_;
   std::optional<StateDir> state_dir_;
   std::mutex mutex_;  // guards the table, and is never held while a world is made, stepped or freed
   std::map<std::string, Entry> table_;
-  std::list<std::future<void>>
-      halting_;  // one for each world that is being handed over, as each waits for its own call
+  // One for each world that is being handed over, as each waits for its own call.
+  std::list<std::future<void>> halting_;
   std::jthread expiry_;
   std::jthread hand_over_;
 };

@@ -6,7 +6,8 @@
 #include <fstream>
 #include <ranges>
 
-#include "service/server/log.h"
+#include "host/snapshot/envelope.h"
+#include "service/log.h"
 #include "service/store/journal_format.h"
 #include "service/wire/call_limits.h"
 #include "service/wire/decode.h"
@@ -14,9 +15,10 @@
 namespace droveway {
 namespace {
 
-bool ends_a_call(const v1::JournalEntry& entry) {
-  const v1::JournalEntry::Call& call = entry.tick().call();
-  return entry.has_tick() && (!entry.tick().has_call() || entry.at_tick() == call.tick() + call.ticks());
+void replay_tick(World& world, const v1::JournalEntry::Tick& tick) {
+  CommandBatch batch;
+  decode_commands(tick.commands(), batch);
+  world.step(batch.commands());
 }
 
 // The latest checkpoint that this many calls and ticks follow, or else the first.
@@ -32,10 +34,9 @@ History::Entries::iterator checkpoint_before(History::Entries& entries, std::siz
 
 }  // namespace
 
-const StepResult& replay_tick(World& world, const v1::JournalEntry::Tick& tick) {
-  CommandBatch batch;
-  decode_commands(tick.commands(), batch);
-  return world.step(batch.commands());
+bool ends_a_call(const v1::JournalEntry& entry) {
+  const v1::JournalEntry::Call& call = entry.tick().call();
+  return entry.has_tick() && (!entry.tick().has_call() || entry.at_tick() == call.tick() + call.ticks());
 }
 
 void check_replayed(const World& world, const v1::JournalEntry& entry) {
@@ -63,7 +64,7 @@ History::Stored History::read_journal() const {
   return stored;
 }
 
-v1::JournalEntry History::checkpoint_of(std::string snapshot, std::uint64_t tick, const Writer& writer) const {
+v1::JournalEntry History::checkpoint_of(std::string snapshot, std::uint64_t tick, const WriterState& writer) const {
   v1::JournalEntry entry;
   entry.set_at_tick(tick);
   *entry.mutable_writer() = writer;
@@ -72,7 +73,7 @@ v1::JournalEntry History::checkpoint_of(std::string snapshot, std::uint64_t tick
   return entry;
 }
 
-void History::begin(const World& world, const Writer& writer) {
+void History::begin(const World& world, const WriterState& writer) {
   resume({checkpoint_of(world.save(), world.tick(), writer)}, world);
 }
 
@@ -95,16 +96,19 @@ void History::resume(Entries entries, const World& world) {
 
 void History::store_whole(const Entries& entries) {
   if (!journal_) return;
+  draft_.reset();
   std::string bytes = journal_header(kSimulationVersion);
   for (const v1::JournalEntry& entry : entries) append_record(entry, bytes);
-  journal_->replace(bytes);
+  journal_->replace(nullptr, bytes);
 }
 
 void History::mend() {
-  if (journal_ && !journal_->can_append()) store_whole(entries_);
+  if (!journal_ || journal_->can_append()) return;
+  finish_packing();
+  store_whole(entries_);
 }
 
-void History::add_tick(v1::JournalEntry::Tick tick, const Writer& writer) {
+void History::add_tick(v1::JournalEntry::Tick tick, const WriterState& writer) {
   v1::JournalEntry entry;
   entry.set_at_tick(last_tick() + 1);
   *entry.mutable_writer() = writer;
@@ -116,6 +120,7 @@ void History::add_tick(v1::JournalEntry::Tick tick, const Writer& writer) {
 }
 
 void History::commit() {
+  if (journal_ && !journal_->can_append()) finish_packing();
   const auto first = entries_.end() - static_cast<std::ptrdiff_t>(std::exchange(uncommitted_, 0));
   const std::ranges::subrange added(first, entries_.end());
   if (journal_ && !added.empty()) {
@@ -137,7 +142,7 @@ void History::commit() {
   }
 }
 
-void History::set_writer(const Writer& writer) {
+void History::set_writer(const WriterState& writer) {
   v1::JournalEntry entry;
   entry.set_at_tick(last_tick());
   *entry.mutable_writer() = writer;
@@ -155,20 +160,57 @@ bool History::is_checkpoint_due() const {
 
 // It reaches the journal when trim makes it the first entry.
 void History::add_checkpoint(const World& world) {
+  finish_packing();
+  draft_.reset();
   checkpoint_tick_ = last_tick();  // first, so that a world too large to save is not tried on every tick
   bytes_since_checkpoint_ = 0;
-  entries_.push_back(checkpoint_of(world.save(), last_tick(), writer()));
+  auto packing = std::async(std::launch::async, &History::pack, this, world.archive(), last_tick(), writer());
+  entries_.push_back(checkpoint_of("", last_tick(), writer()));
+  packing_ = std::move(packing);
   has_spare_checkpoint_ = true;
 }
 
+History::Packed History::pack(std::string archive, std::uint64_t tick, const WriterState& writer) const {
+  Packed packed{checkpoint_of(seal_snapshot(std::exchange(archive, {}), kSimulationVersion), tick, writer)};
+  // With checkpoints this close, the next would come before the journal could start at this one.
+  if (!journal_ || options_.checkpoint_ticks <= limits::kRewindTicks) return packed;
+  try {
+    std::string bytes = journal_header(kSimulationVersion);
+    append_record(packed.checkpoint, bytes);
+    packed.draft = journal_->draft(bytes);
+  } catch (const StorageError& error) {  // trim tries again
+    log_warning("a checkpoint was not stored", {{"world", world_id_}, {"error", error.what()}});
+  }
+  return packed;
+}
+
+void History::finish_packing() {
+  if (!packing_.valid()) return;
+  const auto entry = checkpoint_before(entries_, 0, 0);
+  try {
+    Packed packed = packing_.get();
+    *entry = std::move(packed.checkpoint);
+    draft_ = std::move(packed.draft);
+  } catch (const std::exception& error) {  // the older checkpoint still serves
+    entries_.erase(entry);
+    log_error("a checkpoint was not taken", {{"world", world_id_}, {"error", error.what()}});
+  }
+}
+
 void History::trim() {
-  if (!has_spare_checkpoint_) return;
-  const auto first = checkpoint_before(entries_, limits::kRepliesKept, limits::kRewindTicks);
-  if (first == entries_.begin()) return;
-  entries_.erase(entries_.begin(), first);
+  const auto new_first = [this] { return checkpoint_before(entries_, limits::kRepliesKept, limits::kRewindTicks); };
+  if (!has_spare_checkpoint_ || new_first() == entries_.begin()) return;
+  finish_packing();
+  entries_.erase(entries_.begin(), new_first());
   has_spare_checkpoint_ = checkpoint_before(entries_, 0, 0) != entries_.begin();
   try {
-    store_whole(entries_);
+    if (draft_ && first_tick() == checkpoint_tick_) {
+      std::string bytes;
+      for (auto entry = entries_.begin() + 1; entry != entries_.end(); ++entry) append_record(*entry, bytes);
+      journal_->replace(std::move(draft_), bytes);
+    } else {
+      store_whole(entries_);
+    }
   } catch (const StorageError& error) {  // the old journal leads to the same world
     log_warning("a checkpoint was not stored", {{"world", world_id_}, {"error", error.what()}});
   }
@@ -176,12 +218,14 @@ void History::trim() {
 
 void History::end(const World& world) {
   if (!journal_ || is_ended_) return;
+  finish_packing();
   entries_.push_back(checkpoint_of(world.save(), world.tick(), writer()));
   ++uncommitted_;
   commit();
 }
 
 void History::rewind(const World& world) {
+  finish_packing();
   Entries kept(entries_.begin(), std::ranges::upper_bound(entries_, world.tick(), {}, &v1::JournalEntry::at_tick));
   *kept.back().mutable_writer() = writer();
   // So that a restart forgets the replies, as the rewind has.
@@ -191,10 +235,12 @@ void History::rewind(const World& world) {
 }
 
 void History::remove_journal() {
+  finish_packing();
   if (journal_) journal_->remove();
 }
 
-std::unique_ptr<World> History::rebuild(std::uint64_t tick, const BackendOptions& backend) const {
+std::unique_ptr<World> History::rebuild(std::uint64_t tick, const BackendOptions& backend) {
+  finish_packing();
   const auto end = std::ranges::upper_bound(entries_, tick, {}, &v1::JournalEntry::at_tick);
   auto entry = end - 1;
   while (!entry->has_checkpoint()) --entry;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <future>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,7 +13,7 @@
 
 namespace droveway {
 
-using Writer = v1::JournalEntry::Writer;
+using WriterState = v1::JournalEntry::Writer;
 
 // A world's recent past: a checkpoint and the ticks since, from which it can be made again. A journal, if it has one,
 // mirrors that on disk. Not thread safe. A call that throws StorageError has kept nothing new.
@@ -31,24 +32,25 @@ class History {
   [[nodiscard]] Stored read_journal() const;
 
   // Call one of these first. The second goes on from entries that have just been replayed, and led to this world.
-  void begin(const World& world, const Writer& writer);
+  void begin(const World& world, const WriterState& writer);
   void resume(Entries entries, const World& world);
 
   [[nodiscard]] bool has_begun() const { return !entries_.empty(); }
   // As of the last entry, committed or not.
-  [[nodiscard]] const Writer& writer() const { return entries_.back().writer(); }
+  [[nodiscard]] const WriterState& writer() const { return entries_.back().writer(); }
   [[nodiscard]] std::uint64_t last_tick() const { return entries_.back().at_tick(); }
   [[nodiscard]] std::uint64_t first_tick() const { return entries_.front().at_tick(); }
 
   // Before a tick. It throws while the disk is still failing, which spares stepping the world only to undo that.
   void mend();
-  void add_tick(v1::JournalEntry::Tick tick, const Writer& writer);
+  void add_tick(v1::JournalEntry::Tick tick, const WriterState& writer);
   // Stores the ticks that have been added, or else drops them.
   void commit();
-  void set_writer(const Writer& writer);
+  void set_writer(const WriterState& writer);
 
   // These are for between calls, with all committed.
   [[nodiscard]] bool is_checkpoint_due() const;
+  // It only copies the world. Another thread compresses that, and writes it to the disk.
   void add_checkpoint(const World& world);
   // Drops what neither a retry nor a rewind can need. It throws nothing.
   void trim();
@@ -59,10 +61,20 @@ class History {
   void remove_journal();
 
   // The world at a tick from first_tick to last_tick.
-  [[nodiscard]] std::unique_ptr<World> rebuild(std::uint64_t tick, const BackendOptions& backend) const;
+  [[nodiscard]] std::unique_ptr<World> rebuild(std::uint64_t tick, const BackendOptions& backend);
 
  private:
-  [[nodiscard]] v1::JournalEntry checkpoint_of(std::string snapshot, std::uint64_t tick, const Writer& writer) const;
+  struct Packed {
+    v1::JournalEntry checkpoint;
+    std::unique_ptr<Draft> draft;  // of a journal that starts with it; may be null
+  };
+
+  // On its own thread.
+  [[nodiscard]] Packed pack(std::string archive, std::uint64_t tick, const WriterState& writer) const;
+  // Waits for `pack`, and fills in the checkpoint's entry, or else drops it. Call it before a snapshot is read.
+  void finish_packing();
+  [[nodiscard]] v1::JournalEntry checkpoint_of(std::string snapshot, std::uint64_t tick,
+                                               const WriterState& writer) const;
   void store_whole(const Entries& entries);
 
   std::string world_id_;
@@ -75,10 +87,12 @@ class History {
   std::size_t bytes_since_checkpoint_ = 0;
   bool is_ended_ = false;  // the journal has a checkpoint of the last tick
   bool has_spare_checkpoint_ = false;
+  std::unique_ptr<Draft> draft_;  // holds the checkpoint of checkpoint_tick_
+  std::future<Packed> packing_;   // last, as it waits for a thread that reads the others
 };
 
-// Steps the world by a stored tick.
-const StepResult& replay_tick(World& world, const v1::JournalEntry::Tick& tick);
+// Whether it is the last tick of a Step, or a free-running tick.
+bool ends_a_call(const v1::JournalEntry& entry);
 // Throws InputError unless the world has the tick and hash that an entry gives it.
 void check_replayed(const World& world, const v1::JournalEntry& entry);
 

@@ -6,7 +6,7 @@
 #include <chrono>
 
 #include "host/world/world.h"
-#include "service/server/log.h"
+#include "service/log.h"
 #include "service/store/journal_format.h"
 #include "service/store/state_dir.h"
 

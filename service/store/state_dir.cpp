@@ -39,6 +39,22 @@ std::string file_stem_of(const std::string& world_id) {
   return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
+// Always a new file, since a server that has lost the world may still have the old one open.
+Draft::Draft(fs::path path) : path_(std::move(path)) {
+  try_to_remove(path_);
+  file_ = std::make_unique<File>(path_, O_WRONLY | O_EXCL);
+}
+
+Draft::~Draft() {
+  if (file_ && file_->has_its_name()) try_to_remove(path_);
+}
+
+void Draft::add(std::string_view bytes) {
+  file_->write(bytes);
+  file_->sync();
+  size_ += bytes.size();
+}
+
 // Whoever waits on this lock finds that it has lost its name, and makes a new one.
 Journal::~Journal() {
   if (lock_->has_its_name()) try_to_remove(with_extension(path_, ".lock"));
@@ -53,24 +69,26 @@ void Journal::check_still_owned() const {
   throw StorageError(fmt::format("{} has been removed, or taken by another server", path_.filename().string()));
 }
 
-void Journal::replace(std::string_view bytes) {
+std::unique_ptr<Draft> Journal::draft(std::string_view bytes) const {
   check_still_owned();
-  const fs::path draft = with_extension(path_, ".draft");
-  std::unique_ptr<File> next;
-  try {
-    next = std::make_unique<File>(draft, O_WRONLY | O_TRUNC);
-    next->write(bytes);
-    next->sync();
-    check_still_owned();
-  } catch (const StorageError&) {
-    try_to_remove(draft);
-    throw;
+  auto next = std::make_unique<Draft>(with_extension(path_, ".draft"));
+  next->add(bytes);
+  return next;
+}
+
+void Journal::replace(std::unique_ptr<Draft> start, std::string_view bytes) {
+  if (start) {
+    start->add(bytes);
+  } else {
+    start = draft(bytes);
   }
+  check_still_owned();
+  if (!start->file_->has_its_name()) throw StorageError("the draft of " + path_.filename().string() + " has gone");
   is_sound_ = false;
   file_.reset();
-  next->rename(path_);
-  file_ = std::move(next);
-  size_ = bytes.size();
+  start->file_->rename(path_);
+  file_ = std::move(start->file_);
+  size_ = start->size_;
   is_sound_ = true;
 }
 

@@ -13,6 +13,23 @@ namespace droveway {
 // The name of a world's files: a hash of its id, so that nothing a client sends becomes a path.
 std::string file_stem_of(const std::string& world_id);
 
+// The start of a journal's next file, on the disk. The file goes with this, unless Journal::replace has taken it.
+class Draft {
+ public:
+  explicit Draft(std::filesystem::path path);
+  ~Draft();
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+
+ private:
+  friend class Journal;
+  void add(std::string_view bytes);
+
+  std::filesystem::path path_;
+  std::unique_ptr<File> file_;
+  std::size_t size_ = 0;
+};
+
 // The right to write one world's journal. Among all the servers that share a folder, one holds it at a time.
 // Calls throw StorageError.
 class Journal {
@@ -27,8 +44,10 @@ class Journal {
   // False until the first replace, and after any write has failed, since the file's end is then unknown.
   [[nodiscard]] bool can_append() const { return file_ != nullptr && is_sound_; }
 
-  // All or nothing, and on the disk when it returns.
-  void replace(std::string_view bytes);
+  // It may run on another thread, beside `append`. Any earlier draft is of no more use.
+  [[nodiscard]] std::unique_ptr<Draft> draft(std::string_view bytes) const;
+  // With the draft, if there is one, and then the bytes. All or nothing, and on the disk when it returns.
+  void replace(std::unique_ptr<Draft> start, std::string_view bytes);
   void append(std::string_view bytes, bool sync);
   void remove();
 

@@ -21,6 +21,8 @@ void write_frame(Writer& out, std::span<const Pose> poses, std::vector<Pose>& la
   for (const Pose& pose : poses) out.signed_number(pose.body - std::exchange(previous, pose.body));
   for (const Pose& pose : poses) out.signed_number(pose.x - last[pose.body].x);
   for (const Pose& pose : poses) out.signed_number(pose.y - last[pose.body].y);
+  for (const Pose& pose : poses) out.signed_number(pose.z - last[pose.body].z);
+  for (const Pose& pose : poses) out.byte(pose.floor);
   for (const Pose& pose : poses) out.byte(static_cast<std::uint8_t>(pose.facing - last[pose.body].facing));
   for (const Pose& pose : poses) out.byte(static_cast<std::uint8_t>(pose.status));
   for (const Pose& pose : poses) last[pose.body] = pose;
@@ -41,9 +43,13 @@ void AgentFrames::add_tick(std::span<const Command> commands, const World& world
   for (std::size_t i = 0; i < columns_.id.size(); ++i) {
     const auto body = body_of_.find(columns_.id[i]);
     if (body == body_of_.end()) continue;
+    const std::optional<float> z = columns_.z.empty() ? std::nullopt : std::optional(columns_.z[i]);
+    const int floor = world.inspector().floor_of(Vec2{columns_.x[i], columns_.y[i]}, z).value_or(0);
     poses.push_back({.body = body->second,
                      .x = static_cast<std::int32_t>(scale_.quanta(columns_.x[i])),
                      .y = static_cast<std::int32_t>(scale_.quanta(columns_.y[i])),
+                     .z = static_cast<std::int32_t>(scale_.quanta(z.value_or(0))),
+                     .floor = static_cast<std::uint8_t>(floor),
                      .facing = angle_of({columns_.facing_x[i], columns_.facing_y[i]}),
                      .status = columns_.status[i]});
   }
@@ -62,7 +68,7 @@ void AgentFrames::read_bodies(const Inspector& inspector) {
   const auto known = std::exchange(body_of_, {});
   for (const AgentInfo& agent : inspector.agents()) {
     if (!is_recorded(agent.id)) continue;
-    const Body body{agent.id, groups_.number_of(agent.group), agent.radius, agent.max_speed};
+    const Body body{agent.id, groups_.number_of(agent.group), agent.radius, agent.max_speed, agent.flies};
     if (const auto old = known.find(agent.id); old != known.end() && bodies_[old->second] == body) {
       body_of_.insert(*old);
     } else {
@@ -86,6 +92,7 @@ void AgentFrames::write(Writer& out) const {
     out.number(body.group);
     out.real(body.radius);
     out.real(body.max_speed);
+    out.byte(body.flies ? 1 : 0);
   }
   out.number(frames_.stride());
   out.number(frames_.samples().size());

@@ -19,6 +19,8 @@ class AgentFrames {
     std::uint32_t body = 0;
     std::int32_t x = 0;  // in quanta
     std::int32_t y = 0;
+    std::int32_t z = 0;
+    std::uint8_t floor = 0;
     std::uint8_t facing = 0;
     Status status = Status::kAbsent;
     bool operator==(const Pose&) const = default;
@@ -45,6 +47,7 @@ class AgentFrames {
     std::uint32_t group = 0;
     float radius = 0;
     float max_speed = 0;
+    bool flies = false;
     bool operator==(const Body&) const = default;
   };
 
@@ -57,7 +60,7 @@ class AgentFrames {
   Groups groups_;
   std::vector<Body> bodies_;
   std::unordered_map<AgentId, std::uint32_t> body_of_;  // for the recorded agents
-  bool bodies_are_stale_ = false;
+  bool bodies_are_stale_ = true;
   AgentColumns columns_;
 };
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "host/input_error.h"
+#include "service/viewer/layers.h"
 
 namespace droveway {
 namespace {
@@ -54,7 +55,9 @@ void ExplanationLog::ask_the_held_up(const World& world, const AgentFrames& fram
     const auto known = last_answers_.find(agent);
     const Answer last = known == last_answers_.end() ? Answer{} : known->second;
     const bool is_new = last.status != status;
-    const bool is_slow = std::hypot(columns_.vx[i], columns_.vy[i]) < kSlowPace * frames.max_speed_of(agent);
+    const float climb = columns_.vz.empty() ? 0 : columns_.vz[i];
+    const bool is_slow =
+        std::hypot(std::hypot(columns_.vx[i], columns_.vy[i]), climb) < kSlowPace * frames.max_speed_of(agent);
     if (is_in_trouble(status)) {
       // Why there is no route seldom changes, and takes a search to say.
       const std::uint64_t pause = status == Status::kStuck ? 0 : 5 * ticks_per_second_;
@@ -88,16 +91,7 @@ void ExplanationLog::ask(const World& world, AgentId agent, Need need) {
 
   ++count_;
   records_.number(agent);
-  records_.number(world.tick());
-  records_.byte(static_cast<std::uint8_t>(why.status));
-  records_.text(why.text);
-  records_.number(why.blockers.size());
-  for (const AgentId blocker : why.blockers) records_.number(blocker);
-  records_.byte(why.gap ? 1 : 0);
-  if (why.gap) {
-    records_.point(why.gap->position);
-    records_.real(why.gap->width);
-  }
+  droveway::write(records_, why, world.tick());
 }
 
 void ExplanationLog::write(Writer& out) const {

@@ -17,8 +17,13 @@ void write(Writer& out, std::span<const RouteInfo> routes);
 void write(Writer& out, std::span<const PortalsInfo> portals);
 void write(Writer& out, std::span<const CostlyCell> congestion);
 
-// These two keep every `step`th cell along each axis.
+void write(Writer& out, std::span<const Shape> shapes);
+void write(Writer& out, const Explanation& why, std::uint64_t tick);
+
+// These keep every `step`th cell along each axis.
 void write(Writer& out, const CellValues& clearance, int step);
 void write(Writer& out, const BlockedCells& cells, int step);
+void write(Writer& out, const CellCosts& costs, int step);
+void write(Writer& out, const Floors& floors, int step);
 
 }  // namespace droveway

@@ -19,19 +19,21 @@ Colour colour_of(const Area& area) {
   return area.cost < 1 ? kCheap : (area.cost > 1 ? kDear : kPlain);
 }
 
-Polygon outline_of(const Link& link) {
+Shape outline_of(const Link& link) {
+  if (length(link.to - link.from) < 0.25F) return Circle{link.from, 0.25F};  // a ladder
   const Vec2 aside = left_of(unit(link.to - link.from)) * std::max(link.width / 2, 0.25F);
   const Vec2 shoulder = link.one_way ? link.to + (link.from - link.to) * 0.25F : link.to;
-  return {{link.from + aside, link.from - aside, shoulder - aside, link.to, shoulder + aside}};
+  return Polygon{{link.from + aside, link.from - aside, shoulder - aside, link.to, shoulder + aside}};
 }
 
 }  // namespace
 
 std::vector<Marking> markings_of(const Inspector& inspector) {
   std::vector<Marking> markings;
-  for (const SetArea& set : inspector.areas()) markings.push_back({set.area.shape, colour_of(set.area)});
+  for (const SetArea& set : inspector.areas())
+    markings.push_back({set.area.shape, inspector.floor_of(set.area.shape, set.area.z), colour_of(set.area)});
   for (const SetLink& set : inspector.links())
-    markings.push_back({outline_of(set.link), set.link.off ? kLinkOff : kLink});
+    markings.push_back({outline_of(set.link), std::nullopt, set.link.off ? kLinkOff : kLink});
   return markings;
 }
 

@@ -10,6 +10,7 @@ namespace droveway {
 // A tint on the ground.
 struct Marking {
   Shape shape;
+  std::optional<int> floor;  // none if it is on all
   Colour colour = 0;
 };
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "host/limits.h"
 #include "service/viewer/markings.h"
+#include "service/viewer/relief.h"
 
 namespace droveway {
 namespace {
@@ -13,36 +13,57 @@ namespace {
 constexpr int kLongerSide = 1440;
 constexpr Colour kGround = 0x151B26;
 constexpr Colour kWall = 0x566379;
+constexpr Colour kHighGround = 0x46587A;
+constexpr Colour kDearGround = 0x8A7B2E;
 constexpr Colour kMovingObstacle = 0xB98A55;
 constexpr Colour kGoal = 0x4CD08A;
 constexpr std::array<Colour, 5> kHeat = {kGround, 0x4B2A85, 0xB73779, 0xFB8861, 0xFCF5B5};
 
-void draw_blocked_cells(Canvas& canvas, const Map& map) {
-  const BlockedCells& cells = map.cells;
-  for (int row = 0; row < canvas.rows(); ++row) {
+// Visits each pixel that shows a cell of a grid of this size, with the cell's number.
+template <class Visit>
+void for_pixels_over(const Canvas& canvas, const Map& map, int columns, int rows, const Visit& visit) {
+  for (int row = 0; row < canvas.rows() && columns > 0; ++row) {
     for (int column = 0; column < canvas.columns(); ++column) {
       const Vec2 place = (canvas.center_of(column, row) - map.bounds.min) * (1 / map.cell_size);
       const int x = static_cast<int>(place.x);
       const int y = static_cast<int>(place.y);
-      const bool is_a_cell = x >= 0 && y >= 0 && x < cells.columns && y < cells.rows;
-      if (is_a_cell && cells.blocked[(y * cells.columns) + x] != 0) canvas.blend(column, row, kWall, 1);
+      if (x >= 0 && y >= 0 && x < columns && y < rows) visit(column, row, (y * columns) + x);
     }
   }
 }
 
+// As seen from above.
+void draw_ground(Canvas& canvas, const Map& map) {
+  const Floors& floors = map.floors;
+  const Relief relief(floors);
+  for_pixels_over(canvas, map, floors.columns, floors.rows, [&](int column, int row, int cell) {
+    int top = Floors::kNoSurface;
+    for (int floor = 0; floor < floors.count; ++floor)
+      top = std::max<int>(top, floors.levels[(floor * floors.columns * floors.rows) + cell]);
+    canvas.blend(column, row, top == Floors::kNoSurface ? 0 : kHighGround,
+                 top == Floors::kNoSurface ? 1 : 0.2F + 0.8F * relief.part_of(top));
+  });
+  for_pixels_over(canvas, map, map.costs.columns, map.costs.rows, [&](int column, int row, int cell) {
+    if (map.costs.sixteenths[cell] > 16) canvas.blend(column, row, kDearGround, 0.3F);
+  });
+}
+
 void draw_walls(Canvas& canvas, const Map& map, const Inspector& inspector) {
-  draw_blocked_cells(canvas, map);
+  for_pixels_over(canvas, map, map.cells.columns, map.cells.rows, [&](int column, int row, int cell) {
+    if (map.cells.blocked[cell] != 0) canvas.blend(column, row, kWall, 1);
+  });
+  for (const Shape& shape : map.obstacles) canvas.fill(shape, kWall);
   for (const ObstacleInfo& obstacle : inspector.obstacles()) {
-    canvas.fill(obstacle.shape, obstacle.moving ? kMovingObstacle : kWall);
+    canvas.fill(obstacle.shape, obstacle.moving ? kMovingObstacle : kWall, obstacle.is_aloft ? 0.3F : 1);
   }
   for (const Marking& marking : markings_of(inspector)) canvas.fill(marking.shape, marking.colour, 0.3F);
 }
 
 void draw_goals(Canvas& canvas, const Inspector& inspector) {
   std::vector<Shape> goals;
-  for (const FieldInfo& field : inspector.fields(limits::kCellsPerSide)) {
-    for (const Shape& goal : field.goals) {
-      if (std::ranges::find(goals, goal) == goals.end()) goals.push_back(goal);
+  for (const FieldInfo& field : inspector.fields(0)) {
+    for (const Zone& goal : field.goals) {
+      if (std::ranges::find(goals, goal.shape) == goals.end()) goals.push_back(goal.shape);
     }
   }
   for (const RouteInfo& route : inspector.routes()) {
@@ -67,6 +88,7 @@ void draw_agent(Canvas& canvas, Vec2 position, Vec2 facing, float radius, Colour
 
 Canvas draw_frame(const Map& map, const World& world, const AgentColour& colour_of) {
   Canvas canvas(map.bounds, kLongerSide, kGround);
+  draw_ground(canvas, map);
   draw_goals(canvas, world.inspector());
   draw_walls(canvas, map, world.inspector());
   AgentColumns columns;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/shape_math.h"
+#include "host/ground/outline.h"
 #include "service/viewer/layers.h"
 
 namespace droveway {
@@ -14,9 +14,6 @@ namespace {
 constexpr double kFrameSeconds = 1.0 / 15;
 constexpr double kRouteSeconds = 0.2;
 constexpr double kOverlaySeconds = 0.5;
-constexpr double kMostArrows = 10'000;  // of one field over the whole map
-constexpr double kMostClearanceCells = 1 << 20;
-constexpr double kMostBlockedCells = 1 << 24;
 constexpr double kCellsReadPerByte = 64;  // so that reading a huge map counts against a layer's budget
 
 template <class... Kinds>
@@ -26,13 +23,13 @@ bool has_any(std::span<const Command> commands) {
 
 }  // namespace
 
-Recorder::Recorder(const WorldSettings& settings, std::uint64_t ticks, const RecordingLimits& limits)
+Recorder::Recorder(const WorldSettings& settings, std::uint64_t ticks, const RecordingLimits& limits,
+                   std::uint64_t start)
     : settings_(settings),
-      ticks_(ticks),
-      quantum_(std::round(std::min(0.01, settings.map.cell_size / 50.0) * 1e6) / 1e6),  // as Writer::real has it
-      cells_(static_cast<double>(area_of(settings.map.bounds)) / settings.map.cell_size / settings.map.cell_size),
-      agents_(quantum_, ticks_in(kFrameSeconds), limits.poses, limits.agents),
-      explanations_(quantum_, ticks, ticks_in(1), cells_, limits.explanation_work),
+      ticks_(start + ticks),
+      detail_(grid_of(settings.map)),
+      agents_(detail_.quantum(), ticks_in(kFrameSeconds), limits.poses, limits.agents),
+      explanations_(detail_.quantum(), ticks, ticks_in(1), detail_.cells(), limits.explanation_work),
       obstacles_{"obstacles", {ticks_in(kFrameSeconds), limits.layer_bytes}},
       markings_{"markings", {ticks_in(kFrameSeconds), limits.layer_bytes}},
       fields_{"fields", {ticks_in(kOverlaySeconds), limits.layer_bytes}},
@@ -44,7 +41,7 @@ Recorder::Recorder(const WorldSettings& settings, std::uint64_t ticks, const Rec
 template <class WriteLayer>
 void Recorder::sample(Layer& layer, std::uint64_t tick, const WriteLayer& write_layer, std::uint64_t least_cost) {
   if (!layer.is_stale || (tick != ticks_ && !layer.series.is_due(tick))) return;
-  Writer out(quantum_);
+  Writer out(detail_.quantum());
   write_layer(out);
   layer.series.add(tick, out.bytes(), std::max<std::uint64_t>(out.bytes().size(), least_cost));
 }
@@ -71,13 +68,13 @@ void Recorder::add_tick(std::span<const Command> commands, const StepResult& ste
   // A larger agent makes the world measure clearance farther.
   if (step.tiles_rebuilt > 0 || has_any<Spawn, Change>(commands)) clearance_.is_stale = true;
   const auto write_clearance = [&](Writer& out) {
-    write(out, inspector.clearance(), step_to_keep(kMostClearanceCells));
+    write(out, inspector.clearance(), detail_.clearance_step());
     clearance_.is_stale = false;
   };
-  const auto map_cost = static_cast<std::uint64_t>(cells_ / kCellsReadPerByte);
+  const auto map_cost = static_cast<std::uint64_t>(detail_.cells() / kCellsReadPerByte);
   sample(clearance_, tick, write_clearance, map_cost);
 
-  sample(fields_, tick, [&](Writer& out) { write(out, inspector.fields(step_to_keep(kMostArrows))); }, map_cost);
+  sample(fields_, tick, [&](Writer& out) { write(out, inspector.fields(detail_.arrow_step())); }, map_cost);
   sample(routes_, tick, [&](Writer& out) { write(out, inspector.routes()); });
   sample(portals_, tick, [&](Writer& out) { write(out, inspector.portals()); });
   sample(congestion_, tick, [&](Writer& out) { write(out, inspector.congestion()); });
@@ -93,10 +90,11 @@ std::vector<std::string> Recorder::notes() const {
   if (agents_.one_agent_in() > 1) notes.push_back(fmt::format("One agent in {} is shown.", agents_.one_agent_in()));
   note_stride("agents", agents_.frames());
   for (const Layer* layer : layers()) note_stride(layer->name, layer->series);
-  if (const int step = step_to_keep(kMostClearanceCells); step > 1) {
+  if (const int step = detail_.clearance_step(); step > 1) {
     notes.push_back(fmt::format("Clearance shows one cell in {} along each axis.", step));
   }
-  if (const int step = step_to_keep(kMostBlockedCells); step > 1 && !settings_.map.cells.blocked.empty()) {
+  if (const int step = detail_.map_step();
+      step > 1 && (!settings_.map.cells.blocked.empty() || settings_.map.floors.count > 0)) {
     notes.push_back(fmt::format("Blocked cells show one in {} along each axis.", step));
   }
   if (explanations_.ran_short()) {
@@ -107,18 +105,9 @@ std::vector<std::string> Recorder::notes() const {
 }
 
 std::string Recorder::bytes(std::string_view title, std::span<const Figure> figures) const {
-  const Map& map = settings_.map;
-  Writer out(quantum_);
-  out.text(title);
+  Writer out(detail_.quantum());
+  write_run(out, title, settings_);
   out.number(ticks_);
-  for (const double value :
-       std::initializer_list<double>{settings_.tick_rate, quantum_, map.cell_size, map.bounds.min.x, map.bounds.min.y,
-                                     map.bounds.max.x, map.bounds.max.y}) {
-    out.real(value);
-  }
-  out.number(step_to_keep(kMostArrows));
-  write(out, map.cells, step_to_keep(kMostBlockedCells));
-
   out.number(figures.size());
   for (const Figure& figure : figures) {
     out.text(figure.name);
@@ -127,12 +116,6 @@ std::string Recorder::bytes(std::string_view title, std::span<const Figure> figu
   const std::vector<std::string> sentences = notes();
   out.number(sentences.size());
   for (const std::string& sentence : sentences) out.text(sentence);
-  out.number(kStatusLooks.size());
-  for (const StatusLook& look : kStatusLooks) {
-    out.number(static_cast<std::uint64_t>(look.status));
-    out.text(look.name);
-    out.number(look.colour);
-  }
 
   agents_.write(out);
   explanations_.write(out);
@@ -151,10 +134,6 @@ std::string Recorder::bytes(std::string_view title, std::span<const Figure> figu
 
 std::uint64_t Recorder::ticks_in(double seconds) const {
   return std::max<std::uint64_t>(1, std::llround(seconds * settings_.tick_rate));
-}
-
-int Recorder::step_to_keep(double most) const {
-  return std::max(1, static_cast<int>(std::ceil(std::sqrt(cells_ / most))));
 }
 
 std::vector<const Recorder::Layer*> Recorder::layers() const {

@@ -10,6 +10,7 @@
 #include "service/viewer/agent_frames.h"
 #include "service/viewer/explanation_log.h"
 #include "service/viewer/figure.h"
+#include "service/viewer/run_header.h"
 #include "service/viewer/series.h"
 
 namespace droveway {
@@ -25,8 +26,9 @@ struct RecordingLimits {
 // Gathers what the replay page shows. It only looks at the world.
 class Recorder {
  public:
-  // `settings` must outlive this. The run is to last `ticks`.
-  Recorder(const WorldSettings& settings, std::uint64_t ticks, const RecordingLimits& limits = {});
+  // `settings` must outlive this. The run is to last `ticks`, from a world at tick `start`.
+  Recorder(const WorldSettings& settings, std::uint64_t ticks, const RecordingLimits& limits = {},
+           std::uint64_t start = 0);
 
   // Call after every step, from the first, with what the step was given and what it returned.
   void add_tick(std::span<const Command> commands, const StepResult& step, const World& world);
@@ -47,14 +49,11 @@ class Recorder {
   template <class WriteLayer>
   void sample(Layer& layer, std::uint64_t tick, const WriteLayer& write_layer, std::uint64_t least_cost = 0);
   [[nodiscard]] std::uint64_t ticks_in(double seconds) const;
-  // The least step through the cells that keeps about `most` of them.
-  [[nodiscard]] int step_to_keep(double most) const;
   [[nodiscard]] std::vector<const Layer*> layers() const;
 
   const WorldSettings& settings_;
-  std::uint64_t ticks_;
-  double quantum_;
-  double cells_;
+  std::uint64_t ticks_;  // the world's, at the end
+  Detail detail_;
   AgentFrames agents_;
   ExplanationLog explanations_;
   Layer obstacles_;

@@ -9,7 +9,8 @@ namespace droveway {
 // of a user's is ever read as markup.
 std::string replay_page(std::string_view recording);
 
-// The files of page/, joined by the build.
+// The files of page/, joined by the build: for a recording, and for the worlds of a running server.
 std::string_view page_template();
+std::string_view live_page();
 
 }  // namespace droveway

@@ -7,8 +7,9 @@
 
 namespace droveway {
 
-// A value sampled at tick 1 and every `stride` ticks after. Whenever the samples have cost more than the budget the
-// stride doubles and those in between are dropped, so a run of any length is covered evenly in bounded space.
+// A value sampled when first asked, and every `stride` ticks from tick 1. Whenever the samples have cost more than
+// the budget the stride doubles and those in between are dropped, so a run of any length is covered evenly in bounded
+// space.
 template <class Value>
 class Series {
  public:
@@ -19,7 +20,7 @@ class Series {
 
   Series(std::uint64_t stride, std::uint64_t budget) : first_stride_(stride), stride_(stride), budget_(budget) {}
 
-  [[nodiscard]] bool is_due(std::uint64_t tick) const { return (tick - 1) % stride_ == 0; }
+  [[nodiscard]] bool is_due(std::uint64_t tick) const { return samples_.empty() || (tick - 1) % stride_ == 0; }
 
   // The first sample and the newest are always kept. One equal to the last takes no space, but still costs.
   void add(std::uint64_t tick, Value value, std::uint64_t cost) {
@@ -43,7 +44,7 @@ class Series {
     std::vector<Sample> kept;
     for (std::size_t i = 0; i < samples_.size(); ++i) {
       const std::uint64_t next_due = ((samples_[i].tick + stride_ - 2) / stride_ * stride_) + 1;
-      if (i + 1 == samples_.size() || next_due < samples_[i + 1].tick) kept.push_back(std::move(samples_[i]));
+      if (i == 0 || i + 1 == samples_.size() || next_due < samples_[i + 1].tick) kept.push_back(std::move(samples_[i]));
     }
     samples_ = std::move(kept);
   }

@@ -10,47 +10,12 @@
 #include "host/checks.h"
 #include "host/limits.h"
 #include "service/wire/call_limits.h"
+#include "service/wire/geometry.h"
+#include "service/wire/map.h"
+#include "service/wire/require.h"
 
 namespace droveway {
 namespace {
-
-// `field` and `rest` are joined only on failure, so good input builds no text.
-[[noreturn]] void refuse(std::string_view field, std::string_view rest) {
-  throw InputError(Refusal::kInvalidValue, fmt::format("{}{}", field, rest));
-}
-
-void require(bool present, std::string_view field, std::string_view part = "") {
-  if (!present) refuse(field, fmt::format("{} is missing", part));
-}
-
-Vec2 decode(const v1::Vec2& point) { return {.x = point.x(), .y = point.y()}; }
-
-std::vector<Vec2> decode(const google::protobuf::RepeatedPtrField<v1::Vec2>& messages) {
-  std::vector<Vec2> points;
-  points.reserve(static_cast<std::size_t>(messages.size()));
-  for (const v1::Vec2& point : messages) points.push_back(decode(point));
-  return points;
-}
-
-// An absent shape reads as one with no kind.
-Shape decode(const v1::Shape& shape, std::string_view field) {
-  switch (shape.kind_case()) {
-    case v1::Shape::kPoint:
-      return decode(shape.point());
-    case v1::Shape::kBox:
-      require(shape.box().has_min(), field, ".box.min");
-      require(shape.box().has_max(), field, ".box.max");
-      return Box{.min = decode(shape.box().min()), .max = decode(shape.box().max())};
-    case v1::Shape::kCircle:
-      require(shape.circle().has_center(), field, ".circle.center");
-      return Circle{.center = decode(shape.circle().center()), .radius = shape.circle().radius()};
-    case v1::Shape::kPolygon:
-      return Polygon{.points = decode(shape.polygon().points())};
-    case v1::Shape::KIND_NOT_SET:
-      break;
-  }
-  refuse(field, " must hold a point, box, circle or polygon");
-}
 
 Agents decode(const v1::Agents& agents, std::string_view field) {
   if (agents.group().empty() == agents.ids().empty()) refuse(field, " must hold either a group or ids");
@@ -84,8 +49,11 @@ Manner decode_manner(const Message& message) {
 }
 
 MoveObstacle decode(const v1::MoveObstacle& message) {
-  MoveObstacle move{.id = message.id(), .velocity = decode(message.velocity())};
-  if (message.has_shape()) move.shape = decode(message.shape(), "move_obstacle.shape");
+  MoveObstacle move{.id = message.id(),
+                    .velocity = decode_point(message.velocity()),
+                    .z = elevation_of(message.shape()),
+                    .climb = message.velocity().z()};
+  if (message.has_shape()) move.shape = decode_shape(message.shape(), "move_obstacle.shape");
   return move;
 }
 
@@ -94,12 +62,18 @@ Spawn decode(const v1::Spawn& message) {
               .group = message.group(),
               .radius = message.radius(),
               .max_speed = message.max_speed(),
-              .positions = decode(message.positions()),
-              .manner = decode_manner(message)};
+              .positions = decode_points(message.positions()),
+              .manner = decode_manner(message),
+              .flies = message.flies()};
+  if (std::ranges::any_of(message.positions(), &v1::Vec3::has_z)) {
+    for (const v1::Vec3& position : message.positions()) spawn.z.push_back(z_of(position));
+  }
   if (message.has_scatter()) {
     const v1::Scatter& scatter = message.scatter();
-    spawn.scatter =
-        Scatter{.count = scatter.count(), .area = decode(scatter.area(), "spawn.scatter.area"), .seed = scatter.seed()};
+    spawn.scatter = Scatter{.count = scatter.count(),
+                            .area = decode_shape(scatter.area(), "spawn.scatter.area"),
+                            .seed = scatter.seed(),
+                            .z = elevation_of(scatter.area())};
   }
   return spawn;
 }
@@ -113,12 +87,16 @@ Change decode(const v1::Change& message) {
 
 Move decode(const v1::Move& message) {
   Move move{.agents = decode(message.agents(), "move.agents"),
-            .goal = decode(message.goal(), "move.goal"),
+            .goal = decode_shape(message.goal(), "move.goal"),
             .remove_on_arrival = message.remove_on_arrival(),
             .planner = decode(message.planner()),
             .keep_formation = message.keep_formation(),
-            .urgent = message.urgent()};
-  for (const v1::Shape& goal : message.other_goals()) move.other_goals.push_back(decode(goal, "move.other_goals"));
+            .urgent = message.urgent(),
+            .z = {elevation_of(message.goal())}};
+  for (const v1::Shape& goal : message.other_goals()) {
+    move.other_goals.push_back(decode_shape(goal, "move.other_goals"));
+    move.z.push_back(elevation_of(goal));
+  }
   if (message.has_snap_distance()) move.snap_distance = message.snap_distance();
   return move;
 }
@@ -134,14 +112,15 @@ Factions decode_factions(const google::protobuf::RepeatedField<std::uint32_t>& l
 
 SetArea decode(const v1::SetArea& message) {
   return {message.id(),
-          {.shape = decode(message.shape(), "set_area.shape"),
+          {.shape = decode_shape(message.shape(), "set_area.shape"),
            .cost = message.has_cost() ? message.cost() : 1,
            .kind = message.kind(),
-           .open_to = decode_factions(message.open_to(), "set_area.open_to")}};
+           .open_to = decode_factions(message.open_to(), "set_area.open_to"),
+           .z = z_of(message.shape())}};
 }
 
 SetProfile decode(const v1::SetProfile& message) {
-  SetProfile command{message.faction(), message.kind(), {.barred = message.barred()}};
+  SetProfile command{message.faction(), message.kind(), {.barred = message.barred()}, message.ignored()};
   if (message.has_cost()) command.profile.cost = message.cost();
   return command;
 }
@@ -149,13 +128,15 @@ SetProfile decode(const v1::SetProfile& message) {
 SetLink decode(const v1::SetLink& message) {
   require(message.has_from(), "set_link.from");
   require(message.has_to(), "set_link.to");
-  Link link{.from = decode(message.from()),
-            .to = decode(message.to()),
+  Link link{.from = decode_point(message.from()),
+            .to = decode_point(message.to()),
             .width = message.width(),
             .capacity = message.capacity(),
             .one_way = message.one_way(),
             .off = message.off(),
-            .open_to = decode_factions(message.open_to(), "set_link.open_to")};
+            .open_to = decode_factions(message.open_to(), "set_link.open_to"),
+            .from_z = z_of(message.from()),
+            .to_z = z_of(message.to())};
   if (message.has_cost()) link.cost = message.cost();
   if (message.has_duration()) link.duration = message.duration();
   return {message.id(), link};
@@ -165,8 +146,11 @@ Command decode(const v1::Command& command) {
   switch (command.kind_case()) {
     case v1::Command::kAddObstacle:
       return AddObstacle{.id = command.add_obstacle().id(),
-                         .shape = decode(command.add_obstacle().shape(), "add_obstacle.shape"),
-                         .velocity = decode(command.add_obstacle().velocity())};
+                         .shape = decode_shape(command.add_obstacle().shape(), "add_obstacle.shape"),
+                         .velocity = decode_point(command.add_obstacle().velocity()),
+                         .z = elevation_of(command.add_obstacle().shape()),
+                         .climb = command.add_obstacle().velocity().z(),
+                         .kind = command.add_obstacle().kind()};
     case v1::Command::kMoveObstacle:
       return decode(command.move_obstacle());
     case v1::Command::kRemoveObstacle:
@@ -178,7 +162,8 @@ Command decode(const v1::Command& command) {
     case v1::Command::kTeleport:
       require(command.teleport().has_position(), "teleport.position");
       return Teleport{.agents = decode(command.teleport().agents(), "teleport.agents"),
-                      .position = decode(command.teleport().position())};
+                      .position = decode_point(command.teleport().position()),
+                      .z = z_of(command.teleport().position())};
     case v1::Command::kDespawn:
       return Despawn{.agents = decode(command.despawn().agents(), "despawn.agents")};
     case v1::Command::kMove:
@@ -194,11 +179,13 @@ Command decode(const v1::Command& command) {
     case v1::Command::kDrive:
       require(command.drive().has_velocity(), "drive.velocity");
       return Drive{.agents = decode(command.drive().agents(), "drive.agents"),
-                   .velocity = decode(command.drive().velocity())};
+                   .velocity = decode_point(command.drive().velocity()),
+                   .climb = command.drive().velocity().z()};
     case v1::Command::kSteer:
       require(command.steer().has_preferred_velocity(), "steer.preferred_velocity");
       return Steer{.agents = decode(command.steer().agents(), "steer.agents"),
-                   .preferred_velocity = decode(command.steer().preferred_velocity())};
+                   .preferred_velocity = decode_point(command.steer().preferred_velocity()),
+                   .climb = command.steer().preferred_velocity().z()};
     case v1::Command::kSetArea:
       return decode(command.set_area());
     case v1::Command::kRemoveArea:
@@ -258,37 +245,20 @@ template <class Decoded, class Message>
 Decoded decode_ends(const Message& message, std::string_view field) {
   require(message.has_from(), field, ".from");
   require(message.has_to(), field, ".to");
-  return {decode(message.asker()), decode(message.from()), decode(message.to())};
+  Decoded query{.asker = decode(message.asker()),
+                .from = decode_point(message.from()),
+                .to = decode_point(message.to()),
+                .from_z = z_of(message.from())};
+  if constexpr (requires { query.to_z; }) query.to_z = z_of(message.to());
+  return query;
 }
 
 RandomPoint decode(const v1::RandomPoint& message) {
   require(message.has_from(), "random_point.from");
-  RandomPoint query{decode(message.asker()), decode(message.from()), message.seed()};
+  RandomPoint query{decode(message.asker()), decode_point(message.from()), message.seed()};
   if (message.has_within()) query.within = message.within();
+  query.from_z = z_of(message.from());
   return query;
-}
-
-BlockedCells decode(const v1::BlockedCells& message) {
-  constexpr std::string_view kField = "world.map.blocked_cells";
-  const std::size_t count = std::size_t{message.columns()} * message.rows();
-  // Checked here as well as by World, because unpacking takes eight times the memory.
-  if (message.columns() > limits::kCellsPerSide || message.rows() > limits::kCellsPerSide || count > limits::kCells) {
-    throw InputError(Refusal::kOverLimit,
-                     fmt::format("{} is {} by {}; the limits are {} a side and {} in all", kField, message.columns(),
-                                 message.rows(), limits::kCellsPerSide, limits::kCells));
-  }
-  const std::string& bits = message.bits();
-  if (bits.size() != (count + 7) / 8) {
-    refuse(kField, fmt::format(".bits has {} bytes, but {} by {} cells need {}", bits.size(), message.columns(),
-                               message.rows(), (count + 7) / 8));
-  }
-  BlockedCells cells{.columns = static_cast<int>(message.columns()), .rows = static_cast<int>(message.rows())};
-  cells.blocked.resize(count);
-  for (std::size_t cell = 0; cell < count; ++cell) {
-    const unsigned byte = static_cast<unsigned char>(bits[cell / 8]);
-    cells.blocked[cell] = static_cast<std::uint8_t>((byte >> (cell % 8)) & 1U);
-  }
-  return cells;
 }
 
 ColumnFormat decode_columns(const google::protobuf::RepeatedField<int>& columns) {
@@ -308,7 +278,7 @@ ColumnFormat decode_columns(const google::protobuf::RepeatedField<int>& columns)
 ViewRegion decode(const v1::Region& message) {
   constexpr std::string_view kField = "view.regions.area";
   if (!message.area().has_box() && !message.area().has_circle()) refuse(kField, " must hold a box or a circle");
-  ViewRegion region{.area = decode(message.area(), kField)};
+  ViewRegion region{.area = decode_shape(message.area(), kField)};
   check_area(kField, region.area);
   if (message.has_around_agent_id()) region.around = message.around_agent_id();
   return region;
@@ -316,17 +286,9 @@ ViewRegion decode(const v1::Region& message) {
 
 }  // namespace
 
-WorldSettings decode_world(const v1::World& world) {
-  const v1::Map& map = world.map();
-  require(map.has_bounds(), "world.map.bounds");
-  require(map.bounds().has_min(), "world.map.bounds.min");
-  require(map.bounds().has_max(), "world.map.bounds.max");
-
-  WorldSettings settings;
+WorldSettings decode_world(const v1::World& world, const AdmitCells& admit) {
+  WorldSettings settings{.map = decode_map(world.map(), admit)};
   if (world.tick_rate() != 0) settings.tick_rate = world.tick_rate();
-  if (map.cell_size() != 0) settings.map.cell_size = map.cell_size();
-  settings.map.bounds = {.min = decode(map.bounds().min()), .max = decode(map.bounds().max())};
-  settings.map.cells = decode(map.blocked_cells());
   settings.avoidance = decode(world.avoidance());
   if (world.has_settle_seconds()) settings.settle_seconds = world.settle_seconds();
   settings.budgets = decode(world.budgets());
@@ -344,13 +306,14 @@ Query decode_query(const v1::Query& query) {
       return decode_ends<IsReachable>(query.reachable(), "reachable");
     case v1::Query::kNearestPoint:
       require(query.nearest_point().has_point(), "nearest_point.point");
-      return NearestPoint{decode(query.nearest_point().asker()), decode(query.nearest_point().point())};
+      return NearestPoint{decode(query.nearest_point().asker()), decode_point(query.nearest_point().point()),
+                          z_of(query.nearest_point().point())};
     case v1::Query::kRaycast:
       return decode_ends<Raycast>(query.raycast(), "raycast");
     case v1::Query::kRandomPoint:
       return decode(query.random_point());
     case v1::Query::kAgentsIn:
-      return AgentsIn{decode(query.agents_in().area(), "agents_in.area")};
+      return AgentsIn{decode_shape(query.agents_in().area(), "agents_in.area"), elevation_of(query.agents_in().area())};
     case v1::Query::KIND_NOT_SET:
       break;
   }

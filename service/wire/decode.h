@@ -4,6 +4,7 @@
 #include "droveway/v1/queries.pb.h"
 #include "droveway/v1/view.pb.h"
 #include "droveway/v1/world.pb.h"
+#include "host/formats/mesh.h"
 #include "host/world/world.h"
 #include "service/wire/command_batch.h"
 #include "service/wire/view.h"
@@ -12,7 +13,7 @@
 namespace droveway {
 
 // Fills in the defaults. Throws InputError.
-WorldSettings decode_world(const v1::World& world);
+WorldSettings decode_world(const v1::World& world, const AdmitCells& admit = {});
 
 // Appends to `batch`. A malformed command is added as refused.
 void decode_commands(const google::protobuf::RepeatedPtrField<v1::Command>& commands, CommandBatch& batch);

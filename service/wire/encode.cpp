@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "service/wire/geometry.h"
+
 namespace droveway {
 namespace {
 
@@ -79,9 +81,9 @@ v1::Refusal encode(Refusal refusal) {
   return v1::REFUSAL_UNSPECIFIED;
 }
 
-void encode(Vec2 point, v1::Vec2& message) {
-  message.set_x(point.x);
-  message.set_y(point.y);
+void encode(Spot spot, v1::Vec3& message) {
+  encode_point(Vec2{spot.x, spot.y}, message);
+  message.set_z(spot.z);
 }
 
 }  // namespace
@@ -126,18 +128,6 @@ void encode_result(const CommandResult& result, v1::CommandResult& message) {
   if (result.snapped_goal) encode(*result.snapped_goal, *message.mutable_snapped_goal());
 }
 
-v1::BlockedCells encode_cells(const BlockedCells& cells) {
-  std::vector<unsigned char> bits((cells.blocked.size() + 7) / 8);
-  for (std::size_t cell = 0; cell < cells.blocked.size(); ++cell) {
-    if (cells.blocked[cell] != 0) bits[cell / 8] |= 1U << (cell % 8);
-  }
-  v1::BlockedCells message;
-  message.set_columns(static_cast<std::uint32_t>(cells.columns));
-  message.set_rows(static_cast<std::uint32_t>(cells.rows));
-  message.mutable_bits()->assign(bits.begin(), bits.end());
-  return message;
-}
-
 v1::Explanation encode_explanation(AgentId agent, const Explanation& explanation) {
   v1::Explanation message;
   message.set_agent_id(agent);
@@ -164,7 +154,7 @@ v1::Answer encode_answer(const Answer& answer) {
   }
   message.set_cost(answer.cost);
   if (answer.point) encode(*answer.point, *message.mutable_point());
-  if (answer.normal) encode(*answer.normal, *message.mutable_normal());
+  if (answer.normal) encode_point(*answer.normal, *message.mutable_normal());
   message.mutable_agent_ids()->Add(answer.agents.begin(), answer.agents.end());
   return message;
 }

@@ -2,15 +2,12 @@
 
 #include "droveway/v1/service.pb.h"
 #include "droveway/v1/world.pb.h"
-#include "host/ground/map.h"
 #include "host/world/inspection.h"
 #include "host/world/queries.h"
 #include "host/world/step_result.h"
 
 // Host types to messages.
 namespace droveway {
-
-v1::BlockedCells encode_cells(const BlockedCells& cells);
 
 v1::Status encode_status(Status status);
 void encode_event(const Event& event, v1::Event& message);

@@ -66,7 +66,7 @@ std::string quantised_bytes(std::span<const float> coordinates, const ColumnForm
 // Copies only the columns that will be sent.
 AgentColumns gather(const AgentColumns& all, std::span<const std::uint32_t> rows, const ColumnFormat& format) {
   const auto pick = [rows]<class T>(bool wanted, const std::vector<T>& column) {
-    std::vector<T> picked(wanted ? rows.size() : 0);
+    std::vector<T> picked(wanted && !column.empty() ? rows.size() : 0);
     for (std::size_t i = 0; i < picked.size(); ++i) picked[i] = column[rows[i]];
     return picked;
   };
@@ -77,7 +77,10 @@ AgentColumns gather(const AgentColumns& all, std::span<const std::uint32_t> rows
           .vy = pick(format.velocity, all.vy),
           .status = pick(format.status, all.status),
           .facing_x = pick(format.facing, all.facing_x),
-          .facing_y = pick(format.facing, all.facing_y)};
+          .facing_y = pick(format.facing, all.facing_y),
+          .z = pick(format.position, all.z),
+          .vz = pick(format.velocity, all.vz),
+          .facing_z = pick(format.facing, all.facing_z)};
 }
 
 // Adds a packed field, and returns its size.
@@ -99,18 +102,22 @@ std::size_t add_agents(const Frame& frame, Storage& storage, Pieces& pieces) {
   if (format.position && format.position_step > 0) {
     add(Columns::kQuantisedXFieldNumber, storage.keep(quantised_bytes(agents.x, format)));
     add(Columns::kQuantisedYFieldNumber, storage.keep(quantised_bytes(agents.y, format)));
+    add(Columns::kQuantisedZFieldNumber, storage.keep(quantised_bytes(agents.z, format)));
   } else if (format.position) {
     add(Columns::kXFieldNumber, bytes_of<float>(agents.x));
     add(Columns::kYFieldNumber, bytes_of<float>(agents.y));
+    add(Columns::kZFieldNumber, bytes_of<float>(agents.z));
   }
   if (format.velocity) {
     add(Columns::kVxFieldNumber, bytes_of<float>(agents.vx));
     add(Columns::kVyFieldNumber, bytes_of<float>(agents.vy));
+    add(Columns::kVzFieldNumber, bytes_of<float>(agents.vz));
   }
   if (format.status) add(Columns::kStatusFieldNumber, storage.keep(status_bytes(agents.status)));
   if (format.facing) {
     add(Columns::kFacingXFieldNumber, bytes_of<float>(agents.facing_x));
     add(Columns::kFacingYFieldNumber, bytes_of<float>(agents.facing_y));
+    add(Columns::kFacingZFieldNumber, bytes_of<float>(agents.facing_z));
   }
   pieces.insert(pieces.begin(), storage.keep(field_header(v1::StepResponse::kAgentsFieldNumber, size)));
   size += pieces.front().size();

@@ -15,6 +15,7 @@ struct WorldState {
   std::uint64_t state_hash = 0;
   std::uint64_t map_revision = 0;
   AgentColumns agents;
+  std::vector<StageTime> stage_times;  // of the last tick
 };
 
 struct TickEvents {

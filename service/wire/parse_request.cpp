@@ -18,6 +18,10 @@ using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 using google::protobuf::internal::WireFormatLite;
 
+WireFormatLite::WireType wire_type_of(const FieldDescriptor& field) {
+  return WireFormatLite::WireTypeForFieldType(static_cast<WireFormatLite::FieldType>(field.type()));
+}
+
 class PartCounter {
  public:
   // Returns whether the bytes are well formed. No request type holds itself, so the depth is bounded.
@@ -36,9 +40,7 @@ class PartCounter {
       }
       // Groups are no part of proto3, and would hide their parts.
       if (wire == WireFormatLite::WIRETYPE_START_GROUP || !WireFormatLite::SkipField(&input, tag)) return false;
-      const bool has_its_place =
-          field != nullptr && !field->is_repeated() &&
-          wire == WireFormatLite::WireTypeForFieldType(static_cast<WireFormatLite::FieldType>(field->type()));
+      const bool has_its_place = field != nullptr && !field->is_repeated() && wire == wire_type_of(*field);
       if (!has_its_place) add(1);
     }
     return input.ConsumedEntireMessage();
@@ -48,7 +50,9 @@ class PartCounter {
   bool count_delimited(std::string_view bytes, const FieldDescriptor* field) {
     add(1);
     if (field == nullptr) return true;
-    if (field->is_packable()) add(std::ranges::count_if(bytes, [](unsigned char byte) { return byte < 0x80; }));
+    // Only varints grow when they are parsed.
+    if (field->is_packable() && wire_type_of(*field) == WireFormatLite::WIRETYPE_VARINT)
+      add(std::ranges::count_if(bytes, [](unsigned char byte) { return byte < 0x80; }));
     if (field->message_type() == nullptr) return true;
     if (field->message_type() == command_type_ && ++commands_ > limits::kCommandsPerStep) {
       throw InputError(Refusal::kOverLimit, fmt::format("commands holds over {}", limits::kCommandsPerStep));

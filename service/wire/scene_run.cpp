@@ -8,14 +8,10 @@
 #include <limits>
 
 #include "host/input_error.h"
+#include "host/stress/measure.h"
 
 namespace droveway {
 namespace {
-
-// By nearest rank, so it is always a time that some tick took.
-double percentile(const std::vector<double>& sorted, std::size_t percent) {
-  return sorted.empty() ? 0 : sorted[(((sorted.size() * percent) + 99) / 100) - 1];
-}
 
 void add_stage_times(std::span<const StageTime> tick, std::vector<StageTime>& totals) {
   totals.resize(tick.size());
@@ -65,9 +61,10 @@ RunFigures run_scene(const Scene& scene, World& world, std::uint32_t ticks, cons
     if (observer) observer(step, results);
   }
 
-  std::ranges::sort(tick_seconds);
-  figures.tick_p50_seconds = percentile(tick_seconds, 50);
-  figures.tick_p99_seconds = percentile(tick_seconds, 99);
+  if (ticks == 0) return figures;
+  const stress::Spread spread = stress::spread_of(std::move(tick_seconds));
+  figures.tick_p50_seconds = spread.p50;
+  figures.tick_p99_seconds = spread.p99;
   if (figures.step_seconds > 0) {
     figures.agent_steps_per_second = static_cast<double>(figures.agent_steps) / figures.step_seconds;
   }

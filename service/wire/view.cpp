@@ -49,10 +49,14 @@ bool looks_the_same(const AgentColumns& a, std::uint32_t i, const AgentColumns& 
   const auto same_place = [&](float p, float q) {
     return p == q || (format.position_step > 0 && format.quantised(p) == format.quantised(q));
   };
-  return (!format.position || (same_place(a.x[i], b.x[j]) && same_place(a.y[i], b.y[j]))) &&
-         (!format.velocity || (a.vx[i] == b.vx[j] && a.vy[i] == b.vy[j])) &&
+  // A column that is empty is all zeros.
+  const auto at = [](const std::vector<float>& column, std::uint32_t row) { return column.empty() ? 0 : column[row]; };
+  return (!format.position ||
+          (same_place(a.x[i], b.x[j]) && same_place(a.y[i], b.y[j]) && same_place(at(a.z, i), at(b.z, j)))) &&
+         (!format.velocity || (a.vx[i] == b.vx[j] && a.vy[i] == b.vy[j] && at(a.vz, i) == at(b.vz, j))) &&
          (!format.status || a.status[i] == b.status[j]) &&
-         (!format.facing || (a.facing_x[i] == b.facing_x[j] && a.facing_y[i] == b.facing_y[j]));
+         (!format.facing ||
+          (a.facing_x[i] == b.facing_x[j] && a.facing_y[i] == b.facing_y[j] && at(a.facing_z, i) == at(b.facing_z, j)));
 }
 
 void keep_events_in_view(const PlacedRegions& regions, const Rows& rows, Frame& frame) {

@@ -125,6 +125,14 @@ TEST(MovingObstacles, SleepersMakeWayForACartSentAsPoses) {
   expect_crowd_to_clear_the_cart([](int tick) { return Commands{MoveObstacle{1, cart_at(tick)}}; });
 }
 
+TEST(MovingObstacles, ARollingCartThatIsPutElsewhereDisturbsNoOneOnTheWay) {
+  Trial trial;
+  trial.step({AddObstacle{1, box(14, -1, 18, 1), {2, 0}}, spawn(1, "a", {{12, 0.2F}})});
+  trial.step({MoveObstacle{1, box(-24, -1, -20, 1), {2, 0}}});
+  trial.wait(1);
+  EXPECT_EQ(trial.at(1), (Vec2{12, 0.2F}));
+}
+
 TEST(MovingObstacles, AWalkerGetsRoundAnOncomingCart) {
   Trial trial;
   trial.step({AddObstacle{1, cart_at(0), {2, 0}}, spawn(1, "a", {{10, 0.2F}}), Move{"a", Vec2{-25, 0}}});

@@ -154,7 +154,7 @@ std::size_t look_at_everything(const Inspector& inspector) {
                      inspector.portals().size() + inspector.clearance().values.size() + inspector.congestion().size();
   for (const AgentInfo& agent : inspector.agents()) {
     seen += inspector.explain(agent.id).blockers.size();
-    seen += inspector.wall_penetration({0, 5}, agent.radius) > 0 ? 1 : 0;
+    seen += inspector.wall_penetration({{0, 5}, 0}, agent.radius) > 0 ? 1 : 0;
   }
   return seen;
 }
@@ -252,6 +252,27 @@ TEST(BadInput, ASettleTimeMustBeFiniteAndNotNegative) {
   for (const float seconds : {-1.0F, NAN, INFINITY}) {
     EXPECT_THROW(World({.map = {kArena}, .settle_seconds = seconds}, kOneThread), InputError) << seconds;
   }
+}
+
+TEST_P(Outcomes, TheGapBesideAnAreaThatBarsTheAgentIsReported) {
+  const Command over_part_of_the_gate = SetArea{1, {.shape = box(-3, 0.2F, 4, 3), .open_to = 2}};
+  trial_.step(wall_with({{0, 4}}) +
+              Commands{over_part_of_the_gate, sized(spawn(1, "a", {{-10, 0}}), 1.5F), go({10, 0})});
+  ASSERT_TRUE(trial_.until_status(8, 1, Status::kUnreachable));
+  const Explanation explanation = why();
+  ASSERT_TRUE(explanation.gap);
+  EXPECT_NEAR(explanation.gap->width, 2.2, 0.25);
+  EXPECT_LT(distance(explanation.gap->position, {0.5F, -0.9F}), 1);
+}
+
+TEST_P(Outcomes, AnAreaBarredOnlyToOthersDoesNotNarrowTheGapThatIsReported) {
+  const Command over_half_the_gap = SetArea{1, {.shape = box(-3, 10, 4, 14), .open_to = 1}};
+  trial_.step(wall_with({{0, 1.2F}, {10, 2.2F}}) +
+              Commands{over_half_the_gap, sized(spawn(1, "a", {{-10, 0}}), 1.5F), go({10, 0})});
+  ASSERT_TRUE(trial_.until_status(8, 1, Status::kUnreachable));
+  const Explanation explanation = why();
+  ASSERT_TRUE(explanation.gap);
+  EXPECT_NEAR(explanation.gap->width, 2.2, 0.25);
 }
 
 }  // namespace

@@ -79,7 +79,7 @@ TEST(QualityMeter, ReadsWallPenetrationThatAgreesWithGeometry) {
   trial.step({AddObstacle{1, wedge}, spawn(1, "a", {{5, 5}})});
   for (const Vec2 at : block(40, 40, 0.29F)) {
     const float clear = std::min(signed_distance(wedge, at), -signed_distance(box(-6, -6, 6, 6), at));
-    const float reported = trial.inspector().wall_penetration(at, kRadius);
+    const float reported = trial.inspector().wall_penetration({at, 0}, kRadius);
     ASSERT_NEAR(std::min(reported, kRadius), std::clamp(kRadius - clear, 0.0F, kRadius), 1e-3) << at.x << ", " << at.y;
   }
 }

@@ -7,7 +7,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdlib>
+
+#include "tests/support/environment.h"
 
 namespace droveway::test {
 namespace {
@@ -15,8 +16,7 @@ namespace {
 // Variant 0 is the scene as given. The rest are reseeded and shifted, and take the tick rates in turn; all but
 // variant 3 are turned too.
 std::vector<Scene> variants() {
-  const char* asked = std::getenv("DROVEWAY_VARIANTS");
-  const int count = asked != nullptr ? std::stoi(asked) : 4;
+  const int count = count_from_environment("DROVEWAY_VARIANTS", 4);
   std::vector<Scene> all;
   for (int variant = 0; variant < count; ++variant) {
     const int degrees = variant == 3 ? 0 : variant * 107 % 360;

@@ -3,6 +3,10 @@ find_package(fmt REQUIRED)
 # Other builds only compile it, so that it keeps compiling.
 add_library(fuzz_targets OBJECT targets.cpp)
 target_link_libraries(fuzz_targets PUBLIC droveway_wire droveway_formats)
+
+add_executable(snapshot-seeds snapshot_seeds.cpp)
+target_link_libraries(snapshot-seeds PRIVATE droveway_host droveway_cuda)
+
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer")
   add_executable(droveway-fuzz ${PROJECT_SOURCE_DIR}/service/store/journal_format.cpp)
   target_link_libraries(droveway-fuzz PRIVATE fuzz_targets droveway_cuda fmt::fmt)

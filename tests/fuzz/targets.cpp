@@ -7,13 +7,16 @@
 #include <sstream>
 
 #include "droveway/v1/service.pb.h"
-#include "host/formats/moving_ai.h"
+#include "host/checks.h"
+#include "host/formats/document.h"
+#include "host/formats/obj.h"
 #include "host/snapshot/envelope.h"
 #include "service/store/journal_format.h"
 #include "service/wire/decode.h"
+#include "service/wire/map_file.h"
 #include "service/wire/parse_request.h"
 #include "service/wire/scene.h"
-#include "tests/formats/test_files.h"
+#include "tests/support/files.h"
 
 namespace droveway {
 namespace {
@@ -54,7 +57,34 @@ void read_scene(std::string_view bytes) {
   load_scene(as_file(bytes));
 }
 
-void read_map(std::string_view bytes) { read_moving_ai_map(as_file(bytes)); }
+// Every importer. A map that one makes must be one that a world takes.
+void read_map(std::string_view bytes) {
+  // These keys could name files that are not ours, and an escape could spell them.
+  const std::string plain = plain_key(bytes);
+  const bool is_png = bytes.starts_with("\x89PNG");
+  for (const char* const word : {"source", "template", "\\u"}) {
+    if (!is_png && plain.find(word) != std::string::npos) return;
+  }
+  const std::string file = as_file(bytes);
+  const LevelFormat format = format_of(file, bytes);
+  LevelOptions options;
+  if (is_png) options.image = static_cast<ImageKind>(bytes.size() % 3);
+  if (options.image == ImageKind::kHeights) options.height = 10;
+  if (format == LevelFormat::kStored) {
+    load_level(file);
+    return;
+  }
+  const auto admit = [](std::int64_t cells) {
+    if (cells > 100'000) throw InputError(Refusal::kOverLimit, "valid, and only slow");
+  };
+  const Map map = format == LevelFormat::kObj ? map_of_mesh(parse_obj(file, bytes), {}, nullptr, admit)
+                                              : read_level(file, options).map;
+  try {
+    check_map("map", map);
+  } catch (const InputError& error) {
+    throw std::logic_error(std::string("an importer made a map that is refused: ") + error.what());
+  }
+}
 
 // The input is an archive, which is sealed here so that the checksum does not hide what is behind it.
 void read_snapshot(std::string_view bytes) {

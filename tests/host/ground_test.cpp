@@ -85,11 +85,11 @@ TEST(Ground, AConcavePolygonIsTheSameInEitherWinding) {
     Site site({.bounds = {{0, 0}, {16, 16}}}, 3.5F);
     site.add(1, cup);
     site.update();
-    EXPECT_TRUE(site.ground.is_solid({3, 10}));
-    EXPECT_TRUE(site.ground.is_solid({8, 3}));
-    EXPECT_FALSE(site.ground.is_solid({8, 10}));
-    EXPECT_TRUE(site.ground.fits({8, 10}, 2.9F));
-    EXPECT_FALSE(site.ground.fits({8, 10}, 3.1F));
+    EXPECT_TRUE(site.ground.is_solid({{3, 10}, 0}));
+    EXPECT_TRUE(site.ground.is_solid({{8, 3}, 0}));
+    EXPECT_FALSE(site.ground.is_solid({{8, 10}, 0}));
+    EXPECT_TRUE(site.ground.fits({{8, 10}, 0}, 2.9F));
+    EXPECT_FALSE(site.ground.fits({{8, 10}, 0}, 3.1F));
     std::ranges::reverse(cup.points);
   }
 }
@@ -107,7 +107,7 @@ TEST(WallIndex, ASweepIsClearJustWhenBruteForceSaysSo) {
     const float radius = random.between(0.01F, 2);
     const double room = site.scenery.clearance(from, to);
     if (site.scenery.clearance(from) == 0 || std::abs(room - radius) < 1e-4) continue;
-    ASSERT_EQ(site.ground.walls().is_clear(from, to, radius, 0), room > radius) << "query " << query;
+    ASSERT_EQ(site.ground.walls().is_clear(from, to, radius, {}), room > radius) << "query " << query;
     ++outcomes[room > radius];
   }
   EXPECT_GT(outcomes[true], 1000);

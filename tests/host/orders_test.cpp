@@ -146,8 +146,9 @@ class FieldUse : public testing::Test {
 
   Handle send(Vec2 from, float radius, Vec2 goal) {
     const Spawn spawn = spawn_at(roster_.count(), "", {from}, radius);
-    const std::vector<Handle> agents = roster_.add(spawn, spawn.positions);
-    orders_.move(agents, move_to(Ids{}, goal, Planner::kFlowField), {goal});
+    const std::vector<Handle> agents = roster_.add(spawn, 1);
+    terrain_.surface().put(backend_->tables().states.edit(agents[0]), {from, 0});
+    orders_.move(agents, move_to(Ids{}, goal, Planner::kFlowField), {{goal}});
     return agents[0];
   }
 
@@ -182,7 +183,8 @@ class FieldUse : public testing::Test {
   std::vector<Event> events_;
   Terrain terrain_{{.bounds = {{0, 0}, {384, 384}}, .cell_size = 1}, tables_, 1};
   Roster roster_{tables_};
-  Orders orders_{terrain_, *backend_, events_, 30, {}};
+  MovingObstacles moving_{terrain_.ground(), roster_, tables_, 30, 1};
+  Orders orders_{terrain_, *backend_, moving_, events_, 30, {}};
 };
 
 TEST_F(FieldUse, OrdersWithOneGoalAndSizeShareAField) {

@@ -101,10 +101,10 @@ void add_to_batch(Problem& problem, Tables& tables, FieldBatch& batch) {
                                       local_index(cell));
   };
   for (const reference::Field::Link& link : problem.field.links) {
-    batch.links.push_back({node_of(link.from), node_of(link.to), static_cast<std::uint32_t>(link.cost),
+    batch.links.push_back({node_of(link.from), node_of(link.to), static_cast<std::uint32_t>(link.cost), kByLink,
                            static_cast<std::int8_t>(batch.links.size() % 100)});
   }
-  std::ranges::sort(batch.links, {}, [](const FieldLink& link) { return std::pair(link.from, link.choice); });
+  std::ranges::sort(batch.links, {}, [](const FieldLink& link) { return std::pair(link.from, link.heading_y); });
 }
 
 // Solves them in one batch. Returns the cells, tile after tile.

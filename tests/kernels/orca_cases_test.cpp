@@ -1,8 +1,6 @@
 #include <gtest/gtest.h>
 
 #include <array>
-#include <cstdlib>
-#include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <nlohmann/json.hpp>
@@ -10,6 +8,7 @@
 
 #include "host/ground/ground.h"
 #include "kernels/stages/neighbour_list.h"
+#include "tests/formats/test_files.h"
 #include "tests/reference/geometry.h"
 #include "tests/support/backends.h"
 
@@ -107,9 +106,8 @@ Vec2 after_the_orca_stage(const Json& step, const StageSet& stages) {
 class PlainOrca : public testing::Test {
  protected:
   void SetUp() override {
-    const char* const folder = std::getenv("DROVEWAY_DATA");
-    if (folder == nullptr) GTEST_SKIP() << "DROVEWAY_DATA does not name a folder with orca_cases.json";
-    const Json file = Json::parse(std::ifstream(std::filesystem::path(folder) / "orca_cases.json"));
+    if (outside_data().empty()) GTEST_SKIP() << kNoOutsideData;
+    const Json file = Json::parse(std::ifstream(outside_data() / "orca_cases.json"));
     for (const Json& step : file.at("cases")) {
       if (step.at("well_conditioned").get<bool>()) cases_.push_back(step);
     }

@@ -24,7 +24,7 @@ TEST(LivingMap, AfterAnyEditsClearanceConnectivityAndRouteCostsEqualAFreshBuilds
       for (int query = 0; query < 40; ++query) {
         const Asker asker = query % 2 == 0 ? kWalker : Asker{0.9F, 1};
         const Vec2 wanted = random.point_in(bounds);
-        const FindPath path{asker, fresh.world.ask(NearestPoint{asker, wanted}).point.value_or(wanted),
+        const FindPath path{asker, fresh.world.ask(NearestPoint{asker, wanted}).point.value_or(Spot(wanted, 0)),
                             random.point_in(bounds)};
         const Answer expected = fresh.world.ask(path);
         const Answer got = edited.world.ask(path);

@@ -21,6 +21,16 @@ class Queries : public testing::Test {
   reference::Scenery scenery_{settings_.map};
 };
 
+TEST(PathOfAWideBody, RoundsAPillarInNearlyTheShortestArc) {
+  Simulation sim(open_ground({{0, 0}, {20, 20}}, 0.25F));
+  sim.step({AddObstacle{1, Circle{{10, 10}, 2}}});
+  const Answer answer = sim.world.ask(FindPath{{1}, {5, 10}, {15, 10}});
+  // Two tangents of 4 m to a circle of 3 m, and the arc between them.
+  const float shortest = 2 * 4 + 3 * 2 * std::asin(0.6F);
+  EXPECT_GE(answer.cost, shortest - 0.01F);
+  EXPECT_LE(answer.cost, shortest * 1.003F);
+}
+
 TEST_F(Queries, APathKeepsItsClearanceAndCanHaveRoundedCorners) {
   const auto sharpest_turn = [&](const Answer& answer) {
     float sharpest = 0;

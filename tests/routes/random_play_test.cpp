@@ -1,16 +1,11 @@
 // Random edits of every kind under moving agents. DROVEWAY_SEEDS=N runs N games.
-#include <cstdlib>
 #include <set>
 
 #include "tests/routes/random_edit.h"
+#include "tests/support/environment.h"
 
 namespace droveway::test {
 namespace {
-
-int seed_count() {
-  const char* asked = std::getenv("DROVEWAY_SEEDS");
-  return asked != nullptr ? std::stoi(asked) : 8;
-}
 
 class EditedPlay : public testing::TestWithParam<int> {
  protected:
@@ -50,7 +45,7 @@ class EditedPlay : public testing::TestWithParam<int> {
   Simulation sim_{settings()};
   std::set<AgentId> on_links_;
 };
-INSTANTIATE_TEST_SUITE_P(Seed, EditedPlay, testing::Range(0, seed_count()));
+INSTANTIATE_TEST_SUITE_P(Seed, EditedPlay, testing::Range(0, count_from_environment("DROVEWAY_SEEDS", 8)));
 
 TEST_P(EditedPlay, KeepsAgentsWhereTheyMayBeAndBringsAllWhoCanToTheirGoals) {
   std::map<int, Command> standing;
@@ -70,7 +65,7 @@ TEST_P(EditedPlay, KeepsAgentsWhereTheyMayBeAndBringsAllWhoCanToTheirGoals) {
     if (tick % 3 == 0)
       commands.emplace_back(move_to(Ids{id}, goal, id % 2 == 0 ? Planner::kFlowField : Planner::kAStar));
     const CommandResult& result = sim_.try_step(commands).results.back();
-    if (tick % 3 == 0 && result.refusal == Refusal::kNone) goals[id] = result.snapped_goal.value_or(goal);
+    if (tick % 3 == 0 && result.refusal == Refusal::kNone) goals[id] = result.snapped_goal.value_or(Spot(goal, 0));
     check();
   }
   const bool settled = play_out(sim_, 900, [&] { check(); });

@@ -3,8 +3,8 @@
 #include <csignal>
 
 #include "host/input_error.h"
-#include "tests/service/process.h"
 #include "tests/service/server_fixture.h"
+#include "tests/support/process.h"
 
 namespace droveway {
 namespace {
@@ -146,7 +146,11 @@ TEST_F(Access, AHangUpWithdrawsTokensEvenFromOpenStreamsUnlessTheFileIsBad) {
 TEST_F(Access, ABadFileOfTokensIsRefusedWithoutQuotingThem) {
   const std::string good = R"({"token": "secret-of-the-admin", "role": "admin", "worlds": ["*"]})";
   const std::vector<std::pair<std::string, std::string>> cases = {
-      {"", "not a JSON list"},
+      {"", "it is empty"},
+      {good, "not a JSON list"},
+      {"[\n" + good + ",\n]", "line 3 "},
+      {"[\r\n// admins\r\n" + good + "]", "line 2 "},
+      {std::string("\xFF\xFE[\0]\0", 6), "save it as UTF-8"},
       {"[3]", "entry 1 must have"},
       {R"([{"token": "secret", "role": "admin", "worlds": ["*"]}])", "at least 16"},
       {R"([{"token": "secret-of-the-admin", "role": "root", "worlds": ["*"]}])", "needs a role"},

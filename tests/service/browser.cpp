@@ -37,7 +37,7 @@ Browser::Browser(const std::string& program)
                                   "-c", R"(cd "$0" && exec "$@" 3<in 4>out)", folder_.path(""), program, "--headless",
                                   "--remote-debugging-pipe", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
                                   "--disable-background-networking", "--disable-component-update", "--no-first-run",
-                                  "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND",
+                                  "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
                                   "--user-data-dir=" + folder_.path("profile")});
   const json tab = call("Target.createTarget", {{"url", "about:blank"}});
   session_ = call("Target.attachToTarget", {{"targetId", tab.at("targetId")}, {"flatten", true}}).at("sessionId");
@@ -53,7 +53,7 @@ Browser::~Browser() {
 }
 
 void Browser::open(const std::string& file) {
-  url_ = "file://" + file;
+  url_ = file.starts_with("http://") ? file : "file://" + file;
   call("Page.navigate", {{"url", url_}});
 }
 
@@ -68,7 +68,15 @@ json Browser::evaluate(const std::string& expression) {
 
 void Browser::wait_until(const std::string& condition) {
   const auto deadline = std::chrono::steady_clock::now() + kPatience;
-  while (evaluate(condition) != true) {
+  const auto holds = [&] {
+    try {
+      return evaluate(condition) == true;
+    } catch (const std::runtime_error&) {  // the page may be on its way to another
+      if (std::chrono::steady_clock::now() > deadline) throw;
+      return false;
+    }
+  };
+  while (!holds()) {
     if (std::chrono::steady_clock::now() > deadline) throw std::runtime_error("never true: " + condition);
   }
 }
@@ -109,7 +117,8 @@ json Browser::call(const std::string& method, const json& parameters) {
     if (message.contains("error")) throw std::runtime_error(method + ": " + message.dump());
     if (message.value("id", 0) == last_id_) return message.at("result");
     const std::string event = message.value("method", "");
-    const bool is_fetch = event == "Network.requestWillBeSent" && message.at("params").at("request").at("url") != url_;
+    const bool is_fetch = event == "Network.requestWillBeSent" &&
+                          !message.at("params").at("request").at("url").get<std::string>().starts_with(url_);
     if (is_fetch || event == "Runtime.exceptionThrown" || event == "Runtime.consoleAPICalled" ||
         event == "Log.entryAdded") {
       complaints_.push_back(message.dump());

@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "tests/service/process.h"
+#include "tests/support/process.h"
 
 namespace droveway {
 
-// One tab of headless Chromium, driven by the DevTools protocol over a pair of pipes. It can resolve no host.
+// One tab of headless Chromium, driven by the DevTools protocol over a pair of pipes. It can resolve no name.
 // Every call throws if the browser fails or does not answer.
 class Browser {
  public:
@@ -21,6 +21,7 @@ class Browser {
   Browser(const Browser&) = delete;
   Browser& operator=(const Browser&) = delete;
 
+  // Or the root of a server on loopback.
   void open(const std::string& file);
   // The value of a JavaScript expression, once the page has drawn.
   nlohmann::json evaluate(const std::string& expression);
@@ -32,7 +33,8 @@ class Browser {
   void scroll(const std::string& place, int pixels);
   void press(const std::string& key);
 
-  // Whatever reached the console, uncaught exceptions, and requests for anything but a page that was opened.
+  // Whatever reached the console, uncaught exceptions, and requests for anything but the page that was opened or its
+  // server.
   [[nodiscard]] const std::vector<std::string>& complaints() const { return complaints_; }
 
  private:
@@ -50,5 +52,17 @@ class Browser {
   std::string url_;
   std::vector<std::string> complaints_;
 };
+
+// Places, for Browser's input.
+inline std::string middle_of(const std::string& selector) {
+  return "((box) => [box.x + box.width / 2, box.y + box.height / 2])(document.querySelector('" + selector +
+         "').getBoundingClientRect())";
+}
+
+// `viewer` names the page's.
+inline std::string ground(double x, double y, const std::string& viewer = "replay") {
+  return "((camera) => [camera.x(" + std::to_string(x) + "), camera.y(" + std::to_string(y) +
+         ") + camera.canvas.getBoundingClientRect().y])(" + viewer + ".camera)";
+}
 
 }  // namespace droveway

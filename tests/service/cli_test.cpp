@@ -6,7 +6,7 @@
 #include "droveway/v1/scene.pb.h"
 #include "service/wire/scene_run.h"
 #include "tests/service/messages.h"
-#include "tests/service/process.h"
+#include "tests/support/process.h"
 
 namespace droveway {
 namespace {
@@ -35,7 +35,7 @@ std::vector<std::string> split(const std::string& text, char separator) {
 
 TEST(Program, GivesItsVersionAndAnExampleInEachHelp) {
   EXPECT_THAT(run_droveway({"--version"}), testing::FieldsAre(0, StartsWith("droveway 0."), ""));
-  for (const std::string command : {"serve", "simulate", "path", "stress"}) {
+  for (const std::string command : {"serve", "simulate", "import", "path", "stress"}) {
     EXPECT_THAT(run_droveway({command, "--help"}).out, HasSubstr("Example:\n  droveway " + command));
   }
 }
@@ -206,7 +206,7 @@ TEST(Serve, PrintsThePortItTookAndStopsCleanlyOnASignal) {
 
 TEST(Demo, TheScriptLeavesAReplayAndSaysWhere) {
   const TempFolder folder;
-  const std::string programs = std::filesystem::path(DROVEWAY_PROGRAM).parent_path();
+  const std::string programs = std::filesystem::path(droveway_program()).parent_path();
   const std::string replay = std::filesystem::weakly_canonical(folder.path("a replay.html"));
   const Outcome run = Process(DROVEWAY_DEMO_SCRIPT, {programs, folder.write("a.json", kScene), replay}).wait();
   EXPECT_THAT(run,

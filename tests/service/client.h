@@ -96,6 +96,22 @@ struct Client {
     return call(&Stub::CreateWorld, request);
   }
 
+  // In small chunks.
+  [[nodiscard]] Ending restore(const std::string& id, const std::string& data, std::uint64_t claimed_bytes = 0) const {
+    const auto context = new_context();
+    v1::RestoreWorldResponse reply;
+    const auto stream = stub->RestoreWorld(context.get(), &reply);
+    for (std::size_t first = 0; first < data.size(); first += 1000) {
+      v1::RestoreWorldRequest request;
+      request.set_world_id(id);
+      request.mutable_chunk()->set_total_bytes(claimed_bytes != 0 ? claimed_bytes : data.size());
+      request.mutable_chunk()->set_data(data.substr(first, 1000));
+      stream->Write(request);
+    }
+    stream->WritesDone();
+    return {stream->Finish(), *context};
+  }
+
   [[nodiscard]] Ending remove(const std::string& id) const {
     v1::DeleteWorldRequest request;
     request.set_world_id(id);

@@ -150,7 +150,7 @@ TEST_F(Clock, SeveralTicksInOneCallGiveTheStateAndEventsOfSingleSteps) {
 
 TEST_F(Clock, ACallThatPassesItsDeadlineLeavesAWholeTickAndGoesOnWhenRepeated) {
   const v1::StepRequest long_call = request("w", 0, kCrowdSetsOff, 1000);
-  RecordProperty("left_at_tick", static_cast<int>(cut_short(long_call)));
+  const std::uint64_t left_at = cut_short(long_call);
   std::vector<std::string> expected;
   const v1::StepResponse twin = twin_after(1000, &expected);
   reply = stepped(long_call);
@@ -159,6 +159,7 @@ TEST_F(Clock, ACallThatPassesItsDeadlineLeavesAWholeTickAndGoesOnWhenRepeated) {
   std::vector<std::string> events;
   list_events(reply, events);
   EXPECT_EQ(events, expected);
+  if (left_at == 0 || left_at == 1000) GTEST_SKIP() << "no deadline fell within the call";
 }
 
 TEST_F(Clock, AStreamAnswersInOrderWithATickInFlightAhead) {

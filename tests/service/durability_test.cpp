@@ -10,8 +10,9 @@
 #include "service/store/journal_format.h"
 #include "service/store/state_dir.h"
 #include "tests/service/client.h"
-#include "tests/service/process.h"
 #include "tests/service/siege_game.h"
+#include "tests/support/environment.h"
+#include "tests/support/process.h"
 
 namespace droveway {
 namespace {
@@ -39,25 +40,10 @@ v1::Snapshot save(const Client& client, const std::string& id) {
   return snapshot;
 }
 
-Ending restore(const Client& client, const std::string& id, const std::string& data, std::uint64_t claimed_bytes = 0) {
-  const auto context = client.new_context();
-  v1::RestoreWorldResponse reply;
-  const auto stream = client.stub->RestoreWorld(context.get(), &reply);
-  for (std::size_t first = 0; first < data.size(); first += 1000) {
-    v1::RestoreWorldRequest request;
-    request.set_world_id(id);
-    request.mutable_chunk()->set_total_bytes(claimed_bytes != 0 ? claimed_bytes : data.size());
-    request.mutable_chunk()->set_data(data.substr(first, 1000));
-    stream->Write(request);
-  }
-  stream->WritesDone();
-  return {stream->Finish(), *context};
-}
-
 class Durability : public testing::Test {
  public:
   [[nodiscard]] std::vector<std::string> keeping() const {
-    return {"--state-dir", folder.path("state"), "--checkpoint-ticks", "25", "--threads", "1"};
+    return {"--state-dir", folder.path("state"), "--checkpoint-ticks", "35", "--threads", "1"};
   }
 
   TempFolder folder;
@@ -73,22 +59,23 @@ TEST_F(Durability, ASnapshotFromAJamGoesOnInANewProcessForAThousandTicks) {
     play(client, game, 0, 50);
     snapshot = save(client, "w");
   }
+  const World saved(snapshot.data(), {.kind = BackendKind::kCpu, .threads = 1});
+  ASSERT_GE(std::ranges::count_if(saved.inspector().routes(), &RouteInfo::is_awaited), 5);
   const std::vector<std::uint64_t> hashes = game.hashes(1050);
   EXPECT_EQ(snapshot.state_hash(), hashes[50]);
   const ServerProcess server;
   const Client client(server.address);
-  EXPECT_THAT(restore(client, "w", snapshot.data() + "x"), has_code(grpc::INVALID_ARGUMENT, "checksum"));
-  EXPECT_THAT(restore(client, "w", "x", std::uint64_t{1} << 32U),
+  EXPECT_THAT(client.restore("w", snapshot.data() + "x"), has_code(grpc::INVALID_ARGUMENT, "checksum"));
+  EXPECT_THAT(client.restore("w", "x", std::uint64_t{1} << 32U),
               is_refused(grpc::RESOURCE_EXHAUSTED, v1::REASON_OVER_LIMIT));
-  ASSERT_THAT(restore(client, "w", snapshot.data()), has_code(grpc::OK));
-  EXPECT_THAT(restore(client, "w", snapshot.data()), has_code(grpc::ALREADY_EXISTS));
+  ASSERT_THAT(client.restore("w", snapshot.data()), has_code(grpc::OK));
+  EXPECT_THAT(client.restore("w", snapshot.data()), has_code(grpc::ALREADY_EXISTS));
   for (std::uint64_t tick = 50; tick < 1050; ++tick) ASSERT_EQ(play(client, game, tick, tick + 1), hashes[tick + 1]);
 }
 
 // DROVEWAY_KILLS=100 is the soak.
 TEST_F(Durability, KillsAtRandomMomentsLoseNoTickAndApplyNoneTwice) {
-  const char* const given = std::getenv("DROVEWAY_KILLS");
-  const int kills = given != nullptr ? std::stoi(given) : 5;
+  const int kills = count_from_environment("DROVEWAY_KILLS", 5);
   std::mt19937 random(1);
   std::vector<std::uint64_t> hashes{0};
   for (int round = 0; round <= kills; ++round) {
@@ -198,7 +185,7 @@ struct Member {
   void start(std::vector<std::string> options) {
     options.insert(options.begin(), {"serve", "--backend", "cpu", "--listen", address, "--http-listen", http_address,
                                      "--drain-seconds", "1"});
-    process = std::make_unique<Process>(DROVEWAY_PROGRAM, options);
+    process = std::make_unique<Process>(droveway_program(), options);
     address = process->line(0).substr(process->line(0).rfind(' ') + 1);
     http_address = process->line(1).substr(process->line(1).rfind(' ') + 1);
   }

@@ -9,8 +9,9 @@
 
 #include "droveway/v1/scene.pb.h"
 #include "service/wire/scene.h"
+#include "tests/formats/test_files.h"
 #include "tests/service/client.h"
-#include "tests/service/process.h"
+#include "tests/support/process.h"
 
 namespace droveway {
 namespace {

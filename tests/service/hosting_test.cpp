@@ -10,7 +10,7 @@
 #include "service/wire/call_limits.h"
 #include "service/wire/chunks.h"
 #include "tests/service/messages.h"
-#include "tests/service/process.h"
+#include "tests/support/process.h"
 
 namespace droveway {
 namespace {
@@ -180,6 +180,26 @@ TEST(Address, IsLoopbackOnlyIfItCanBeNothingElse) {
   for (const char* const text : {"0.0.0.0:1", "[::]:1", "127.example:1", "128.0.0.1:1"}) {
     EXPECT_FALSE(Address(text).is_loopback()) << text;
   }
+}
+
+TEST(Audience, ASlowObserverGetsNoEventsOfTicksThatARewindUndid) {
+  Audience audience(1);
+  Audience::Seat seat(audience);
+  const auto step_to = [&](std::uint64_t tick, std::size_t events) {
+    audience.publish(std::make_shared<WorldState>(WorldState{.tick = tick}),
+                     {std::make_shared<TickEvents>(TickEvents{tick, std::vector<Event>(events)})});
+  };
+  step_to(1, 1);
+  step_to(2, 1);
+  step_to(3, limits::kObserverBacklog - 2);
+  audience.publish(std::make_shared<WorldState>(WorldState{.tick = 1}), {});
+  step_to(2, 5);
+
+  const Audience::News news = seat.wait(0ms).value();
+  EXPECT_FALSE(news.fell_behind);
+  ASSERT_EQ(news.events.size(), 2U);
+  EXPECT_EQ(news.events[0]->tick, 1U);
+  EXPECT_EQ(news.events[1]->events.size(), 5U);
 }
 
 }  // namespace

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include "service/server/errors.h"
-#include "tests/service/process.h"
 #include "tests/service/server_fixture.h"
+#include "tests/support/process.h"
 
 namespace droveway {
 namespace {
@@ -39,6 +42,17 @@ std::string repeated(const std::string& bytes, std::size_t times) {
   return all.substr(0, times * bytes.size());
 }
 
+// Laid out as the manual says, with a zstd frame (RFC 8878) of blocks that each unpack to 128 KiB of zeros.
+std::string snapshot_of_zeros(std::uint64_t stated_bytes, std::uint64_t true_bytes) {
+  const auto bytes_of = [](auto number) { return std::string(reinterpret_cast<const char*>(&number), sizeof number); };
+  constexpr std::uint32_t kBlockBytes = 1U << 17U;
+  constexpr std::uint32_t kBlock = (kBlockBytes << 3U) | 2U;
+  const std::string frame = bytes_of(0xFD2FB528U) + bytes_of(std::uint16_t{0x3800}) +
+                            repeated(bytes_of(kBlock), (true_bytes / kBlockBytes) - 1) + bytes_of(kBlock | 1U);
+  const std::string body = "DROVSNAP" + bytes_of(1U) + bytes_of(1U) + bytes_of(stated_bytes) + frame;
+  return body + bytes_of(XXH3_64bits(body.data(), body.size()));
+}
+
 // The real program, which cannot have more than 1 GiB.
 class UnderAMemoryCap : public testing::Test {
  public:
@@ -58,6 +72,17 @@ class UnderAMemoryCap : public testing::Test {
   }
   std::string refusal_of(const std::string& command) { return refusal_of(from_json<v1::Command>(command)); }
 
+  // Gives "w" that many things, with ids from 0. `make` returns the command for an id.
+  void fill(std::uint64_t count, const std::function<v1::Command(std::uint64_t)>& make) {
+    constexpr std::uint64_t kBatch = 65536;
+    for (std::uint64_t first = 0; first < count; first += kBatch) {
+      v1::StepRequest step = request("w", reply.tick());
+      for (std::uint64_t id = first; id < std::min(first + kBatch, count); ++id) *step.add_commands() = make(id);
+      ASSERT_THAT(client.step(step, reply), has_code(grpc::OK));
+      for (const v1::CommandResult& result : reply.results()) ASSERT_EQ(result.message(), "");
+    }
+  }
+
   ServerProcess server{{"--backend", "cpu", "--threads", "1"}};
   Client client{server.address};
   v1::GetInfoResponse info;
@@ -67,7 +92,8 @@ class UnderAMemoryCap : public testing::Test {
 
 TEST_F(UnderAMemoryCap, TheInfoCallStatesEveryLimitAndQuota) {
   EXPECT_THAT(run_droveway({"--version"}).out,
-              HasSubstr(info.version() + " (simulation version " + std::to_string(info.simulation_version())));
+              testing::AllOf(HasSubstr(info.version() + " ("),
+                             HasSubstr(fmt::format("simulation version {};", info.simulation_version()))));
   for (const google::protobuf::Message* const stated :
        std::initializer_list<const google::protobuf::Message*>{&info.limits(), &info.quotas()}) {
     std::vector<const google::protobuf::FieldDescriptor*> fields;
@@ -164,6 +190,117 @@ TEST_F(UnderAMemoryCap, ACommandPastALimitIsRefusedAlone) {
   auto move = from_json<v1::Command>(R"({"move": {"agents": {"ids": [1]}, "goal": {"point": {"x": 5, "y": 5}}}})");
   for (std::uint64_t i = 0; i < most().goals(); ++i) *move.mutable_move()->add_other_goals() = move.move().goal();
   EXPECT_THAT(refusal_of(move), HasSubstr("move.other_goals"));
+}
+
+TEST_F(UnderAMemoryCap, AWorldHoldsTheStatedObstaclesWhetherTheyMoveOrNot) {
+  auto crate = from_json<v1::Command>(  // off the map, which is quick
+      R"({"add_obstacle": {"shape": {"circle": {"center": {"x": 900, "y": 900}, "radius": 1}}}})");
+  const auto make = [&](std::uint64_t id) {
+    crate.mutable_add_obstacle()->set_id(id);
+    return crate;
+  };
+  fill(most().obstacles() - 1, make);
+  crate.mutable_add_obstacle()->mutable_velocity()->set_x(1);
+  EXPECT_EQ(refusal_of(make(most().obstacles() - 1)), "");
+  EXPECT_THAT(refusal_of(make(most().obstacles())), HasSubstr(fmt::format("{} obstacles", most().obstacles())));
+  EXPECT_EQ(reply.results(0).refusal(), v1::REFUSAL_OVER_LIMIT);
+  EXPECT_EQ(refusal_of(R"({"remove_obstacle": {"id": 7}})"), "");
+  EXPECT_EQ(refusal_of(make(most().obstacles())), "");
+}
+
+TEST_F(UnderAMemoryCap, AWorldHoldsTheStatedAreasAndCanStillChangeThem) {
+  auto mud = from_json<v1::Command>(
+      R"({"set_area": {"cost": 2, "shape": {"circle": {"center": {"x": 5, "y": 5}, "radius": 1}}}})");
+  const auto make = [&](std::uint64_t id) {
+    mud.mutable_set_area()->set_id(id);
+    return mud;
+  };
+  fill(most().areas(), make);
+  EXPECT_THAT(refusal_of(make(most().areas())), HasSubstr(fmt::format("{} areas", most().areas())));
+  EXPECT_EQ(reply.results(0).refusal(), v1::REFUSAL_OVER_LIMIT);
+  mud.mutable_set_area()->set_cost(3);
+  EXPECT_EQ(refusal_of(make(7)), "");
+}
+
+TEST_F(UnderAMemoryCap, AWorldHoldsTheStatedProfilesAndCanStillChangeThem) {
+  const auto make = [](std::uint64_t kind) {
+    v1::Command command;
+    command.mutable_set_profile()->set_kind(kind);
+    command.mutable_set_profile()->set_barred(true);
+    return command;
+  };
+  fill(most().profiles(), make);
+  EXPECT_THAT(refusal_of(make(most().profiles())), HasSubstr(fmt::format("{} profiles", most().profiles())));
+  EXPECT_EQ(refusal_of(make(7)), "");
+}
+
+TEST_F(UnderAMemoryCap, AWorldHoldsTheStatedGroupsAndCanStillAddToThem) {
+  ASSERT_TRUE(client.remove("w").ok() && client.create("w", open_ground(600, 600)).ok());
+  const auto spawn_in = [](std::uint64_t group, std::uint64_t id) {
+    v1::Command command;
+    v1::Spawn& spawn = *command.mutable_spawn();
+    spawn.set_first_id(id);
+    spawn.set_group(std::to_string(group));
+    spawn.set_radius(0.2F);
+    const std::uint64_t row = id / 512;
+    spawn.add_positions()->set_x(static_cast<float>(1 + (id % 512)));
+    spawn.mutable_positions(0)->set_y(static_cast<float>(1 + row));
+    return command;
+  };
+  const std::uint64_t groups = most().groups();
+  fill(groups, [&](std::uint64_t id) { return spawn_in(id, id); });
+  EXPECT_THAT(refusal_of(spawn_in(groups, groups)), HasSubstr(fmt::format("{} groups", groups)));
+  EXPECT_EQ(refusal_of(spawn_in(7, groups)), "");
+}
+
+TEST_F(UnderAMemoryCap, AWorldHoldsTheStatedLinksAndCanStillChangeThem) {
+  ASSERT_TRUE(client.remove("w").ok() && client.create("w", open_ground(2100, 2100)).ok());
+  const auto make = [](std::uint64_t id) {  // 16 m apart, so that few end near each other
+    const std::uint64_t x = 8 + (id % 128 * 16);
+    const std::uint64_t y = 8 + (id / 128 * 16);
+    return from_json<v1::Command>(
+        fmt::format(R"({{"set_link": {{"id": {0}, "from": {{"x": {1}, "y": {3}}}, "to": {{"x": {2}, "y": {3}}}}}}})",
+                    id, x, x + 2, y));
+  };
+  fill(most().links(), make);
+  EXPECT_THAT(refusal_of(make(most().links())), HasSubstr(fmt::format("{} links", most().links())));
+  EXPECT_EQ(reply.results(0).refusal(), v1::REFUSAL_OVER_LIMIT);
+  v1::Command wider = make(7);
+  wider.mutable_set_link()->set_width(2);
+  EXPECT_EQ(refusal_of(wider), "");
+}
+
+TEST_F(UnderAMemoryCap, ASnapshotIsUnpackedNoFurtherThanTheLimitOrTheSizeThatItStates) {
+  const std::uint64_t limit = most().snapshot_bytes();
+  constexpr std::uint64_t kSmall = 1 << 20;
+  EXPECT_THAT(client.restore("v", snapshot_of_zeros(kSmall, kSmall)), has_code(grpc::INVALID_ARGUMENT, "tick_rate"));
+  EXPECT_THAT(client.restore("v", snapshot_of_zeros(limit + kSmall, limit + kSmall)), is_over_limit("unpacks to"));
+  const auto is_misstated = has_code(grpc::INVALID_ARGUMENT, "the size that it states");
+  EXPECT_THAT(client.restore("v", snapshot_of_zeros(kSmall, 2 * limit)), is_misstated);
+  EXPECT_THAT(client.restore("v", snapshot_of_zeros(limit, kSmall)), is_misstated);
+  EXPECT_THAT(client.restore("v", snapshot_of_zeros(limit, limit)),
+              is_refused(grpc::RESOURCE_EXHAUSTED, v1::REASON_OUT_OF_MEMORY));
+  EXPECT_THAT(client.create("v", yard()), has_code(grpc::OK));
+  EXPECT_THAT(client.step(request("w", 0), reply), has_code(grpc::OK));
+}
+
+TEST_F(UnderAMemoryCap, AWorldWhoseTickRunsOutOfMemoryFailsAloneAndCanOnlyBeDeleted) {
+  ASSERT_THAT(client.create("v", open_ground(200, 200)), has_code(grpc::OK));
+  WatchStream observer(client, "v");
+  ASSERT_TRUE(observer.read(reply));
+  const std::string multitude = fmt::format(R"({{"spawn": {{"radius": 0.01, "max_speed": 1, "scatter": {{"count": {},
+      "area": {{"box": {{"min": {{}}, "max": {{"x": 200, "y": 200}}}}}}}}}}}})",
+                                            most().agents());
+  const auto has_failed = is_refused(grpc::INTERNAL, v1::REASON_WORLD_FAILED, "failed at tick 0");
+  ASSERT_THAT(client.step(request("v", 0, multitude), reply), has_failed);
+  EXPECT_THAT(observer.finish(), has_failed);
+  EXPECT_THAT(client.step(request("v", 0), reply), has_failed);
+  v1::ExplainResponse explained;
+  EXPECT_THAT(client.explain("v", {1}, explained), has_failed);
+
+  EXPECT_THAT(client.step(request("w", 0, spawn(1, 10)), reply), has_code(grpc::OK));
+  EXPECT_THAT(client.remove("v"), has_code(grpc::OK));
+  EXPECT_THAT(client.create("v", yard()), has_code(grpc::OK));
 }
 
 TEST(Quota, OfWorldsAndMapCellsIsGivenBackWhenAWorldGoes) {

@@ -5,8 +5,8 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
-#include "tests/service/process.h"
 #include "tests/service/server_fixture.h"
+#include "tests/support/process.h"
 
 namespace droveway {
 namespace {
@@ -135,7 +135,7 @@ idle-seconds = 0
 allow-open = false
 )");
   const Process server("env", {"DROVEWAY_MAX_WORLDS=22", "DROVEWAY_MAX_AGENTS=22", "DROVEWAY_CONFIG=" + file,
-                               DROVEWAY_PROGRAM, "serve", "--max-worlds", "33"});
+                               droveway_program(), "serve", "--max-worlds", "33"});
   const v1::Quotas quotas = quotas_of(server.line(0).substr(std::string_view("listening on ").size()));
   EXPECT_EQ(quotas.worlds(), 33U);
   EXPECT_EQ(quotas.agents(), 22U);
@@ -143,11 +143,27 @@ allow-open = false
   EXPECT_EQ(quotas.idle_seconds(), 0);
 }
 
+TEST(Operations, ASettingsFileMayComeFromWindowsAndUseAnyOfTomlsNumbers) {
+  const TempFolder folder;
+  const ServerProcess server({"--config", folder.write("serve.toml",
+                                                       "\xEF\xBB\xBFmax-worlds = 1_000  # all\r\n"
+                                                       "max-calls = 0x10\r\nidle-seconds = 2.5e3")});
+  const v1::Quotas quotas = quotas_of(server.address);
+  EXPECT_EQ(quotas.worlds(), 1000U);
+  EXPECT_EQ(quotas.calls(), 16U);
+  EXPECT_EQ(quotas.idle_seconds(), 2500);
+}
+
 TEST(Operations, ABadSettingIsNamed) {
   const TempFolder folder;
-  const std::vector<std::pair<std::string, std::string>> cases = {{"max-wolds = 3", "no setting \"max-wolds\""},
-                                                                  {"max-worlds = -3", "--max-worlds"},
-                                                                  {"idle-seconds = nan", "--idle-seconds"}};
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"max-wolds = 3", "serve.toml:1: there is no setting \"max-wolds\""},
+      {"\nmax-worlds = -3", "serve.toml:2: --max-worlds"},
+      {"idle-seconds = nan", "--idle-seconds"},
+      {"max-worlds = 010", "serve.toml:1: this is not TOML"},
+      {"allow-open\n", "this is not TOML"},
+      {"# old line ends\rmax-worlds = 3\r", "this is not TOML"},
+      {"[serve]\nmax-worlds = 3", "in no table"}};
   for (const auto& [line, complaint] : cases) {
     const Outcome run = run_droveway({"serve", "--listen", "no-port", "--config", folder.write("serve.toml", line)});
     EXPECT_EQ(run.exit_code, 2);

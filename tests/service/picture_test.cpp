@@ -3,16 +3,16 @@
 #include <png.h>
 
 #include "service/viewer/canvas.h"
-#include "tests/service/process.h"
+#include "tests/support/process.h"
 
 namespace droveway {
 namespace {
 
-constexpr Colour kGround = 0x151B26;
-constexpr Colour kWall = 0x566379;
+constexpr Colour kGroundPixel = 0x151B26;
+constexpr Colour kWallPixel = 0x566379;
 
 // The first group has left by the end. The agent of the second holds, and that of the third is at x = 2 + 4t.
-constexpr const char* kScene = R"({"duration_seconds": 2,
+constexpr const char* kDrawnScene = R"({"duration_seconds": 2,
   "world": {"map": {"bounds": {"min": {}, "max": {"x": 20, "y": 10}},
                     "blocked_cells": {"columns": 2, "rows": 2, "bits": "Bw=="}}},
   "script": [{"commands": [
@@ -37,7 +37,7 @@ struct Image {
     const std::size_t at = std::size_t{3} * ((row * header.width) + column);
     return (rgb.at(at) * 65536) + (rgb.at(at + 1) * 256) + rgb.at(at + 2);
   }
-  // In kScene's metres.
+  // In kDrawnScene's metres.
   [[nodiscard]] Colour at(double x, double y) const {
     return pixel(static_cast<unsigned>(x * 72), static_cast<unsigned>((10 - y) * 72));
   }
@@ -48,7 +48,7 @@ struct Image {
 
 std::pair<Image, std::string> draw(std::vector<std::string> options) {
   const TempFolder folder;
-  options.insert(options.begin(), {"simulate", folder.write("a.json", kScene), "--png", folder.path("a.png")});
+  options.insert(options.begin(), {"simulate", folder.write("a.json", kDrawnScene), "--png", folder.path("a.png")});
   const Outcome run = run_droveway(options);
   return {Image(contents_of(folder.path("a.png"))), run.out};
 }
@@ -66,15 +66,15 @@ TEST(Picture, AFrameShowsTheEndOfTheRunWithYUpward) {
   const Image image = draw({}).first;
   EXPECT_EQ(image.header.width, 1440U);
   EXPECT_EQ(image.header.height, 720U);
-  EXPECT_EQ(image.at(17, 8), kWall);
-  EXPECT_EQ(image.at(0.75, 0.25), kWall);
-  EXPECT_EQ(image.at(0.75, 0.75), kGround);
-  EXPECT_EQ(image.at(18, 2), kGround);
+  EXPECT_EQ(image.at(17, 8), kWallPixel);
+  EXPECT_EQ(image.at(0.75, 0.25), kWallPixel);
+  EXPECT_EQ(image.at(0.75, 0.75), kGroundPixel);
+  EXPECT_EQ(image.at(18, 2), kGroundPixel);
   EXPECT_EQ(image.at(9.6, 7), Groups::colour_of(2));
   EXPECT_NE(image.at(10.2, 7), Groups::colour_of(2));  // the mark of its facing
 
   const Image earlier = draw({"--seconds", "1", "--png-kind", "status"}).first;
-  EXPECT_EQ(earlier.at(9.6, 7), kGround);
+  EXPECT_EQ(earlier.at(9.6, 7), kGroundPixel);
   EXPECT_EQ(earlier.at(5.6, 7), look_of(Status::kDriven).colour);
 }
 
@@ -83,9 +83,9 @@ TEST(Picture, DensityIsPalestWhereAnAgentStood) {
   EXPECT_THAT(out, testing::HasSubstr("the palest is 4.00 agents per square metre"));  // one, in a cell of 0.5 m
   const auto red = [](Colour colour) { return colour >> 16U; };
   EXPECT_GT(red(image.at(5, 3)), 240U);
-  EXPECT_THAT(red(image.at(6, 7)), testing::AllOf(testing::Gt(red(kGround)), testing::Lt(128U)));
-  EXPECT_EQ(image.at(14, 7), kGround);
-  EXPECT_EQ(image.at(17, 8), kWall);
+  EXPECT_THAT(red(image.at(6, 7)), testing::AllOf(testing::Gt(red(kGroundPixel)), testing::Lt(128U)));
+  EXPECT_EQ(image.at(14, 7), kGroundPixel);
+  EXPECT_EQ(image.at(17, 8), kWallPixel);
 }
 
 }  // namespace

@@ -51,6 +51,14 @@ TEST(Series, KeepsItsFirstAndNewestSamplesWhateverTheyCost) {
   EXPECT_THAT(ticks_of(series), ElementsAre(1, 50));
 }
 
+TEST(Series, ThatStartsLateKeepsItsFirstTick) {
+  Series<int> series(1, 100);
+  for (int tick = 300; tick <= 1000; ++tick) {
+    if (series.is_due(tick)) series.add(tick, tick, 10);
+  }
+  EXPECT_THAT(ticks_of(series), ElementsAre(300, 385, 513, 641, 769, 897));
+}
+
 TEST(Writer, WritesShortNumbersAndPointsAsSteps) {
   Writer out(0.01);
   out.number(300);
@@ -89,6 +97,27 @@ TEST(ExplanationLog, AsksNoMoreThanItsBudgetAllows) {
             [&](const StepResult& step, auto /*results*/) { log.add_tick(step, world, frames, false); });
   EXPECT_THAT(log.count(), testing::AllOf(testing::Gt(50), testing::Le(100)));
   EXPECT_TRUE(log.ran_short());
+}
+
+TEST(ExplanationLog, AFlyerThatClimbsAtFullSpeedIsNotTakenToBeHeldUp) {
+  World world(WorldSettings{.map = {.bounds = {{0, 0}, {20, 20}}}}, {.kind = BackendKind::kCpu});
+  std::vector<Command> commands = {
+      Spawn{.first_id = 1, .radius = 0.5F, .max_speed = 2, .positions = {{10, 10}}, .z = {5.0F}, .flies = true},
+      Steer{.agents = std::vector<AgentId>{1}, .preferred_velocity = {0, 0}, .climb = 2}};
+  AgentFrames frames(0.01, 1, 1000, 1000);
+  ExplanationLog log(0.01, 120, 30, 0, 1e6);
+  const auto asked_by = [&](std::uint64_t tick) {
+    while (world.tick() < tick) {
+      const StepResult& step = world.step(commands);
+      frames.add_tick(commands, world, false);
+      log.add_tick(step, world, frames, false);
+      commands.clear();
+    }
+    return log.count();
+  };
+  const std::uint64_t early = asked_by(60);
+  EXPECT_GT(early, 0U);
+  EXPECT_EQ(asked_by(120), early);
 }
 
 }  // namespace

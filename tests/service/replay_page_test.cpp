@@ -47,18 +47,6 @@ constexpr const char* kGround = "#151b26";
 constexpr const char* kWall = "#566379";
 constexpr const char* kBarrel = "#b98a55";
 
-std::string middle_of(const std::string& selector) {
-  return fmt::format(
-      "((box) => [box.x + box.width / 2, box.y + box.height / 2])"
-      "(document.querySelector('{}').getBoundingClientRect())",
-      selector);
-}
-
-std::string ground(double x, double y) {
-  return fmt::format("[replay.camera.x({}), replay.camera.y({}) + replay.camera.canvas.getBoundingClientRect().y]", x,
-                     y);
-}
-
 class ReplayPage : public testing::Test {
  public:
   void SetUp() override {
@@ -101,6 +89,43 @@ class ReplayPage : public testing::Test {
   std::optional<Browser> browser;
   bool expects_complaints = false;
 };
+
+TEST_F(ReplayPage, OfARunThatStartsLateHasTheWorldsOwnTicksAndItsEarlierAgents) {
+  const Scene scene = load_scene(folder.write("yard.json", kYard));
+  World world(scene.world, {.kind = BackendKind::kCpu});
+  run_scene(scene, world, 149);
+  Recorder recorder(scene.world, 61, {}, 149);
+  while (world.tick() < 210) recorder.add_tick({}, world.step(), world);
+  open(folder.write("late.html", replay_page(recorder.bytes("late", {}))));
+  EXPECT_EQ(text_of("tick"), "tick 150");
+  EXPECT_EQ(text_of("time"), "5.0 / 7.0 s");
+  EXPECT_NEAR(number("replay.moment.agents[0].x"), 7, 0.011);
+  EXPECT_EQ(colour_at(38.5, 1.5), kWall);
+  browser->press("ArrowLeft");
+  EXPECT_EQ(text_of("tick"), "tick 150");
+  browser->click(middle_of("#scrub"));
+  EXPECT_EQ(text_of("tick"), "tick 180");
+}
+
+TEST_F(ReplayPage, PicksAFloorAndShowsHeights) {
+  simulate_and_open(R"({"map_file": ")" DROVEWAY_SCENES
+                    R"(/bridge.obj", "duration_seconds": 1, "script": [{"commands": [
+      {"spawn": {"first_id": 1, "radius": 0.5, "max_speed": 1, "positions": [{"x": 20, "y": 12}, {"x": 20, "y": 12, "z": 20}]}},
+      {"spawn": {"first_id": 3, "radius": 0.5, "max_speed": 1, "flies": true, "positions": [{"x": 8, "y": 12, "z": 12}]}}]}]})");
+  const auto picked = [&](const std::string& floor) {
+    browser->evaluate(fmt::format("(floor.value = '{}', floor.onchange())", floor));
+    browser->click(ground(20, 12));
+    return text_of("agent-name") + " " + text_of("agent-facts");
+  };
+  EXPECT_THAT(picked("0"), AllOf(HasSubstr("Agent 1"), HasSubstr("0.00 m")));
+  const std::size_t ground_floor = picture();
+  EXPECT_THAT(picked("1"), AllOf(HasSubstr("Agent 2"), HasSubstr("3.00 m")));
+  EXPECT_NE(picture(), ground_floor);
+  browser->click(ground(8, 12));
+  EXPECT_THAT(text_of("agent-facts"), HasSubstr("12.00 m"));
+  browser->click(middle_of("label:has(#by-height)"));
+  EXPECT_THAT(text_of("legend"), HasSubstr("12 to 14 m"));
+}
 
 TEST_F(ReplayPage, ScrubsAndPlaysAgentsAndObstaclesAsTheyWere) {
   simulate_and_open(kYard);

@@ -7,7 +7,7 @@
 
 #include "host/input_error.h"
 #include "service/wire/scene_run.h"
-#include "tests/formats/test_files.h"
+#include "tests/support/files.h"
 
 namespace droveway {
 namespace {
@@ -47,7 +47,7 @@ TEST(SceneFile, AMapFileBesideItGivesTheCellsAndTheDefaults) {
   const std::string map = folder.write("a.map", "type octile\nheight 2\nwidth 3\nmap\n..@\n...\n");
   const Scene scene = load_scene(folder.write("a.json", R"({"map_file": "a.map"})"));
   const Map& plain = scene.world.map;
-  EXPECT_EQ(scene.map_file, map);
+  EXPECT_THAT(scene.map_files, ElementsAre(map));
   EXPECT_EQ(plain.cell_size, 1);
   EXPECT_EQ(plain.bounds, (Box{{0, 0}, {3, 2}}));
   EXPECT_THAT(plain.cells.blocked, ElementsAre(0, 0, 1, 0, 0, 0));
@@ -78,8 +78,8 @@ TEST(SceneFile, AnErrorNamesTheFileTheLineAndTheKey) {
       {scene_with(R"("duration_seconds": "NaN")"), "a.json: duration_seconds must be"},
       {scene_with(R"("map_file": "none.map")"), "none.map: cannot be read"},
       {R"({"map_file": "a.map", "world": {"map": {"blocked_cells": {}}}})", "a.json: give map_file or"},
-      {scene_with(R"("version": 2)"), "a.json: the scene is version 2"},
-      {scene_with(R"("weather": "rain", "version": 2)"), "a.json: the scene is version 2"},
+      {scene_with(R"("version": 2)"), "a.json: the file is version 2"},
+      {scene_with(R"("weather": "rain", "version": 2)"), "a.json: the file is version 2"},
   };
   const TempFolder folder;
   for (const auto& bad : cases) {

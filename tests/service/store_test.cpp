@@ -6,9 +6,10 @@
 #include "service/server/worlds.h"
 #include "service/store/journal_format.h"
 #include "service/wire/encode_frame.h"
-#include "tests/formats/test_files.h"
 #include "tests/service/siege_game.h"
 #include "tests/simt/runtime.h"
+#include "tests/support/files.h"
+#include "tests/support/process.h"
 
 namespace droveway {
 namespace {
@@ -22,8 +23,9 @@ auto fails_with(v1::Reason reason, const std::string& text = "") {
 
 // Dropping it is as abrupt as a crash.
 struct Host {
-  explicit Host(const std::string& folder, BackendKind kind = BackendKind::kCpu)
-      : hosting({.backend = {.kind = kind, .threads = 1}, .store = {.state_dir = folder, .checkpoint_ticks = 20}}) {}
+  explicit Host(const std::string& folder, BackendKind kind = BackendKind::kCpu, std::uint64_t checkpoint_ticks = 20)
+      : hosting({.backend = {.kind = kind, .threads = 1},
+                 .store = {.state_dir = folder, .checkpoint_ticks = checkpoint_ticks}}) {}
 
   std::shared_ptr<const Frame> step(const v1::StepRequest& request) {
     return worlds.find(request.world_id())->step(request, [] {});
@@ -82,6 +84,60 @@ TEST_F(Store, AJournalStaysAsShortAsItsCheckpointsAllow) {
   store_ticks(200);
   std::ifstream file(journal, std::ios::binary);
   EXPECT_EQ(JournalReader(file).next().value_or(v1::JournalEntry()).at_tick(), 160U);
+}
+
+// Checkpoints this far apart are written ahead, on another thread, and start the journal 32 ticks later.
+class WrittenAhead : public Store {
+ public:
+  void SetUp() override { host->worlds.create("w", SiegeGame::world()); }
+  [[nodiscard]] std::uint64_t first_stored_tick() const {
+    std::ifstream file(journal, std::ios::binary);
+    return JournalReader(file).next().value_or(v1::JournalEntry()).at_tick();
+  }
+  void expect_a_restart_to_go_on_from(std::uint64_t tick) {
+    host.reset();
+    EXPECT_FALSE(std::filesystem::exists(draft));
+    EXPECT_EQ(Host(state).play(game, tick, tick + 1), game.hashes(tick + 1).back());
+  }
+
+  std::optional<Host> host{std::in_place, state, BackendKind::kCpu, 40};
+  std::string draft = state + "/" + file_stem_of("w") + ".draft";
+};
+
+TEST_F(WrittenAhead, ACheckpointStartsTheJournalOnceNoRewindCanPassIt) {
+  host->play(game, 0, 71);
+  EXPECT_EQ(first_stored_tick(), 0U);
+  wait_until([&] { return std::filesystem::exists(draft); });
+  std::filesystem::create_hard_link(draft, folder.path("written"));
+  host->play(game, 71, 75);
+  EXPECT_EQ(first_stored_tick(), 40U);
+  EXPECT_TRUE(std::filesystem::equivalent(journal, folder.path("written")));
+  expect_a_restart_to_go_on_from(75);
+}
+
+TEST_F(WrittenAhead, ACheckpointThatIsRewoundNeverReachesTheJournal) {
+  host->play(game, 0, 35);
+  host->play({.seed = 3}, 35, 40);
+  host->rewind(35);
+  const std::uint64_t hash = host->play(game, 35, 41);
+  host->play(game, 41, 42);
+  EXPECT_EQ(host->rewind(41), hash);
+  host->play(game, 41, 80);
+  EXPECT_EQ(first_stored_tick(), 40U);
+  expect_a_restart_to_go_on_from(80);
+}
+
+TEST_F(WrittenAhead, ACheckpointThatIsRemovedMeanwhileLosesNoTick) {
+  host->play(game, 0, 40);
+  wait_until([&] { return std::filesystem::remove(draft); });
+  host->play(game, 40, 75);
+  expect_a_restart_to_go_on_from(75);
+}
+
+TEST_F(WrittenAhead, AWorldThatIsDeletedMeanwhileLeavesNoFile) {
+  host->play(game, 0, 40);
+  host->worlds.remove("w", {});
+  EXPECT_EQ(std::distance(std::filesystem::recursive_directory_iterator(state), {}), 1);  // the folder "wanted"
 }
 
 TEST_F(Store, ATornEndIsDroppedAndItsTickCanBeSentAgain) {
@@ -159,6 +215,22 @@ TEST_F(Store, ADeletedWorldLeavesNoFileAndAnIdIsNeverAPath) {
   host.worlds.remove("../escaped", {});
   EXPECT_THAT([&] { host.worlds.find("../escaped"); }, fails_with(v1::REASON_UNKNOWN_WORLD));
   EXPECT_EQ(std::distance(std::filesystem::recursive_directory_iterator(state), {}), 1);  // the folder "wanted"
+}
+
+TEST_F(Store, AnIdleWorldGivesBackItsQuotasAndGoesOnAtItsNextCall) {
+  Host host(state);
+  host.worlds.create("w", SiegeGame::world());
+  host.play(game, 0, 29);
+  const std::string last_reply = host.reply_to(game.step(29));
+  host.worlds.expire_idle(Worlds::Clock::now() + std::chrono::hours(2));
+  EXPECT_EQ(host.hosting.worlds.used() + host.hosting.agents.used() + host.hosting.map_cells.used(), 0U);
+  EXPECT_THAT([&] { host.worlds.create("w", SiegeGame::world()); }, fails_with(v1::REASON_WORLD_EXISTS));
+  EXPECT_TRUE(host.reply_to(game.step(29)) == last_reply);
+  EXPECT_EQ(host.play(game, 30, 40), game.hashes(40)[40]);
+
+  host.worlds.expire_idle(Worlds::Clock::now() + std::chrono::hours(2));
+  host.worlds.remove("w", {});
+  EXPECT_FALSE(std::filesystem::exists(journal));
 }
 
 TEST_F(Store, TwoServersPassAWorldBackAndForth) {

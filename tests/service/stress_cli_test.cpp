@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "tests/service/process.h"
+#include "tests/support/process.h"
 
 namespace droveway {
 namespace {

@@ -5,6 +5,7 @@
 #include "service/wire/decode.h"
 #include "service/wire/encode.h"
 #include "service/wire/encode_frame.h"
+#include "service/wire/map.h"
 #include "tests/service/messages.h"
 
 namespace droveway {
@@ -53,7 +54,7 @@ TEST(Decode, KeepsEveryFieldOfSpawnAndMove) {
   EXPECT_EQ(spawn.radius, 0.5F);
   EXPECT_EQ(spawn.max_speed, 2);
   EXPECT_THAT(spawn.positions, ElementsAre(Vec2{1, 2}));
-  EXPECT_THAT(spawn.scatter, testing::Optional(testing::FieldsAre(3U, Shape(Circle{{5, 6}, 7}), 4U)));
+  EXPECT_THAT(spawn.scatter, testing::Optional(testing::FieldsAre(3U, Shape(Circle{{5, 6}, 7}), 4U, Elevation())));
 
   const auto move = decode_one<Move>(R"({"move": {"agents": {"ids": [9, 8]}, "remove_on_arrival": true,
       "goal": {"box": {"min": {"x": 1, "y": 2}, "max": {"x": 3, "y": 4}}}, "planner": "PLANNER_A_STAR"}})");
@@ -72,10 +73,10 @@ TEST(Decode, KeepsEveryFieldOfTheOtherCommands) {
   EXPECT_EQ(decode_one<Despawn>(R"({"despawn": {"agents": {"group": "a"}}})").agents, Agents("a"));
   EXPECT_EQ(decode_one<Stop>(R"({"stop": {"agents": {"group": "b"}}})").agents, Agents("b"));
   EXPECT_EQ(decode_one<Hold>(R"({"hold": {"agents": {"group": "c"}}})").agents, Agents("c"));
-  EXPECT_THAT(decode_one<Drive>(R"({"drive": {"agents": {"group": "d"}, "velocity": {"x": 1, "y": 2}}})"),
-              testing::FieldsAre(Agents("d"), Vec2{1, 2}));
-  EXPECT_THAT(decode_one<Steer>(R"({"steer": {"agents": {"group": "e"}, "preferred_velocity": {"y": 3}}})"),
-              testing::FieldsAre(Agents("e"), Vec2{0, 3}));
+  EXPECT_THAT(decode_one<Drive>(R"({"drive": {"agents": {"group": "d"}, "velocity": {"x": 1, "y": 2, "z": 3}}})"),
+              testing::FieldsAre(Agents("d"), Vec2{1, 2}, 3.0F));
+  EXPECT_THAT(decode_one<Steer>(R"({"steer": {"agents": {"group": "e"}, "preferred_velocity": {"y": 3, "z": 4}}})"),
+              testing::FieldsAre(Agents("e"), Vec2{0, 3}, 4.0F));
 }
 
 TEST(Decode, KeepsEveryFieldOfAreasProfilesLinksAndBudgets) {
@@ -85,7 +86,7 @@ TEST(Decode, KeepsEveryFieldOfAreasProfilesLinksAndBudgets) {
   EXPECT_THAT(decode_one<SetArea>(R"({"set_area": {"id": 7, "cost": 2, "kind": 5, "open_to": [0, 3], )" + shape + "}}"),
               testing::FieldsAre(7U, Area{pond, 2, 5, 0b1001}));
   EXPECT_THAT(decode_one<SetProfile>(R"({"set_profile": {"faction": 1, "kind": 2, "cost": 3, "barred": true}})"),
-              testing::FieldsAre(1U, 2U, Profile{3, true}));
+              testing::FieldsAre(1U, 2U, Profile{3, true}, false));
   EXPECT_EQ(decode_one<SetLink>(R"({"set_link": {"from": {}, "to": {"x": 1}}})").link, (Link{{}, {1, 0}}));
   EXPECT_THAT(decode_one<SetLink>(R"({"set_link": {"id": 9, "from": {"y": 1}, "to": {"x": 1}, "width": 2, "cost": 0,
       "duration": 4, "capacity": 5, "one_way": true, "off": true, "open_to": [15]}})"),
@@ -126,13 +127,13 @@ TEST(Decode, KeepsAnUnsetValueApartFromZero) {
 TEST(Decode, KeepsEveryFieldOfMovingObstaclesTeleportFollowAndAMovesOptions) {
   EXPECT_EQ(decode_one<AddObstacle>(R"({"add_obstacle": {"shape": {"point": {}}, "velocity": {"y": 2}}})").velocity,
             (Vec2{0, 2}));
-  EXPECT_THAT(decode_one<MoveObstacle>(R"({"move_obstacle": {"id": 5, "velocity": {"x": 3}}})"),
-              testing::FieldsAre(5U, std::nullopt, Vec2{3, 0}));
+  EXPECT_THAT(decode_one<MoveObstacle>(R"({"move_obstacle": {"id": 5, "velocity": {"x": 3, "z": 4}}})"),
+              testing::FieldsAre(5U, std::nullopt, Vec2{3, 0}, Elevation(), 4.0F));
   EXPECT_THAT(
       decode_one<MoveObstacle>(R"({"move_obstacle": {"shape": {"circle": {"center": {"x": 1}, "radius": 2}}}})"),
-      testing::FieldsAre(0U, Shape(Circle{{1, 0}, 2}), Vec2{}));
-  EXPECT_THAT(decode_one<Teleport>(R"({"teleport": {"agents": {"group": "a"}, "position": {"x": 1, "y": 2}}})"),
-              testing::FieldsAre(Agents("a"), Vec2{1, 2}));
+      testing::FieldsAre(0U, Shape(Circle{{1, 0}, 2}), Vec2{}, Elevation(), 0.0F));
+  EXPECT_THAT(decode_one<Teleport>(R"({"teleport": {"agents": {"group": "a"}, "position": {"x": 1, "y": 2, "z": 3}}})"),
+              testing::FieldsAre(Agents("a"), Vec2{1, 2}, 3.0F));
   EXPECT_THAT(decode_one<Follow>(R"({"follow": {"agents": {"group": "a"}, "target_id": 7, "range": 3}})"),
               testing::FieldsAre(Agents("a"), 7U, 3.0F));
   const auto move = decode_one<Move>(R"({"move": {"agents": {"group": "a"}, "goal": {"point": {}},
@@ -187,7 +188,7 @@ TEST(Decode, AWorldTakesItsDefaults) {
 TEST(BlockedCellsOnTheWire, AreBitsFromTheLowestWithNoPaddingBetweenRows) {
   const BlockedCells cells{.columns = 5, .rows = 2, .blocked = {1, 0, 0, 0, 0, 0, 1, 1, 0, 1}};
   v1::World world = small_world();
-  *world.mutable_map()->mutable_blocked_cells() = encode_cells(cells);
+  *world.mutable_map()->mutable_blocked_cells() = encode_map({.cells = cells}).blocked_cells();
   EXPECT_EQ(world.map().blocked_cells().bits(), "\xC1\x02");
   EXPECT_THAT(decode_world(world).map.cells, testing::FieldsAre(5, 2, cells.blocked));
 }
@@ -205,7 +206,8 @@ TEST(BlockedCellsOnTheWire, AWrongByteCountOrAHugeSizeIsRefused) {
 }
 
 TEST(EncodeStep, DropsAgentsThenEventsExactlyWhenTheyDoNotFit) {
-  const StepResult step{.tick = 7, .state_hash = 9, .events = {{EventKind::kPushedOut, 300, {5, 6}, Status::kStuck}}};
+  const StepResult step{
+      .tick = 7, .state_hash = 9, .events = {{EventKind::kPushedOut, 300, {{5, 6}, 4}, Status::kStuck}}};
   const AgentColumns agents{.id = {300},
                             .x = {1},
                             .y = {2},
@@ -214,13 +216,13 @@ TEST(EncodeStep, DropsAgentsThenEventsExactlyWhenTheyDoNotFit) {
                             .status = {Status::kHolding},
                             .facing_x = {0.6F},
                             .facing_y = {0.8F}};
-  const std::vector<CommandResult> results = {{Refusal::kNoRoom, "full"}, {.snapped_goal = Vec2{7, 8}}};
+  const std::vector<CommandResult> results = {{Refusal::kNoRoom, "full"}, {.snapped_goal = Spot({7, 8}, 9)}};
   const auto whole = from_json<v1::StepResponse>(R"({"tick": 7, "state_hash": 9,
       "agents": {"id": [300], "x": [1], "y": [2], "vx": [3], "vy": [4], "status": ["STATUS_HOLDING"],
                  "facing_x": [0.6], "facing_y": [0.8]},
-      "events": [{"kind": "EVENT_KIND_PUSHED_OUT", "agent_id": 300, "position": {"x": 5, "y": 6},
+      "events": [{"kind": "EVENT_KIND_PUSHED_OUT", "agent_id": 300, "position": {"x": 5, "y": 6, "z": 4},
                   "status": "STATUS_STUCK"}],
-      "results": [{"refusal": "REFUSAL_NO_ROOM", "message": "full"}, {"snapped_goal": {"x": 7, "y": 8}}]})");
+      "results": [{"refusal": "REFUSAL_NO_ROOM", "message": "full"}, {"snapped_goal": {"x": 7, "y": 8, "z": 9}}]})");
   v1::StepResponse no_agents = whole;
   no_agents.clear_agents();
   no_agents.set_agents_omitted(true);
@@ -238,7 +240,7 @@ TEST(EncodeStep, DropsAgentsThenEventsExactlyWhenTheyDoNotFit) {
 TEST(EncodeStep, SendsTheAgentsWhenOnlyTheEventsAreTooMany) {
   const AgentColumns agents{{1}, {1}, {2}, {3}, {4}, {Status::kMoving}, {1}, {0}};
   for (const std::size_t events : {10, 1000}) {
-    const StepResult step{.events = std::vector<Event>(events, {EventKind::kOrdered, 1, {5, 6}, Status::kMoving})};
+    const StepResult step{.events = std::vector<Event>(events, {EventKind::kOrdered, 1, {{5, 6}, 0}, Status::kMoving})};
     const v1::StepResponse reply = encode_step(step, {}, agents, 100);
     EXPECT_TRUE(reply.events_omitted());
     EXPECT_FALSE(reply.agents_omitted());
@@ -274,7 +276,7 @@ TEST(Encode, EachStatusEventKindAndCauseHasItsOwnName) {
   for (int value = 1; value <= static_cast<int>(Status::kStuck); ++value) {
     statuses += v1::Status_Name(encode_explanation(0, {.status = static_cast<Status>(value)}).status()).substr(6);
   }
-  for (int value = 0; value <= static_cast<int>(EventKind::kPushedOut); ++value) {
+  for (int value = 0; value <= static_cast<int>(EventKind::kLeftLink); ++value) {
     const v1::StepResponse reply = encode_step({.events = {{static_cast<EventKind>(value)}}}, {}, {}, 100);
     kinds += v1::EventKind_Name(reply.events(0).kind()).substr(10);
   }
@@ -284,14 +286,14 @@ TEST(Encode, EachStatusEventKindAndCauseHasItsOwnName) {
   EXPECT_EQ(statuses, "_IDLE_MOVING_ARRIVED_PARTIAL_UNREACHABLE_HOLDING_DRIVEN_PENDING_STUCK");
   EXPECT_EQ(kinds,
             "_ORDERED_ROUTE_FOUND_UNREACHABLE_ARRIVED_NEAREST_PLACE_GOAL_MOVED_TARGET_LOST_STUCK_UNSTUCK"
-            "_DISPLACED_PUSHED_OUT");
+            "_DISPLACED_PUSHED_OUT_ENTERED_LINK_LEFT_LINK");
   EXPECT_EQ(causes, "_NONE_NO_ORDER_ARRIVED_TOLD_TO_STAND_WAITING_FOR_BUDGET_NO_ROUTE_TOO_WIDE_BLOCKED_OBSTACLE");
 }
 
 TEST(Encode, KeepsEveryFieldOfAnExplanation) {
-  const Explanation why{Status::kStuck, Cause::kBlocked, "Why.", Gap{{1, 2}, 3}, {5, 4}};
+  const Explanation why{Status::kStuck, Cause::kBlocked, "Why.", Gap{{{1, 2}, 6}, 3}, {5, 4}};
   EXPECT_EQ(encode_explanation(9, why).DebugString(), from_json<v1::Explanation>(R"({"agent_id": 9, "text": "Why.",
-      "status": "STATUS_STUCK", "cause": "CAUSE_BLOCKED", "gap": {"position": {"x": 1, "y": 2}, "width": 3},
+      "status": "STATUS_STUCK", "cause": "CAUSE_BLOCKED", "gap": {"position": {"x": 1, "y": 2, "z": 6}, "width": 3},
       "blocker_ids": [5, 4]})")
                                                           .DebugString());
 }

@@ -2,10 +2,13 @@
 
 #include <cstdlib>
 #include <fstream>
-#include <sstream>
 
+#include "host/limits.h"
+#include "host/snapshot/archive.h"
 #include "host/snapshot/envelope.h"
 #include "tests/snapshot/busy_game.h"
+#include "tests/support/environment.h"
+#include "tests/support/files.h"
 
 namespace droveway::test {
 namespace {
@@ -32,13 +35,8 @@ testing::AssertionResult step_alike(World& a, World& b, const BusyGame& game) {
   return testing::AssertionFailure() << "seed " << game.seed << " differs on tick " << first.tick;
 }
 
-int seeds(int usual) {
-  const char* const given = std::getenv("DROVEWAY_SEEDS");
-  return given != nullptr ? std::stoi(given) : usual;
-}
-
 TEST(Snapshot, AWorldRestoredAfterEveryFewTicksStepsAsOneThatWasNeverSaved) {
-  for (int seed = 1; seed <= seeds(3); ++seed) {
+  for (int seed = 1; seed <= count_from_environment("DROVEWAY_SEEDS", 3); ++seed) {
     const BusyGame game{.seed = static_cast<std::uint64_t>(seed)};
     World undisturbed(game.settings(), kOneThread);
     auto restored = std::make_unique<World>(game.settings(), kOneThread);
@@ -63,6 +61,11 @@ TEST(Snapshot, TakenInAJamWithSearchesWaitingItHoldsForAThousandTicks) {
   for (AgentId id = 1000; id < 1024; ++id)
     orders.emplace_back(move_to(Ids{id}, Vec2{static_cast<float>(id % 2 * 70 + 5), 44}));
   saved.step(orders);
+  ASSERT_GE(std::ranges::count_if(saved.inspector().routes(), &RouteInfo::is_awaited), 10);
+  const auto is_jammed = [&](const AgentInfo& one) {
+    return saved.inspector().explain(one.id).cause == Cause::kBlocked;
+  };
+  ASSERT_GE(std::ranges::count_if(saved.inspector().agents(), is_jammed), 10);
   World restored(saved.save(), cpu(InstructionSet::kPortable, 2));
   for (int tick = 0; tick < 1000; ++tick) ASSERT_TRUE(step_alike(saved, restored, game));
 }
@@ -126,6 +129,34 @@ TEST(Snapshot, ADamagedOneIsRefusedWithTheCause) {
   EXPECT_THAT(restoring(seal_snapshot(archive.substr(0, 9000), 1)), ThrowsMessage<InputError>(HasSubstr("length")));
 }
 
+template <class Number>
+std::string archived(Number number) {
+  Archive io;
+  io(number);
+  return std::move(io).written();
+}
+
+TEST(Snapshot, OpensWithTheMostAreasAndIsRefusedWithOneMore) {
+  constexpr AreaId kFirst = 0x5eed'0000'0000;  // found nowhere else in the archive
+  constexpr auto kMost = static_cast<std::uint32_t>(limits::kAreas);
+  Commands commands;
+  for (AreaId id = kFirst; id < kFirst + kMost; ++id)
+    commands.emplace_back(SetArea{id, {.shape = Box{{1, 1}, {2, 2}}}});
+  World world(BusyGame().settings(), kOneThread);
+  world.step(commands);
+  const std::string full = world.save();
+  EXPECT_NO_THROW(restoring(full)());
+
+  std::string archive = unseal_snapshot(full);
+  const std::string list_start = archived(kMost) + archived(kFirst);
+  const std::size_t start = archive.find(list_start);
+  ASSERT_NE(start, std::string::npos);
+  const std::size_t after_id = start + list_start.size();
+  const std::string area = archive.substr(after_id, archive.find(archived(kFirst + 1)) - after_id);
+  archive.replace(start, sizeof kMost, archived(kMost + 1) + archived(kFirst - 1) + area);
+  EXPECT_THAT(restoring(seal_snapshot(archive, 1)), ThrowsMessage<InputError>(HasSubstr("obstacles or areas")));
+}
+
 TEST(Snapshot, TheCallerCanRefuseAWorldByItsSettings) {
   const auto admit = [](const WorldSettings& settings) {
     throw std::range_error(std::to_string(settings.map.bounds.max.x));
@@ -142,14 +173,13 @@ TEST(Snapshot, OneOfEachFormatStillOpensWhole) {
   if (std::getenv("DROVEWAY_WRITE_FIXTURES") != nullptr)
     std::ofstream(file_of(kSnapshotVersion), std::ios::binary) << busy_snapshot();
   for (std::uint32_t version = 1; version <= kSnapshotVersion; ++version) {
-    std::ostringstream bytes;
-    bytes << std::ifstream(file_of(version), std::ios::binary).rdbuf();
-    EXPECT_EQ(read_snapshot_header(bytes.str()).version, version);
-    World world(bytes.str(), kOneThread);
+    const std::string bytes = contents_of(file_of(version));
+    EXPECT_EQ(read_snapshot_header(bytes).version, version);
+    World world(bytes, kOneThread);
     EXPECT_EQ(world.tick(), 60U);
     EXPECT_EQ(world.settings().map.bounds, BusyGame().bounds);
     if (version == kSnapshotVersion) {
-      EXPECT_TRUE(unseal_snapshot(world.save()) == unseal_snapshot(bytes.str()));
+      EXPECT_TRUE(unseal_snapshot(world.save()) == unseal_snapshot(bytes));
     }
 
     // Left alone, the crowd goes on through the gates.

@@ -196,8 +196,9 @@ TEST(Workloads, GiantsWalkAmongAgentsATwentyFifthOfTheirSize) {
 }
 
 TEST(Workloads, ASparseCrowdIsSpreadOverKilometres) {
-  const Workload workload = make_workload({"sparse", 1000});
-  for (const Spawn& spawn : only<Spawn>(workload.opening)) {
+  const std::vector<Spawn> spawns = only<Spawn>(make_workload({"sparse", 1000}).opening);
+  ASSERT_FALSE(spawns.empty());
+  for (const Spawn& spawn : spawns) {
     Box box;
     for (const Vec2 start : spawn.positions) box = hull(box, {start, start});
     EXPECT_GT(area_of(box), 15e6);
@@ -206,7 +207,9 @@ TEST(Workloads, ASparseCrowdIsSpreadOverKilometres) {
 
 TEST(Workloads, APileStartsOnOnePointAndIsTimedBeforeItSpreads) {
   const Workload workload = make_workload({"pile", 100});
-  for (const Spawn& spawn : only<Spawn>(workload.opening)) EXPECT_EQ(spawn.positions, std::vector<Vec2>(50));
+  const std::vector<Spawn> spawns = only<Spawn>(workload.opening);
+  ASSERT_FALSE(spawns.empty());
+  for (const Spawn& spawn : spawns) EXPECT_EQ(spawn.positions, std::vector<Vec2>(50));
   EXPECT_EQ(workload.warm_up_ticks, 1);
 }
 

@@ -97,19 +97,25 @@ class Simulation {
   }
 };
 
-// Compares all that the latest tick reported, but for the results of its commands.
+// Compares the agents, the events and the hash of the latest tick.
 inline testing::AssertionResult same_tick(const Simulation& a, const Simulation& b) {
   const auto differ = [&](const char* what) {
     return testing::AssertionFailure() << what << " differ on tick " << a.last.tick << ", between "
                                        << a.world.backend_name() << " and " << b.world.backend_name();
   };
   const auto same_event = [](const Event& p, const Event& q) {
-    return p.kind == q.kind && p.agent == q.agent && p.position == q.position;
+    return p.kind == q.kind && p.agent == q.agent && p.position == q.position && p.status == q.status &&
+           p.link == q.link;
   };
   if (a.agents.id != b.agents.id) return differ("ids");
   if (a.agents.status != b.agents.status) return differ("statuses");
-  if (a.agents.x != b.agents.x || a.agents.y != b.agents.y) return differ("positions");
-  if (a.agents.vx != b.agents.vx || a.agents.vy != b.agents.vy) return differ("velocities");
+  if (a.agents.x != b.agents.x || a.agents.y != b.agents.y || a.agents.z != b.agents.z) return differ("positions");
+  if (a.agents.vx != b.agents.vx || a.agents.vy != b.agents.vy || a.agents.vz != b.agents.vz)
+    return differ("velocities");
+  if (a.agents.facing_x != b.agents.facing_x || a.agents.facing_y != b.agents.facing_y ||
+      a.agents.facing_z != b.agents.facing_z) {
+    return differ("facings");
+  }
   if (!std::ranges::equal(a.last.events, b.last.events, same_event)) return differ("events");
   if (a.last.state_hash != b.last.state_hash) return differ("hashes");
   return testing::AssertionSuccess();

@@ -11,7 +11,8 @@ function freshContext(canvas) {
 }
 
 class Camera {
-  // `events` has changed(), clicked(point) and hovered(point), with points on the ground.
+  // `events` has changed(), clicked(point) and hovered(point), with points on the ground. If its pressed(point)
+  // returns something, that gets the drag's moved(point) and released(point), and the camera stays.
   constructor(canvas, map, events) {
     Object.assign(this, { canvas, map, events, fitted: true });
     this.#listen();
@@ -71,6 +72,7 @@ class Camera {
       if (event.button !== 0 || !event.isPrimary) return;
       canvas.setPointerCapture(event.pointerId);
       press = { x: event.offsetX, y: event.offsetY, centre: this.centre, isDrag: false };
+      press.tool = events.pressed(this.groundAt(press.x, press.y));
     });
     canvas.addEventListener('pointermove', (event) => {
       if (!event.isPrimary) return;
@@ -78,10 +80,12 @@ class Camera {
       if (!press) return;
       const [dx, dy] = [event.offsetX - press.x, event.offsetY - press.y];
       press.isDrag ||= Math.hypot(dx, dy) > 4;
-      if (press.isDrag) this.lookAt({ x: press.centre.x - dx / this.scale, y: press.centre.y + dy / this.scale });
+      if (press.tool) press.tool.moved(this.groundAt(event.offsetX, event.offsetY));
+      else if (press.isDrag) this.lookAt({ x: press.centre.x - dx / this.scale, y: press.centre.y + dy / this.scale });
     });
     canvas.addEventListener('pointerup', (event) => {
-      if (press && !press.isDrag) events.clicked(this.groundAt(event.offsetX, event.offsetY));
+      if (press?.tool) press.tool.released(this.groundAt(event.offsetX, event.offsetY));
+      else if (press && !press.isDrag) events.clicked(this.groundAt(event.offsetX, event.offsetY));
       press = null;
     });
     canvas.addEventListener('pointercancel', () => (press = null));

@@ -2,20 +2,21 @@
 
 let clearanceImage = {};
 
-function drawClearance(pen, map, moment, { radius }) {
-  const grid = moment.layer('clearance');
+function drawClearance(pen, map, moment, { radius, floor }) {
+  const { most, floors } = moment.layer('clearance');
+  const grid = floors[floor ?? 0];
   if (grid.values.length === 0) return;
   if (clearanceImage.grid !== grid || clearanceImage.radius !== radius) {
-    // Nothing is known past grid.most, so a cell that has it is never shaded.
-    const least = Math.min(255, Math.round((255 * radius) / grid.most));
+    // Nothing is known past most, so a cell that has it is never shaded.
+    const least = Math.min(255, Math.round((255 * radius) / most));
     clearanceImage = { grid, radius, image: gridImage(grid, COLOURS.clearance, (value) => (value < least ? 120 : 0)) };
   }
   pen.cells(clearanceImage.image, grid, map);
 }
 
-function drawCongestion(pen, map, moment) {
+function drawCongestion(pen, map, moment, view) {
   for (const cell of moment.layer('congestion')) {
-    if (!pen.camera.sees(cell, map.cellSize)) continue;
+    if (!pen.camera.sees(cell, map.cellSize) || !isOnFloor(cell, view)) continue;
     pen.context.globalAlpha = Math.min(0.85, 0.12 + Math.log2(Math.max(1, cell.cost)) / 4);
     pen.square(cell, Math.max(1, map.cellSize * pen.camera.scale), COLOURS.congestion);
   }
@@ -44,6 +45,7 @@ function drawFields(pen, map, moment, view) {
   context.beginPath();
   field.points.forEach((point, i) => {
     if (!camera.sees(point) || !isDrawn(point.x - map.min.x) || !isDrawn(point.y - map.min.y)) return;
+    if (!isOnFloor({ floor: field.floors[i] }, view)) return;
     const angle = radiansOf(field.angles[i]);
     const [dx, dy] = [Math.cos(angle) * half, -Math.sin(angle) * half];
     const [x, y] = [camera.x(point.x), camera.y(point.y)];
@@ -61,19 +63,21 @@ function drawRoute(pen, agent, { corners }) {
   for (const corner of corners) pen.disc(corner, 2.5).fill(COLOURS.routes);
 }
 
-function drawRoutes(pen, map, moment) {
+function drawRoutes(pen, map, moment, view) {
   const routes = new Map(moment.layer('routes').map((route) => [route.id, route]));
   for (const agent of moment.agents) {
-    if (routes.has(agent.body.id)) drawRoute(pen, agent, routes.get(agent.body.id));
+    if (routes.has(agent.body.id) && isOnFloor(agent, view)) drawRoute(pen, agent, routes.get(agent.body.id));
   }
 }
 
 // Those of the planned size that is nearest to the chosen radius.
-function drawPortals(pen, map, moment, { radius }) {
+function drawPortals(pen, map, moment, view) {
+  const { radius } = view;
   const [size] = [...moment.layer('portals')].sort((a, b) => Math.abs(a.radius - radius) - Math.abs(b.radius - radius));
   const pixels = Math.max(1.5, Math.min(4, map.cellSize * pen.camera.scale));
   for (const point of size?.points ?? []) {
-    if (pen.camera.sees(point)) pen.disc(point, pixels).fill(`${COLOURS.portals}44`).stroke(COLOURS.portals, 1.2);
+    if (!pen.camera.sees(point) || !isOnFloor(point, view)) continue;
+    pen.disc(point, pixels).fill(`${COLOURS.portals}44`).stroke(COLOURS.portals, 1.2);
   }
 }
 

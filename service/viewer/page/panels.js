@@ -23,11 +23,14 @@ function showPairs(list, pairs) {
   refill(list, JSON.stringify(pairs), () => pairs.flatMap(([a, b]) => [element('dt', {}, a), element('dd', {}, b)]));
 }
 
-function showRun({ title, map, tickRate, figures, notes }) {
-  document.title = `${title} · Droveway replay`;
+function showRun({ title, map, tickRate, figures = [], notes = [] }) {
+  document.title = `${title} · ${document.title}`;
   $('title').textContent = title;
   const [width, height] = ['x', 'y'].map((axis) => count(map.max[axis] - map.min[axis]));
   $('facts').textContent = `${width} × ${height} m · ${map.cellSize} m cells · ${tickRate} Hz`;
+  $('floors').hidden = map.floors.length < 2;
+  $('floor').append(...map.floors.map(({ low, high }, value) =>
+    element('option', { value }, `Floor ${value}, ${low.toFixed(1)} to ${high.toFixed(1)} m`)));
   showPairs($('figures'), figures);
   $('thinned').hidden = notes.length === 0;
   $('notes').replaceChildren(...notes.map((note) => element('p', {}, note)));
@@ -35,12 +38,10 @@ function showRun({ title, map, tickRate, figures, notes }) {
 
 // `kinds` are the groups or the statuses to list.
 function showLegend(kinds, moment, view, highlight) {
-  const counts = new Map(kinds.slice(0, MOST_LEGEND_ROWS).map((kind) => [kind, 0]));
-  for (const agent of moment.agents) {
-    const kind = kindOf(agent, view);
-    if (counts.has(kind)) counts.set(kind, counts.get(kind) + 1);
-  }
-  refill($('legend'), view.colourBy, () => {
+  for (const kind of kinds) kind.count = 0;
+  for (const agent of moment.agents) kindOf(agent, view).count++;
+  const counts = new Map(kinds.slice(0, MOST_LEGEND_ROWS).map((kind) => [kind, kind.count]));
+  refill($('legend'), `${view.colourBy} ${kinds.length}`, () => {
     const rows = [...counts.keys()].map((kind) => element('button',
       { title: `Pick out ${nameOf(kind)}`, onclick: () => highlight(kind) },
       element('i', { style: `background: ${kind.colour}` }), element('span', {}, nameOf(kind)), element('b', {})));
@@ -54,13 +55,13 @@ function showLegend(kinds, moment, view, highlight) {
   });
 }
 
-function showAgent(moment, view, tickRate, select) {
+function showAgent(moment, view, { tickRate, map }, select) {
   const agent = findAgent(moment, view.selectedId);
   $('agent').hidden = !agent;
   $('agent-hint').hidden = Boolean(agent);
   $('agent-hint').textContent = view.selectedId === null
     ? 'Click an agent to see what holds it up. Drag to pan, and scroll to zoom.'
-    : `Agent ${view.selectedId} is not in the recording at this time.`;
+    : `Agent ${view.selectedId} ${moment.absence}.`;
   if (!agent) return;
 
   const { body, status, speed } = agent;
@@ -68,7 +69,7 @@ function showAgent(moment, view, tickRate, select) {
   $('agent-name').textContent = `Agent ${body.id}`;
   $('agent-status').textContent = status.name;
   $('agent-status').style.background = status.colour;
-  $('why').textContent = why?.text ?? 'No explanation was recorded for this time.';
+  $('why').textContent = why?.text ?? moment.noExplanation;
   $('why-time').textContent = why ? `As of ${(why.tick / tickRate).toFixed(1)} s` : '';
   const blockers = why?.blockers ?? [];
   refill($('blockers'), blockers.join(), () =>
@@ -76,6 +77,7 @@ function showAgent(moment, view, tickRate, select) {
   showPairs($('agent-facts'), [
     ['group', nameOf(body.group)],
     ['position', `${agent.x.toFixed(2)}, ${agent.y.toFixed(2)}`],
+    ...(map.floors.length > 0 || body.flies ? [['height', `${agent.z.toFixed(2)} m`]] : []),
     ['speed', `${speed?.toFixed(1) ?? '–'} of ${count(body.maxSpeed)} m/s`],
     ['radius', `${count(body.radius)} m`],
   ]);

@@ -1,63 +1,5 @@
 // Reads what Recorder writes, and gives the world as it was at any time. Ids are decimal text, being 64 bits wide.
 
-// The other half of Writer in writer.h.
-class Reader {
-  constructor(bytes, quantum = 0) {
-    Object.assign(this, { bytes, quantum, place: 0, x: 0, y: 0 });
-  }
-
-  byte() {
-    if (this.place >= this.bytes.length) throw new Error('the recording ends too soon');
-    return this.bytes[this.place++];
-  }
-  number() {
-    for (let value = 0, scale = 1; ; scale *= 128) {
-      const byte = this.byte();
-      value += (byte & 127) * scale;
-      if (byte < 128) return value;
-    }
-  }
-  bigNumber() {
-    for (let value = 0n, shift = 0n; ; shift += 7n) {
-      const byte = this.byte();
-      value |= BigInt(byte & 127) << shift;
-      if (byte < 128) return value;
-    }
-  }
-  signed() {
-    const value = this.number();
-    return value % 2 ? -(value + 1) / 2 : value / 2;
-  }
-  id() { return String(this.bigNumber()); }
-  real() { return this.signed() / 1e6; }
-  colour() { return `#${this.number().toString(16).padStart(6, '0')}`; }
-  block(size = this.number()) { return this.bytes.subarray(this.place, (this.place += size)); }
-  text() { return new TextDecoder().decode(this.block()); }
-  list(readOne) { return Array.from({ length: this.number() }, readOne); }
-  point() { return { x: (this.x += this.signed()) * this.quantum, y: (this.y += this.signed()) * this.quantum }; }
-  points() { return this.list(() => this.point()); }
-  shape() { return { radius: this.real(), points: this.points() }; }
-  grid() {
-    const [step, columns, rows] = [this.number(), this.number(), this.number()];
-    return { step, columns, rows, values: this.block(columns * rows) };
-  }
-}
-
-// See layers.cpp.
-const LAYER_READERS = {
-  obstacles: (r) => r.list(() => ({ id: r.id(), moving: r.byte() === 1, shape: r.shape() })),
-  markings: (r) => r.list(() => ({ colour: r.colour(), shape: r.shape() })),
-  fields: (r) => r.list(() => {
-    const field = { radius: r.real(), goals: r.list(() => r.shape()), points: r.points() };
-    return { ...field, angles: r.block(field.points.length) };
-  }),
-  routes: (r) => r.list(() => ({ id: r.id(), corners: r.points() })),
-  portals: (r) => r.list(() => ({ radius: r.real(), points: r.points() })),
-  clearance: (r) => ({ most: r.real(), ...r.grid() }),
-  congestion: (r) => r.points().map((point) => ({ ...point, cost: r.byte() / 8 })),
-};
-
-const radiansOf = (angle) => (angle * Math.PI) / 128;
 const mix = (a, b, share) => a + (b - a) * share;
 
 // The index of the last entry at or before `tick`, or -1.
@@ -84,12 +26,13 @@ function readBodies(r, groups) {
   let id = 0n;
   return r.list(() => {
     id = BigInt.asUintN(64, id + r.bigNumber());
-    return { id: String(id), group: groups[r.number()], radius: r.real(), maxSpeed: r.real() };
+    return { id: String(id), group: groups[r.number()], radius: r.real(), maxSpeed: r.real(), flies: r.byte() === 1 };
   });
 }
 
 function readFrames(r, bodyCount) {
-  const last = { x: new Int32Array(bodyCount), y: new Int32Array(bodyCount), facing: new Uint8Array(bodyCount) };
+  const axis = () => new Int32Array(bodyCount);
+  const last = { x: axis(), y: axis(), z: axis(), facing: new Uint8Array(bodyCount) };
   return r.list(() => {
     const tick = r.number();
     let previous = 0;
@@ -98,8 +41,10 @@ function readFrames(r, bodyCount) {
       new values.constructor(body.length).map((_, i) => (values[body[i]] += readStep()));
     const x = column(last.x, () => r.signed());
     const y = column(last.y, () => r.signed());
+    const z = column(last.z, () => r.signed());
+    const floor = r.block(body.length);
     const facing = column(last.facing, () => r.byte());
-    return { tick, body, x, y, facing, status: r.block(body.length) };
+    return { tick, body, x, y, z, floor, facing, status: r.block(body.length) };
   });
 }
 
@@ -109,8 +54,7 @@ function readExplanations(outer) {
   const byId = new Map();
   for (let i = 0; i < count; i++) {
     const id = r.id();
-    const why = { tick: r.number(), status: r.byte(), text: r.text(), blockers: r.list(() => r.id()) };
-    if (r.byte()) why.gap = { ...r.point(), width: r.real() };
+    const why = LAYER_READERS.why(r);
     if (!byId.has(id)) byId.set(id, []);
     byId.get(id).push(why);
   }
@@ -126,24 +70,11 @@ class Recording {
   }
 
   constructor(r) {
-    this.title = r.text();
+    Object.assign(this, readRun(r));
     this.ticks = r.number();
-    this.tickRate = r.real();
-    this.quantum = r.quantum = r.real();
-    this.map = {
-      cellSize: r.real(),
-      min: { x: r.real(), y: r.real() },
-      max: { x: r.real(), y: r.real() },
-      arrowStep: r.number(),
-      blocked: r.grid(),
-    };
     this.figures = r.list(() => [r.text(), r.text()]);
     this.notes = r.list(() => r.text());
-    const readKind = () => ({ number: r.number(), name: r.text(), colour: r.colour() });
-    this.statuses = r.list(readKind);
-    this.groups = r.list(readKind).sort((a, b) => a.number - b.number);
-    this.statusOf = [];
-    for (const status of this.statuses) this.statusOf[status.number] = status;
+    this.groups = r.list(() => r.kind()).sort((a, b) => a.number - b.number);
     this.bodies = readBodies(r, this.groups);
     this.frames = { stride: r.number(), samples: readFrames(r, this.bodies.length) };
     this.explanations = readExplanations(r);
@@ -160,6 +91,8 @@ class Recording {
       agents: this.#agentsAt(tick),
       obstacles: this.#obstaclesAt(tick),
       layer,
+      absence: 'is not in the recording at this time',
+      noExplanation: 'No explanation was recorded for this time.',
       explain: (agent) => this.#explain(agent, tick),
     };
   }
@@ -186,7 +119,8 @@ class Recording {
       const [dx, dy] = next < 0 ? [0, 0] : [after.x[next] - before.x[row], after.y[next] - before.y[row]];
       const turn = next < 0 ? 0 : ((after.facing[next] - before.facing[row] + 128) & 255) - 128;
       const speedUnit = (this.quantum * this.tickRate) / ticks;
-      let speed = Math.sqrt(dx * dx + dy * dy) * speedUnit;
+      const climb = body.flies && next >= 0 ? after.z[next] - before.z[row] : 0;
+      let speed = Math.hypot(dx, dy, climb) * speedUnit;
       if (Math.abs(speed - body.maxSpeed) < 1.5 * speedUnit) speed = Math.min(speed, body.maxSpeed);  // only rounding
       const wasTeleported = speed > 2 * body.maxSpeed + 5 && status.name !== 'driven';
       const isKnown = next >= 0 && !wasTeleported && tick < this.ticks;
@@ -196,6 +130,8 @@ class Recording {
         status,
         x: (before.x[row] + dx * way) * this.quantum,
         y: (before.y[row] + dy * way) * this.quantum,
+        z: mix(before.z[row], after.z[next] ?? before.z[row], way) * this.quantum,
+        floor: body.flies ? null : before.floor[row],
         facing: radiansOf(before.facing[row] + turn * share),
         speed: isKnown ? speed : null,
       };

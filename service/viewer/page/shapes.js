@@ -2,6 +2,11 @@
 
 const COLOURS = {
   ground: '#151b26',
+  void: '#07090d',
+  lowGround: '#1f2a3c',
+  highGround: '#46587a',
+  dearGround: '#8a7b2e',
+  cheapGround: '#c9c2a8',
   grid: '#1c2432',
   edge: '#39455a',
   wall: '#566379',

@@ -15,7 +15,7 @@ function drawChart(canvas, { statuses, ticks }, history) {
   const unit = (height - 4) / history.reduce((most, { total }) => Math.max(most, total), 1);
   context.globalAlpha = 0.6;
   for (let x = 0; x < width; x++) {
-    const { counts } = history[indexAt(history, mix(1, ticks, x / width))];
+    const { counts } = history[indexAt(history, mix(history[0].tick, ticks, x / width))];
     let top = height;
     for (const { number, colour } of statuses) {
       // One stuck agent among thousands still shows.
@@ -27,11 +27,11 @@ function drawChart(canvas, { statuses, ticks }, history) {
 }
 
 class Timeline {
-  tick = 1;
   playing = false;
 
   constructor(recording, history, changed) {
     Object.assign(this, { recording, changed });
+    this.tick = this.first = $('scrub').min = history[0].tick;
     $('scrub').max = recording.ticks;
     $('scrub').oninput = () => this.pauseAt($('scrub').valueAsNumber);
     $('play').onclick = () => this.toggle();
@@ -40,14 +40,14 @@ class Timeline {
 
   toggle() {
     this.playing = !this.playing;
-    if (this.playing && this.tick >= this.recording.ticks) this.tick = 1;
+    if (this.playing && this.tick >= this.recording.ticks) this.tick = this.first;
     this.lastTime = performance.now();
     this.changed();
   }
 
   pauseAt(tick) {
     this.playing = false;
-    this.tick = Math.max(1, Math.min(tick, this.recording.ticks));
+    this.tick = Math.max(this.first, Math.min(tick, this.recording.ticks));
     this.changed();
   }
 

@@ -1,36 +1,34 @@
-// Joins the recording, the controls and the picture. The page draws only when something has changed.
+// Joins the controls and the picture. It draws only when something has changed.
 
-class Replay {
-  constructor(recording) {
-    this.recording = recording;
-    const history = countStatuses(recording);
-    const spawned = new Set(recording.bodies.map((body) => body.group));
-    this.kinds = {
-      group: recording.groups.filter((group) => spawned.has(group)),
-      status: recording.statuses.filter(({ number }) => history.some(({ counts }) => counts[number] > 0)),
-    };
+class Viewer {
+  // `run` is as readRun gives it. `source` has now(), which gives the moment to draw, and `kinds`, the groups, statuses
+  // and heights to colour by. It may have `keys`, by name, and the camera's events.
+  constructor(run, source, choices) {
+    Object.assign(this, { run, source });
     this.view = {
-      colourBy: spawned.size > 1 ? 'group' : 'status',
-      highlighted: null,  // a group or a status
+      highlighted: null,  // a group, a status or a range of heights
       selectedId: null,
       overlays: new Set(),
       field: 0,
-      radius: recording.bodies.reduce((most, body) => Math.max(most, body.radius), 0.01),
+      floor: null,  // all of them
+      ...choices,
     };
-    this.timeline = new Timeline(recording, history, () => this.change());
-    this.moment = recording.momentAt(1);
-    const agentAt = (point) => agentNear(this.moment, point, 6 / this.camera.scale);
-    this.camera = new Camera($('view'), recording.map, {
+    const agentAt = (point) => this.moment && agentNear(this.moment, point, 6 / this.camera.scale, this.view);
+    this.camera = new Camera($('view'), run.map, {
       changed: () => this.change(),
-      clicked: (point) => this.change({ selectedId: agentAt(point)?.body.id ?? null }),
+      pressed: (point) => source.pressed?.(point),
+      clicked: (point) => {
+        const agent = agentAt(point);
+        if (!source.clicked?.(point, agent)) this.change({ selectedId: agent?.body.id ?? null });
+      },
       hovered: (point) => {
         $('pointer').textContent = `${point.x.toFixed(1)}, ${point.y.toFixed(1)}`;
         $('view').style.cursor = agentAt(point) ? 'pointer' : '';
       },
     });
-    showRun(recording);
+    showRun(run);
     this.#wireControls();
-    this.#wireKeys();
+    this.#wireKeys(source.keys);
   }
 
   change(choices = {}) {
@@ -42,14 +40,15 @@ class Replay {
   }
 
   #draw() {
-    const { recording, view, timeline, camera } = this;
-    timeline.advance();
-    if (this.moment.tick !== timeline.tick) this.moment = recording.momentAt(timeline.tick);
-    drawScene(camera, recording.map, this.moment, view);
-    showLegend(this.kinds[view.colourBy], this.moment, view,
+    const { run, source, view, camera } = this;
+    const moment = (this.moment = source.now());
+    view.bands = source.kinds.height;
+    drawScene(camera, run.map, moment, view);
+    showLegend(source.kinds[view.colourBy], moment, view,
       (kind) => this.change({ highlighted: view.highlighted === kind ? null : kind }));
-    showAgent(this.moment, view, recording.tickRate, (id) => this.#find(id));
-    showOverlayOptions(this.moment, view);
+    $('by-height').parentElement.hidden = view.bands.length === 0;
+    showAgent(moment, view, run, (id) => this.#find(id));
+    showOverlayOptions(moment, view);
     showScale(camera);
     document.body.dataset.state = 'ready';
   }
@@ -70,11 +69,12 @@ class Replay {
       };
       $(name).onchange();
     }
-    for (const colourBy of Object.keys(this.kinds)) {
+    for (const colourBy of Object.keys(this.source.kinds)) {
       $(`by-${colourBy}`).checked = colourBy === view.colourBy;
       $(`by-${colourBy}`).onchange = () => this.change({ colourBy, highlighted: null });
     }
     $('field-choice').onchange = () => this.change({ field: $('field-choice').selectedIndex });
+    $('floor').onchange = () => this.change({ floor: $('floor').value === '' ? null : Number($('floor').value) });
     $('radius').oninput = () => this.change({ radius: $('radius').valueAsNumber });
     $('find').oninput = () => this.#find($('find').value.trim() || null);
     $('zoom-in').onclick = () => camera.zoom(1.5);
@@ -82,12 +82,10 @@ class Replay {
     $('fit').onclick = () => camera.fit();
   }
 
-  #wireKeys() {
-    const { timeline, camera } = this;
+  #wireKeys(moreActions) {
+    const { camera } = this;
     const actions = {
-      ' ': () => timeline.toggle(),
-      ArrowLeft: (event) => timeline.step(-1, event.shiftKey),
-      ArrowRight: (event) => timeline.step(1, event.shiftKey),
+      ...moreActions,
       Escape: () => this.change({ selectedId: null, highlighted: null }),
       f: () => camera.fit(),
       '+': () => camera.zoom(1.5),
@@ -96,7 +94,7 @@ class Replay {
     };
     addEventListener('keydown', (event) => {
       // A focused control keeps the keys that work it.
-      const keepsKey = event.target.matches('#find, #radius, select') ||
+      const keepsKey = event.target.matches('#find, #radius, #gate, #token, select') ||
         (event.key === ' ' && event.target.matches('button, [type=checkbox]')) ||
         (event.key.startsWith('Arrow') && event.target.matches('[type=radio]'));
       if (keepsKey || event.ctrlKey || event.metaKey || event.altKey || !actions[event.key]) return;
@@ -104,12 +102,4 @@ class Replay {
       actions[event.key](event);
     });
   }
-}
-
-try {
-  window.replay = new Replay(await Recording.open($('recording').textContent));
-} catch (error) {
-  $('message').textContent = `This replay cannot be shown: ${error.message}. Is the file damaged?`;
-  document.body.dataset.state = 'failed';
-  throw error;
 }

@@ -1,4 +1,4 @@
-#include "service/server/questions.h"
+#include "service/wire/questions.h"
 
 #include <fmt/core.h>
 

@@ -1,13 +1,14 @@
-#include "tests/service/process.h"
+#include "tests/support/process.h"
 
 #include <fcntl.h>
-#include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
 #include <csignal>
+#include <cstdio>
 #include <thread>
 #include <utility>
 
@@ -19,6 +20,12 @@ std::vector<std::string> serve_arguments(std::vector<std::string> options) {
   return options;
 }
 
+// It can still be waited for.
+bool has_ended(pid_t id) {
+  siginfo_t info{};
+  return waitid(P_PID, id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
 }  // namespace
 
 Process::Process(const std::string& program, std::vector<std::string> arguments) {
@@ -26,13 +33,18 @@ Process::Process(const std::string& program, std::vector<std::string> arguments)
   std::vector<char*> words(arguments.size() + 1);
   for (std::size_t i = 0; i < arguments.size(); ++i) words[i] = arguments[i].data();
 
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, folder_.path("out").c_str(), O_WRONLY | O_CREAT, 0600);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, folder_.path("err").c_str(), O_WRONLY | O_CREAT, 0600);
-  const int error = posix_spawnp(&id_, program.c_str(), &actions, nullptr, words.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw std::system_error(error, std::generic_category(), program);
+  const std::string out = folder_.write("out", "");
+  const std::string err = folder_.write("err", "");
+
+  id_ = fork();
+  if (id_ < 0) throw std::system_error(errno, std::generic_category(), program);
+  if (id_ > 0) return;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  dup2(open(out.c_str(), O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
+  dup2(open(err.c_str(), O_WRONLY | O_CLOEXEC), STDERR_FILENO);
+  execvp(words[0], words.data());
+  std::perror(words[0]);
+  _exit(127);
 }
 
 Process::~Process() {
@@ -50,11 +62,9 @@ void wait_until(const std::function<bool()>& holds) {
 }
 
 std::string Process::line(int number) const {
-  try {
-    wait_until([&] { return std::ranges::count(contents_of(folder_.path("out")), '\n') > number; });
-  } catch (const std::runtime_error&) {
-    throw std::runtime_error("the process printed no such line: " + contents_of(folder_.path("err")));
-  }
+  const auto has_come = [&] { return std::ranges::count(contents_of(folder_.path("out")), '\n') > number; };
+  wait_until([&] { return has_come() || has_ended(id_); });
+  if (!has_come()) throw std::runtime_error("the process has ended: " + contents_of(folder_.path("err")));
   std::istringstream out(contents_of(folder_.path("out")));
   std::string text;
   for (int i = 0; i <= number; ++i) std::getline(out, text);
@@ -63,6 +73,15 @@ std::string Process::line(int number) const {
 
 void Process::wait_for_log(const std::string& text) const {
   wait_until([&] { return contents_of(folder_.path("err")).find(text) != std::string::npos; });
+}
+
+double Process::resident_mib() const {
+  double all_pages = 0;
+  double resident_pages = 0;
+  if (!(std::ifstream("/proc/" + std::to_string(id_) + "/statm") >> all_pages >> resident_pages)) {
+    throw std::runtime_error("the process's memory cannot be read");
+  }
+  return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / (1 << 20);
 }
 
 Outcome Process::wait() {
@@ -79,12 +98,14 @@ Outcome Process::stop(int signal) {
   return wait();
 }
 
+std::string droveway_program() { return std::filesystem::read_symlink("/proc/self/exe").replace_filename("droveway"); }
+
 Outcome run_droveway(std::vector<std::string> arguments) {
-  return Process(DROVEWAY_PROGRAM, std::move(arguments)).wait();
+  return Process(droveway_program(), std::move(arguments)).wait();
 }
 
 ServerProcess::ServerProcess(std::vector<std::string> options)
-    : process(DROVEWAY_PROGRAM, serve_arguments(std::move(options))),
+    : process(droveway_program(), serve_arguments(std::move(options))),
       address(process.line(0).substr(std::string_view("listening on ").size())) {}
 
 }  // namespace droveway

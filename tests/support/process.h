@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/formats/test_files.h"
+#include "tests/support/files.h"
 
 namespace droveway {
 
@@ -16,7 +16,7 @@ struct Outcome {
   std::string err;
 };
 
-// A child process, killed when this is destroyed.
+// A child process, killed when this is destroyed or the thread that made it ends.
 class Process {
  public:
   Process(const std::string& program, std::vector<std::string> arguments);
@@ -24,11 +24,12 @@ class Process {
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
 
-  // Waits for a line of its standard output, counted from 0. Throws if it does not come.
+  // Waits for a line of its standard output, counted from 0. Throws if the process ends first.
   [[nodiscard]] std::string line(int number) const;
   // Likewise for some text on its standard error.
   void wait_for_log(const std::string& text) const;
   [[nodiscard]] pid_t id() const { return id_; }
+  [[nodiscard]] double resident_mib() const;
   Outcome wait();
   Outcome stop(int signal);
 
@@ -37,10 +38,12 @@ class Process {
   pid_t id_ = 0;
 };
 
-Outcome run_droveway(std::vector<std::string> arguments);
-
 // Waits until it holds, and throws if it never does.
 void wait_until(const std::function<bool()>& holds);
+
+// The `droveway` that lies beside this program.
+std::string droveway_program();
+Outcome run_droveway(std::vector<std::string> arguments);
 
 // `droveway serve` on a free loopback port.
 struct ServerProcess {

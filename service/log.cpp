@@ -1,4 +1,4 @@
-#include "service/server/log.h"
+#include "service/log.h"
 
 #include <fmt/format.h>
 #include <spdlog/logger.h>

@@ -1,0 +1,28 @@
+# What is installed, and CPack's .deb and tarball of it. No installed file but the systemd unit names the prefix.
+
+include(CMakePackageConfigHelpers)
+
+install(TARGETS droveway RUNTIME DESTINATION bin)
+install(TARGETS droveway_client EXPORT droveway LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+install(EXPORT droveway FILE droveway-config.cmake NAMESPACE droveway:: DESTINATION lib/cmake/droveway)
+write_basic_package_version_file(droveway-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/droveway-config-version.cmake DESTINATION lib/cmake/droveway)
+install(FILES service/deploy/droveway.service DESTINATION lib/systemd/system)
+install(DIRECTORY clients/cpp/include/ DESTINATION include)
+install(DIRECTORY proto/droveway DESTINATION share/droveway/proto)
+install(DIRECTORY scenes DESTINATION share/droveway)
+install(DIRECTORY clients/cpp/examples/ DESTINATION share/droveway/examples/cpp)
+install(FILES clients/python/examples/gate.py DESTINATION share/droveway/examples/python)
+install(DIRECTORY clients/csharp DESTINATION share/droveway REGEX "/csharp/.*/(bin|obj)$" EXCLUDE)
+install(DIRECTORY docs DESTINATION share/doc/droveway)
+install(FILES README.md DESTINATION share/doc/droveway)
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_CONTACT "The Droveway developers")
+set(CPACK_PACKAGE_FILE_NAME droveway-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "The server and simulator, the C and C++ library, the protos and sample scenes.")
+set(CPACK_DEBIAN_PACKAGE_SECTION games)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)
