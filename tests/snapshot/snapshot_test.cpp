@@ -136,25 +136,34 @@ std::string archived(Number number) {
   return std::move(io).written();
 }
 
-TEST(Snapshot, OpensWithTheMostAreasAndIsRefusedWithOneMore) {
-  constexpr AreaId kFirst = 0x5eed'0000'0000;  // found nowhere else in the archive
-  constexpr auto kMost = static_cast<std::uint32_t>(limits::kAreas);
+// `add` gives the command that puts one thing on the map, under the id that it is given.
+template <class Add>
+void expect_no_room_for_one_more(std::uint32_t most, const Add& add) {
+  constexpr std::uint64_t kFirst = 0x5eed'0000'0000;  // found nowhere else in the archive
   Commands commands;
-  for (AreaId id = kFirst; id < kFirst + kMost; ++id)
-    commands.emplace_back(SetArea{id, {.shape = Box{{1, 1}, {2, 2}}}});
+  for (std::uint64_t id = kFirst; id < kFirst + most; ++id) commands.emplace_back(add(id));
   World world(BusyGame().settings(), kOneThread);
   world.step(commands);
   const std::string full = world.save();
   EXPECT_NO_THROW(restoring(full)());
 
   std::string archive = unseal_snapshot(full);
-  const std::string list_start = archived(kMost) + archived(kFirst);
+  const std::string list_start = archived(most) + archived(kFirst);
   const std::size_t start = archive.find(list_start);
   ASSERT_NE(start, std::string::npos);
   const std::size_t after_id = start + list_start.size();
-  const std::string area = archive.substr(after_id, archive.find(archived(kFirst + 1)) - after_id);
-  archive.replace(start, sizeof kMost, archived(kMost + 1) + archived(kFirst - 1) + area);
+  const std::string entry = archive.substr(after_id, archive.find(archived(kFirst + 1)) - after_id);
+  archive.replace(start, sizeof most, archived(most + 1) + archived(kFirst - 1) + entry);
   EXPECT_THAT(restoring(seal_snapshot(archive, 1)), ThrowsMessage<InputError>(HasSubstr("obstacles or areas")));
+}
+
+TEST(Snapshot, OpensWithTheMostAreasAndIsRefusedWithOneMore) {
+  expect_no_room_for_one_more(limits::kAreas, [](AreaId id) { return SetArea{id, {.shape = Box{{1, 1}, {2, 2}}}}; });
+}
+
+TEST(Snapshot, OpensWithTheMostObstaclesAndIsRefusedWithOneMore) {
+  const Box off_the_map{{-100, -100}, {-99, -99}};  // touches no tile, so a million are quick to add
+  expect_no_room_for_one_more(limits::kObstacles, [&](ObstacleId id) { return AddObstacle{id, off_the_map}; });
 }
 
 TEST(Snapshot, TheCallerCanRefuseAWorldByItsSettings) {
