@@ -25,7 +25,7 @@ target_link_libraries(droveway_wire PUBLIC droveway_host droveway_proto PRIVATE 
 # Only server.cpp sees gRPC's headers, which are slow to compile.
 add_library(droveway_server STATIC
   server/address.cpp server/api.cpp server/audience.cpp server/errors.cpp server/hosted_world.cpp server/inbox.cpp
-  server/info.cpp server/match.cpp server/metrics.cpp server/quota.cpp
+  server/heaps.cpp server/info.cpp server/match.cpp server/metrics.cpp server/quota.cpp
   server/scheduler.cpp server/server.cpp server/status_server.cpp server/tls.cpp server/tokens.cpp server/worlds.cpp
   server/hosted_history.cpp server/http_server.cpp server/live_view.cpp
   log.cpp store/file.cpp store/history.cpp store/journal_format.cpp store/recording.cpp store/state_dir.cpp)

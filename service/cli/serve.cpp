@@ -3,6 +3,7 @@
 
 #include "host/world/choose_backend.h"
 #include "service/cli/commands.h"
+#include "service/server/heaps.h"
 #include "service/server/server.h"
 
 namespace droveway {
@@ -35,6 +36,7 @@ void pause_for(double seconds) {
 }  // namespace
 
 void serve(const ServeOptions& options) {
+  keep_one_heap_per_core();
   // Blocked before any thread starts, so that only sigwait sees them.
   const sigset_t signals = set_of({SIGINT, SIGTERM, SIGHUP});
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);

@@ -1,12 +1,12 @@
 #include "service/server/worlds.h"
 
 #include <fmt/format.h>
-#include <malloc.h>
 
 #include <algorithm>
 
 #include "host/snapshot/envelope.h"
 #include "service/log.h"
+#include "service/server/heaps.h"
 #include "service/wire/call_limits.h"
 #include "service/wire/decode.h"
 
@@ -168,7 +168,7 @@ void Worlds::remove(const std::string& id, std::optional<std::uint64_t> epoch) {
 
 void Worlds::discard(const std::string& id, Match& match, std::optional<std::uint64_t> epoch, std::string_view cause) {
   match.close(epoch);
-  malloc_trim(0);  // or the holes that worlds leave in each thread's heap would stay resident, and add up
+  release_free_pages();
   log_info("deleted world", {{"world", id}, {"cause", cause}});
   forget(id, match);
 }
@@ -191,7 +191,7 @@ void Worlds::expire_idle(Clock::time_point now) {
     }
     match->halt(moving_world(id));
     forget(id, *match);
-    malloc_trim(0);
+    release_free_pages();
     log_info("unloaded world", {{"world", id}, {"cause", "idle"}});
   }
 }
