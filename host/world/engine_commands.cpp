@@ -156,7 +156,7 @@ void World::Engine::apply(const Teleport& command) {
   const Vec2 middle = middle_of(tables_, agents);
   const Spot landing = surface.land(command.position, command.z);
   // Flyers that go with walkers keep their offsets from those, in height too.
-  const Vec3 shift = raised(command.position - middle, landing.z - surface.spot_of(tables_.states[agents[0]]).z);
+  const Vec3 shift = raised(command.position - middle, landing.z - spot_of(agents[0]).z);
   for (const Handle agent : flyers) flights_.teleport(agent, flights_.middle_of(agent) + shift);
   for (const Handle agent : agents) {
     orders_.crossings().abandon(agent);
