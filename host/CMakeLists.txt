@@ -32,6 +32,6 @@ target_link_libraries(droveway_host
   PUBLIC droveway_kernels droveway_shapes
   PRIVATE fmt::fmt zstd::libzstd_shared ${XXHASH_LIBRARY})
 
-add_subdirectory(formats)
+add_subdirectory(levels)
 add_subdirectory(quality)
 add_subdirectory(stress)

@@ -20,7 +20,7 @@ add_library(droveway_wire STATIC
   wire/chunks.cpp wire/command_batch.cpp wire/decode.cpp wire/encode.cpp wire/encode_frame.cpp wire/json_error.cpp
   wire/json_file.cpp wire/map.cpp wire/map_file.cpp wire/parse_request.cpp wire/payload.cpp wire/scene.cpp
   wire/geometry.cpp wire/questions.cpp wire/scene_run.cpp wire/view.cpp)
-target_link_libraries(droveway_wire PUBLIC droveway_host droveway_proto PRIVATE droveway_formats droveway_stress fmt::fmt)
+target_link_libraries(droveway_wire PUBLIC droveway_host droveway_proto PRIVATE droveway_levels droveway_stress fmt::fmt)
 
 # Only server.cpp sees gRPC's headers, which are slow to compile.
 add_library(droveway_server STATIC
@@ -32,7 +32,7 @@ add_library(droveway_server STATIC
 set_source_files_properties(server/info.cpp PROPERTIES COMPILE_DEFINITIONS DROVEWAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(droveway_server
   PUBLIC droveway_wire
-  PRIVATE droveway_formats droveway_viewer gRPC::grpc++ gRPC::grpc++_reflection fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL
+  PRIVATE droveway_levels droveway_viewer gRPC::grpc++ gRPC::grpc++_reflection fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL
           PkgConfig::httplib prometheus-cpp::core spdlog::spdlog)
 
 add_subdirectory(viewer)
@@ -43,7 +43,7 @@ add_executable(droveway
   cli/settings_file.cpp cli/trajectory.cpp)
 target_compile_definitions(droveway PRIVATE DROVEWAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(droveway
-  PRIVATE droveway_server droveway_viewer droveway_quality droveway_stress droveway_formats droveway_cuda CLI11::CLI11
+  PRIVATE droveway_server droveway_viewer droveway_quality droveway_stress droveway_levels droveway_cuda CLI11::CLI11
           fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 include(${PROJECT_SOURCE_DIR}/cmake/build_facts.cmake)
 target_sources(droveway PRIVATE cli/doctor.cpp ${DROVEWAY_BUILD_FACTS})

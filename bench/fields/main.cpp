@@ -7,7 +7,7 @@
 
 #include "bench/fields/fast_marching.h"
 #include "bench/fields/whole_fields.h"
-#include "host/formats/moving_ai.h"
+#include "host/levels/moving_ai.h"
 #include "kernels/stopwatch.h"
 
 namespace droveway::bench {

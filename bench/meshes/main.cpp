@@ -9,9 +9,9 @@
 #include <span>
 
 #include "bench/meshes/nav_mesh.h"
-#include "host/formats/lines.h"
-#include "host/formats/obj.h"
-#include "host/formats/text_file.h"
+#include "host/levels/lines.h"
+#include "host/levels/obj.h"
+#include "host/levels/text_file.h"
 #include "host/routes/length_along.h"
 #include "host/routes/path_finder.h"
 

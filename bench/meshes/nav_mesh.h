@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "host/formats/mesh.h"
+#include "host/levels/mesh.h"
 
 namespace droveway::bench {
 

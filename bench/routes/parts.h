@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "host/formats/moving_ai.h"
+#include "host/levels/moving_ai.h"
 
 // The parts of the routes benchmark. Each prints its own figures, all taken on one thread.
 namespace droveway::bench {

@@ -2,7 +2,7 @@ find_package(fmt REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
 
 # libdroveway holds the engine, and exports only the C API.
-foreach(part kernels cuda shapes host formats stress proto grpc wire)
+foreach(part kernels cuda shapes host levels stress proto grpc wire)
   set_target_properties(droveway_${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_options(droveway_${part} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
 endforeach()
@@ -16,7 +16,7 @@ set_target_properties(droveway_client PROPERTIES
   OUTPUT_NAME droveway EXPORT_NAME droveway VERSION 1.0.0 SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib LINK_DEPENDS ${exports})
 target_include_directories(droveway_client PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(droveway_client PRIVATE droveway_wire droveway_grpc droveway_formats droveway_cuda fmt::fmt)
+target_link_libraries(droveway_client PRIVATE droveway_wire droveway_grpc droveway_levels droveway_cuda fmt::fmt)
 # Protobuf keeps pointers into the library, and oneTBB threads, so a plug-in's dlclose must not unload it.
 target_link_options(droveway_client PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined LINKER:-z,nodelete)
 

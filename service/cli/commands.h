@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "host/formats/level.h"
+#include "host/levels/level.h"
 #include "host/stress/workload.h"
 #include "kernels/backend_choice.h"
 #include "service/log.h"

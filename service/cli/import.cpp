@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/formats/text_file.h"
 #include "host/ground/outline.h"
+#include "host/levels/text_file.h"
 #include "service/cli/commands.h"
 #include "service/cli/output_file.h"
 #include "service/viewer/map_picture.h"

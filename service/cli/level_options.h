@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "host/formats/level.h"
+#include "host/levels/level.h"
 
 // In a header, because CLI11 is slow to compile and only main.cpp includes this.
 namespace droveway {

@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "host/air/air_path_finder.h"
-#include "host/formats/moving_ai.h"
-#include "host/formats/voxels.h"
 #include "host/ground/outline.h"
 #include "host/input_error.h"
+#include "host/levels/moving_ai.h"
+#include "host/levels/voxels.h"
 #include "host/routes/path_finder.h"
 #include "service/cli/commands.h"
 #include "service/cli/output_file.h"

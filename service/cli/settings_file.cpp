@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
-#include "host/formats/text_file.h"
 #include "host/input_error.h"
+#include "host/levels/text_file.h"
 
 namespace droveway {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "host/formats/text_file.h"
+#include "host/levels/text_file.h"
 #include "host/world/choose_backend.h"
 #include "service/cli/commands.h"
 #include "service/cli/output_file.h"

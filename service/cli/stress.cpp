@@ -6,7 +6,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "host/formats/moving_ai.h"
+#include "host/levels/moving_ai.h"
 #include "host/stress/largest_count.h"
 #include "host/world/choose_backend.h"
 #include "service/cli/commands.h"

@@ -8,8 +8,8 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "host/formats/text_file.h"
 #include "host/input_error.h"
+#include "host/levels/text_file.h"
 #include "service/server/errors.h"
 
 namespace droveway {

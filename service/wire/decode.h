@@ -4,7 +4,7 @@
 #include "droveway/v1/queries.pb.h"
 #include "droveway/v1/view.pb.h"
 #include "droveway/v1/world.pb.h"
-#include "host/formats/mesh.h"
+#include "host/levels/mesh.h"
 #include "host/world/world.h"
 #include "service/wire/command_batch.h"
 #include "service/wire/view.h"

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <google/protobuf/util/json_util.h>
 
-#include "host/formats/text_file.h"
+#include "host/levels/text_file.h"
 #include "service/wire/json_error.h"
 
 namespace droveway {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "droveway/v1/world.pb.h"
-#include "host/formats/mesh.h"
+#include "host/levels/mesh.h"
 
 // A world's map, to and from its message.
 namespace droveway {

@@ -7,7 +7,7 @@
 
 #include "droveway/v1/scene.pb.h"
 #include "host/checks.h"
-#include "host/formats/text_file.h"
+#include "host/levels/text_file.h"
 #include "service/wire/json_file.h"
 #include "service/wire/map.h"
 

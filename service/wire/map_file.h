@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "host/formats/level.h"
+#include "host/levels/level.h"
 
 namespace droveway {
 

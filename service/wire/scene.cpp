@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "droveway/v1/scene.pb.h"
-#include "host/formats/text_file.h"
+#include "host/levels/text_file.h"
 #include "service/wire/decode.h"
 #include "service/wire/json_file.h"
 #include "service/wire/map.h"

@@ -2,7 +2,7 @@ set_property(DIRECTORY PROPERTY LABELS service)
 
 droveway_test(client_test
   SOURCES client_test.cpp
-  LIBRARIES droveway::droveway droveway_formats droveway_process)
+  LIBRARIES droveway::droveway droveway_levels droveway_process)
 target_compile_options(client_test PRIVATE -O0)
 add_dependencies(client_test droveway)
 target_compile_definitions(client_test PRIVATE DROVEWAY_SCENES="${PROJECT_SOURCE_DIR}/scenes")

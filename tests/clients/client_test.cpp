@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "droveway/world.h"
-#include "host/formats/mesh.h"
+#include "host/levels/mesh.h"
 #include "tests/support/process.h"
 
 namespace droveway::client {

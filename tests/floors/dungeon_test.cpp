@@ -1,9 +1,9 @@
 #include <map>
 
-#include "host/formats/obj.h"
-#include "host/formats/text_file.h"
+#include "host/levels/obj.h"
+#include "host/levels/text_file.h"
 #include "tests/floors/levels.h"
-#include "tests/formats/test_files.h"
+#include "tests/levels/test_files.h"
 
 namespace droveway::test {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "host/formats/mesh.h"
+#include "host/levels/mesh.h"
 #include "host/shape_math.h"
 #include "tests/routes/support.h"
 

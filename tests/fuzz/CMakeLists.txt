@@ -2,7 +2,7 @@ find_package(fmt REQUIRED)
 
 # Other builds only compile it, so that it keeps compiling.
 add_library(fuzz_targets OBJECT targets.cpp)
-target_link_libraries(fuzz_targets PUBLIC droveway_wire droveway_formats)
+target_link_libraries(fuzz_targets PUBLIC droveway_wire droveway_levels)
 
 add_executable(snapshot-seeds snapshot_seeds.cpp)
 target_link_libraries(snapshot-seeds PRIVATE droveway_host droveway_cuda)

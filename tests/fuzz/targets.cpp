@@ -8,8 +8,8 @@
 
 #include "droveway/v1/service.pb.h"
 #include "host/checks.h"
-#include "host/formats/document.h"
-#include "host/formats/obj.h"
+#include "host/levels/document.h"
+#include "host/levels/obj.h"
 #include "host/snapshot/envelope.h"
 #include "service/store/journal_format.h"
 #include "service/wire/decode.h"

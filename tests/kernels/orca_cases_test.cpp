@@ -8,7 +8,7 @@
 
 #include "host/ground/ground.h"
 #include "kernels/stages/neighbour_list.h"
-#include "tests/formats/test_files.h"
+#include "tests/levels/test_files.h"
 #include "tests/reference/geometry.h"
 #include "tests/support/backends.h"
 

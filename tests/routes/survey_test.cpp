@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "host/routes/path_finder.h"
-#include "tests/formats/mesh_parts.h"
+#include "tests/levels/mesh_parts.h"
 
 namespace droveway {
 namespace {

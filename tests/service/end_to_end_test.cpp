@@ -9,7 +9,7 @@
 
 #include "droveway/v1/scene.pb.h"
 #include "service/wire/scene.h"
-#include "tests/formats/test_files.h"
+#include "tests/levels/test_files.h"
 #include "tests/service/client.h"
 #include "tests/support/process.h"
 

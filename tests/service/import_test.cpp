@@ -7,7 +7,7 @@
 #include "service/wire/map.h"
 #include "service/wire/map_file.h"
 #include "service/wire/scene.h"
-#include "tests/formats/mesh_parts.h"
+#include "tests/levels/mesh_parts.h"
 #include "tests/service/server_fixture.h"
 #include "tests/support/process.h"
 

@@ -1,0 +1,155 @@
+#include "host/levels/level.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "host/levels/extent.h"
+#include "host/levels/image.h"
+#include "host/levels/lines.h"
+#include "host/levels/moving_ai.h"
+#include "host/levels/obj.h"
+#include "host/levels/text_file.h"
+#include "host/levels/tiled.h"
+#include "host/levels/voxels.h"
+
+namespace droveway {
+namespace {
+
+bool mentions(std::string_view text, std::string_view lower_case) {
+  return !std::ranges::search(text, lower_case, {}, [](unsigned char letter) { return std::tolower(letter); }).empty();
+}
+
+Map map_of_letters(const std::filesystem::path& file, std::string_view text, const LevelOptions& options) {
+  BlockedCells cells = parse_moving_ai_map(file, text);
+  Map map = blaming(file, 0, [&] { return open_map({}, cells.columns, cells.rows, options.grid_scale()); });
+  map.cells = std::move(cells);
+  return map;
+}
+
+Map map_of_voxels(const std::filesystem::path& file, std::string_view text, const LevelOptions& options) {
+  Voxels voxels = parse_voxel_map(file, text);
+  Map map = blaming(file, 0, [&] { return open_map({}, voxels.columns, voxels.rows, options.grid_scale()); });
+  map.air = {.bottom = 0, .top = static_cast<float>(voxels.layers) * map.cell_size, .voxels = std::move(voxels)};
+  return map;
+}
+
+MeshOptions mesh_options_of(const LevelOptions& given) {
+  const MeshOptions usual;
+  const Axes axes = given.axes.value_or(usual.axes);
+  // A file has OBJ's winding, and not that of Godot's arrays.
+  return {.axes = axes == Axes::kGodot ? Axes::kYUp : axes,
+          .winding = given.winding.value_or(usual.winding),
+          .scale = given.scale.value_or(usual.scale),
+          .cell_size = given.cell_size.value_or(usual.cell_size),
+          .max_slope_degrees = given.max_slope_degrees.value_or(usual.max_slope_degrees),
+          .step_height = given.step_height.value_or(usual.step_height),
+          .head_room = given.head_room.value_or(usual.head_room),
+          .min_island_area = given.min_island_area.value_or(usual.min_island_area)};
+}
+
+}  // namespace
+
+LevelFormat format_of(const std::filesystem::path& file, std::string_view bytes) {
+  if (bytes.starts_with("\x89PNG")) return LevelFormat::kPng;
+  const std::string extension = file.extension().string();
+  if (is_one_of(extension, {".fbx", ".gltf", ".glb", ".blend", ".dae", ".stl", ".ply", ".usd", ".usdz"})) {
+    refuse_file(file, 0, "this kind of mesh is not supported; export it as OBJ");
+  }
+  if (is_one_of(extension, {".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif", ".tif", ".tiff", ".raw", ".r16"})) {
+    refuse_file(file, 0, "this is not a PNG; save the image as one");
+  }
+  if (is_word(extension, ".obj")) return LevelFormat::kObj;
+  if (is_one_of(extension, {".tmx", ".tmj"})) return LevelFormat::kTiled;
+
+  const std::string_view start = bytes.substr(std::min(bytes.find_first_not_of(" \t\r\n\xEF\xBB\xBF"), bytes.size()));
+  if (start.starts_with('<')) return LevelFormat::kTiled;
+  if (start.starts_with('{') || is_word(extension, ".json")) {
+    // A stored map has no text of the user's own, and no quote within its bytes.
+    return mentions(bytes, "\"layers\"") || mentions(bytes, "\"tilewidth\"") ? LevelFormat::kTiled
+                                                                             : LevelFormat::kStored;
+  }
+  const std::string_view word = start.substr(0, start.find_first_of(" \t\r\n"));
+  if (is_word(extension, ".3dmap") || is_word(word, "voxel")) return LevelFormat::kVoxels;
+  if (is_word(extension, ".map") || is_one_of(word, {"type", "height", "width"})) return LevelFormat::kMovingAi;
+  if (word.starts_with('#') || is_one_of(word, {"v", "o", "g", "mtllib"})) return LevelFormat::kObj;
+  refuse_file(file, 0, "this is not an OBJ mesh, a Tiled map, a PNG, a Moving AI map or a map from droveway import");
+}
+
+void check_options_apply(const std::filesystem::path& file, LevelFormat format, const LevelOptions& options) {
+  const auto only = [&](bool applies, std::string_view to,
+                        std::initializer_list<std::pair<std::string_view, bool>> given) {
+    for (const auto& [key, is_given] : given) {
+      if (is_given && !applies) refuse_file(file, 0, fmt::format("{} is only for {}", option_name(key), to));
+    }
+  };
+  only(format != LevelFormat::kStored, "a level that has yet to be imported",
+       {{"scale", options.scale.has_value()}, {"cell_size", options.cell_size.has_value()}});
+  only(format == LevelFormat::kObj, "meshes",
+       {{"axes", options.axes.has_value()},
+        {"winding", options.winding.has_value()},
+        {"step_height", options.step_height.has_value()},
+        {"head_room", options.head_room.has_value()},
+        {"min_island_area", options.min_island_area.has_value()}});
+  const bool is_heightmap =
+      format == LevelFormat::kPng && options.image.value_or(ImageKind::kHeights) == ImageKind::kHeights;
+  only(format == LevelFormat::kObj || is_heightmap, "meshes and heightmaps",
+       {{"max_slope_degrees", options.max_slope_degrees.has_value()}});
+  only(is_heightmap, "heightmaps", {{"height", options.height.has_value()}});
+  only(format == LevelFormat::kTiled, "Tiled maps",
+       {{"walls", !options.walls.empty()},
+        {"ignore", !options.ignore.empty()},
+        {"wall_property", options.wall_property.has_value()},
+        {"cost_property", options.cost_property.has_value()},
+        {"no_walls", options.no_walls}});
+  only(format == LevelFormat::kPng, "images",
+       {{"image", options.image.has_value()},
+        {"mask_file", !options.mask_file.empty()},
+        {"cost_file", !options.cost_file.empty()}});
+  if ((format == LevelFormat::kPng || format == LevelFormat::kMovingAi || format == LevelFormat::kVoxels) &&
+      options.cell_size.value_or(options.grid_scale()) != options.grid_scale()) {
+    refuse_file(file, 0, "scale and cell_size differ, but in this format they are the same thing");
+  }
+  blaming(file, 0, [&] { check_option(options.scale ? "scale" : "cell_size", options.grid_scale(), 1e-6, 1e6); });
+}
+
+Level parse_level(const std::filesystem::path& file, std::string bytes, const LevelOptions& options) {
+  Level level{.format = format_of(file, bytes), .files = {file}};
+  check_options_apply(file, level.format, options);
+  if (level.format != LevelFormat::kPng) bytes = text_of(file, std::move(bytes));
+  switch (level.format) {
+    case LevelFormat::kMovingAi:
+      level.map = map_of_letters(file, bytes, options);
+      break;
+    case LevelFormat::kVoxels:
+      level.map = map_of_voxels(file, bytes, options);
+      break;
+    case LevelFormat::kObj: {
+      const Mesh mesh = parse_obj(file, bytes);
+      level.map = blaming(file, 0, [&] { return map_of_mesh(mesh, mesh_options_of(options), &level.notes); });
+      break;
+    }
+    case LevelFormat::kTiled:
+      import_tiled(file, bytes, options, level);
+      break;
+    case LevelFormat::kPng:
+      import_image(file, bytes, options, level);
+      break;
+    case LevelFormat::kStored:
+      refuse_file(file, 0, "this JSON is not a Tiled map");
+  }
+  return level;
+}
+
+Level read_level(const std::filesystem::path& file, const LevelOptions& options) {
+  return parse_level(file, read_file(file), options);
+}
+
+std::string option_name(std::string_view key) {
+  std::string flag(key);
+  std::ranges::replace(flag, '_', '-');
+  return fmt::format("--{} (map_options.{} in a scene)", flag, key);
+}
+
+}  // namespace droveway

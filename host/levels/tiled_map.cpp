@@ -1,0 +1,300 @@
+#include "host/levels/tiled_map.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "host/levels/extent.h"
+#include "host/levels/lines.h"
+#include "host/levels/text_file.h"
+#include "host/levels/tiled_data.h"
+#include "host/limits.h"
+
+namespace droveway::tiled {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kMostPixels = 1 << 16;
+constexpr int kFarthestTile = 1 << 24;
+constexpr std::uintmax_t kMostCopiedMebibytes = 64;
+
+// A property as a node whose value is under its own name, so that an error names it.
+std::optional<Node> find_property(const Node& list, const std::string& name) {
+  const auto found = [&](const Node& at, std::string_view value) {
+    return Node{.file = at.file, .line = at.line, .values = {{name, std::string(value)}}};
+  };
+  // JSON from before Tiled 1.2 has them as the keys of one object.
+  if (!list.has("value")) {
+    if (const std::string key = plain_key(name); list.has(key)) return found(list, list.text(key));
+  } else if (plain_key(list.text("name")) == plain_key(name)) {
+    return found(list, list.text("value"));
+  }
+  for (const Node& entry : list.children) {
+    if (entry.name == "property" && plain_key(entry.text("name")) == plain_key(name)) {
+      return found(entry, entry.text(entry.has("value") ? "value" : "text"));
+    }
+  }
+  return std::nullopt;
+}
+
+Point size_of(const Node& node, std::string_view width, std::string_view height) {
+  return {static_cast<double>(node.whole(width, 1, kMostPixels)),
+          static_cast<double>(node.whole(height, 1, kMostPixels))};
+}
+
+Point anchor_of(std::string_view alignment) {
+  if (alignment.empty() || alignment == "unspecified") return {0, 1};
+  return {alignment.ends_with("left")    ? 0
+          : alignment.ends_with("right") ? 1
+                                         : 0.5,
+          alignment.starts_with("top")      ? 0
+          : alignment.starts_with("bottom") ? 1
+                                            : 0.5};
+}
+
+// A file that a node names, which may have been saved on Windows.
+fs::path path_in(const Node& node, std::string_view key) {
+  std::string name(node.text(key));
+  std::ranges::replace(name, '\\', '/');
+  return node.file->parent_path() / name;
+}
+
+bool is_there(const fs::path& file) {
+  std::error_code error;
+  return fs::is_regular_file(file, error);
+}
+
+class Reader {
+ public:
+  explicit Reader(const LevelOptions& options)
+      : wall_property_(options.wall_property.value_or("collides")),
+        cost_property_(options.cost_property.value_or("cost")) {}
+
+  TileMap read(const Node& root) && {
+    if (root.name == "tileset" || root.text("type") == "tileset") root.refuse("this is a tileset, and not a map");
+    if (!root.name.empty() && root.name != "map") root.refuse("expected a Tiled <map>, not " + excerpt(root.name));
+    if (root.has("orientation") && !is_word(root.text("orientation"), "orthogonal")) {
+      root.refuse("only orthogonal maps are supported, and this is " + excerpt(root.text("orientation")));
+    }
+    map_.tile_size = size_of(root, "tilewidth", "tileheight");
+    if (!root.flag("infinite")) map_.size = extent_of(root);
+    map_.by_first_gid = read_tilesets(root);
+    add_layers(root, {});
+    return std::move(map_);
+  }
+
+ private:
+  using Tilesets = std::map<std::uint32_t, const Tileset*>;
+
+  struct Template {
+    Node object;
+    Tilesets tilesets;
+    std::uintmax_t bytes = 0;
+  };
+
+  static Cell extent_of(const Node& node) {
+    const auto columns = static_cast<int>(node.whole("width", 1, INT32_MAX));
+    const auto rows = static_cast<int>(node.whole("height", 1, INT32_MAX));
+    blaming(*node.file, node.line, [&] { check_extent(columns, rows); });
+    return {columns, rows};
+  }
+
+  Node read_beside(const fs::path& file) {
+    map_.other_files.push_back(file);
+    return parse_document(file, read_text_file(file));
+  }
+
+  void add_traits(const Node& list, Traits& traits) const {
+    if (const auto wall = find_property(list, wall_property_)) {
+      traits.blocks = wall->text(wall_property_).empty() || wall->flag(wall_property_);
+    }
+    if (const auto cost = find_property(list, cost_property_)) {
+      const double value = cost->number(cost_property_);
+      blaming(*cost->file, cost->line,
+              [&] { check_option(cost_property_, value, limits::kLeastAreaCost, limits::kAreaCost); });
+      traits.cost = static_cast<float>(value);
+    }
+  }
+
+  [[nodiscard]] Traits traits_of(const Node& node) const {
+    Traits traits;
+    for (const Node& list : node.children) {
+      if (list.name == "properties") add_traits(list, traits);
+    }
+    return traits;
+  }
+
+  void read_tile(const Node& node, Tile& tile) const {
+    tile.traits = traits_of(node).or_else(tile.traits);
+    const Node* const image = node.child("image");
+    if (node.has("width")) {
+      tile.size = size_of(node, "width", "height");
+    } else if (node.has("imagewidth")) {
+      tile.size = size_of(node, "imagewidth", "imageheight");
+    } else if (image != nullptr && image->has("width")) {
+      tile.size = size_of(*image, "width", "height");
+    }
+    const Node* const group = node.child("objectgroup");
+    if (group == nullptr) return;
+    for (const Node& object : group->children) {
+      if ((object.name != "object" && object.name != "objects") || traits_of(object).blocks == false) continue;
+      if (Outline outline = outline_of(object); !outline.points.empty()) tile.outlines.push_back(std::move(outline));
+    }
+  }
+
+  [[nodiscard]] Tileset read_tileset(const Node& node) const {
+    Tileset tileset{.plain = {.traits = traits_of(node), .size = size_of(node, "tilewidth", "tileheight")},
+                    .anchor = anchor_of(node.text("objectalignment")),
+                    .fills_grid = node.text("tilerendersize") == "grid"};
+    const auto tile = [&](std::int64_t id) -> Tile& {
+      return tileset.tiles.try_emplace(id, tileset.plain).first->second;
+    };
+    for (const Node& part : node.children) {
+      if (part.name == "tileoffset") tileset.offset = {part.number("x"), part.number("y")};
+      if (part.name == "tile" || (part.name == "tiles" && part.has("id"))) {
+        read_tile(part, tile(part.whole("id", 0, kTileBits)));
+      } else if (part.name == "tiles" || part.name == "tileproperties") {  // keyed by id, before Tiled 1.2
+        for (const Node& entry : part.children) {
+          const auto id = number_in<std::uint32_t>(entry.name);
+          if (!id) entry.refuse("expected a tile's id, not " + excerpt(entry.name));
+          part.name == "tiles" ? read_tile(entry, tile(*id)) : add_traits(entry, tile(*id).traits);
+        }
+      }
+    }
+    return tileset;
+  }
+
+  const Tileset* external_tileset(const Node& entry) {
+    const fs::path file = path_in(entry, "source");
+    const Tileset*& known = external_[file.lexically_normal()];
+    if (known != nullptr) return known;
+    if (is_there(file)) {
+      known = &map_.tilesets.emplace_back(read_tileset(read_beside(file)));
+    } else {
+      map_.missing.push_back(fmt::format("line {}: the tileset {} is missing", entry.line, file.string()));
+      known = &map_.tilesets.emplace_back(Tileset{.plain = {.size = map_.tile_size}});
+    }
+    return known;
+  }
+
+  Tilesets read_tilesets(const Node& root) {
+    Tilesets tilesets;
+    for (const Node& entry : root.children) {
+      if (entry.name != "tileset" && entry.name != "tilesets") continue;
+      tilesets[entry.whole("firstgid", 1, kTileBits)] =
+          entry.has("source") ? external_tileset(entry) : &map_.tilesets.emplace_back(read_tileset(entry));
+    }
+    return tilesets;
+  }
+
+  const Template& template_of(const Node& object) {
+    const fs::path file = path_in(object, "template");
+    if (const auto known = templates_.find(file.lexically_normal()); known != templates_.end()) return known->second;
+    if (!is_there(file)) object.refuse(fmt::format("the template {} is missing", file.string()));
+    const Node root = read_beside(file);
+    if (root.child("object") == nullptr) root.refuse("the template has no object");
+    return templates_[file.lexically_normal()] = {*root.child("object"), read_tilesets(root), fs::file_size(file)};
+  }
+
+  Object read_object(const Node& given) {
+    Object object{.node = given, .traits = traits_of(given)};
+    const Tilesets* tilesets = &map_.by_first_gid;
+    if (given.has("template")) {
+      const Template& base = template_of(given);
+      copied_bytes_ += base.bytes;
+      if (copied_bytes_ > kMostCopiedMebibytes << 20U) {
+        given.refuse(fmt::format("the copies of templates come to over {} MiB", kMostCopiedMebibytes),
+                     Refusal::kOverLimit);
+      }
+      object.node.values.insert(base.object.values.begin(), base.object.values.end());
+      for (const Node& part : base.object.children) {
+        if (given.child(part.name) == nullptr) object.node.children.push_back(part);
+      }
+      object.traits = object.traits.or_else(traits_of(base.object));
+      if (!given.has("gid")) tilesets = &base.tilesets;
+    }
+    const Node& node = object.node;
+    object.kind = node.text(node.has("class") ? "class" : "type");
+    if (node.has("gid")) object.gid = node.whole("gid", 0, UINT32_MAX);
+    if ((object.gid & kTileBits) != 0) {
+      const TileUse use = find_tile(*tilesets, object.gid);
+      if (use.tileset == nullptr) node.refuse(fmt::format("no tileset has tile {}", object.gid & kTileBits));
+      object.tileset = use.tileset;
+      object.tile = use.tile;
+    }
+    return object;
+  }
+
+  Chunk read_chunk(const Node& coding, const Node& holder, const Node& sized, Cell first) {
+    const Cell size = extent_of(sized);
+    tiles_ += std::int64_t{size.x} * size.y;
+    if (tiles_ > limits::kCells) {
+      sized.refuse(fmt::format("the layers have over {} tiles between them", limits::kCells), Refusal::kOverLimit);
+    }
+    return {first, size.x, read_tiles(coding, holder, static_cast<std::size_t>(size.x) * size.y)};
+  }
+
+  std::vector<Chunk> read_chunks(const Node& layer) {
+    const Node& data = layer.child("data") != nullptr ? *layer.child("data") : layer;
+    std::vector<Chunk> chunks;
+    for (const Node& chunk : data.children) {
+      if (chunk.name != "chunk" && chunk.name != "chunks") continue;
+      const auto place = [&](std::string_view key) {
+        return static_cast<int>(chunk.whole(key, -kFarthestTile, kFarthestTile));
+      };
+      chunks.push_back(read_chunk(data, chunk, chunk, {place("x"), place("y")}));
+    }
+    if (chunks.empty() && (map_.size || data.has("data") || data.has("text"))) {
+      chunks.push_back(read_chunk(data, data, layer, {}));
+    }
+    return chunks;
+  }
+
+  void add_layers(const Node& parent, const Layer& group) {
+    for (const Node& node : parent.children) {
+      const std::string kind = node.name == "layers" ? plain_key(node.text("type")) : node.name;
+      const bool has_tiles = kind == "layer" || kind == "tilelayer";
+      if (!has_tiles && kind != "objectgroup" && kind != "group") {
+        if (node.name == "layers" && kind != "imagelayer") node.refuse("a layer has the unknown type " + excerpt(kind));
+        continue;
+      }
+      Layer layer{.names = group.names,
+                  .line = node.line,
+                  .offset = group.offset + Point{node.number("offsetx"), node.number("offsety")},
+                  .traits = traits_of(node).or_else(group.traits)};
+      layer.names.emplace_back(node.text("name"));
+      if (kind == "group") {
+        add_layers(node, layer);
+        continue;
+      }
+      if (has_tiles) layer.chunks = read_chunks(node);
+      for (const Node& object : node.children) {
+        if (object.name == "object" || object.name == "objects") layer.objects.push_back(read_object(object));
+      }
+      map_.layers.push_back(std::move(layer));
+    }
+  }
+
+  std::string wall_property_;
+  std::string cost_property_;
+  TileMap map_;
+  std::map<fs::path, const Tileset*> external_;
+  std::map<fs::path, Template> templates_;
+  std::int64_t tiles_ = 0;
+  std::uintmax_t copied_bytes_ = 0;
+};
+
+}  // namespace
+
+TileUse find_tile(const std::map<std::uint32_t, const Tileset*>& by_first_gid, std::uint32_t gid) {
+  const auto after = by_first_gid.upper_bound(gid & kTileBits);
+  if (after == by_first_gid.begin()) return {};
+  const auto& [first, tileset] = *std::prev(after);
+  const auto listed = tileset->tiles.find((gid & kTileBits) - first);
+  return {tileset, listed != tileset->tiles.end() ? &listed->second : &tileset->plain};
+}
+
+TileMap read_tile_map(const Node& root, const LevelOptions& options) { return Reader(options).read(root); }
+
+}  // namespace droveway::tiled

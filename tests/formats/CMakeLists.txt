@@ -1,7 +1,0 @@
-find_package(PNG REQUIRED)
-
-droveway_test(formats_test
-  SOURCES image_test.cpp level_test.cpp mesh_test.cpp moving_ai_test.cpp obj_test.cpp tiled_test.cpp voxels_test.cpp
-  LIBRARIES droveway_formats droveway_shapes PNG::PNG)
-# The work is in the library, and optimising the tests would double the time to compile them.
-target_compile_options(formats_test PRIVATE -O0)
