@@ -14,6 +14,9 @@ include(cmake/recast.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(host)
+# The engine's tests and benchmarks use these two, with or without the server.
+add_subdirectory(service/quality)
+add_subdirectory(service/stress)
 if(DROVEWAY_SERVICE)
   add_subdirectory(service)
 endif()

@@ -33,5 +33,3 @@ target_link_libraries(droveway_host
   PRIVATE fmt::fmt zstd::libzstd_shared ${XXHASH_LIBRARY})
 
 add_subdirectory(levels)
-add_subdirectory(quality)
-add_subdirectory(stress)

@@ -4,8 +4,8 @@
 #include <chrono>
 
 #include "bench/check/checks.h"
-#include "host/stress/measure.h"
 #include "kernels/stopwatch.h"
+#include "service/stress/measure.h"
 
 namespace droveway::bench {
 namespace {

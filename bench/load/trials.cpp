@@ -10,8 +10,8 @@
 #include <thread>
 
 #include "bench/load/remote.h"
-#include "host/stress/measure.h"
 #include "kernels/stopwatch.h"
+#include "service/stress/measure.h"
 
 namespace droveway::bench {
 namespace {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "host/stress/two_streams.h"
+#include "service/stress/two_streams.h"
 
 namespace droveway::bench {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "host/quality/overlaps.h"
-#include "host/stress/two_streams.h"
+#include "service/quality/overlaps.h"
+#include "service/stress/two_streams.h"
 
 namespace droveway::bench {
 

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "bench/probe/probes.h"
-#include "host/stress/workload.h"
+#include "service/stress/workload.h"
 
 namespace droveway::bench {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "bench/probe/probes.h"
-#include "host/stress/measure.h"
+#include "service/stress/measure.h"
 
 namespace droveway::bench {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "bench/probe/probes.h"
 #include "droveway/v1/service.grpc.pb.h"
-#include "host/stress/measure.h"
 #include "kernels/stopwatch.h"
+#include "service/stress/measure.h"
 #include "service/wire/geometry.h"
 
 namespace droveway::bench {

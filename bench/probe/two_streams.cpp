@@ -5,8 +5,8 @@
 #include "bench/probe/detour_crowd.h"
 #include "bench/probe/judge.h"
 #include "bench/probe/probes.h"
-#include "host/stress/measure.h"
 #include "kernels/stopwatch.h"
+#include "service/stress/measure.h"
 
 namespace droveway::bench {
 

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "host/levels/level.h"
-#include "host/stress/workload.h"
 #include "kernels/backend_choice.h"
 #include "service/log.h"
 #include "service/server/options.h"
+#include "service/stress/workload.h"
 
 // The subcommands of the droveway program. Each throws, with a message for the user, if it fails.
 namespace droveway {

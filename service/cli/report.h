@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "host/quality/quality_meter.h"
+#include "service/quality/quality_meter.h"
 #include "service/viewer/figure.h"
 #include "service/wire/scene_run.h"
 

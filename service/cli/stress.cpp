@@ -7,13 +7,13 @@
 #include <stdexcept>
 
 #include "host/levels/moving_ai.h"
-#include "host/stress/largest_count.h"
 #include "host/world/choose_backend.h"
 #include "service/cli/commands.h"
 #include "service/cli/output_file.h"
 #include "service/cli/progress.h"
 #include "service/cli/stress_plot.h"
 #include "service/cli/stress_report.h"
+#include "service/stress/largest_count.h"
 #include "service/wire/scene_run.h"
 
 namespace droveway {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "host/stress/measure.h"
 #include "service/cli/commands.h"
+#include "service/stress/measure.h"
 
 namespace droveway {
 

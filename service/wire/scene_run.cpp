@@ -8,7 +8,7 @@
 #include <limits>
 
 #include "host/input_error.h"
-#include "host/stress/measure.h"
+#include "service/stress/measure.h"
 
 namespace droveway {
 namespace {

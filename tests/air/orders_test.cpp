@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "host/quality/quality_meter.h"
+#include "service/quality/quality_meter.h"
 #include "tests/air/sky.h"
 
 namespace droveway::test {

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "host/quality/quality_meter.h"
 #include "host/world/world.h"
+#include "service/quality/quality_meter.h"
 
 namespace droveway {
 

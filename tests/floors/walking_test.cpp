@@ -1,6 +1,6 @@
 #include <map>
 
-#include "host/quality/quality_meter.h"
+#include "service/quality/quality_meter.h"
 #include "tests/floors/levels.h"
 
 namespace droveway::test {

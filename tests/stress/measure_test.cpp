@@ -1,11 +1,11 @@
-#include "host/stress/measure.h"
+#include "service/stress/measure.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
-#include "host/stress/largest_count.h"
+#include "service/stress/largest_count.h"
 
 namespace droveway::stress {
 namespace {

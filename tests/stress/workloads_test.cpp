@@ -7,7 +7,7 @@
 #include <set>
 
 #include "host/shape_math.h"
-#include "host/stress/workload.h"
+#include "service/stress/workload.h"
 
 namespace droveway::stress {
 namespace {

@@ -1,4 +1,4 @@
-#include "host/stress/memory.h"
+#include "service/stress/memory.h"
 
 #include <malloc.h>
 #include <unistd.h>

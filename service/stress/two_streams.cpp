@@ -1,12 +1,12 @@
-#include "host/stress/two_streams.h"
+#include "service/stress/two_streams.h"
 
 #include <algorithm>
 #include <cmath>
 #include <random>
 #include <tuple>
 
-#include "host/stress/generators.h"
 #include "host/world/scatter.h"
+#include "service/stress/generators.h"
 
 namespace droveway::stress {
 namespace {

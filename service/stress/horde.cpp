@@ -5,7 +5,7 @@
 #include <string>
 
 #include "host/shape_math.h"
-#include "host/stress/generators.h"
+#include "service/stress/generators.h"
 
 namespace droveway::stress {
 namespace {

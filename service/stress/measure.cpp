@@ -1,4 +1,4 @@
-#include "host/stress/measure.h"
+#include "service/stress/measure.h"
 
 #include <algorithm>
 #include <numeric>

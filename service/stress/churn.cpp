@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "host/stress/generators.h"
+#include "service/stress/generators.h"
 
 namespace droveway::stress {
 namespace {

@@ -1,4 +1,4 @@
-#include "host/quality/overlaps.h"
+#include "service/quality/overlaps.h"
 
 #include <algorithm>
 #include <cmath>

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "host/quality/overlaps.h"
 #include "host/world/world.h"
+#include "service/quality/overlaps.h"
 
 namespace droveway {
 

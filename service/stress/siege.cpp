@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "host/shape_math.h"
-#include "host/stress/generators.h"
+#include "service/stress/generators.h"
 
 namespace droveway::stress {
 namespace {

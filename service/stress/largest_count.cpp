@@ -1,4 +1,4 @@
-#include "host/stress/largest_count.h"
+#include "service/stress/largest_count.h"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "host/stress/generators.h"
+#include "service/stress/generators.h"
 
 namespace droveway::stress {
 namespace {

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "host/stress/two_streams.h"
 #include "host/world/world.h"
+#include "service/stress/two_streams.h"
 
 // Generated worlds of any size, for measuring. docs/command-line.md describes each.
 namespace droveway::stress {

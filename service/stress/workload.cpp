@@ -1,4 +1,4 @@
-#include "host/stress/workload.h"
+#include "service/stress/workload.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <array>
 #include <stdexcept>
 
-#include "host/stress/generators.h"
+#include "service/stress/generators.h"
 
 namespace droveway::stress {
 namespace {

@@ -1,4 +1,4 @@
-#include "host/quality/quality_meter.h"
+#include "service/quality/quality_meter.h"
 
 #include <algorithm>
 #include <cmath>

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "host/limits.h"
-#include "host/stress/workload.h"
+#include "service/stress/workload.h"
 
 // What make_workload chooses from. Each takes a count from kFewestAgents to kMostAgents.
 namespace droveway::stress {

@@ -1,3 +1,5 @@
+find_package(fmt REQUIRED)
+
 add_library(droveway_stress STATIC
   churn.cpp city.cpp horde.cpp largest_count.cpp measure.cpp memory.cpp siege.cpp stream_cases.cpp two_streams.cpp
   workload.cpp)

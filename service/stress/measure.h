@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "host/stress/memory.h"
-#include "host/stress/workload.h"
+#include "service/stress/memory.h"
+#include "service/stress/workload.h"
 
 namespace droveway::stress {
 
