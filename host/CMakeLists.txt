@@ -12,22 +12,25 @@ add_library(droveway_shapes STATIC shape_math.cpp triangulate.cpp)
 target_link_libraries(droveway_shapes PUBLIC droveway_options)
 
 add_library(droveway_host STATIC
-  checks.cpp
+  model/checks.cpp model/map.cpp model/roster.cpp model/status_log.cpp
+  model/apply/scatter.cpp model/apply/snap.cpp
+  ground/areas.cpp ground/bypass.cpp ground/clearance.cpp ground/congestion.cpp ground/floor_outline.cpp
+  ground/ground.cpp ground/lanes.cpp ground/minor_edit.cpp ground/moving_obstacles.cpp ground/outline.cpp
+  ground/passage.cpp ground/places.cpp ground/portals.cpp ground/seam_lanes.cpp ground/surface.cpp
+  ground/wall_index.cpp
+  routes/bottleneck.cpp routes/goal_cells.cpp routes/near_search.cpp routes/path_finder.cpp routes/portal_graph.cpp
+  routes/portal_search.cpp routes/route_cache.cpp routes/route_finder.cpp routes/router.cpp
+  routes/search_scheduler.cpp routes/smoothing.cpp routes/survey.cpp routes/terrain.cpp routes/tile_ways.cpp
+  fields/field_batch.cpp fields/field_cache.cpp
   air/air_path_finder.cpp air/air_search.cpp air/airspace.cpp air/curve.cpp air/octree.cpp air/solid.cpp
   air/solids_of.cpp
-  ground/areas.cpp ground/bypass.cpp ground/clearance.cpp ground/congestion.cpp ground/floor_outline.cpp
-  ground/ground.cpp ground/lanes.cpp ground/minor_edit.cpp ground/outline.cpp ground/passage.cpp ground/places.cpp
-  ground/portals.cpp ground/seam_lanes.cpp ground/surface.cpp ground/wall_index.cpp
-  routes/bottleneck.cpp routes/goal_cells.cpp routes/near_search.cpp routes/path_finder.cpp routes/portal_graph.cpp
-  routes/portal_search.cpp routes/route_cache.cpp routes/route_finder.cpp routes/router.cpp routes/search_scheduler.cpp
-  routes/smoothing.cpp routes/survey.cpp routes/tile_ways.cpp
+  travel/crossings.cpp travel/flights.cpp travel/flights_following.cpp travel/flights_searching.cpp travel/journey.cpp
+  travel/orders.cpp travel/planning.cpp travel/routes.cpp travel/routes_following.cpp
+  queries/explain.cpp queries/query_desk.cpp queries/world_inspector.cpp
+  world/choose_backend.cpp world/engine.cpp world/engine_commands.cpp world/engine_flight_commands.cpp
+  world/engine_map_commands.cpp world/world.cpp
   snapshot/agents.cpp snapshot/archive.cpp snapshot/envelope.cpp snapshot/fields.cpp snapshot/flights.cpp
-  snapshot/ground.cpp snapshot/orders.cpp snapshot/routes.cpp snapshot/world.cpp
-  world/choose_backend.cpp world/crossings.cpp world/engine.cpp world/engine_commands.cpp world/engine_map_commands.cpp
-  world/explain.cpp world/field_batch.cpp world/field_cache.cpp world/journey.cpp world/moving_obstacles.cpp
-  world/engine_flight_commands.cpp world/flights.cpp world/flights_following.cpp world/flights_searching.cpp
-  world/orders.cpp world/planning.cpp world/query_desk.cpp world/roster.cpp world/routes.cpp world/routes_following.cpp
-  world/scatter.cpp world/snap.cpp world/status_log.cpp world/terrain.cpp world/world.cpp world/world_inspector.cpp)
+  snapshot/ground.cpp snapshot/orders.cpp snapshot/routes.cpp snapshot/world.cpp)
 target_link_libraries(droveway_host
   PUBLIC droveway_kernels droveway_shapes
   PRIVATE fmt::fmt zstd::libzstd_shared ${XXHASH_LIBRARY})

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "host/ground/map.h"
+#include "host/model/map.h"
 
 namespace droveway::bench {
 

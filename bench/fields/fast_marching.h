@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "host/ground/map.h"
+#include "host/model/map.h"
 #include "kernels/core/grid.h"
 
 namespace droveway::bench {

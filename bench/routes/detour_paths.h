@@ -6,7 +6,7 @@
 #include <array>
 #include <vector>
 
-#include "host/ground/map.h"
+#include "host/model/map.h"
 
 namespace droveway::bench {
 

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "host/air/curve.h"
-#include "host/checks.h"
+#include "host/model/checks.h"
 
 namespace droveway {
 namespace {

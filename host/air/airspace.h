@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "host/air/octree.h"
-#include "host/ground/map.h"
+#include "host/model/map.h"
 
 namespace droveway {
 

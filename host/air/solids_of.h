@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "host/air/solid.h"
-#include "host/ground/map.h"
+#include "host/model/map.h"
 
 // Cuts a map and its obstacles into convex solids.
 namespace droveway {

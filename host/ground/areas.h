@@ -3,9 +3,9 @@
 #include <map>
 #include <vector>
 
-#include "host/ground/features.h"
 #include "host/ground/surface.h"
 #include "host/ground/wall_index.h"
+#include "host/model/features.h"
 
 namespace droveway {
 

@@ -10,8 +10,8 @@
 #include "host/ground/areas.h"
 #include "host/ground/clearance.h"
 #include "host/ground/congestion.h"
-#include "host/ground/map.h"
 #include "host/ground/wall_index.h"
+#include "host/model/map.h"
 #include "kernels/workers.h"
 
 namespace droveway {

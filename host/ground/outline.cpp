@@ -60,23 +60,6 @@ void add_cell_walls(const BlockedCells& cells, const Grid& grid, int step, std::
 
 }  // namespace
 
-Grid grid_of(const Map& map) {
-  const auto cells_across = [&](float size) {
-    return std::max(1, static_cast<int>(std::ceil(size / map.cell_size - 1e-3F)));
-  };
-  const int columns = cells_across(map.bounds.max.x - map.bounds.min.x);
-  const int rows = cells_across(map.bounds.max.y - map.bounds.min.y);
-  return {map.bounds.min,
-          map.cell_size,
-          columns,
-          rows,
-          (columns + kTileSide - 1) / kTileSide,
-          (rows + kTileSide - 1) / kTileSide,
-          std::max(map.floors.count, 1),
-          map.floors.step_height,
-          map.floors.head_room};
-}
-
 bool is_blocked(const BlockedCells& cells, Cell cell) {
   return cell.x >= 0 && cell.y >= 0 && cell.x < cells.columns && cell.y < cells.rows &&
          cells.blocked[static_cast<std::size_t>(cell.y) * cells.columns + cell.x] != 0;

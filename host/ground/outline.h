@@ -8,8 +8,6 @@
 // Turns maps and shapes into walls.
 namespace droveway {
 
-Grid grid_of(const Map& map);
-
 // False for cells that `cells` does not cover.
 bool is_blocked(const BlockedCells& cells, Cell cell);
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "host/ground/map.h"
+#include "host/model/map.h"
 #include "kernels/backend.h"
 #include "kernels/stages/surface.h"
 

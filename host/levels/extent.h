@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "host/ground/map.h"
+#include "host/model/map.h"
 
 // The size of an imported map. All throw InputError, with a message that names no file.
 namespace droveway {

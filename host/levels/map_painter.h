@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <utility>
 
-#include "host/ground/map.h"
+#include "host/model/map.h"
 
 namespace droveway {
 

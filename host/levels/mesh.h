@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "host/ground/map.h"
+#include "host/model/map.h"
 
 // Triangle meshes, turned into floors with Recast's rasteriser.
 namespace droveway {

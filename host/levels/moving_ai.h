@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "host/ground/map.h"
+#include "host/model/map.h"
 #include "kernels/core/grid.h"
 
 // The grid benchmark formats of the Moving AI Lab. Both readers throw InputError, naming the file and line.

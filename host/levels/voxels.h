@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "host/ground/map.h"
+#include "host/model/map.h"
 
 // The voxel benchmark formats of the Moving AI Lab. Both readers throw InputError, naming the file and line.
 namespace droveway {

@@ -1,7 +1,7 @@
 #include "host/routes/path_finder.h"
 
-#include "host/checks.h"
 #include "host/ground/places.h"
+#include "host/model/checks.h"
 #include "host/routes/route_finder.h"
 
 namespace droveway {

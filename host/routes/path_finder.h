@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "host/ground/map.h"
+#include "host/model/map.h"
 
 namespace droveway {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "host/ground/features.h"
+#include "host/model/features.h"
 #include "kernels/core/grid.h"
 
 namespace droveway {

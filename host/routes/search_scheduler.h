@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "host/routes/budgets.h"
+#include "host/model/budgets.h"
 #include "kernels/records.h"
 #include "kernels/workers.h"
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "host/checks.h"
 #include "host/disjoint_sets.h"
 #include "host/ground/ground.h"
+#include "host/model/checks.h"
 
 namespace droveway {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "host/ground/map.h"
+#include "host/model/map.h"
 
 namespace droveway {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "host/ground/moving_obstacles.h"
 #include "host/limits.h"
+#include "host/model/agent_rows.h"
 #include "host/snapshot/archive.h"
-#include "host/world/agent_rows.h"
-#include "host/world/moving_obstacles.h"
 
 namespace droveway {
 namespace {

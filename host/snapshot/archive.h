@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "host/ground/features.h"
+#include "host/model/features.h"
 #include "kernels/records.h"
 
 namespace droveway {

@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
+#include "host/routes/terrain.h"
 #include "host/snapshot/archive.h"
-#include "host/world/terrain.h"
 
 namespace droveway {
 

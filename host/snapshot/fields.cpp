@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "host/fields/field_batch.h"
+#include "host/fields/field_cache.h"
 #include "host/limits.h"
 #include "host/snapshot/destinations.h"
-#include "host/world/field_batch.h"
-#include "host/world/field_cache.h"
 
 namespace droveway {
 namespace {

@@ -1,13 +1,13 @@
 // What a snapshot holds of flyers. Octrees follow from the solids, and an unfinished search is run again to where it
 // was.
 
-#include "host/world/flights.h"
+#include "host/travel/flights.h"
 
 #include <algorithm>
 
 #include "host/limits.h"
+#include "host/model/agent_rows.h"
 #include "host/snapshot/archive.h"
-#include "host/world/agent_rows.h"
 
 namespace droveway {
 namespace {

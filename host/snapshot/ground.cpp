@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "host/checks.h"
 #include "host/ground/ground.h"
 #include "host/limits.h"
+#include "host/model/checks.h"
 #include "host/snapshot/archive.h"
 
 namespace droveway {

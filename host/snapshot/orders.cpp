@@ -1,12 +1,12 @@
 // What a snapshot holds of orders and their plans. Rows of plans and goals are taken afresh, as no result depends on
 // them.
 
-#include "host/world/orders.h"
+#include "host/travel/orders.h"
 
 #include <algorithm>
 
-#include "host/checks.h"
 #include "host/limits.h"
+#include "host/model/checks.h"
 #include "host/snapshot/destinations.h"
 
 namespace droveway {

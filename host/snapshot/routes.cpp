@@ -1,6 +1,6 @@
 // What a snapshot holds of routers, searches and journeys.
 
-#include "host/world/routes.h"
+#include "host/travel/routes.h"
 
 #include <algorithm>
 

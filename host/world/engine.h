@@ -1,10 +1,10 @@
 #pragma once
 
-#include "host/world/orders.h"
-#include "host/world/query_desk.h"
-#include "host/world/roster.h"
+#include "host/model/roster.h"
+#include "host/queries/query_desk.h"
+#include "host/queries/world_inspector.h"
+#include "host/travel/orders.h"
 #include "host/world/world.h"
-#include "host/world/world_inspector.h"
 
 namespace droveway {
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <limits>
 
-#include "host/checks.h"
 #include "host/ground/places.h"
 #include "host/limits.h"
+#include "host/model/apply/scatter.h"
+#include "host/model/apply/snap.h"
+#include "host/model/checks.h"
 #include "host/shape_math.h"
 #include "host/world/engine.h"
-#include "host/world/scatter.h"
-#include "host/world/snap.h"
 #include "kernels/stages/walls.h"
 
 namespace droveway {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "host/model/apply/scatter.h"
 #include "host/world/engine.h"
-#include "host/world/scatter.h"
 #include "kernels/stages/walls.h"
 
 namespace droveway {

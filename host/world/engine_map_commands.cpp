@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "host/checks.h"
 #include "host/limits.h"
+#include "host/model/checks.h"
 #include "host/shape_math.h"
 #include "host/world/engine.h"
 

@@ -1,7 +1,7 @@
 #include "host/world/world.h"
 
-#include "host/checks.h"
 #include "host/limits.h"
+#include "host/model/checks.h"
 #include "host/world/engine.h"
 
 namespace droveway {

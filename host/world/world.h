@@ -8,12 +8,12 @@
 #include <string>
 #include <string_view>
 
-#include "host/ground/map.h"
-#include "host/routes/budgets.h"
-#include "host/world/commands.h"
-#include "host/world/inspection.h"
-#include "host/world/queries.h"
-#include "host/world/step_result.h"
+#include "host/model/budgets.h"
+#include "host/model/commands.h"
+#include "host/model/map.h"
+#include "host/model/step_result.h"
+#include "host/queries/inspection.h"
+#include "host/queries/queries.h"
 #include "kernels/backend_choice.h"
 
 namespace droveway {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "host/checks.h"
 #include "host/ground/outline.h"
 #include "host/limits.h"
+#include "host/model/checks.h"
 #include "service/log.h"
 #include "service/server/hosted_world.h"
 #include "service/wire/call_limits.h"

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "host/world/step_result.h"
+#include "host/model/step_result.h"
 
 namespace droveway {
 

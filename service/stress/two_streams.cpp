@@ -5,7 +5,7 @@
 #include <random>
 #include <tuple>
 
-#include "host/world/scatter.h"
+#include "host/model/apply/scatter.h"
 #include "service/stress/generators.h"
 
 namespace droveway::stress {

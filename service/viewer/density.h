@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "host/ground/map.h"
-#include "host/world/step_result.h"
+#include "host/model/map.h"
+#include "host/model/step_result.h"
 
 namespace droveway {
 

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "host/ground/map.h"
-#include "host/world/inspection.h"
+#include "host/model/map.h"
+#include "host/queries/inspection.h"
 #include "service/viewer/markings.h"
 #include "service/viewer/writer.h"
 

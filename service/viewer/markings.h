@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "host/world/inspection.h"
+#include "host/queries/inspection.h"
 #include "service/viewer/palette.h"
 
 namespace droveway {

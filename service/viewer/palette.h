@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "host/world/commands.h"
+#include "host/model/commands.h"
 #include "kernels/status.h"
 
 // The names and colours that replays and pictures share.

@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include "host/ground/map.h"
+#include "host/model/map.h"
 
 namespace droveway {
 

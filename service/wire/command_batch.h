@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "host/world/commands.h"
-#include "host/world/step_result.h"
+#include "host/model/commands.h"
+#include "host/model/step_result.h"
 
 namespace droveway {
 

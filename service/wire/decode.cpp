@@ -7,8 +7,8 @@
 #include <string_view>
 #include <utility>
 
-#include "host/checks.h"
 #include "host/limits.h"
+#include "host/model/checks.h"
 #include "service/wire/call_limits.h"
 #include "service/wire/geometry.h"
 #include "service/wire/map.h"

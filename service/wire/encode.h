@@ -2,9 +2,9 @@
 
 #include "droveway/v1/service.pb.h"
 #include "droveway/v1/world.pb.h"
-#include "host/world/inspection.h"
-#include "host/world/queries.h"
-#include "host/world/step_result.h"
+#include "host/model/step_result.h"
+#include "host/queries/inspection.h"
+#include "host/queries/queries.h"
 
 // Host types to messages.
 namespace droveway {

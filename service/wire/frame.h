@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "host/world/step_result.h"
+#include "host/model/step_result.h"
 
 namespace droveway {
 

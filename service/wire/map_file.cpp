@@ -6,8 +6,8 @@
 #include <stdexcept>
 
 #include "droveway/v1/scene.pb.h"
-#include "host/checks.h"
 #include "host/levels/text_file.h"
+#include "host/model/checks.h"
 #include "service/wire/json_file.h"
 #include "service/wire/map.h"
 

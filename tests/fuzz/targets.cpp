@@ -7,9 +7,9 @@
 #include <sstream>
 
 #include "droveway/v1/service.pb.h"
-#include "host/checks.h"
 #include "host/levels/document.h"
 #include "host/levels/obj.h"
+#include "host/model/checks.h"
 #include "host/snapshot/envelope.h"
 #include "service/store/journal_format.h"
 #include "service/wire/decode.h"

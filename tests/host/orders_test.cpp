@@ -1,10 +1,10 @@
-#include "host/world/orders.h"
+#include "host/travel/orders.h"
 
 #include <gtest/gtest.h>
 
 #include <set>
 
-#include "host/world/roster.h"
+#include "host/model/roster.h"
 #include "tests/reference/geometry.h"
 #include "tests/support/random.h"
 #include "tests/support/simulation.h"

@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "host/ground/map.h"
+#include "host/model/map.h"
 
 // Distances in double, by looking at everything. Shares no maths with the engine.
 namespace droveway::reference {

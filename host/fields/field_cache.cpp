@@ -1,0 +1,249 @@
+#include "host/fields/field_cache.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "host/fields/field_batch.h"
+
+namespace droveway {
+namespace {
+
+bool meets(const TileSet& set, std::span<const int> sorted_tiles) {
+  return std::ranges::any_of(set.tiles(), [&](int tile) { return std::ranges::binary_search(sorted_tiles, tile); });
+}
+
+auto region_of(const Passage& passage, Cell cell) {
+  return std::pair(passage.grid().tile_of(cell), passage.region(cell));
+}
+
+void find_lanes(const Passage& passage, std::span<const int> sorted_tiles, std::vector<Lane>& lanes) {
+  lanes.clear();
+  for (const Lane& lane : passage.lanes()) {
+    if (std::ranges::binary_search(sorted_tiles, passage.grid().tile_of(lane.from))) lanes.push_back(lane);
+  }
+}
+
+auto is_for(Traveller traveller, const Goals& goals) {
+  return [traveller, &goals](const FieldCache::Field& field) {
+    return field.router->passage().traveller() == traveller && field.goals == goals;
+  };
+}
+
+}  // namespace
+
+void FieldCache::begin_tick() {
+  budget_ = std::min<std::int64_t>(budget_, 0) + budgets_.field_tiles;
+  for (Field& field : fields_) {
+    const Router::Edits& edits = field.router->edits();
+    const std::vector<int>& tiles = refresh_.field == &field ? refresh_.tiles : field.tiles;
+    field.is_broken = field.is_broken || meets(edits.major, tiles);
+    field.may_go_further = field.may_go_further || !edits.shortening.empty();
+    field.is_rough = field.is_rough || meets(edits.changed, tiles);
+  }
+  const bool had_budget = budget_ > 0;
+  // A mended field goes to the back, so that edits on every tick starve none.
+  auto field = fields_.begin();
+  for (std::size_t left = fields_.size(); left > 0 && budget_ > 0; --left) {
+    const auto current = field++;
+    if (current->users == 0 || (!current->is_broken && !current->may_go_further)) continue;
+    extend(*current);
+    fields_.splice(fields_.end(), fields_, current);
+  }
+  is_turn_kept_ = had_budget;
+}
+
+bool FieldCache::has_field(Traveller traveller, const Goals& goals) const {
+  return std::ranges::any_of(fields_, is_for(traveller, goals));
+}
+
+FieldCache::Field* FieldCache::acquire(const std::shared_ptr<Router>& router, const Goals& goals) {
+  auto field = std::ranges::find_if(fields_, is_for(router->passage().traveller(), goals));
+  if (field == fields_.end()) {
+    field = fields_.insert(fields_.end(), {router, goals, directory_rows_.take(terrain_.grid().tile_count())});
+    std::ranges::fill(tables_.field_directory.edit(field->directory), -1);
+  }
+  ++field->users;
+  return &*field;
+}
+
+bool FieldCache::is_served(const Field& field, Cell cell) {
+  const Passage& passage = field.router->passage();
+  const Grid& grid = passage.grid();
+  const auto in_tile =
+      std::ranges::equal_range(field.served, grid.tile_of(cell), {}, [&](Cell other) { return grid.tile_of(other); });
+  return std::ranges::any_of(in_tile, [&](Cell other) { return passage.region(other) == passage.region(cell); });
+}
+
+void FieldCache::cover(Field& field, Cell cell) {
+  const Passage& passage = field.router->passage();
+  if (!field.wanted.empty() && region_of(passage, field.wanted.back()) == region_of(passage, cell)) return;
+  if (!is_served(field, cell)) field.wanted.push_back(cell);
+}
+
+void FieldCache::find_tiles(const Field& field, const GoalCells& goal, std::span<const Cell> starts) {
+  const Passage& passage = field.router->passage();
+  crossed_.clear();
+  search_.begin(field.router->graph(), goal, std::nullopt);
+  for (const Cell start : starts) {
+    if (goal.can_be_reached(passage, start)) search_.add_tiles_from(start, crossed_);
+  }
+  const int on_routes = crossed_.size();
+  crossed_.add_margin(passage.grid());
+  for (int place = 0; place < on_routes; ++place) {
+    for (const Seam& seam : passage.surface().seams_from(crossed_.tiles()[place]))
+      crossed_.add(passage.grid().tile_of(seam.to));
+  }
+  for (const int tile : field.tiles) crossed_.add(tile);
+}
+
+void FieldCache::extend(Field& field) {
+  const Passage& passage = field.router->passage();
+  const bool rethinks = field.is_broken || field.may_go_further;
+  if (field.wanted.empty() && !rethinks) return;
+  const auto by_region = [&](Cell cell) { return region_of(passage, cell); };
+  const auto sort_unique = [&](std::vector<Cell>& cells) {
+    std::ranges::stable_sort(cells, {}, by_region);
+    cells.erase(std::ranges::unique(cells, {}, by_region).begin(), cells.end());
+  };
+  sort_unique(field.wanted);
+  field.served.insert(field.served.end(), field.wanted.begin(), field.wanted.end());
+  sort_unique(field.served);
+  // A large field that already has their tiles most likely reaches them, and can gain its new margin at leisure.
+  const auto has_tile = [&](Cell cell) {
+    return std::ranges::binary_search(field.tiles, passage.grid().tile_of(cell));
+  };
+  if (!rethinks && !field.is_unsolved && field.tiles.size() > budgets_.field_tiles / 4 &&
+      std::ranges::all_of(field.wanted, has_tile)) {
+    field.wanted.clear();
+    field.is_rough = true;
+    return;
+  }
+  find_tiles(field, GoalCells(passage, field.goals),
+             rethinks || field.is_rough || refresh_.field == &field ? field.served : field.wanted);
+  is_turn_kept_ = false;
+  field.wanted.clear();
+
+  const std::size_t tiles_before = field.tiles.size();
+  for (const int tile : crossed_.tiles()) {
+    if (tables_.field_directory[field.directory.first + tile] >= 0) continue;
+    tables_.field_directory.edit(field.directory.first + tile) = static_cast<std::int32_t>(tile_rows_.take_one());
+    field.tiles.push_back(tile);
+    ++tile_count_;
+  }
+  std::ranges::sort(field.tiles);
+  if (field.is_unsolved) budget_ += static_cast<std::int64_t>(tiles_before);  // it is charged once
+  if (field.is_unsolved || field.is_broken || field.tiles.size() > tiles_before) mark_unsolved(field);
+  field.may_go_further = false;
+  --budget_;  // for the search
+}
+
+void FieldCache::mark_unsolved(Field& field) {
+  if (refresh_.field == &field) drop_refresh();
+  budget_ -= static_cast<std::int64_t>(field.tiles.size());
+  field.is_unsolved = true;
+  field.is_broken = field.is_rough = false;
+  field.congestion_revision = terrain_.ground().congestion().revision();
+}
+
+void FieldCache::free_tiles(Field& field) {
+  for (const int tile : field.tiles) {
+    std::int32_t& row = tables_.field_directory.edit(field.directory.first + tile);
+    tile_rows_.give_back(static_cast<std::uint32_t>(row));
+    row = -1;
+  }
+  tile_count_ -= field.tiles.size();
+  field.tiles.clear();
+}
+
+void FieldCache::find_rows(const Field& field) {
+  rows_.clear();
+  for (const int tile : field.tiles) rows_.push_back(tables_.field_directory[field.directory.first + tile]);
+}
+
+void FieldCache::solve() {
+  fields_.remove_if([&](Field& field) {
+    if (field.users > 0) return false;
+    if (refresh_.field == &field) drop_refresh();
+    free_tiles(field);
+    directory_rows_.give_back(field.directory);
+    return true;
+  });
+  tables_.field_tiles.reserve(2 * tile_count_);  // so that no refresh has to move the table
+  clear(batch_);
+  for (Field& field : fields_) {
+    if (!std::exchange(field.is_unsolved, false)) continue;
+    find_rows(field);
+    const Passage& passage = field.router->passage();
+    add_to_batch(passage, GoalCells(passage, field.goals), field.tiles, rows_, tables_.field_tiles, batch_);
+    find_lanes(passage, field.tiles, field.lanes);
+  }
+  if (!batch_.fields.empty()) backend_.solve_fields(batch_);
+  refresh();
+}
+
+// The tick on which a refresh takes effect depends on its count of tiles alone, never on the back end.
+void FieldCache::refresh() {
+  constexpr std::uint32_t kPartOfBudget = 12;
+  for (int tiles = static_cast<int>(budgets_.field_tiles / kPartOfBudget) + 1; tiles > 0;) {
+    if (refresh_.field == nullptr && !begin_refresh()) return;
+    const int work = std::min(tiles, refresh_.work_left);
+    tiles -= work;
+    refresh_.work_left -= work;
+    if (refresh_.work_left > 0) {
+      backend_.continue_field(work);
+    } else {
+      end_refresh();
+    }
+  }
+}
+
+bool FieldCache::begin_refresh() {
+  const Congestion& congestion = terrain_.ground().congestion();
+  Field* next = nullptr;
+  for (Field& field : fields_) {
+    if (field.congestion_revision != congestion.revision()) {
+      field.is_rough = field.is_rough || std::ranges::any_of(field.tiles, [&](int tile) {
+                         return congestion.revision_of(tile) > field.congestion_revision;
+                       });
+      field.congestion_revision = congestion.revision();
+    }
+    if (field.is_rough && (next == nullptr || field.turn < next->turn)) next = &field;
+  }
+  if (next == nullptr) return false;
+  next->is_rough = false;
+  next->turn = ++turns_;
+
+  const Passage& passage = next->router->passage();
+  refresh_.goal.assign(passage, next->goals);
+  find_tiles(*next, refresh_.goal, next->served);  // their best routes may now cross other tiles
+  refresh_.field = next;
+  refresh_.tiles = crossed_.tiles();
+  std::ranges::sort(refresh_.tiles);
+  refresh_.work_left = crossed_.size();
+  rows_.resize(refresh_.tiles.size());
+  for (std::int32_t& row : rows_) row = static_cast<std::int32_t>(tile_rows_.take_one());
+  clear(refresh_.batch);
+  add_to_batch(passage, refresh_.goal, refresh_.tiles, rows_, tables_.field_tiles, refresh_.batch);
+  find_lanes(passage, refresh_.tiles, refresh_.lanes);
+  backend_.begin_field(refresh_.batch);
+  return true;
+}
+
+void FieldCache::end_refresh() {
+  backend_.finish_field();
+  Field& field = *std::exchange(refresh_.field, nullptr);
+  free_tiles(field);
+  field.tiles.swap(refresh_.tiles);
+  field.lanes.swap(refresh_.lanes);
+  tile_count_ += field.tiles.size();
+  for (std::size_t place = 0; place < field.tiles.size(); ++place) {
+    tables_.field_directory.edit(field.directory.first + field.tiles[place]) = refresh_.batch.tiles[place].row;
+  }
+}
+
+void FieldCache::drop_refresh() {
+  for (const PendingTile& tile : refresh_.batch.tiles) tile_rows_.give_back(static_cast<std::uint32_t>(tile.row));
+  refresh_.field = nullptr;
+}
+
+}  // namespace droveway

@@ -1,0 +1,130 @@
+#include "host/model/roster.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "host/input_error.h"
+#include "host/limits.h"
+#include "kernels/growth.h"
+
+namespace droveway {
+
+void set_manner(AgentTraits& traits, const Manner& manner) {
+  traits.priority = static_cast<std::uint8_t>(manner.priority.value_or(traits.priority));
+  traits.max_acceleration = manner.max_acceleration.value_or(traits.max_acceleration);
+  traits.layers = static_cast<std::uint16_t>(manner.layers.value_or(traits.layers));
+  traits.avoids = static_cast<std::uint16_t>(manner.avoids.value_or(traits.avoids));
+  traits.faction = static_cast<Faction>(manner.faction.value_or(traits.faction));
+}
+
+std::vector<Handle>::const_iterator Roster::first_from(AgentId id) const {
+  return std::ranges::lower_bound(by_id_, id, {}, [&](Handle agent) { return id_of(agent); });
+}
+
+void Roster::check_ids_free(AgentId first, std::uint32_t count) const {
+  for (auto agent = first_from(first); agent != by_id_.end() && id_of(*agent) - first < count; ++agent) {
+    if (is_present(*agent)) {
+      throw InputError(Refusal::kDuplicateId, fmt::format("spawn.first_id: agent {} already exists", id_of(*agent)));
+    }
+  }
+}
+
+void Roster::check_room_for_group(std::string_view name) const {
+  if (group_numbers_.size() < limits::kGroups || name.empty() || group_numbers_.contains(name)) return;
+  throw InputError(
+      Refusal::kOverLimit,
+      fmt::format("spawn.group: a world holds at most {} groups, counting those that are empty; use a name again",
+                  limits::kGroups));
+}
+
+std::uint32_t Roster::group_named(const std::string& name) {
+  if (name.empty()) return 0;
+  const auto [entry, is_new] = group_numbers_.try_emplace(name, groups_.size());
+  if (is_new) groups_.push_back({entry->first});
+  return entry->second;
+}
+
+const std::vector<Handle>& Roster::add(const Spawn& spawn, std::uint32_t count) {
+  const auto reused = first_from(spawn.first_id);
+  if (reused != by_id_.end() && id_of(*reused) - spawn.first_id < count) sweep();
+  selection_.resize(count);
+  for (Handle& handle : selection_) handle = rows_.take_one();
+  tables_.grow_agents_to(std::ranges::max(selection_) + 1);
+  reserve_gently(by_id_, by_id_.size() + selection_.size());
+  by_id_.insert(first_from(spawn.first_id), selection_.begin(), selection_.end());
+  const std::uint32_t group = group_named(spawn.group);
+  if (group != 0) groups_[group].members.insert(groups_[group].members.end(), selection_.begin(), selection_.end());
+  for (std::size_t index = 0; index < count; ++index) {
+    const Handle handle = selection_[index];
+    tables_.states.edit(handle) = {.status = Status::kIdle};
+    tables_.facings.edit(handle) = {};
+    tables_.marks.edit(handle) = {};
+    tables_.traits.edit(handle) = {
+        .id = spawn.first_id + index, .radius = spawn.radius, .max_speed = spawn.max_speed, .group = group};
+    set_manner(tables_.traits.edit(handle), spawn.manner);
+  }
+  count_ += count;
+  return selection_;
+}
+
+void Roster::remove(Handle handle) {
+  tables_.states.edit(handle).status = Status::kAbsent;
+  removed_.push_back(handle);
+  groups_[tables_.traits[handle].group].has_shrunk = true;
+  --count_;
+}
+
+Handle Roster::add_body() {
+  ++other_bodies_;
+  return rows_.take_one();
+}
+
+void Roster::remove_body(Handle body) {
+  --other_bodies_;
+  tables_.states.edit(body).status = Status::kAbsent;
+  rows_.give_back(body);
+}
+
+Handle Roster::find(std::string_view field, AgentId id) const {
+  const auto agent = first_from(id);
+  if (agent == by_id_.end() || id_of(*agent) != id || !is_present(*agent)) {
+    throw InputError(Refusal::kUnknownId, fmt::format("{}: there is no agent {}", field, id));
+  }
+  return *agent;
+}
+
+std::string_view Roster::group_of(Handle agent) const { return groups_[tables_.traits[agent].group].name; }
+
+void Roster::sweep() {
+  const auto has_left = [&](Handle agent) { return !is_present(agent); };
+  if (!removed_.empty()) std::erase_if(by_id_, has_left);
+  for (const Handle handle : removed_) {
+    Group& group = groups_[tables_.traits[handle].group];
+    if (std::exchange(group.has_shrunk, false)) std::erase_if(group.members, has_left);
+    rows_.give_back(handle);
+  }
+  clear_and_trim(removed_);
+  clear_and_trim(selection_);
+}
+
+const std::vector<Handle>& Roster::select(std::string_view field, const Agents& agents) {
+  selection_.clear();
+  if (const auto* name = std::get_if<std::string>(&agents)) {
+    const auto group = group_numbers_.find(*name);
+    if (group == group_numbers_.end()) {
+      throw InputError(Refusal::kUnknownId, fmt::format("{}.group: there is no group {:?}", field, *name));
+    }
+    std::ranges::copy_if(groups_[group->second].members, std::back_inserter(selection_),
+                         [&](Handle h) { return is_present(h); });
+    return selection_;
+  }
+  const std::string ids_field = fmt::format("{}.ids", field);
+  for (const AgentId id : std::get<std::vector<AgentId>>(agents)) selection_.push_back(find(ids_field, id));
+  std::ranges::sort(selection_);
+  selection_.erase(std::ranges::unique(selection_).begin(), selection_.end());
+  return selection_;
+}
+
+}  // namespace droveway

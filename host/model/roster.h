@@ -1,0 +1,79 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "host/model/commands.h"
+#include "host/row_pool.h"
+#include "kernels/backend.h"
+
+namespace droveway {
+
+class Archive;
+
+void set_manner(AgentTraits& traits, const Manner& manner);
+
+// Who is in the world: ids, groups, and the handles that name their rows in the tables.
+class Roster {
+ public:
+  // A disc of an obstacle that is put somewhere else can cross the whole world in a tick.
+  static constexpr float kFastestBody = 1e9F;
+
+  explicit Roster(Tables& tables) : tables_(tables) {}
+
+  [[nodiscard]] std::uint32_t count() const { return count_; }
+  // With the bodies that are not agents.
+  [[nodiscard]] std::uint32_t body_count() const { return count_ + other_bodies_; }
+  // In ascending id. Call sweep first if any were removed.
+  [[nodiscard]] const std::vector<Handle>& handles() const { return by_id_; }
+
+  // Throws InputError if one of the ids is taken.
+  void check_ids_free(AgentId first, std::uint32_t count) const;
+  // Throws InputError if the name is new, and the world has all the groups that it may.
+  void check_room_for_group(std::string_view name) const;
+  // Adds idle agents, for the caller to place. The result lasts until the next call.
+  const std::vector<Handle>& add(const Spawn& spawn, std::uint32_t count);
+  void remove(Handle handle);
+  // Finishes with removed agents, and frees their handles.
+  void sweep();
+
+  // A handle for something that agents avoid but that has no id. The caller fills in its rows.
+  Handle add_body();
+  void remove_body(Handle body);
+
+  // Throws InputError for an unknown id.
+  [[nodiscard]] Handle find(std::string_view field, AgentId id) const;
+  // Empty if it has none.
+  [[nodiscard]] std::string_view group_of(Handle agent) const;
+  // Each agent once, in a list that lasts until the next call. Throws InputError for an unknown id or group.
+  const std::vector<Handle>& select(std::string_view field, const Agents& agents);
+
+  void transfer(Archive& io);
+
+ private:
+  struct Group {
+    std::string_view name;
+    std::vector<Handle> members;
+    bool has_shrunk = false;
+  };
+
+  [[nodiscard]] bool is_present(Handle handle) const { return tables_.states[handle].status != Status::kAbsent; }
+  [[nodiscard]] AgentId id_of(Handle agent) const { return tables_.traits[agent].id; }
+  void transfer_row(Archive& io, Handle handle);
+  void transfer_groups(Archive& io);
+  std::uint32_t group_named(const std::string& name);
+  [[nodiscard]] std::vector<Handle>::const_iterator first_from(AgentId id) const;
+
+  Tables& tables_;
+  RowPool rows_;
+  std::vector<Handle> by_id_;
+  std::vector<Group> groups_{1};  // by AgentTraits::group, of which 0 is none. A group outlives its agents
+  std::map<std::string, std::uint32_t, std::less<>> group_numbers_;
+  std::vector<Handle> removed_;
+  std::vector<Handle> selection_;
+  std::uint32_t count_ = 0;
+  std::uint32_t other_bodies_ = 0;
+};
+
+}  // namespace droveway

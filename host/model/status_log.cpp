@@ -1,0 +1,86 @@
+#include "host/model/status_log.h"
+
+#include "host/model/agent_rows.h"
+#include "kernels/growth.h"
+
+namespace droveway {
+
+StatusLog::Entry& StatusLog::entry_of(Handle agent) {
+  grow_gently(entries_, tables_.states.size());
+  return entries_[agent];
+}
+
+Spot StatusLog::place_of(Handle agent) const {
+  const AgentState& state = tables_.states[agent];
+  if (tables_.traits[agent].flies) return {state.position, place_in_air(tables_, agent).z};
+  return surface_.shown(surface_.spot_of(state));
+}
+
+void StatusLog::set(Handle agent, Status status, EventKind reason) {
+  Entry& entry = entry_of(agent);
+  if (!entry.open) {
+    entry.open = true;
+    entry.reason = reason;
+    opened_.push_back(agent);
+  }
+  if (tables_.states[agent].status == status) return;
+  AgentState& state = tables_.states.edit(agent);
+  if (!is_under_way(state.status) || !is_under_way(status)) {  // it wakes, with no history
+    tables_.marks.edit(agent) = {state.position};
+    state.still_ticks = 0;
+    state.pace = 1;
+    state.notes &= ~kIsStray;
+  }
+  state.status = status;
+}
+
+void StatusLog::set_unreachable(Handle agent, Spot nearest_place) { unreachable_.emplace_back(agent, nearest_place); }
+
+void StatusLog::forget(Handle agent) { entry_of(agent) = {}; }
+
+void StatusLog::take_statuses_as_reported() {
+  for (Handle agent = 0; agent < tables_.states.size(); ++agent) {
+    if (is_agent(tables_, agent)) entry_of(agent).reported = tables_.states[agent].status;
+  }
+}
+
+void StatusLog::flush() {
+  for (const auto& [agent, place] : unreachable_) {
+    const Status status = entry_of(agent).reported = tables_.states[agent].status;
+    events_.push_back({EventKind::kUnreachable, tables_.traits[agent].id,
+                       tables_.traits[agent].flies ? place : surface_.shown(place), status});
+  }
+  for (const Handle agent : opened_) {
+    Entry& entry = entries_[agent];
+    const AgentState& state = tables_.states[agent];
+    if (entry.open && entry.reported != state.status) {
+      events_.push_back({entry.reason, tables_.traits[agent].id, place_of(agent), state.status});
+      entry.reported = state.status;
+    }
+    entry.open = false;
+  }
+  clear_and_trim(opened_);
+  clear_and_trim(unreachable_);
+}
+
+void StatusLog::report_push(Handle agent) {
+  events_.push_back({EventKind::kPushedOut, tables_.traits[agent].id, place_of(agent), reported(agent)});
+}
+
+void StatusLog::report_link(Handle agent, EventKind kind, LinkId link) {
+  events_.push_back({kind, tables_.traits[agent].id, place_of(agent), reported(agent), link});
+}
+
+void StatusLog::report_step(Handle agent) {
+  Entry& entry = entry_of(agent);
+  const AgentState& state = tables_.states[agent];
+  if (entry.reported == state.status) return;
+  entry.reported = state.status;
+  EventKind reason = EventKind::kUnstuck;
+  if (state.status == Status::kArrived) reason = EventKind::kArrived;
+  if (state.status == Status::kUnreachable) reason = EventKind::kNearestPlace;
+  if (state.status == Status::kStuck) reason = EventKind::kStuck;
+  events_.push_back({reason, tables_.traits[agent].id, place_of(agent), state.status});
+}
+
+}  // namespace droveway

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <vector>
+
+#include "host/ground/surface.h"
+#include "host/model/step_result.h"
+#include "kernels/backend.h"
+
+namespace droveway {
+
+// Every change of status passes through here and becomes an event. What the host does to an agent before a step
+// counts as one change, so an agent that is ordered and routed in one tick is never seen pending.
+class StatusLog {
+ public:
+  StatusLog(const Surface& surface, Tables& tables, std::vector<Event>& events)
+      : surface_(surface), tables_(tables), events_(events) {}
+
+  // The first reason given in a tick stands.
+  void set(Handle agent, Status status, EventKind reason);
+  // Gives an event even if the status ends up as it was.
+  void set_unreachable(Handle agent, Spot nearest_place);
+  // The handle's next agent starts idle, with nothing to report.
+  void forget(Handle agent);
+  // Before the back end steps.
+  void flush();
+
+  // These give events that change no status.
+  void report_push(Handle agent);
+  void report_link(Handle agent, EventKind kind, LinkId link);
+
+  // For a world that has been loaded.
+  void take_statuses_as_reported();
+
+  // After the back end has stepped.
+  void report_step(Handle agent);
+
+  [[nodiscard]] Status reported(Handle agent) const {
+    return agent < entries_.size() ? entries_[agent].reported : Status::kIdle;
+  }
+
+ private:
+  struct Entry {
+    Status reported = Status::kIdle;
+    EventKind reason{};
+    bool open = false;
+  };
+
+  Entry& entry_of(Handle agent);
+  [[nodiscard]] Spot place_of(Handle agent) const;
+
+  const Surface& surface_;
+  Tables& tables_;
+  std::vector<Event>& events_;
+  std::vector<Entry> entries_;  // by handle
+  std::vector<Handle> opened_;
+  std::vector<std::pair<Handle, Spot>> unreachable_;
+};
+
+}  // namespace droveway

@@ -1,0 +1,157 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "host/queries/world_inspector.h"
+#include "host/routes/bottleneck.h"
+#include "host/shape_math.h"
+
+namespace droveway {
+namespace {
+
+std::vector<AgentId> nearest_few(std::vector<std::pair<float, AgentId>> near) {
+  constexpr std::size_t kMost = 8;
+  std::ranges::sort(near);
+  std::vector<AgentId> ids(std::min(near.size(), kMost));
+  for (std::size_t index = 0; index < ids.size(); ++index) ids[index] = near[index].second;
+  return ids;
+}
+
+// The agents that pass `counts` and whose edge is within `reach` of a point, nearest first.
+template <class Test>
+std::vector<AgentId> agents_near(const Roster& roster, const Tables& tables, const Surface& surface, Spot point,
+                                 float reach, const Test& counts) {
+  std::vector<std::pair<float, AgentId>> near;
+  for (const Handle handle : roster.handles()) {
+    const float distance = length(tables.states[handle].position - point) - tables.traits[handle].radius;
+    const bool is_level =
+        !surface.is_stacked() || !are_floors_apart(surface.grid(), point.z, surface.spot_of(tables.states[handle]).z);
+    if (distance <= reach && is_level && !tables.traits[handle].flies && counts(handle))
+      near.emplace_back(distance, tables.traits[handle].id);
+  }
+  return nearest_few(std::move(near));
+}
+
+std::string names_of(const std::vector<AgentId>& ids) {
+  return fmt::format("agent{} {}", ids.size() == 1 ? "" : "s", fmt::join(ids, ", "));
+}
+
+Explanation blocked_by(const std::vector<AgentId>& blockers) {
+  return {{}, Cause::kBlocked, fmt::format("It is blocked by {}.", names_of(blockers)), {}, blockers};
+}
+
+}  // namespace
+
+Explanation WorldInspector::explain(AgentId id) const {
+  const Handle agent = roster_.find("agent", id);
+  const Status status = tables_.states[agent].status;
+  Explanation result;
+  if (status == Status::kIdle) {
+    result = {status, Cause::kNoOrder, "It has no order."};
+  } else if (status == Status::kArrived) {
+    result = {status, Cause::kArrived, "It has reached its goal, or the group gathered round it."};
+  } else if (status == Status::kHolding) {
+    result = {status, Cause::kToldToStand, "It was told to hold."};
+  } else if (status == Status::kPending) {
+    result = {status, Cause::kWaitingForBudget, "It is waiting for its turn at planning."};
+  } else if (tables_.traits[agent].flies) {
+    result = explain_flight(agent);
+  } else if (tables_.traits[agent].on_link) {
+    result = {status, Cause::kNone, "It is crossing a link."};
+  } else if (status == Status::kUnreachable || tables_.plans[tables_.traits[agent].plan].partial) {
+    result = explain_no_route(agent);
+  } else {
+    result = explain_motion(agent);
+  }
+  result.status = status;
+  return result;
+}
+
+Explanation WorldInspector::explain_no_route(Handle agent) const {
+  const float radius = tables_.traits[agent].radius;
+  const std::optional<Bottleneck> tight =
+      find_bottleneck(terrain_.ground(), terrain_.surface().spot_of(tables_.states[agent]), radius,
+                      tables_.traits[agent].faction, orders_.order_of(agent)->goals);
+  if (!tight) return {{}, Cause::kNoRoute, "Walls, or areas barred to its faction, close every way to its goal."};
+
+  const Gap gap{tight->position, tight->width};
+  const std::string place = fmt::format("({:.2f}, {:.2f})", gap.position.x, gap.position.y);
+  const float cell_size = terrain_.grid().cell_size;
+  const auto holds = [&](Handle other) { return tables_.states[other].status == Status::kHolding; };
+  const std::vector<AgentId> holders =
+      agents_near(roster_, tables_, terrain_.surface(), gap.position,
+                  tight->is_held ? radius + 2 * cell_size : gap.width / 2 + 0.01F, holds);
+  if (!holders.empty()) {
+    return {{}, Cause::kBlocked, fmt::format("The way at {} is held by {}.", place, names_of(holders)), gap, holders};
+  }
+  const std::string advice =
+      gap.width < 2 * radius
+          ? ""
+          : fmt::format("; only a gap of {:.2f} m is sure to be routed with this cell_size", 2 * radius + cell_size);
+  return {{},
+          Cause::kTooWide,
+          fmt::format("It is {:.2f} m wide, and the widest way has a gap of {:.2f} m at {}{}.", 2 * radius, gap.width,
+                      place, advice),
+          gap};
+}
+
+Explanation WorldInspector::explain_flight(Handle agent) const {
+  const Flights& flights = orders_.flights();
+  const Flyer& flyer = flights.flyer_of(agent);
+  const Flight& flight = flights.flight_of(agent);
+  const AgentTraits& traits = tables_.traits[agent];
+  if (flyer.is_partial)
+    return {{},
+            Cause::kNoRoute,
+            fmt::format("No way through the air to its goal fits its width of {:.2f} m.", 2 * traits.radius)};
+  const Vec3 wish = flyer.route.empty() ? flyer.velocity : unit(flyer.route[0] - flight.position) * traits.max_speed;
+  if (wish == Vec3{}) return {{}, Cause::kToldToStand, "It was given no speed."};
+  if (dot(flight.velocity, wish) > length_squared(wish) / 2) return {{}, Cause::kNone, "It is on its way."};
+
+  std::vector<std::pair<float, AgentId>> near;
+  for (const Flyer& other : flights.all()) {
+    const AgentTraits& theirs = tables_.traits[other.agent];
+    const Vec3 apart = flights.middle_of(other.agent) - flight.position;
+    if (flyer.mode != Mode::kDrive && (traits.avoids & theirs.layers) != 0 &&
+        length(apart) <= theirs.radius + 2 * traits.radius && dot(unit(apart), unit(wish)) > 0.2F)
+      near.emplace_back(length(apart), theirs.id);
+  }
+  if (const std::vector<AgentId> blockers = nearest_few(near); !blockers.empty()) return blocked_by(blockers);
+  if (!flyer.tree->is_clear(flight.position, flight.position + unit(wish) * (traits.radius / 4)))
+    return {{}, Cause::kObstacle, "Something solid is in its way."};
+  return {{}, Cause::kNone, "It is getting under way, or slowing for a bend."};
+}
+
+Explanation WorldInspector::explain_motion(Handle agent) const {
+  backend_.fetch_facings();
+  const AgentState& state = tables_.states[agent];
+  const AgentTraits& traits = tables_.traits[agent];
+  const bool driven = state.status == Status::kDriven;
+  const bool has_own_goal = has_goal(tables_.plans[traits.plan].mode);
+  const Vec2 wish = has_own_goal ? tables_.facings[agent].direction * traits.max_speed
+                                 : capped(traits.aim, driven ? kHuge : traits.max_speed);
+  if (wish == Vec2{}) return {{}, Cause::kToldToStand, "It was given no speed."};
+  const float pace = has_own_goal ? state.pace : dot(state.velocity, wish) / length_squared(wish);
+  if (pace > 0.5F && state.status != Status::kStuck) return {{}, Cause::kNone, "It is on its way."};
+
+  const float reach = 2 * traits.radius;
+  const Spot spot = terrain_.surface().spot_of(state);
+  const std::vector<AgentId> blockers =
+      agents_near(roster_, tables_, terrain_.surface(), spot, reach, [&](Handle other) {
+        return !driven && (traits.avoids & tables_.traits[other].layers) != 0 &&
+               dot(unit(tables_.states[other].position - state.position), unit(wish)) > 0.2F;
+      });
+  if (!blockers.empty()) return blocked_by(blockers);
+  for (const auto& [id, obstacle] : moving_.all()) {
+    if (!driven && !obstacle.bodies.empty() &&
+        distance_to({obstacle.shape, terrain_.surface().band_round(obstacle.ground_z)}, spot) <= 2 * reach) {
+      return {{}, Cause::kObstacle, fmt::format("Moving obstacle {} is in its way.", id)};
+    }
+  }
+  if (!terrain_.ground().is_clear(spot, spot, 1.1F * traits.radius, kAllLayers | faction_bit(traits.faction))) {
+    return {{}, Cause::kObstacle, "A wall is in its way."};
+  }
+  return {{}, Cause::kNone, "It is getting under way."};
+}
+
+}  // namespace droveway

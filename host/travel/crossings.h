@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "host/ground/passage.h"
+#include "host/model/status_log.h"
+
+namespace droveway {
+
+// The agents that are on links. Each is carried straight to the far end, whatever it is ordered meanwhile.
+class Crossings {
+ public:
+  Crossings(const Ground& ground, Tables& tables, StatusLog& log, float tick_rate)
+      : ground_(ground), tables_(tables), log_(log), tick_rate_(tick_rate) {}
+
+  // Returns false if the link is full or closed to the agent, which has to wait.
+  bool enter(Handle agent, const Lane& lane);
+  // Takes an agent off its link where it is, if it is on one.
+  void abandon(Handle agent);
+  // Where the agent stands, or is about to. Plans start from there.
+  [[nodiscard]] Spot footing(Handle agent) const {
+    return tables_.traits[agent].on_link ? crossings_.at(agent).to : ground_.surface().spot_of(tables_.states[agent]);
+  }
+  // Of an agent that is on a link.
+  [[nodiscard]] float height_of(Handle agent) const { return crossings_.at(agent).height; }
+
+  // Before a tick's commands: hands back those that have landed, and adds them to `landed`.
+  void release(std::vector<Handle>& landed);
+  // Before the back end steps.
+  void carry();
+
+  void transfer(Archive& io);
+
+ private:
+  struct Crossing {
+    LinkId link = 0;
+    Spot to;
+    float height = 0;
+    std::uint32_t ticks_left = 0;
+    bool is_instant = false;
+    bool has_begun = false;
+  };
+
+  void end(Handle agent);
+
+  const Ground& ground_;
+  Tables& tables_;
+  StatusLog& log_;
+  float tick_rate_;
+  std::map<Handle, Crossing> crossings_;
+  std::map<LinkId, std::uint32_t> loads_;
+};
+
+}  // namespace droveway

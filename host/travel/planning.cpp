@@ -1,0 +1,324 @@
+#include "host/travel/planning.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numbers>
+#include <utility>
+
+#include "host/ground/places.h"
+#include "host/shape_math.h"
+#include "kernels/stages/goal.h"
+
+namespace droveway {
+namespace {
+
+// The part of the ground that a settled crowd covers, with room for a goal beside a wall.
+constexpr float kSettledDensity = 0.5F;
+
+// Sending an agent on its way takes about as long as this many nodes of search.
+constexpr std::int64_t kNodesPerStart = 16;
+
+// How far beyond the goal's edge a crowd of this area reaches, once it has packed round it.
+float gather_distance(const Goals& goals, float crowd_area) {
+  float goal_area = kHuge;
+  for (const Zone& goal : goals) goal_area = std::min(goal_area, area_of(goal.shape));
+  return (std::sqrt(crowd_area / kSettledDensity) - std::sqrt(goal_area)) * std::numbers::inv_sqrtpi_v<float>;
+}
+
+}  // namespace
+
+Planning::Planning(Terrain& terrain, Backend& backend, StatusLog& log, Crossings& crossings, const Budgets& budgets)
+    : terrain_(terrain),
+      tables_(backend.tables()),
+      log_(log),
+      crossings_(crossings),
+      budgets_(budgets),
+      fields_(terrain, backend, budgets),
+      routes_(terrain, tables_, log, crossings, budgets.sharing) {}
+
+std::uint32_t Planning::add_plan(const Plan& plan) {
+  const std::uint32_t row = plan_rows_.take_one();
+  tables_.plans.edit(row) = plan;
+  return row;
+}
+
+void Planning::release(const Branch& branch) {
+  const Range goals = tables_.plans[branch.plan].goals;
+  for (std::uint32_t row = goals.first; row < goals.first + goals.count; ++row) {
+    corner_rows_.give_back(tables_.goals[row].corners);
+  }
+  goal_rows_.give_back(goals);
+  plan_rows_.give_back(branch.plan);
+  if (branch.field != nullptr) FieldCache::release(branch.field);
+}
+
+void Planning::release(Order& order) {
+  for (const Branch& branch : order.branches) release(branch);
+  plan_rows_.give_back(order.own_plan);
+}
+
+// Fields and routes look after themselves. An order matters only where its goal, or who can reach it, may have changed.
+bool Planning::note_edits(Order& order) {
+  // If minor edits should ever cover a goal with more, its field's next refresh leaves the agents astray.
+  constexpr std::size_t kFewGoalCells = 64;
+  bool outdated = order.has_trapped;
+  for (const Branch& branch : order.branches) {
+    const Router& router = *branch.destination->router;
+    const Router::Edits& edits = router.edits();
+    if (edits.changed.empty()) continue;
+    order.ground_opened = order.ground_opened || edits.opened;
+    outdated = outdated || (branch.is_partial && edits.opened) || (branch.field != nullptr && !edits.major.empty());
+    if (branch.field != nullptr && branch.destination->cells.all().size() > kFewGoalCells) continue;
+    const Grid& grid = router.passage().grid();
+    const float reach = router.passage().sweep_radius() + 2 * grid.cell_size;
+    for_tiles_in(grid, widened(branch.destination->cells.bounds(), reach),
+                 [&](int tile) { outdated = outdated || edits.changed.contains(tile); });
+  }
+  return outdated;
+}
+
+void Planning::begin_tick() {
+  starts_ = 0;
+  fields_.begin_tick();
+  routes_.note_edits();
+}
+
+void Planning::run_routes(SearchScheduler::Searches& flyers, std::uint64_t tick, float tick_rate) {
+  const std::int64_t nodes = budgets_.search_nodes;
+  routes_.run(std::max(nodes - starts_ * kNodesPerStart, nodes / 8 + 1), flyers, tick, tick_rate);
+}
+
+void Planning::start_afresh(Handle agent) {
+  routes_.drop(agent);
+  told_unreachable_.resize(tables_.states.size());
+  told_unreachable_[agent] = false;
+}
+
+// A field costs by the tiles that it covers, and routes by the tiles that each one crosses.
+bool Planning::is_field_worthwhile(const Order& order) const {
+  constexpr std::size_t kLeastAgents = 8;
+  constexpr std::size_t kAgentsWorthWaitingFor = 256;
+  constexpr float kFieldTilesPerRouteTile = 3;  // what a route costs for each tile, to find and to follow
+  const std::size_t count = order.agents.size();
+  if (order.planner == Planner::kAStar || !order.offsets.empty()) return false;
+  if (fields_.has_field(terrain_.traveller_of(tables_.traits[order.agents[0]]), order.goals)) return true;
+  if (!fields_.has_room()) return false;
+  if (order.planner == Planner::kFlowField) return true;
+  if (count < kLeastAgents || (count < kAgentsWorthWaitingFor && !fields_.has_budget())) return false;
+
+  Box spread = kHullOfNothing;
+  for (const Handle agent : order.agents)
+    spread = hull(spread, {tables_.states[agent].position, tables_.states[agent].position});
+  const float per_tile = 1 / (kTileSide * terrain_.grid().cell_size);
+  const Vec2 across = (spread.max - spread.min) * per_tile + Vec2{3, 3};
+  const Spot middle(middle_of(spread), crossings_.footing(order.agents[0]).z);
+  const float route_tiles = distance_to(nearest_goal(order.goals, middle), middle) * per_tile + 1;
+  const float field_tiles = across.x * across.y + route_tiles * std::max(across.x, across.y);
+  return field_tiles <= kFieldTilesPerRouteTile * route_tiles * static_cast<float>(count);
+}
+
+bool Planning::plan(Order& order) {
+  constexpr std::int64_t kLeastStarts = 1024;
+  if (order.is_new) order.by_field = is_field_worthwhile(order);
+  const bool has_budget =
+      order.by_field ? fields_.has_budget() : starts_ < std::max(budgets_.search_nodes / kNodesPerStart, kLeastStarts);
+  if (!has_budget && !order.is_urgent) return false;
+  order.is_new = order.outdated = order.has_trapped = false;
+  old_branches_.swap(order.branches);
+  float crowd_area = 0;
+  for (const Handle agent : order.agents) {
+    crowd_area += std::numbers::pi_v<float> * tables_.traits[agent].radius * tables_.traits[agent].radius;
+  }
+
+  std::map<Party, std::size_t> branches;
+  const std::shared_ptr<Router>* router = nullptr;
+  for (const Handle agent : order.agents) {
+    const bool arrived = tables_.states[agent].status == Status::kArrived;
+    if (arrived && !order.recall) continue;
+    const Traveller traveller = terrain_.traveller_of(tables_.traits[agent]);
+    if (router == nullptr || (*router)->passage().traveller() != traveller) router = &terrain_.router(traveller);
+    const Passage& passage = (*router)->passage();
+    std::optional<Cell> anchor = anchor_of(passage, crossings_.footing(agent));
+    // If its link's far end has been built over, it will be pushed out to there.
+    if (!anchor && tables_.traits[agent].on_link)
+      anchor = nearest_open_cell(passage, passage.surface().zone_at(crossings_.footing(agent)));
+    if (!anchor) {
+      if (!arrived) give_up(agent, order);
+      continue;
+    }
+    const Party party{traveller, passage.island(*anchor), order.offsets.empty() ? 0 : agent};
+    const auto [entry, is_first] = branches.try_emplace(party, order.branches.size());
+    if (is_first) order.branches.push_back(make_branch(order, agent, *router, *anchor, crowd_area));
+    send(agent, order, order.branches[entry->second], *anchor);
+  }
+  for (const Branch& branch : order.branches) {
+    if (branch.field != nullptr) fields_.extend(*branch.field);
+  }
+  order.recall.reset();
+  order.ground_opened = false;
+  for (const Branch& branch : old_branches_) release(branch);
+  old_branches_.clear();
+  return true;
+}
+
+// The open cell nearest to the goals, of those that can be reached from the anchor.
+Spot Planning::nearest_place(const Passage& passage, const Goals& goals, Cell anchor) {
+  islands_.assign({passage.island(anchor)});
+  passage.follow_links(islands_, false);
+  Spot best;
+  float nearest = kHuge;
+  for (const Zone& goal : goals) {
+    const Spot place = passage.surface().centre(nearest_open_cell(passage, goal, islands_).value_or(anchor));
+    const float distance = distance_to(goal, place);
+    if (distance >= nearest) continue;
+    nearest = distance;
+    best = place;
+  }
+  return best;
+}
+
+Goals Planning::goals_for(const Order& order, Handle agent, const Passage& passage, Cell anchor) {
+  const float radius = radius_of(passage.size(), passage.grid().cell_size);
+  const Surface& surface = passage.surface();
+  const Zone& goal = order.goals[0];
+  if (order.target) {
+    const float beside = (radius + tables_.traits[*order.target].radius) * 1.1F;
+    const Spot target = surface.land_in(std::get<Vec2>(goal.shape), goal.band);
+    return {surface.zone_of(Circle{target, std::max(order.range, beside)}, target.z)};
+  }
+  if (order.offsets.empty()) return order.goals;
+  // A place in the formation that a wall covers or cuts off is no reason to call the goal unreachable.
+  const Spot middle = surface.land_in(middle_of(goal.shape), goal.band);
+  Goals place{surface.zone_at(surface.walked(middle, middle + order.offsets.at(agent)))};
+  if (GoalCells(passage, place).can_be_reached(passage, anchor) ||
+      !GoalCells(passage, order.goals).can_be_reached(passage, anchor))
+    return place;
+  return {surface.zone_at(nearest_place(passage, place, anchor))};
+}
+
+Branch Planning::make_branch(const Order& order, Handle agent, const std::shared_ptr<Router>& router, Cell anchor,
+                             float crowd_area) {
+  const Passage& passage = router->passage();
+  auto destination =
+      std::make_shared<Destination>(Destination{router, {passage, goals_for(order, agent, passage, anchor)}});
+  GoalCells& cells = destination->cells;
+  Plan plan{.mode = order.by_field ? Mode::kField : Mode::kRoute,
+            .partial = !cells.can_be_reached(passage, anchor),
+            .seniority = order.seniority};
+  if (plan.partial) cells.assign(passage, nearest_place(passage, cells.goals(), anchor), GoalCells::Finish::kCovering);
+  plan.stays = plan.partial || !order.remove_on_arrival;
+  plan.eases = order.target && !plan.partial;
+  plan.gathers = plan.stays && (plan.partial || order.offsets.empty());
+  plan.gather_distance = plan.gathers ? std::max(gather_distance(cells.goals(), crowd_area), 0.0F) : 0;
+  plan.goals = store_goals(cells.goals());
+  FieldCache::Field* field = order.by_field ? fields_.acquire(router, cells.goals()) : nullptr;
+  if (field != nullptr) plan.field = field->directory.first;
+  return {std::move(destination), add_plan(plan), plan.partial, field};
+}
+
+Range Planning::store_goals(const Goals& goals) {
+  const Range rows = goal_rows_.take(static_cast<std::uint32_t>(goals.size()));
+  for (std::uint32_t index = 0; index < rows.count; ++index) {
+    Goal goal = goal_of(goals[index].shape);
+    goal.band = goals[index].band;
+    goal.corners = corner_rows_.take(goal.corners.count);
+    std::ranges::copy(std::span(corners_of(goals[index].shape), goal.corners.count),
+                      tables_.goal_corners.edit(goal.corners).begin());
+    tables_.goals.edit(rows.first + index) = goal;
+  }
+  return rows;
+}
+
+bool Planning::stays_at_rest(Handle agent, const Order& order, const Branch& branch) const {
+  const AgentState& state = tables_.states[agent];
+  if (state.status != (branch.is_partial ? Status::kUnreachable : Status::kArrived)) return false;
+  if (!order.recall && !order.ground_opened) return true;
+  const Spot spot = crossings_.footing(agent);
+  const float distance = distance_to(nearest_goal(branch.destination->cells.goals(), spot), spot);
+  const float crowd = order.members > 1 ? tables_.plans[branch.plan].gather_distance : 0;
+  return distance <= crowd + tables_.traits[agent].radius;
+}
+
+void Planning::send(Handle agent, const Order& order, const Branch& branch, Cell anchor) {
+  const Goals& goals = branch.destination->cells.goals();
+  const bool partial = branch.is_partial;
+  const Status before = tables_.states[agent].status;
+  if (stays_at_rest(agent, order, branch)) {
+    if (!partial) tables_.traits.edit(agent).aim = nearest_in(goals, crossings_.footing(agent));
+    return;
+  }
+
+  const EventKind reason =
+      order.recall && !(told_unreachable_[agent] && !partial) ? *order.recall : EventKind::kRouteFound;
+  if (partial) tell_unreachable(agent, terrain_.surface().land_in(std::get<Vec2>(goals[0].shape), goals[0].band));
+  told_unreachable_[agent] = partial;
+  tables_.traits.edit(agent).plan = branch.plan;
+  const Status on_its_way = partial ? Status::kPartial : Status::kMoving;
+  log_.set(agent, before == Status::kStuck ? before : on_its_way, reason);
+  if (branch.field != nullptr) {
+    FieldCache::cover(*branch.field, anchor);
+    tables_.traits.edit(agent).aim = terrain_.grid().centre(anchor);
+  } else {
+    routes_.send(agent, branch.destination, anchor, order.is_urgent);
+    ++starts_;
+  }
+}
+
+void Planning::tell_unreachable(Handle agent, Spot nearest_place) {
+  if (!told_unreachable_[agent]) log_.set_unreachable(agent, nearest_place);
+  told_unreachable_[agent] = true;
+}
+
+// For an agent that is walled in too tightly to reach any cell.
+void Planning::give_up(Handle agent, Order& order) {
+  order.has_trapped = true;
+  tell_unreachable(agent, terrain_.surface().spot_of(tables_.states[agent]));
+  log_.set(agent, Status::kUnreachable, EventKind::kNearestPlace);
+  bring_to_rest(agent, order);
+}
+
+void Planning::bring_to_rest(Handle agent, const Order& order) {
+  const AgentState& state = tables_.states[agent];
+  AgentTraits& traits = tables_.traits.edit(agent);
+  traits.aim = state.position;
+  if (state.status == Status::kArrived) {
+    const GoalsView goals{tables_.goals.data(), tables_.goal_corners.data()};
+    traits.aim = traits.aim + offset_to_goals(tables_.plans[traits.plan].goals, goals, state.position,
+                                              terrain_.surface().spot_of(state).z)
+                                  .offset;
+  }
+  traits.plan = order.own_plan;
+  routes_.drop(agent);
+}
+
+const Branch* Planning::field_branch_of(Handle agent, const Order& order) const {
+  const auto branch = std::ranges::find(order.branches, tables_.traits[agent].plan, &Branch::plan);
+  return branch != order.branches.end() && branch->field != nullptr ? &*branch : nullptr;
+}
+
+bool Planning::recover_stray(Handle agent, const Order& order) {
+  const Branch* branch = field_branch_of(agent, order);
+  if (branch == nullptr) return true;
+  const Passage& passage = branch->destination->router->passage();
+  const std::optional<Cell> anchor = anchor_of(passage, crossings_.footing(agent));
+  if (!anchor || !FieldCache::is_served(*branch->field, *anchor) ||
+      !branch->destination->cells.can_be_reached(passage, *anchor))
+    return false;
+  tables_.traits.edit(agent).aim = passage.grid().centre(*anchor);
+  return true;
+}
+
+void Planning::take_link(Handle agent, const Order& order) {
+  const Branch* branch = field_branch_of(agent, order);
+  const AgentState& state = tables_.states[agent];
+  if (branch == nullptr || state.lane == 0) return;
+  const std::span<const Lane> lanes =
+      lanes_from(branch->field->lanes, terrain_.grid(), on_floor(terrain_.grid().cell_at(state.position), state.floor));
+  if (state.lane > lanes.size()) return;
+  const Lane& lane = lanes[state.lane - 1];
+  if (lane.link && branch->destination->router->passage().has_lane(lane.link, lane.from, lane.to))
+    crossings_.enter(agent, lane);
+}
+
+}  // namespace droveway

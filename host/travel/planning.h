@@ -1,0 +1,84 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "host/model/status_log.h"
+#include "host/travel/order.h"
+#include "host/travel/routes.h"
+
+namespace droveway {
+
+// Turns an order into plans, fields and routes, and decides who can reach the goal.
+class Planning {
+ public:
+  Planning(Terrain& terrain, Backend& backend, StatusLog& log, Crossings& crossings, const Budgets& budgets);
+
+  FieldCache& fields() { return fields_; }
+  [[nodiscard]] const FieldCache& fields() const { return fields_; }
+  Routes& routes() { return routes_; }
+  [[nodiscard]] const Routes& routes() const { return routes_; }
+
+  std::uint32_t add_plan(const Plan& plan);
+  // Before the tick's first plan.
+  void begin_tick();
+  // Every agent that the order lists must still have it. Returns false if it has to wait for a later tick's budget.
+  bool plan(Order& order);
+  // After the tick's last plan.
+  void run_routes(SearchScheduler::Searches& flyers, std::uint64_t tick, float tick_rate);
+  // The order has ended.
+  void release(Order& order);
+  // Returns true if this tick's edits mean that the order must be planned again.
+  static bool note_edits(Order& order);
+
+  // The agent has left its order.
+  void start_afresh(Handle agent);
+  // It has reached the end of its way.
+  void bring_to_rest(Handle agent, const Order& order);
+  // It stands where its field does not reach. Returns false if the order must be planned again.
+  bool recover_stray(Handle agent, const Order& order);
+  // It stands where its field takes a link.
+  void take_link(Handle agent, const Order& order);
+
+  void transfer(Archive& io, SharedDestinations& destinations);
+  void transfer_branch(Archive& io, SharedDestinations& destinations, const Order& order, Branch& branch);
+
+ private:
+  // The agents of one traveller on one island share a branch, unless each has a place in a formation.
+  struct Party {
+    Traveller traveller;
+    Island island = 0;
+    Handle agent = 0;
+    auto operator<=>(const Party&) const = default;
+  };
+
+  [[nodiscard]] bool is_field_worthwhile(const Order& order) const;
+  [[nodiscard]] const Branch* field_branch_of(Handle agent, const Order& order) const;
+  Goals goals_for(const Order& order, Handle agent, const Passage& passage, Cell anchor);
+  Spot nearest_place(const Passage& passage, const Goals& goals, Cell anchor);
+  Branch make_branch(const Order& order, Handle agent, const std::shared_ptr<Router>& router, Cell anchor,
+                     float crowd_area);
+  Range store_goals(const Goals& goals);
+  void release(const Branch& branch);
+  [[nodiscard]] bool stays_at_rest(Handle agent, const Order& order, const Branch& branch) const;
+  void send(Handle agent, const Order& order, const Branch& branch, Cell anchor);
+  void give_up(Handle agent, Order& order);
+  void tell_unreachable(Handle agent, Spot nearest_place);
+
+  Terrain& terrain_;
+  Tables& tables_;
+  StatusLog& log_;
+  Crossings& crossings_;
+  Budgets budgets_;
+  FieldCache fields_;
+  Routes routes_;
+  RowPool plan_rows_;
+  RowPool goal_rows_;
+  RowPool corner_rows_;
+  std::vector<bool> told_unreachable_;  // by handle
+  std::int64_t starts_ = 0;             // agents sent on routes in this tick
+  std::vector<Island> islands_;
+  std::vector<Branch> old_branches_;
+};
+
+}  // namespace droveway

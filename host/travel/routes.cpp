@@ -1,0 +1,166 @@
+#include "host/travel/routes.h"
+
+#include <algorithm>
+
+#include "host/ground/places.h"
+#include "host/shape_math.h"
+#include "kernels/growth.h"
+
+namespace droveway {
+
+void Routes::send(Handle agent, const std::shared_ptr<const Destination>& destination, Cell anchor, bool is_urgent) {
+  if (journey_of(agent) == nullptr) {
+    grow_gently(places_, tables_.states.size(), kNoJourney);
+    places_[agent] = static_cast<std::uint32_t>(journeys_.size());
+    journeys_.push_back({agent});
+  }
+  Journey& journey = journeys_[places_[agent]];
+  const bool same_goal = journey.destination && journey.destination->router == destination->router &&
+                         journey.destination->cells.goals() == destination->cells.goals();
+  journey.destination = destination;
+  journey.is_urgent = is_urgent;
+  if (journey.is_quick) starting_.emplace_back(agent, anchor);
+  if (!same_goal || journey.must_change) replan(journey, Need::kOrdinary);
+}
+
+void Routes::drop(Handle agent) {
+  if (journey_of(agent) == nullptr) return;
+  scheduler_.cancel(agent);
+  const std::uint32_t place = places_[agent];
+  std::swap(journeys_[place], journeys_.back());
+  places_[journeys_[place].agent] = place;
+  places_[agent] = kNoJourney;
+  journeys_.pop_back();
+}
+
+void Routes::replan(Journey& journey, Need need) {
+  journey.must_change = true;
+  scheduler_.request(journey.agent, need);
+  if (journey.is_urgent) scheduler_.request(journey.agent, Need::kUrgent);
+}
+
+std::optional<Cell> Routes::find_start(const Journey& journey) {
+  const std::optional<Cell> anchor = anchor_of(journey.passage(), crossings_.footing(journey.agent));
+  if (anchor && journey.destination->cells.can_be_reached(journey.passage(), *anchor)) return anchor;
+  lost_.push_back(journey.agent);
+  return std::nullopt;
+}
+
+bool Routes::may_be_beaten(const Journey& journey) const {
+  constexpr int kMostTilesToWeigh = 32;
+  const TileSet& shortening = journey.destination->router->edits().shortening;
+  if (shortening.empty()) return false;
+  const Passage& passage = journey.passage();
+  const Spot from = crossings_.footing(journey.agent);
+  if (shortening.size() > kMostTilesToWeigh || journey.graph().least_by_shortcut({}) < kUnreached) return true;
+  float there = kHuge;
+  float onward = kHuge;
+  for (const int tile : shortening.tiles()) {
+    there = std::min(there, distance_between(box_of_tile(passage.grid(), tile), {from, from}));
+    onward = std::min(onward, distance_between(box_of_tile(passage.grid(), tile), journey.destination->cells.bounds()));
+  }
+  return (there + onward) * static_cast<float>(passage.lightest_weight()) / kPlainWeight <
+         cost_of(journey.route, *journey.destination, from);
+}
+
+void Routes::note_edits() {
+  if (!terrain_.has_major_edits()) return;
+  for (Journey& journey : journeys_) {
+    const TileSet& major = journey.destination->router->edits().major;
+    if (major.empty()) continue;
+    if (may_cross(journey.route, crossings_.footing(journey.agent), terrain_.grid(), major)) {
+      replan(journey, Need::kPressing);
+      find_start(journey);
+    } else if (!journey.must_change && may_be_beaten(journey)) {
+      replan(journey, Need::kOrdinary);
+    }
+  }
+}
+
+void Routes::run(std::int64_t nodes, SearchScheduler::Searches& flyers, std::uint64_t tick, float tick_rate) {
+  constexpr int kLeastFollowingNodes = 4096;
+  const auto searches_of = [&](Handle agent) -> Searches& { return tables_.traits[agent].flies ? flyers : *this; };
+  scheduler_.run(nodes, std::cref(searches_of), terrain_.workers());
+  for (const auto& [agent, anchor] : starting_) {
+    if (journey_of(agent) == nullptr || !journey_of(agent)->is_quick) continue;
+    Journey& journey = journeys_[places_[agent]];
+    finder_.find_quick(journey.graph(), journey.destination->cells, crossings_.footing(agent), anchor, journey.route);
+    set_off(journey);
+  }
+  starting_.clear();
+  following_nodes_ = std::max(static_cast<int>(nodes / 4), kLeastFollowingNodes);
+  for (Journey& journey : journeys_) follow(journey, tick, tick_rate);
+}
+
+Routes::Readiness Routes::prepare(int index, Handle agent, bool is_new) {
+  Searcher& searcher = searchers_[index];
+  const Journey& journey = *journey_of(agent);
+  const std::optional<Cell> anchor = find_start(journey);
+  if (!anchor) return Readiness::kDropped;
+  searcher.from = crossings_.footing(agent);
+  searcher.anchor = *anchor;
+  if (!is_new && searcher.destination == journey.destination && searcher.revision == journey.passage().revision())
+    return Readiness::kResumed;
+
+  searcher.destination = journey.destination;
+  searcher.revision = journey.passage().revision();
+  searcher.finder.begin(journey.graph(), journey.destination->cells);
+  const std::vector<Hop>* hops = journey.destination->router->cache().find(*anchor, journey.destination->cells);
+  searcher.is_cached = hops != nullptr;
+  if (hops != nullptr) {
+    searcher.route.clear();
+    searcher.route.hops = *hops;
+    searcher.route.corners.push_back({searcher.from});
+    searcher.route.reached = *anchor;
+  }
+  return Readiness::kBegun;
+}
+
+bool Routes::advance(int index, int& nodes) {
+  constexpr int kFirstHops = 3;
+  Searcher& searcher = searchers_[index];
+  Route& route = searcher.route;
+  const PortalGraph& graph = searcher.destination->router->graph();
+  const GoalCells& goal = searcher.destination->cells;
+  searcher.is_cached = searcher.is_cached && searcher.finder.refine(graph, goal, kFirstHops, nodes, route);
+  return searcher.is_cached || searcher.finder.advance(searcher.from, searcher.anchor, kFirstHops, nodes, route);
+}
+
+void Routes::finish(int index, Handle agent) {
+  // A margin, as a part of the next stretch, so that it does not swing between two ways.
+  constexpr float kWorthChanging = 0.15F;
+  constexpr float kStretchCells = 128;
+  Searcher& searcher = searchers_[index];
+  Journey& journey = journeys_[places_[agent]];
+  const Destination& destination = *journey.destination;
+  searcher.destination.reset();
+  if (!searcher.is_cached) destination.router->cache().add(searcher.anchor, destination.cells, searcher.route.hops);
+  journey.searched_revision = searcher.revision;
+  if (!journey.must_change) {
+    const float present = cost_of(journey.route, destination, searcher.from);
+    const float margin = kWorthChanging * std::min(present, kStretchCells * terrain_.grid().cell_size);
+    if (cost_of(searcher.route, destination, searcher.from) >= present - margin) return;
+  }
+  std::swap(journey.route, searcher.route);
+  journey.is_quick = journey.must_change = false;
+  set_off(journey);
+  if (tables_.states[agent].status == Status::kPending) {
+    const bool partial = tables_.plans[tables_.traits[agent].plan].partial;
+    log_.set(agent, partial ? Status::kPartial : Status::kMoving, EventKind::kRouteFound);
+  }
+}
+
+void Routes::set_off(Journey& journey) {
+  std::vector<Corner>& corners = journey.route.corners;
+  if (corners.size() > 1 && !corners[0].link) corners.erase(corners.begin());
+  aim(journey);
+}
+
+void Routes::aim(Journey& journey) {
+  AgentTraits& traits = tables_.traits.edit(journey.agent);
+  journey.refined_left = refined_length(journey.route);
+  traits.aim = journey.route.corners[0].point;
+  traits.route_left = journey.refined_left + cost_beyond_corners(journey.route, *journey.destination);
+}
+
+}  // namespace droveway

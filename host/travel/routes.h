@@ -1,0 +1,100 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "host/routes/route_finder.h"
+#include "host/routes/search_scheduler.h"
+#include "host/routes/terrain.h"
+#include "host/travel/crossings.h"
+#include "host/travel/journey.h"
+
+namespace droveway {
+
+class SharedDestinations;
+
+// The routes of named agents. The back end steers for one corner; routes_following.cpp moves that aim along.
+// Searches wait their turn. Meanwhile an agent keeps its old route, or sets off on a quick one.
+class Routes final : private SearchScheduler::Searches {
+ public:
+  Routes(Terrain& terrain, Tables& tables, StatusLog& log, Crossings& crossings, Sharing sharing)
+      : terrain_(terrain), tables_(tables), log_(log), crossings_(crossings), scheduler_(sharing) {}
+
+  // Keeps the agent's route if it leads to this goal. `anchor` is where it joins the grid.
+  void send(Handle agent, const std::shared_ptr<const Destination>& destination, Cell anchor, bool is_urgent);
+  void drop(Handle agent);
+
+  // Asks for a search for each route that this tick's major edits may have closed, or beaten.
+  void note_edits();
+  // Once per tick. The flyers' searches wait in the same line, and share the nodes.
+  void run(std::int64_t nodes, SearchScheduler::Searches& flyers, std::uint64_t tick, float tick_rate);
+  SearchScheduler& scheduler() { return scheduler_; }
+  // The agents that can no longer get to their goal. The caller clears it.
+  std::vector<Handle>& lost() { return lost_; }
+
+  // In no set order.
+  [[nodiscard]] std::span<const Journey> journeys() const { return journeys_; }
+
+  void transfer(Archive& io, SharedDestinations& destinations);
+
+ private:
+  using Need = SearchScheduler::Need;
+  static constexpr std::uint32_t kNoJourney = ~std::uint32_t{0};
+  // A route is refined at least this many cells ahead.
+  static constexpr float kRefinedCells = 40;
+
+  struct alignas(64) Searcher {
+    RouteFinder finder;
+    std::shared_ptr<const Destination> destination;
+    std::uint64_t revision = 0;  // of the passage
+    Spot from;
+    Cell anchor;
+    bool is_cached = false;  // `route` already has its hops
+    Route route;
+  };
+
+  Readiness prepare(int index, Handle agent, bool is_new) override;
+  bool advance(int index, int& nodes) override;
+  void finish(int index, Handle agent) override;
+
+  [[nodiscard]] const Journey* journey_of(Handle agent) const {
+    return agent < places_.size() && places_[agent] != kNoJourney ? &journeys_[places_[agent]] : nullptr;
+  }
+  [[nodiscard]] Spot spot_of(const Journey& journey) const {
+    return terrain_.surface().spot_of(tables_.states[journey.agent]);
+  }
+  void replan(Journey& journey, Need need);
+  // Where the agent joins the grid, if its goal can be reached from there. If not, it is lost.
+  std::optional<Cell> find_start(const Journey& journey);
+  [[nodiscard]] bool may_be_beaten(const Journey& journey) const;
+  // For a route that starts where the agent stands.
+  void set_off(Journey& journey);
+  void aim(Journey& journey);
+
+  void follow(Journey& journey, std::uint64_t tick, float tick_rate);
+  void review(Journey& journey, std::uint64_t turn, float turns_per_second);
+  // Returns true if the agent is at a link's start.
+  bool take_link(Journey& journey);
+  void cut_corners(Journey& journey) const;
+  void slide_corner(Journey& journey) const;
+  bool rejoin(Journey& journey);
+  void refine(Journey& journey);
+
+  Terrain& terrain_;
+  Tables& tables_;
+  StatusLog& log_;
+  Crossings& crossings_;
+  SearchScheduler scheduler_;
+  std::array<Searcher, SearchScheduler::kSearchers> searchers_;
+  std::vector<Journey> journeys_;
+  std::vector<std::uint32_t> places_;              // by handle: in journeys_
+  std::vector<std::pair<Handle, Cell>> starting_;  // sent in this tick, with no route yet
+  std::vector<Handle> lost_;
+  RouteFinder finder_;  // for work that does not wait
+  GoalCells corner_cells_;
+  Route spare_route_;
+  int following_nodes_ = 0;  // what following may still spend in this tick
+};
+
+}  // namespace droveway
