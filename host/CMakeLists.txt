@@ -15,8 +15,8 @@ add_library(droveway_host STATIC
   model/checks.cpp model/map.cpp model/roster.cpp model/status_log.cpp
   model/apply/scatter.cpp model/apply/snap.cpp
   ground/areas.cpp ground/bypass.cpp ground/clearance.cpp ground/congestion.cpp ground/floor_outline.cpp
-  ground/ground.cpp ground/lanes.cpp ground/minor_edit.cpp ground/moving_obstacles.cpp ground/outline.cpp
-  ground/passage.cpp ground/places.cpp ground/portals.cpp ground/seam_lanes.cpp ground/surface.cpp
+  ground/ground.cpp ground/link_connections.cpp ground/minor_edit.cpp ground/moving_obstacles.cpp ground/outline.cpp
+  ground/passage.cpp ground/places.cpp ground/portals.cpp ground/seam_connections.cpp ground/surface.cpp
   ground/wall_index.cpp
   routes/bottleneck.cpp routes/goal_cells.cpp routes/near_search.cpp routes/path_finder.cpp routes/portal_graph.cpp
   routes/portal_search.cpp routes/route_cache.cpp routes/route_finder.cpp routes/router.cpp

@@ -63,7 +63,17 @@ struct FieldBatch {
   std::vector<FieldLink> links;  // in ascending order of `from`
 };
 
-enum Stage : std::uint8_t { kSort, kSteering, kLanes, kNeighbours, kOrca, kContacts, kFlight, kAdvance, kStageCount };
+enum Stage : std::uint8_t {
+  kSort,
+  kSteering,
+  kKeepRight,
+  kNeighbours,
+  kOrca,
+  kContacts,
+  kFlight,
+  kAdvance,
+  kStageCount
+};
 inline constexpr std::array<std::string_view, kStageCount> kStageNames{"sort", "steering", "lanes",  "neighbours",
                                                                        "orca", "contacts", "flight", "advance"};
 

@@ -33,7 +33,7 @@ struct alignas(32) AgentState {
   std::uint16_t still_ticks = 0;   // under way: since it set its Mark. At rest: since it was disturbed
   std::uint16_t homing_ticks = 0;  // how long it has been trying to get back to its own point
   Status status = Status::kAbsent;
-  std::uint8_t lane = 0;  // not 0 where its field takes a link: 1 + FieldLink::heading_y
+  std::uint8_t connection = 0;  // not 0 where its field takes a link: 1 + FieldLink::heading_y
   std::uint8_t notes = 0;
   std::uint8_t floor = 0;
 };

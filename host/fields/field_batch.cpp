@@ -21,8 +21,8 @@ void fill(const Passage& passage, int tile, std::span<const GoalCell> goal, Fiel
 }
 
 template <class HasGoal>
-void join(const Grid& grid, std::span<const Lane> lanes, std::span<const int> tiles, std::span<const std::int32_t> rows,
-          const HasGoal& has_goal, FieldBatch& batch) {
+void join(const Grid& grid, std::span<const Connection> connections, std::span<const int> tiles,
+          std::span<const std::int32_t> rows, const HasGoal& has_goal, FieldBatch& batch) {
   const auto first = static_cast<std::int32_t>(batch.tiles.size());
   const auto place_of = [&](int tile) {
     const auto found = std::ranges::lower_bound(tiles, tile);
@@ -34,17 +34,17 @@ void join(const Grid& grid, std::span<const Lane> lanes, std::span<const int> ti
     PendingTile& pending = batch.tiles.emplace_back(PendingTile{.row = rows[place], .has_goal = has_goal(place)});
     for (int step = 0; step < kSteps; ++step) pending.beside[step] = place_of(grid.tile_beside(tile, step));
   }
-  for (const Lane& lane : lanes) {
-    const int from = place_of(grid.tile_of(lane.from));
-    const int to = place_of(grid.tile_of(lane.to));
-    const auto choice = &lane - lanes_from(lanes, grid, lane.from).data();
+  for (const Connection& connection : connections) {
+    const int from = place_of(grid.tile_of(connection.from));
+    const int to = place_of(grid.tile_of(connection.to));
+    const auto choice = &connection - connections_from(connections, grid, connection.from).data();
     if (from < 0 || to < 0 || choice > std::numeric_limits<std::int8_t>::max()) continue;
     FieldLink& link =
-        batch.links.emplace_back(FieldLink{static_cast<std::uint32_t>(from * kTileCells + local_index(lane.from)),
-                                           static_cast<std::uint32_t>(to * kTileCells + local_index(lane.to)),
-                                           lane.cost, kByLink, static_cast<std::int8_t>(choice)});
-    if (lane.link) continue;
-    const Vec2 heading = unit(as_vector(lane.to) - as_vector(lane.from)) * 127.4F;
+        batch.links.emplace_back(FieldLink{static_cast<std::uint32_t>(from * kTileCells + local_index(connection.from)),
+                                           static_cast<std::uint32_t>(to * kTileCells + local_index(connection.to)),
+                                           connection.cost, kByLink, static_cast<std::int8_t>(choice)});
+    if (connection.link) continue;
+    const Vec2 heading = unit(as_vector(connection.to) - as_vector(connection.from)) * 127.4F;
     link.heading_x = static_cast<std::int8_t>(heading.x);
     link.heading_y = static_cast<std::int8_t>(heading.y);
   }
@@ -65,15 +65,15 @@ void add_to_batch(const Passage& passage, const GoalCells& goal, std::span<const
     fill(passage, tiles[place], goal.in_tile(tiles[place]), cells.edit(static_cast<std::uint32_t>(rows[place])));
   }
   const auto has_goal = [&](std::size_t place) { return !goal.in_tile(tiles[place]).empty(); };
-  join(passage.grid(), passage.lanes(), tiles, rows, has_goal, batch);
+  join(passage.grid(), passage.connections(), tiles, rows, has_goal, batch);
 }
 
-void add_filled_to_batch(const Grid& grid, std::span<const Lane> lanes, std::span<const int> tiles,
+void add_filled_to_batch(const Grid& grid, std::span<const Connection> connections, std::span<const int> tiles,
                          std::span<const std::int32_t> rows, const Table<FieldTile>& cells, FieldBatch& batch) {
   const auto has_goal = [&](std::size_t place) {
     return std::ranges::count(cells[rows[place]].cells, kGoalWeight, &FieldCell::weight) > 0;
   };
-  join(grid, lanes, tiles, rows, has_goal, batch);
+  join(grid, connections, tiles, rows, has_goal, batch);
 }
 
 }  // namespace droveway

@@ -14,7 +14,7 @@ void add_to_batch(const Passage& passage, const GoalCells& goal, std::span<const
                   std::span<const std::int32_t> rows, Table<FieldTile>& cells, FieldBatch& batch);
 
 // The same for rows that are already filled in.
-void add_filled_to_batch(const Grid& grid, std::span<const Lane> lanes, std::span<const int> tiles,
+void add_filled_to_batch(const Grid& grid, std::span<const Connection> connections, std::span<const int> tiles,
                          std::span<const std::int32_t> rows, const Table<FieldTile>& cells, FieldBatch& batch);
 
 }  // namespace droveway

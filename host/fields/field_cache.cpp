@@ -16,10 +16,11 @@ auto region_of(const Passage& passage, Cell cell) {
   return std::pair(passage.grid().tile_of(cell), passage.region(cell));
 }
 
-void find_lanes(const Passage& passage, std::span<const int> sorted_tiles, std::vector<Lane>& lanes) {
-  lanes.clear();
-  for (const Lane& lane : passage.lanes()) {
-    if (std::ranges::binary_search(sorted_tiles, passage.grid().tile_of(lane.from))) lanes.push_back(lane);
+void find_connections(const Passage& passage, std::span<const int> sorted_tiles, std::vector<Connection>& connections) {
+  connections.clear();
+  for (const Connection& connection : passage.connections()) {
+    if (std::ranges::binary_search(sorted_tiles, passage.grid().tile_of(connection.from)))
+      connections.push_back(connection);
   }
 }
 
@@ -175,7 +176,7 @@ void FieldCache::solve() {
     find_rows(field);
     const Passage& passage = field.router->passage();
     add_to_batch(passage, GoalCells(passage, field.goals), field.tiles, rows_, tables_.field_tiles, batch_);
-    find_lanes(passage, field.tiles, field.lanes);
+    find_connections(passage, field.tiles, field.connections);
   }
   if (!batch_.fields.empty()) backend_.solve_fields(batch_);
   refresh();
@@ -224,7 +225,7 @@ bool FieldCache::begin_refresh() {
   for (std::int32_t& row : rows_) row = static_cast<std::int32_t>(tile_rows_.take_one());
   clear(refresh_.batch);
   add_to_batch(passage, refresh_.goal, refresh_.tiles, rows_, tables_.field_tiles, refresh_.batch);
-  find_lanes(passage, refresh_.tiles, refresh_.lanes);
+  find_connections(passage, refresh_.tiles, refresh_.connections);
   backend_.begin_field(refresh_.batch);
   return true;
 }
@@ -234,7 +235,7 @@ void FieldCache::end_refresh() {
   Field& field = *std::exchange(refresh_.field, nullptr);
   free_tiles(field);
   field.tiles.swap(refresh_.tiles);
-  field.lanes.swap(refresh_.lanes);
+  field.connections.swap(refresh_.connections);
   tile_count_ += field.tiles.size();
   for (std::size_t place = 0; place < field.tiles.size(); ++place) {
     tables_.field_directory.edit(field.directory.first + field.tiles[place]) = refresh_.batch.tiles[place].row;

@@ -20,10 +20,10 @@ class FieldCache {
     std::shared_ptr<Router> router;
     Goals goals;
     Range directory;
-    std::vector<int> tiles;    // sorted
-    std::vector<Cell> served;  // by tile; the field is sure to reach the region of each
-    std::vector<Cell> wanted;  // to be served once it is extended
-    std::vector<Lane> lanes;   // as they were when it was solved; see AgentState::lane
+    std::vector<int> tiles;               // sorted
+    std::vector<Cell> served;             // by tile; the field is sure to reach the region of each
+    std::vector<Cell> wanted;             // to be served once it is extended
+    std::vector<Connection> connections;  // as they were when it was solved; see AgentState::connection
     int users = 0;
     bool is_unsolved = false;
     bool is_broken = false;                 // by a major edit to its tiles
@@ -65,7 +65,7 @@ class FieldCache {
   struct Refresh {
     Field* field = nullptr;
     std::vector<int> tiles;
-    std::vector<Lane> lanes;
+    std::vector<Connection> connections;
     GoalCells goal;
     FieldBatch batch;
     int work_left = 0;  // in tiles
@@ -75,7 +75,7 @@ class FieldCache {
   void find_tiles(const Field& field, const GoalCells& goal, std::span<const Cell> starts);
   // Fills rows_ with those of its tiles.
   void find_rows(const Field& field);
-  void transfer_tiles(Archive& io, std::vector<int>& tiles, std::vector<Lane>& lanes, FieldBatch& batch);
+  void transfer_tiles(Archive& io, std::vector<int>& tiles, std::vector<Connection>& connections, FieldBatch& batch);
   void mark_unsolved(Field& field);
   void free_tiles(Field& field);
   void refresh();

@@ -33,7 +33,7 @@ void Congestion::observe(const Ground& ground, const Tables& tables, const TickS
   const std::uint64_t end = by_id ? count : count * (phase + 1) / period;
   for (std::uint64_t agent = by_id ? 0 : count * phase / period; agent < end; ++agent) {
     const AgentState& state = tables.states[agent];
-    // Pricing a slow lane would send its agents into the oncoming one.
+    // Pricing a slow stream would send its agents into the oncoming one.
     if (state.pace < kFreePace && is_under_way(state.status) && (state.notes & kMeetsTraffic) == 0 &&
         (!by_id || tables.traits[agent].id % period == phase)) {
       add_agent(surface_.spot_of(state), tables.traits[agent].radius, state.pace);

@@ -103,7 +103,7 @@ bool is_near_seam(const Surface& surface, int tile) {
   return !surface.seams_from(tile).empty();
 }
 
-auto lane_order(const Grid& grid, Cell from) { return std::pair(grid.tile_of(from), local_index(from)); }
+auto connection_order(const Grid& grid, Cell from) { return std::pair(grid.tile_of(from), local_index(from)); }
 
 }  // namespace
 
@@ -176,7 +176,7 @@ PassageChange Passage::update(const TileSet& rebuilt, Workers& workers) {
     change.major.push_back(tile);
     if (difference.opened) change.shortening.push_back(tile);
   }
-  update_lanes(rebuilt, change);
+  update_connections(rebuilt, change);
   if (scratch_.empty()) return change;
 
   const int with_new_steps = scratch_.size();
@@ -195,27 +195,27 @@ PassageChange Passage::update(const TileSet& rebuilt, Workers& workers) {
   return change;
 }
 
-// Adds the tiles at the ends of changed lanes to scratch_.
-void Passage::update_lanes(const TileSet& rebuilt, PassageChange& change) {
+// Adds the tiles at the ends of changed connections to scratch_.
+void Passage::update_connections(const TileSet& rebuilt, PassageChange& change) {
   bool any = false;
-  const auto note = [&](const std::vector<Lane>& lanes, bool is_new) {
-    for (const Lane& lane : lanes) {
+  const auto note = [&](const std::vector<Connection>& connections, bool is_new) {
+    for (const Connection& connection : connections) {
       any = true;
       change.opened = change.opened || is_new;
-      for (const int tile : {grid().tile_of(lane.from), grid().tile_of(lane.to)}) {
+      for (const int tile : {grid().tile_of(connection.from), grid().tile_of(connection.to)}) {
         scratch_.add(tile);
         change.major.push_back(tile);
         if (is_new) change.shortening.push_back(tile);
       }
     }
   };
-  const auto replace = [&](std::vector<Lane>& old, std::vector<Lane> lanes) {
-    if (lanes == old) return;
+  const auto replace = [&](std::vector<Connection>& old, std::vector<Connection> connections) {
+    if (connections == old) return;
     note(old, false);
-    note(lanes, true);
-    old = std::move(lanes);
+    note(connections, true);
+    old = std::move(connections);
   };
-  std::erase_if(link_lanes_, [&](const auto& entry) {
+  std::erase_if(link_connections_, [&](const auto& entry) {
     if (ground_.links().contains(entry.first)) return false;
     note(entry.second, false);
     return true;
@@ -227,31 +227,36 @@ void Passage::update_lanes(const TileSet& rebuilt, PassageChange& change) {
       for_tiles_in(grid(), widened(bounds_of_end(link, end), reach),
                    [&](int tile) { touched = touched || rebuilt.contains(tile); });
     }
-    if (touched) replace(link_lanes_[id], find_lanes(*this, id, link));
+    if (touched) replace(link_connections_[id], find_connections(*this, id, link));
   }
   for (const int tile : rebuilt.tiles()) {
-    if (!surface().seams_from(tile).empty()) replace(seam_lanes_[tile], find_seam_lanes(*this, tile));
+    if (!surface().seams_from(tile).empty()) replace(seam_connections_[tile], find_seam_connections(*this, tile));
   }
   if (!any) return;
-  lanes_.clear();
-  for (const auto& [id, lanes] : link_lanes_) lanes_.insert(lanes_.end(), lanes.begin(), lanes.end());
-  for (const auto& [tile, lanes] : seam_lanes_) lanes_.insert(lanes_.end(), lanes.begin(), lanes.end());
-  std::ranges::stable_sort(lanes_, {}, [&](const Lane& lane) { return lane_order(grid(), lane.from); });
+  connections_.clear();
+  for (const auto& [id, connections] : link_connections_)
+    connections_.insert(connections_.end(), connections.begin(), connections.end());
+  for (const auto& [tile, connections] : seam_connections_)
+    connections_.insert(connections_.end(), connections.begin(), connections.end());
+  std::ranges::stable_sort(connections_, {},
+                           [&](const Connection& connection) { return connection_order(grid(), connection.from); });
 }
 
-std::span<const Lane> lanes_from(std::span<const Lane> lanes, const Grid& grid, Cell cell) {
-  return std::ranges::equal_range(lanes, lane_order(grid, cell), {},
-                                  [&](const Lane& lane) { return lane_order(grid, lane.from); });
+std::span<const Connection> connections_from(std::span<const Connection> connections, const Grid& grid, Cell cell) {
+  return std::ranges::equal_range(connections, connection_order(grid, cell), {}, [&](const Connection& connection) {
+    return connection_order(grid, connection.from);
+  });
 }
 
-bool Passage::has_lane(std::optional<LinkId> link, Cell from, Cell to) const {
-  return std::ranges::any_of(lanes_from(lanes_, grid(), from),
-                             [&](const Lane& lane) { return lane.link == link && lane.to == to; });
+bool Passage::has_connection(std::optional<LinkId> link, Cell from, Cell to) const {
+  return std::ranges::any_of(connections_from(connections_, grid(), from), [&](const Connection& connection) {
+    return connection.link == link && connection.to == to;
+  });
 }
 
-std::span<const Lane> Passage::lanes_of(LinkId link) const {
-  const auto found = link_lanes_.find(link);
-  return found != link_lanes_.end() ? found->second : std::span<const Lane>();
+std::span<const Connection> Passage::connections_of(LinkId link) const {
+  const auto found = link_connections_.find(link);
+  return found != link_connections_.end() ? found->second : std::span<const Connection>();
 }
 
 void Passage::follow_links(std::vector<Island>& islands, bool backward) const {
@@ -307,11 +312,11 @@ void Passage::label_islands() {
       join(root_of(tiles_[index], portal.cell), root_of(beyond, beyond.portals[portal.twin].cell));
     }
   }
-  for (const auto& [tile, lanes] : seam_lanes_) {
-    for (const Lane& lane : lanes) {
-      if (!lane.is_portal) continue;
-      join(root_of(tiles_[tile], local_index(lane.from)),
-           root_of(tiles_[grid().tile_of(lane.to)], local_index(lane.to)));
+  for (const auto& [tile, connections] : seam_connections_) {
+    for (const Connection& connection : connections) {
+      if (!connection.is_portal) continue;
+      join(root_of(tiles_[tile], local_index(connection.from)),
+           root_of(tiles_[grid().tile_of(connection.to)], local_index(connection.to)));
     }
   }
   for (Island& parent : islands_) parent = islands_[parent];  // a parent is always earlier, so it is final by now
@@ -322,9 +327,10 @@ void Passage::list_linked_islands() {
   for (int backward = 0; backward < 2; ++backward) {
     auto& pairs = linked_islands_[backward];
     pairs.clear();
-    for (const Lane& lane : lanes_) {
-      if (lane.is_portal && lane.link)
-        pairs.emplace_back(island(backward != 0 ? lane.to : lane.from), island(backward != 0 ? lane.from : lane.to));
+    for (const Connection& connection : connections_) {
+      if (connection.is_portal && connection.link)
+        pairs.emplace_back(island(backward != 0 ? connection.to : connection.from),
+                           island(backward != 0 ? connection.from : connection.to));
     }
     std::ranges::sort(pairs);
     pairs.erase(std::ranges::unique(pairs).begin(), pairs.end());

@@ -49,13 +49,13 @@ struct PassageTile {
 };
 
 // One way over a link or a seam, from cell to cell. A wide link has one for each cell of its width.
-struct Lane {
+struct Connection {
   Cell from;
   Cell to;
   std::uint32_t cost = 0;
   std::optional<LinkId> link;  // none for a seam
   bool is_portal = false;      // it stands for those beside it in searches
-  bool operator==(const Lane&) const = default;
+  bool operator==(const Connection&) const = default;
 };
 
 // What an update did to a passage. An edit is major unless ways need only bend round it, as round a tree.
@@ -63,10 +63,10 @@ struct PassageChange {
   std::vector<int> tiles;       // those that differ at all
   std::vector<int> major;       // those with a major edit
   std::vector<int> shortening;  // those whose major edit may have made some way cheaper
-  bool opened = false;          // some step or cell that was closed is open, or some lane is new
+  bool opened = false;          // some step or cell that was closed is open, or some connection is new
 };
 
-// The ground as one traveller sees it: open steps, costs, portals, lanes and connectivity.
+// The ground as one traveller sees it: open steps, costs, portals, connections and connectivity.
 // Fields and A* both read this, so they agree on what is passable.
 class Passage {
  public:
@@ -113,10 +113,10 @@ class Passage {
   }
 
   // In ascending order of their first cell's tile, its place there, and the link.
-  [[nodiscard]] std::span<const Lane> lanes() const { return lanes_; }
-  [[nodiscard]] bool has_lane(std::optional<LinkId> link, Cell from, Cell to) const;
+  [[nodiscard]] std::span<const Connection> connections() const { return connections_; }
+  [[nodiscard]] bool has_connection(std::optional<LinkId> link, Cell from, Cell to) const;
   // Both ways over one link.
-  [[nodiscard]] std::span<const Lane> lanes_of(LinkId link) const;
+  [[nodiscard]] std::span<const Connection> connections_of(LinkId link) const;
   // Adds the islands that links lead to from those listed, or if `backward`, those that they lead from.
   void follow_links(std::vector<Island>& islands, bool backward) const;
 
@@ -130,7 +130,7 @@ class Passage {
   };
 
   void read_tile(int index, Difference& difference);
-  void update_lanes(const TileSet& rebuilt, PassageChange& change);
+  void update_connections(const TileSet& rebuilt, PassageChange& change);
   void join_twins(int index);
   void label_islands();
   void list_linked_islands();
@@ -139,9 +139,9 @@ class Passage {
   Traveller traveller_;
   float sweep_radius_;
   std::vector<PassageTile> tiles_;
-  std::map<LinkId, std::vector<Lane>> link_lanes_;
-  std::map<int, std::vector<Lane>> seam_lanes_;  // by tile
-  std::vector<Lane> lanes_;
+  std::map<LinkId, std::vector<Connection>> link_connections_;
+  std::map<int, std::vector<Connection>> seam_connections_;  // by tile
+  std::vector<Connection> connections_;
   std::vector<Island> islands_;
   std::array<std::vector<std::pair<Island, Island>>, 2> linked_islands_;  // sorted; forward, then backward
   std::uint8_t lightest_ = kPlainWeight;
@@ -155,14 +155,14 @@ inline std::uint8_t combined_weight(unsigned a, unsigned b) {
   return static_cast<std::uint8_t>(std::min(a * b / kPlainWeight, 255U));
 }
 
-// Those that start at a cell, of lanes in the order of Passage::lanes.
-std::span<const Lane> lanes_from(std::span<const Lane> lanes, const Grid& grid, Cell cell);
+// Those that start at a cell, of connections in the order of Passage::connections.
+std::span<const Connection> connections_from(std::span<const Connection> connections, const Grid& grid, Cell cell);
 
-// The lanes of a link, in order along its width. An end with no room for the traveller has none.
-std::vector<Lane> find_lanes(const Passage& passage, LinkId id, const Link& link);
+// The connections of a link, in order along its width. An end with no room for the traveller has none.
+std::vector<Connection> find_connections(const Passage& passage, LinkId id, const Link& link);
 
-// The open steps from a tile to other floors, in the order of Passage::lanes.
-std::vector<Lane> find_seam_lanes(const Passage& passage, int tile);
+// The open steps from a tile to other floors, in the order of Passage::connections.
+std::vector<Connection> find_seam_connections(const Passage& passage, int tile);
 
 // The portals of a tile. Every pair of regions that a step joins gets at least one.
 std::vector<Portal> find_portals(const Passage& passage, int tile);

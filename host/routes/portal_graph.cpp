@@ -14,9 +14,9 @@ PortalGraph::PortalGraph(const Passage& passage, const Congestion* congestion, O
   update(all, others, workers);
 }
 
-std::span<const Lane> PortalGraph::exits_of(int tile) const {
-  return std::ranges::equal_range(exits_, tile, {},
-                                  [&](const Lane& lane) { return passage_.grid().tile_of(lane.from); });
+std::span<const Connection> PortalGraph::exits_of(int tile) const {
+  return std::ranges::equal_range(
+      exits_, tile, {}, [&](const Connection& connection) { return passage_.grid().tile_of(connection.from); });
 }
 
 std::span<const std::uint32_t> PortalGraph::arrivals_of(int tile) const {
@@ -28,10 +28,11 @@ void PortalGraph::update(std::span<const int> tiles, Others others, Workers& wor
   if (tiles.empty()) return;
   exits_.clear();
   shortcuts_.clear();
-  for (const Lane& lane : passage_.lanes()) {
-    if (!lane.is_portal) continue;
-    exits_.push_back(lane);
-    if (lane.link && lane.cost < least_walk(lane.from, lane.to)) shortcuts_.push_back(lane);
+  for (const Connection& connection : passage_.connections()) {
+    if (!connection.is_portal) continue;
+    exits_.push_back(connection);
+    if (connection.link && connection.cost < least_walk(connection.from, connection.to))
+      shortcuts_.push_back(connection);
   }
   arrivals_.resize(exits_.size());
   std::iota(arrivals_.begin(), arrivals_.end(), 0);
@@ -69,7 +70,8 @@ void PortalGraph::build_ways(int tile, Others others) {
   const std::span<const std::uint8_t> weights = take_up_weights(tile, buffer);
   TileWays::Layout layout{cells.steps, {weights.begin(), weights.end()}};
   for (const Portal& portal : cells.portals) layout.ends.push_back(portal.cell);
-  for (const Lane& lane : exits_of(tile)) layout.ends.push_back(static_cast<std::uint16_t>(local_index(lane.from)));
+  for (const Connection& connection : exits_of(tile))
+    layout.ends.push_back(static_cast<std::uint16_t>(local_index(connection.from)));
   for (const std::uint32_t exit : arrivals_of(tile))
     layout.ends.push_back(static_cast<std::uint16_t>(local_index(exits_[exit].to)));
   Tile& own = tiles_[tile];
@@ -104,12 +106,12 @@ void PortalGraph::number_nodes() {
     }
     node += exits_of(tile).size();
     for (const std::uint32_t exit : arrivals_of(tile)) {
-      const Lane& lane = exits_[exit];
-      const int start = grid.tile_of(lane.from);
-      const auto source =
-          static_cast<Node>(first_node(start) + passage_.tile(start).portals.size() + (&lane - exits_of(start).data()));
-      places_[source] = {.cell = lane.from, .tile = start, .target = node};
-      places_[node++] = {lane.to, tile, source, lane.cost};
+      const Connection& connection = exits_[exit];
+      const int start = grid.tile_of(connection.from);
+      const auto source = static_cast<Node>(first_node(start) + passage_.tile(start).portals.size() +
+                                            (&connection - exits_of(start).data()));
+      places_[source] = {.cell = connection.from, .tile = start, .target = node};
+      places_[node++] = {connection.to, tile, source, connection.cost};
     }
   }
   for (int tile = 0; tile < grid.tile_count(); ++tile) point_at_ways(tile);
@@ -138,7 +140,7 @@ void PortalGraph::reprice(int most, Workers& workers) {
   if (!repriced_.empty()) ++revision_;
 }
 
-const Lane* PortalGraph::lane_from(Node node) const {
+const Connection* PortalGraph::connection_from(Node node) const {
   const int tile = places_[node].tile;
   const std::size_t portals = passage_.tile(tile).portals.size();
   const std::size_t end = node - first_node(tile);
@@ -151,7 +153,8 @@ std::uint32_t PortalGraph::least_walk(Cell a, Cell b) const {
 
 std::uint32_t PortalGraph::least_by_shortcut(Cell from) const {
   std::uint32_t least = kUnreached;
-  for (const Lane& lane : shortcuts_) least = std::min(least, least_walk(from, lane.from) + lane.cost);
+  for (const Connection& connection : shortcuts_)
+    least = std::min(least, least_walk(from, connection.from) + connection.cost);
   return least;
 }
 

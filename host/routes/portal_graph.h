@@ -10,7 +10,7 @@
 namespace droveway {
 
 // The upper level of the hierarchy. A node is a cell where a route can leave a tile or enter it, by a portal or a
-// lane. A tile's nodes are the ends of its TileWays, in the same order.
+// connection. A tile's nodes are the ends of its TileWays, in the same order.
 class PortalGraph {
  public:
   using Node = std::uint32_t;
@@ -44,8 +44,8 @@ class PortalGraph {
   [[nodiscard]] const Place& place(Node node) const { return places_[node]; }
   [[nodiscard]] Node first_node(int tile) const { return tiles_[tile].first_node; }
   [[nodiscard]] const TileWays& ways(int tile) const { return *tiles_[tile].ways; }
-  // The lane that leaves by a node; null for a portal.
-  [[nodiscard]] const Lane* lane_from(Node node) const;
+  // The connection that leaves by a node; null for a portal.
+  [[nodiscard]] const Connection* connection_from(Node node) const;
 
   // No walk between two cells costs less.
   [[nodiscard]] std::uint32_t least_walk(Cell a, Cell b) const;
@@ -69,16 +69,16 @@ class PortalGraph {
   std::span<const std::uint8_t> take_up_weights(int tile, std::array<std::uint8_t, kTileCells>& buffer);
   void number_nodes();
   void point_at_ways(int tile);
-  [[nodiscard]] std::span<const Lane> exits_of(int tile) const;
+  [[nodiscard]] std::span<const Connection> exits_of(int tile) const;
   [[nodiscard]] std::span<const std::uint32_t> arrivals_of(int tile) const;
 
   const Passage& passage_;
   const Congestion* congestion_;
   std::vector<Tile> tiles_;
   std::vector<Place> places_;
-  std::vector<Lane> exits_;              // the lanes that are portals, by first tile
+  std::vector<Connection> exits_;        // the connections that are portals, by first tile
   std::vector<std::uint32_t> arrivals_;  // places in exits_, by last tile
-  std::vector<Lane> shortcuts_;
+  std::vector<Connection> shortcuts_;
   std::vector<int> repriced_;
   int next_to_reprice_ = 0;
   std::uint64_t priced_revision_ = 0;  // of congestion, that every tile has taken up

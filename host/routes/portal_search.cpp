@@ -117,7 +117,7 @@ void PortalSearch::write_hops(std::vector<Hop>& hops) const {
   for (Node node = way_out_; node != kNoNode; node = labels_[node].next) {
     const PortalGraph::Place& entry = graph_->place(graph_->place(node).target);
     Hop& hop = hops.emplace_back(Hop{graph_->place(node).cell, entry.cell, labels_[node].cost - entry.entry_cost});
-    if (const Lane* lane = graph_->lane_from(node)) hop.link = lane->link;
+    if (const Connection* connection = graph_->connection_from(node)) hop.link = connection->link;
   }
 }
 

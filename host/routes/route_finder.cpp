@@ -28,7 +28,7 @@ bool is_straight_best(const PortalGraph& graph, Spot from, Cell anchor, Vec2 to)
 bool is_open(const Passage& passage, const Hop& hop) {
   if (!hop.link && hop.exit.floor == hop.entry.floor)
     return has_step(passage.steps(hop.exit), step_along({hop.entry.x - hop.exit.x, hop.entry.y - hop.exit.y}));
-  return passage.has_lane(hop.link, hop.exit, hop.entry);
+  return passage.has_connection(hop.link, hop.exit, hop.entry);
 }
 
 // Where a straight walk to the nearest goal ends, if that is on the goal's floor.
@@ -120,7 +120,7 @@ bool RouteFinder::refine(const PortalGraph& graph, const GoalCells& goal, int ho
   const Passage& passage = graph.passage();
   const Grid& grid = passage.grid();
   turns_.clear();
-  // It never stops at the far end of a link, since the choice of lane depends on what follows.
+  // It never stops at the far end of a link, since the choice of connection depends on what follows.
   for (bool after_link = false; route.next_hop < route.hops.size() && (hops > 0 || after_link); --hops) {
     const Hop& hop = route.hops[route.next_hop++];
     const int tile = grid.tile_of(route.reached);
@@ -150,7 +150,7 @@ bool RouteFinder::refine(const PortalGraph& graph, const GoalCells& goal, int ho
     nodes -= kNodesPerTurn * static_cast<int>(route.corners.size());
     finish(passage, goal, route);
   }
-  if (!passage.lanes().empty()) choose_lanes(passage, goal.goals(), route);
+  if (!passage.connections().empty()) choose_connections(passage, goal.goals(), route);
   return true;
 }
 

@@ -140,13 +140,13 @@ void hug_walls(const Passage& passage, std::vector<Corner>& corners) {
   }
 }
 
-bool goes_same_way(const Passage& passage, const Lane& lane, Spot from, Spot to) {
-  const Spot start = passage.surface().centre(lane.from);
-  const Spot end = passage.surface().centre(lane.to);
+bool goes_same_way(const Passage& passage, const Connection& connection, Spot from, Spot to) {
+  const Spot start = passage.surface().centre(connection.from);
+  const Spot end = passage.surface().centre(connection.to);
   return dot(end - start, to - from) + (end.z - start.z) * (to.z - from.z) > 0;
 }
 
-void choose_lanes(const Passage& passage, const Goals& goals, Route& route) {
+void choose_connections(const Passage& passage, const Goals& goals, Route& route) {
   const Surface& surface = passage.surface();
   std::vector<Corner>& corners = route.corners;
   for (std::size_t index = 1; index + 2 < corners.size(); ++index) {
@@ -158,13 +158,13 @@ void choose_lanes(const Passage& passage, const Goals& goals, Route& route) {
     const bool is_last = route.is_whole && index + 3 == corners.size();
     const std::array across{entry, exit};
     float least = passage.cost_along(before, entry) + passage.cost_along(exit, after);
-    for (const Lane& lane : passage.lanes_of(*corners[index].link)) {
-      const Spot from = surface.centre(lane.from);
-      const Spot to = surface.centre(lane.to);
+    for (const Connection& connection : passage.connections_of(*corners[index].link)) {
+      const Spot from = surface.centre(connection.from);
+      const Spot to = surface.centre(connection.to);
       const Spot onward = is_last ? Spot(nearest_in(goals, to), after.z) : after;
       const float cost = passage.cost_along(before, from) + passage.cost_along(to, onward);
-      if (!goes_same_way(passage, lane, across[0], across[1]) || cost >= least || !passage.can_walk(before, from) ||
-          !passage.can_walk(to, onward))
+      if (!goes_same_way(passage, connection, across[0], across[1]) || cost >= least ||
+          !passage.can_walk(before, from) || !passage.can_walk(to, onward))
         continue;
       least = cost;
       entry = from;

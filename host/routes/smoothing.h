@@ -20,10 +20,10 @@ void pull_taut(const Passage& passage, std::vector<Corner>& corners);
 void hug_walls(const Passage& passage, std::vector<Corner>& corners);
 
 // Tells the two ways over a link apart.
-bool goes_same_way(const Passage& passage, const Lane& lane, Spot from, Spot to);
+bool goes_same_way(const Passage& passage, const Connection& connection, Spot from, Spot to);
 
-// Shifts each crossing of a wide link to the lane that makes the way shortest.
-void choose_lanes(const Passage& passage, const Goals& goals, Route& route);
+// Shifts each crossing of a wide link to the connection that makes the way shortest.
+void choose_connections(const Passage& passage, const Goals& goals, Route& route);
 
 // Replaces each corner by a curve through it, which starts up to `reach` before it and ends as far beyond.
 // The curve swings outward, away from the wall. A corner with no room for that stays sharp.

@@ -14,7 +14,7 @@ void transfer_state(Archive& io, AgentState& state, Facing& facing, Mark& mark) 
   io.bounded(state.position, 4 * limits::kCoordinate, "a position");
   io.bounded(state.velocity, Roster::kFastestBody, "a velocity");
   io.within(state.pace, -1, 2, "an agent's pace");
-  io(state.still_ticks, state.homing_ticks, state.lane);
+  io(state.still_ticks, state.homing_ticks, state.connection);
   io.floor(state.floor);
   io.within(state.notes, 0, kIsStray | kMeetsTraffic | kInQueue, "an agent's state");
   io.bounded(facing.direction, 2, "a facing");

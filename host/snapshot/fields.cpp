@@ -10,13 +10,15 @@
 namespace droveway {
 namespace {
 
-void transfer_lanes(Archive& io, const Grid& grid, std::vector<Lane>& lanes) {
-  io.list(lanes, [&](Lane& lane) {
-    io(lane.from, lane.to, lane.link, lane.is_portal);
-    io.within(lane.cost, 1, 2 * static_cast<std::uint32_t>(limits::kLinkCostCells) * kCellCost, "a field's link");
+void transfer_connections(Archive& io, const Grid& grid, std::vector<Connection>& connections) {
+  io.list(connections, [&](Connection& connection) {
+    io(connection.from, connection.to, connection.link, connection.is_portal);
+    io.within(connection.cost, 1, 2 * static_cast<std::uint32_t>(limits::kLinkCostCells) * kCellCost, "a field's link");
   });
-  const auto start = [&](const Lane& lane) { return std::pair(grid.tile_of(lane.from), local_index(lane.from)); };
-  Archive::require(std::ranges::is_sorted(lanes, {}, start), "a field's link");
+  const auto start = [&](const Connection& connection) {
+    return std::pair(grid.tile_of(connection.from), local_index(connection.from));
+  };
+  Archive::require(std::ranges::is_sorted(connections, {}, start), "a field's link");
 }
 
 // The steps, then the weights, then the cost of each goal cell.
@@ -35,9 +37,10 @@ void transfer_cells(Archive& io, FieldTile& tile) {
 }  // namespace
 
 // Loading takes new rows, and fills rows_ with them. Saving reads those of rows_.
-void FieldCache::transfer_tiles(Archive& io, std::vector<int>& tiles, std::vector<Lane>& lanes, FieldBatch& batch) {
+void FieldCache::transfer_tiles(Archive& io, std::vector<int>& tiles, std::vector<Connection>& connections,
+                                FieldBatch& batch) {
   io.tiles(tiles);
-  transfer_lanes(io, terrain_.grid(), lanes);
+  transfer_connections(io, terrain_.grid(), connections);
   if (io.is_loading()) rows_.clear();
   for (std::size_t place = 0; place < tiles.size(); ++place) {
     FieldTile cells = io.is_loading() ? FieldTile{} : tables_.field_tiles[rows_[place]];
@@ -46,7 +49,7 @@ void FieldCache::transfer_tiles(Archive& io, std::vector<int>& tiles, std::vecto
     rows_.push_back(static_cast<std::int32_t>(tile_rows_.take_one()));
     tables_.field_tiles.edit(rows_.back()) = cells;
   }
-  if (io.is_loading()) add_filled_to_batch(terrain_.grid(), lanes, tiles, rows_, tables_.field_tiles, batch);
+  if (io.is_loading()) add_filled_to_batch(terrain_.grid(), connections, tiles, rows_, tables_.field_tiles, batch);
 }
 
 void FieldCache::transfer(Archive& io) {
@@ -57,7 +60,7 @@ void FieldCache::transfer(Archive& io) {
     transfer_goals(io, field.goals);
     io(field.served, field.is_broken, field.may_go_further, field.is_rough, field.congestion_revision, field.turn);
     find_rows(field);
-    transfer_tiles(io, field.tiles, field.lanes, batch_);
+    transfer_tiles(io, field.tiles, field.connections, batch_);
     if (!io.is_loading()) return;
     field.directory = directory_rows_.take(terrain_.grid().tile_count());
     const std::span<std::int32_t> directory = tables_.field_directory.edit(field.directory);
@@ -72,7 +75,7 @@ void FieldCache::transfer(Archive& io) {
   io.within(refresh_.work_left, 0, terrain_.grid().tile_count(), "a field's refresh");
   rows_.clear();
   for (const PendingTile& tile : refresh_.batch.tiles) rows_.push_back(tile.row);
-  transfer_tiles(io, refresh_.tiles, refresh_.lanes, refresh_.batch);
+  transfer_tiles(io, refresh_.tiles, refresh_.connections, refresh_.batch);
   if (!io.is_loading()) return;
   backend_.begin_field(refresh_.batch);
   backend_.continue_field(static_cast<int>(refresh_.tiles.size()) - refresh_.work_left);

@@ -9,23 +9,23 @@
 
 namespace droveway {
 
-bool Crossings::enter(Handle agent, const Lane& lane) {
-  const Link& link = ground_.links().at(*lane.link);
+bool Crossings::enter(Handle agent, const Connection& connection) {
+  const Link& link = ground_.links().at(*connection.link);
   if ((link.open_to >> tables_.traits[agent].faction & 1U) == 0) return false;  // its plan is for its old faction
   AgentState& state = tables_.states.edit(agent);
   state.still_ticks = 0;  // to wait for a link is not to be stuck
-  std::uint32_t& load = loads_[*lane.link];
+  std::uint32_t& load = loads_[*connection.link];
   if (link.capacity != 0 && load >= link.capacity) return false;
   ++load;
   AgentTraits& traits = tables_.traits.edit(agent);
   const Spot from = ground_.surface().spot_of(state);
-  const Spot to = ground_.surface().centre(lane.to);
+  const Spot to = ground_.surface().centre(connection.to);
   const float at_own_speed = distance_between(from, to) / std::max(traits.max_speed, kTiny);
   const float seconds = std::min(link.duration.value_or(at_own_speed), limits::kLinkSeconds);
-  crossings_[agent] = {*lane.link, to, from.z,
+  crossings_[agent] = {*connection.link, to, from.z,
                        static_cast<std::uint32_t>(std::max(std::round(seconds * tick_rate_), 1.0F)), seconds == 0};
   traits.on_link = true;
-  state.lane = 0;
+  state.connection = 0;
   return true;
 }
 

@@ -15,7 +15,7 @@ class Crossings {
       : ground_(ground), tables_(tables), log_(log), tick_rate_(tick_rate) {}
 
   // Returns false if the link is full or closed to the agent, which has to wait.
-  bool enter(Handle agent, const Lane& lane);
+  bool enter(Handle agent, const Connection& connection);
   // Takes an agent off its link where it is, if it is on one.
   void abandon(Handle agent);
   // Where the agent stands, or is about to. Plans start from there.

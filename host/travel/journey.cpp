@@ -32,8 +32,8 @@ float cost_of(const Route& route, const Destination& destination, Spot from) {
     if (!before.link) {
       cost +=
           passage.cost_along(before.point, corner.point) + ground.congestion().delay_along(before.point, corner.point);
-    } else if (const auto lanes = passage.lanes_of(*before.link); !lanes.empty()) {
-      cost += static_cast<float>(lanes[0].cost) * passage.grid().cell_size / kCellCost;
+    } else if (const auto connections = passage.connections_of(*before.link); !connections.empty()) {
+      cost += static_cast<float>(connections[0].cost) * passage.grid().cell_size / kCellCost;
     }
     before = corner;
   }

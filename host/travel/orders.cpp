@@ -127,7 +127,7 @@ void Orders::displaced(Handle agent) {
   AgentState& state = tables_.states.edit(agent);
   state.still_ticks = 0;
   tables_.marks.edit(agent) = {state.position};
-  state.lane = 0;
+  state.connection = 0;
   if (state.status == Status::kHolding && !tables_.traits[agent].on_link) {
     terrain_.ground().set_holder(agent, terrain_.surface().spot_of(state), tables_.traits[agent].radius,
                                  tables_.traits[agent].layers);
@@ -272,7 +272,7 @@ bool Orders::notice(Handle agent) {
   const AgentState& state = tables_.states[agent];
   if (is_under_way(state.status)) {
     if ((state.notes & kIsStray) != 0) strays_.push_back(agent);
-    if (state.lane != 0) at_links_.push_back(agent);
+    if (state.connection != 0) at_links_.push_back(agent);
     return false;
   }
   if (order_of(agent) == nullptr) return false;

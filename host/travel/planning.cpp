@@ -312,13 +312,14 @@ bool Planning::recover_stray(Handle agent, const Order& order) {
 void Planning::take_link(Handle agent, const Order& order) {
   const Branch* branch = field_branch_of(agent, order);
   const AgentState& state = tables_.states[agent];
-  if (branch == nullptr || state.lane == 0) return;
-  const std::span<const Lane> lanes =
-      lanes_from(branch->field->lanes, terrain_.grid(), on_floor(terrain_.grid().cell_at(state.position), state.floor));
-  if (state.lane > lanes.size()) return;
-  const Lane& lane = lanes[state.lane - 1];
-  if (lane.link && branch->destination->router->passage().has_lane(lane.link, lane.from, lane.to))
-    crossings_.enter(agent, lane);
+  if (branch == nullptr || state.connection == 0) return;
+  const std::span<const Connection> connections = connections_from(
+      branch->field->connections, terrain_.grid(), on_floor(terrain_.grid().cell_at(state.position), state.floor));
+  if (state.connection > connections.size()) return;
+  const Connection& connection = connections[state.connection - 1];
+  if (connection.link &&
+      branch->destination->router->passage().has_connection(connection.link, connection.from, connection.to))
+    crossings_.enter(agent, connection);
 }
 
 }  // namespace droveway

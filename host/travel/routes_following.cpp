@@ -67,22 +67,23 @@ bool Routes::take_link(Journey& journey) {
   const Surface& surface = passage.surface();
   std::vector<Corner>& corners = journey.route.corners;
   const Spot position = spot_of(journey);
-  const auto lane_at = [&](Spot point) -> const Lane* {
-    for (const Lane& lane : lanes_from(passage.lanes(), surface.grid(), surface.cell_at(point))) {
-      if (lane.link == corners[0].link && goes_same_way(passage, lane, corners[0].point, corners[1].point))
-        return &lane;
+  const auto connection_at = [&](Spot point) -> const Connection* {
+    for (const Connection& connection :
+         connections_from(passage.connections(), surface.grid(), surface.cell_at(point))) {
+      if (connection.link == corners[0].link && goes_same_way(passage, connection, corners[0].point, corners[1].point))
+        return &connection;
     }
     return nullptr;
   };
-  // The lane under its feet will do, if that lands in sight of the planned one.
-  const Lane* lane = lane_at(position);
-  if (lane == nullptr || !passage.can_walk(surface.centre(lane->to), corners[1].point)) {
+  // The connection under its feet will do, if that lands in sight of the planned one.
+  const Connection* connection = connection_at(position);
+  if (connection == nullptr || !passage.can_walk(surface.centre(connection->to), corners[1].point)) {
     if (length(corners[0].point - position) > tables_.traits[journey.agent].radius) return false;
-    lane = lane_at(corners[0].point);
+    connection = connection_at(corners[0].point);
   }
-  if (lane == nullptr) {
+  if (connection == nullptr) {
     replan(journey, Need::kPressing);
-  } else if (is_under_way(tables_.states[journey.agent].status) && crossings_.enter(journey.agent, *lane)) {
+  } else if (is_under_way(tables_.states[journey.agent].status) && crossings_.enter(journey.agent, *connection)) {
     corners.erase(corners.begin());
     set_off(journey);
   }

@@ -84,7 +84,7 @@ class CpuBackend final : public Backend {
     output.seconds[kSteering] = watch.lap();
 
     if (settings.crowd_rules) for_chunks(count, [&](int first, int end) { stages_.keep_right(view, first, end); });
-    output.seconds[kLanes] = watch.lap();
+    output.seconds[kKeepRight] = watch.lap();
 
     for_chunks(count, [&](int first, int end) { stages_.find_neighbours(view, first, end); });
     output.seconds[kNeighbours] = watch.lap();

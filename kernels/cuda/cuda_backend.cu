@@ -188,7 +188,7 @@ class CudaBackend final : public Backend {
     finish(kSteering);
 
     if (crowd_rules) keep_all_right(stream_, view);
-    finish(kLanes);
+    finish(kKeepRight);
 
     find_all_neighbours(stream_, view);
     finish(kNeighbours);

@@ -50,7 +50,7 @@ __global__ void __launch_bounds__(kThreads, kLeastBlocks) steering_kernel(TickVi
   if (thread_index() < view.settings.agent_count) steer(view, own_slot());
 }
 
-__global__ void __launch_bounds__(kThreads, kLeastBlocks) lanes_kernel(TickView view) {
+__global__ void __launch_bounds__(kThreads, kLeastBlocks) keep_right_kernel(TickView view) {
   if (has_awake_agent(view)) keep_right(view, own_slot());
 }
 
@@ -126,7 +126,7 @@ void steer_all(const Stream& stream, const TickView& view) {
 }
 
 void keep_all_right(const Stream& stream, const TickView& view) {
-  stream.launch(over("lanes", view.settings.agent_count, kThreads), lanes_kernel, view);
+  stream.launch(over("lanes", view.settings.agent_count, kThreads), keep_right_kernel, view);
 }
 
 void find_all_neighbours(const Stream& stream, const TickView& view) {

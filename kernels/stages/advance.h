@@ -47,23 +47,23 @@ DW_SHARED void follow_ground(const TickView& view, const Slots<F>& slots, Party<
   DW_WRITE(party.state, floor, floor);
 }
 
-// See AgentState::lane.
+// See AgentState::connection.
 template <class F>
-DW_SHARED Int<F> lane_under(const TickView& view, const Party<F>& party) {
-  Int<F> lanes{};
-  if (!view.settings.has_links) return lanes;
+DW_SHARED Int<F> connection_under(const TickView& view, const Party<F>& party) {
+  Int<F> connections{};
+  if (!view.settings.has_links) return connections;
   for (const int lane :
        LanesIn<F>(is(DW_READ(party.plan, mode), Mode::kField) && is_under_way(DW_READ(party.state, status)))) {
     const auto start = static_cast<std::uint32_t>(Lanes<F>::get(DW_READ(party.plan, field), lane));
     const FieldView field{view.settings.grid, view.field_directory + start, view.field_tiles};
     const Cell under = field.grid.cell_at(lane_of(DW_READ(party.state, position), lane));
     const FieldCell cell = field.at(on_floor(under, Lanes<F>::get(DW_READ(party.state, floor), lane)));
-    if (cell.heading_x == kByLink) Lanes<F>::set(lanes, lane, 1 + cell.heading_y);
+    if (cell.heading_x == kByLink) Lanes<F>::set(connections, lane, 1 + cell.heading_y);
   }
-  return lanes;
+  return connections;
 }
 
-DW_SHARED bool needs_host(const AgentState& state) { return (state.notes & kIsStray) != 0 || state.lane != 0; }
+DW_SHARED bool needs_host(const AgentState& state) { return (state.notes & kIsStray) != 0 || state.connection != 0; }
 
 // For agents that are awake. Returns those that the host has to look at.
 template <class F>
@@ -92,10 +92,10 @@ DW_SHARED Mask<F> advance(const TickView& view, const Slots<F>& slots) {
   const Mask<F> travels = has_goal(DW_READ(movers.party.plan, mode)) && is_under_way(status_before);
   if (any<F>(travels)) track_journey(view, movers, travels);
   if (any<F>(!travels)) track_rest(view, movers, !travels);
-  const Int<F> lane = lane_under(view, movers.party);
-  DW_WRITE(state, lane, lane);
+  const Int<F> connection = connection_under(view, movers.party);
+  DW_WRITE(state, connection, connection);
   store_rows(view.states, handles, state);
-  return DW_READ(state, status) != status_before || (movers.flags & kIsStray) != 0 || lane != 0;
+  return DW_READ(state, status) != status_before || (movers.flags & kIsStray) != 0 || connection != 0;
 }
 
 // For one that sleeps. Returns true if the host has to look at it.

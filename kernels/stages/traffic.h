@@ -3,8 +3,9 @@
 #include "kernels/core/atomic.h"
 #include "kernels/stages/right_of_way.h"
 
-// Lanes: an agent veers to the right while agents under another order are coming the other way. Its ORCA
-// neighbours would show them too late, so every agent first notes its heading in a coarse grid.
+// Keeping right, the stage that reports call "lanes": an agent veers to the right while agents under another order are
+// coming the other way. Its ORCA neighbours would show them too late, so every agent first notes its heading in a
+// coarse grid.
 namespace droveway {
 
 DW_SHARED TrafficGrid traffic_grid_for(const TickSettings& settings) {

@@ -59,7 +59,7 @@ TEST(RightOfWay, AnIdleAgentInAGateStepsAside) {
   EXPECT_LT(trial.quality().overlap_worst, 0.15);
 }
 
-TEST(Lanes, OpposedCrowdsKeepToTheirRight) {
+TEST(KeepingRight, OpposedCrowdsKeepToTheirRight) {
   Trial trial(box(-62, -4, 62, 4));
   trial.step({spawn(1, "east", scattered(100, box(-55, -3.4F, -15, 3.4F), 1)), leave("east", box(56, -4, 62, 4)),
               spawn(101, "west", scattered(100, box(15, -3.4F, 55, 3.4F), 2)), leave("west", box(-62, -4, -56, 4))});

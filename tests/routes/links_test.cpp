@@ -134,7 +134,7 @@ TEST_P(Links, AgentsAlongA28MetreLinkCrossWhereTheyStand) {
   for (const Event& event : sim_.events) EXPECT_NEAR(event.position.y, places[event.agent].y, 1) << event.agent;
 }
 
-TEST_P(Links, ALaneThatLandsInASealedYardIsPassedBy) {
+TEST_P(Links, AConnectionThatLandsInASealedYardIsPassedBy) {
   seal();
   sim_.step({AddObstacle{3, Box{{32, 12}, {64, 13}}},
              SetLink{1, {.from = {30, 12}, .to = {32, 12}, .width = 20, .one_way = true}},

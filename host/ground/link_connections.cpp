@@ -10,8 +10,8 @@
 namespace droveway {
 namespace {
 
-// A search sees one lane in this many, and the route then shifts to the best.
-constexpr int kLanesPerPortal = 8;
+// A search sees one connection in this many, and the route then shifts to the best.
+constexpr int kConnectionsPerPortal = 8;
 
 // The nearest open cell in view of a point, which may lie against a wall.
 std::optional<Cell> landing_at(const Passage& passage, Spot point) {
@@ -34,39 +34,40 @@ std::optional<Cell> landing_at(const Passage& passage, Spot point) {
   return best;
 }
 
-void add_lanes(const Passage& passage, const Lane& pattern, Spot from, Spot to, float width, std::vector<Lane>& lanes) {
+void add_connections(const Passage& passage, const Connection& pattern, Spot from, Spot to, float width,
+                     std::vector<Connection>& connections) {
   const Grid& grid = passage.grid();
-  const auto regions_of = [&](const Lane& lane) {
-    return std::tuple(grid.tile_of(lane.from), passage.region(lane.from), grid.tile_of(lane.to),
-                      passage.region(lane.to));
+  const auto regions_of = [&](const Connection& connection) {
+    return std::tuple(grid.tile_of(connection.from), passage.region(connection.from), grid.tile_of(connection.to),
+                      passage.region(connection.to));
   };
   const int count = static_cast<int>(width / grid.cell_size) + 1;
-  const std::size_t first = lanes.size();
+  const std::size_t first = connections.size();
   for (int index = 0; index < count; ++index) {
     const Vec2 aside = left_of(unit(to - from)) * (static_cast<float>(2 * index + 1 - count) * grid.cell_size / 2);
     const std::optional<Cell> start = landing_at(passage, passage.surface().walked(from, from + aside));
     const std::optional<Cell> end =
         start ? landing_at(passage, passage.surface().walked(to, to + aside)) : std::nullopt;
     if (!end || *start == *end) continue;
-    Lane lane{*start, *end, pattern.cost, pattern.link};
-    const bool follows = lanes.size() > first && regions_of(lanes.back()) == regions_of(lane);
-    if (follows && lanes.back().from == lane.from) continue;
-    lane.is_portal = !follows || (lanes.size() - first) % kLanesPerPortal == 0;
-    lanes.push_back(lane);
+    Connection connection{*start, *end, pattern.cost, pattern.link};
+    const bool follows = connections.size() > first && regions_of(connections.back()) == regions_of(connection);
+    if (follows && connections.back().from == connection.from) continue;
+    connection.is_portal = !follows || (connections.size() - first) % kConnectionsPerPortal == 0;
+    connections.push_back(connection);
   }
 }
 
 }  // namespace
 
-std::vector<Lane> find_lanes(const Passage& passage, LinkId id, const Link& link) {
+std::vector<Connection> find_connections(const Passage& passage, LinkId id, const Link& link) {
   if (link.off || (link.open_to >> passage.traveller().faction & 1U) == 0) return {};
   const float cells = passage.ground().cost_of(link) / passage.grid().cell_size;
-  const Lane pattern{.cost = static_cast<std::uint32_t>(std::max(cells * kCellCost, 1.0F)), .link = id};
-  std::vector<Lane> lanes;
+  const Connection pattern{.cost = static_cast<std::uint32_t>(std::max(cells * kCellCost, 1.0F)), .link = id};
+  std::vector<Connection> connections;
   const auto [from, to] = passage.ground().ends_of(link);
-  add_lanes(passage, pattern, from, to, link.width, lanes);
-  if (!link.one_way) add_lanes(passage, pattern, to, from, link.width, lanes);
-  return lanes;
+  add_connections(passage, pattern, from, to, link.width, connections);
+  if (!link.one_way) add_connections(passage, pattern, to, from, link.width, connections);
+  return connections;
 }
 
 }  // namespace droveway
