@@ -14,13 +14,13 @@ target_link_libraries(droveway_shapes PUBLIC droveway_options)
 add_library(droveway_host STATIC
   model/checks.cpp model/map.cpp model/roster.cpp model/status_log.cpp
   model/apply/scatter.cpp model/apply/snap.cpp
-  ground/areas.cpp ground/bypass.cpp ground/clearance.cpp ground/congestion.cpp ground/floor_outline.cpp
-  ground/ground.cpp ground/link_connections.cpp ground/minor_edit.cpp ground/moving_obstacles.cpp ground/outline.cpp
-  ground/passage.cpp ground/places.cpp ground/portals.cpp ground/seam_connections.cpp ground/surface.cpp
-  ground/wall_index.cpp
+  ground/areas.cpp ground/bypass.cpp ground/clearance.cpp ground/congestion.cpp ground/floor_heights.cpp
+  ground/floor_outline.cpp ground/ground.cpp ground/link_connections.cpp ground/minor_edit.cpp
+  ground/moving_obstacles.cpp ground/outline.cpp ground/passable_cells.cpp ground/places.cpp ground/portals.cpp
+  ground/seam_connections.cpp ground/wall_index.cpp
   routes/bottleneck.cpp routes/goal_cells.cpp routes/near_search.cpp routes/path_finder.cpp routes/portal_graph.cpp
-  routes/portal_search.cpp routes/route_cache.cpp routes/route_finder.cpp routes/router.cpp
-  routes/search_scheduler.cpp routes/smoothing.cpp routes/survey.cpp routes/terrain.cpp routes/tile_ways.cpp
+  routes/portal_search.cpp routes/route_cache.cpp routes/route_finder.cpp routes/router.cpp routes/routers.cpp
+  routes/search_scheduler.cpp routes/smoothing.cpp routes/survey.cpp routes/tile_ways.cpp
   fields/field_batch.cpp fields/field_cache.cpp
   air/air_path_finder.cpp air/air_search.cpp air/airspace.cpp air/curve.cpp air/octree.cpp air/solid.cpp
   air/solids_of.cpp

@@ -7,7 +7,7 @@ namespace droveway::bench {
 
 bool time_fields(const Pairing& pairing, int field_count, int cells_per_side) {
   const WholeFields fields(strewn_map(cells_per_side));
-  const Grid& grid = fields.passage().grid();
+  const Grid& grid = fields.passable().grid();
   const std::vector<Cell> goals = fields.open_cells(field_count);
 
   const std::unique_ptr<Backend> subject = make_backend(pairing.subject);

@@ -53,7 +53,7 @@ std::string time_case(const std::string& name, const Map& map) {
       marching.solve(goal);
       their_best = std::min(their_best, watch.lap());
     }
-    require_like_costs(fields.passage().grid(), backend->tables().field_tiles, marching);
+    require_like_costs(fields.passable().grid(), backend->tables().field_tiles, marching);
     ours += our_best;
     theirs += their_best;
   }

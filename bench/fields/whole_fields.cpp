@@ -34,21 +34,21 @@ Map strewn_map(int side) {
 }
 
 WholeFields::WholeFields(const Map& map)
-    : ground_(map, walls_), passage_(built(ground_, workers_), {size_of(kRadius, 1)}, workers_) {}
+    : ground_(map, walls_), passable_(built(ground_, workers_), {size_of(kRadius, 1)}, workers_) {}
 
 std::vector<Cell> WholeFields::open_cells(int count) const {
   std::mt19937 random(2);
   std::vector<Cell> cells;
   while (std::ssize(cells) < count) {
-    const Cell cell{static_cast<int>(random() % passage_.grid().columns),
-                    static_cast<int>(random() % passage_.grid().rows)};
-    if (passage_.is_open(cell)) cells.push_back(cell);
+    const Cell cell{static_cast<int>(random() % passable_.grid().columns),
+                    static_cast<int>(random() % passable_.grid().rows)};
+    if (passable_.is_open(cell)) cells.push_back(cell);
   }
   return cells;
 }
 
 FieldBatch WholeFields::prepare_batch(std::span<const Cell> goals, Table<FieldTile>& rows) const {
-  const Grid& grid = passage_.grid();
+  const Grid& grid = passable_.grid();
   FieldBatch batch;
   rows.grow_to(static_cast<std::uint32_t>(goals.size() * grid.tile_count()));
   for (const Cell goal : goals) {
@@ -62,7 +62,7 @@ FieldBatch WholeFields::prepare_batch(std::span<const Cell> goals, Table<FieldTi
       }
       batch.tiles.push_back(pending);
       FieldCell* cells = rows.edit(pending.row).cells;
-      for (int index = 0; index < kTileCells; ++index) cells[index] = {.steps = passage_.tile(tile).steps[index]};
+      for (int index = 0; index < kTileCells; ++index) cells[index] = {.steps = passable_.tile(tile).steps[index]};
       if (pending.has_goal)
         cells[local_index(goal)] = {.cost = 0, .steps = cells[local_index(goal)].steps, .weight = kGoalWeight};
     }

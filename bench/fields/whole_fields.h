@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "host/ground/passage.h"
+#include "host/ground/passable_cells.h"
 
 namespace droveway::bench {
 
@@ -15,7 +15,7 @@ class WholeFields {
  public:
   explicit WholeFields(const Map& map);
 
-  [[nodiscard]] const Passage& passage() const { return passage_; }
+  [[nodiscard]] const PassableCells& passable() const { return passable_; }
   // Seeded.
   [[nodiscard]] std::vector<Cell> open_cells(int count) const;
   // One batch, with a field per goal. Field n takes the back end's rows from n times the map's count of tiles.
@@ -27,7 +27,7 @@ class WholeFields {
   Tables walls_;
   Workers workers_{0};
   Ground ground_;
-  Passage passage_;
+  PassableCells passable_;
 };
 
 }  // namespace droveway::bench

@@ -6,9 +6,9 @@
 namespace droveway {
 namespace {
 
-void fill(const Passage& passage, int tile, std::span<const GoalCell> goal, FieldTile& cells) {
-  const PassageTile& ground = passage.tile(tile);
-  const std::uint8_t* prices = passage.ground().congestion().weights(tile);
+void fill(const PassableCells& passable, int tile, std::span<const GoalCell> goal, FieldTile& cells) {
+  const PassableTile& ground = passable.tile(tile);
+  const std::uint8_t* prices = passable.ground().congestion().weights(tile);
   for (int index = 0; index < kTileCells; ++index) {
     const std::uint8_t weight = combined_weight(ground.weights.empty() ? kPlainWeight : ground.weights[index],
                                                 prices != nullptr ? prices[index] : kPlainWeight);
@@ -58,14 +58,14 @@ void clear(FieldBatch& batch) {
   batch.links.clear();
 }
 
-void add_to_batch(const Passage& passage, const GoalCells& goal, std::span<const int> tiles,
+void add_to_batch(const PassableCells& passable, const GoalCells& goal, std::span<const int> tiles,
                   std::span<const std::int32_t> rows, Table<FieldTile>& cells, FieldBatch& batch) {
   if (!rows.empty()) cells.grow_to(std::ranges::max(rows) + 1);
   for (std::size_t place = 0; place < tiles.size(); ++place) {
-    fill(passage, tiles[place], goal.in_tile(tiles[place]), cells.edit(static_cast<std::uint32_t>(rows[place])));
+    fill(passable, tiles[place], goal.in_tile(tiles[place]), cells.edit(static_cast<std::uint32_t>(rows[place])));
   }
   const auto has_goal = [&](std::size_t place) { return !goal.in_tile(tiles[place]).empty(); };
-  join(passage.grid(), passage.connections(), tiles, rows, has_goal, batch);
+  join(passable.grid(), passable.connections(), tiles, rows, has_goal, batch);
 }
 
 void add_filled_to_batch(const Grid& grid, std::span<const Connection> connections, std::span<const int> tiles,

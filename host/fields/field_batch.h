@@ -10,7 +10,7 @@ namespace droveway {
 void clear(FieldBatch& batch);
 
 // Adds a field on these sorted tiles, and fills in a row of `cells` for each, ready to be solved.
-void add_to_batch(const Passage& passage, const GoalCells& goal, std::span<const int> tiles,
+void add_to_batch(const PassableCells& passable, const GoalCells& goal, std::span<const int> tiles,
                   std::span<const std::int32_t> rows, Table<FieldTile>& cells, FieldBatch& batch);
 
 // The same for rows that are already filled in.

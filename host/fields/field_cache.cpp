@@ -12,21 +12,22 @@ bool meets(const TileSet& set, std::span<const int> sorted_tiles) {
   return std::ranges::any_of(set.tiles(), [&](int tile) { return std::ranges::binary_search(sorted_tiles, tile); });
 }
 
-auto region_of(const Passage& passage, Cell cell) {
-  return std::pair(passage.grid().tile_of(cell), passage.region(cell));
+auto region_of(const PassableCells& passable, Cell cell) {
+  return std::pair(passable.grid().tile_of(cell), passable.region(cell));
 }
 
-void find_connections(const Passage& passage, std::span<const int> sorted_tiles, std::vector<Connection>& connections) {
+void find_connections(const PassableCells& passable, std::span<const int> sorted_tiles,
+                      std::vector<Connection>& connections) {
   connections.clear();
-  for (const Connection& connection : passage.connections()) {
-    if (std::ranges::binary_search(sorted_tiles, passage.grid().tile_of(connection.from)))
+  for (const Connection& connection : passable.connections()) {
+    if (std::ranges::binary_search(sorted_tiles, passable.grid().tile_of(connection.from)))
       connections.push_back(connection);
   }
 }
 
 auto is_for(Traveller traveller, const Goals& goals) {
   return [traveller, &goals](const FieldCache::Field& field) {
-    return field.router->passage().traveller() == traveller && field.goals == goals;
+    return field.router->passable().traveller() == traveller && field.goals == goals;
   };
 }
 
@@ -58,9 +59,9 @@ bool FieldCache::has_field(Traveller traveller, const Goals& goals) const {
 }
 
 FieldCache::Field* FieldCache::acquire(const std::shared_ptr<Router>& router, const Goals& goals) {
-  auto field = std::ranges::find_if(fields_, is_for(router->passage().traveller(), goals));
+  auto field = std::ranges::find_if(fields_, is_for(router->passable().traveller(), goals));
   if (field == fields_.end()) {
-    field = fields_.insert(fields_.end(), {router, goals, directory_rows_.take(terrain_.grid().tile_count())});
+    field = fields_.insert(fields_.end(), {router, goals, directory_rows_.take(routers_.grid().tile_count())});
     std::ranges::fill(tables_.field_directory.edit(field->directory), -1);
   }
   ++field->users;
@@ -68,40 +69,40 @@ FieldCache::Field* FieldCache::acquire(const std::shared_ptr<Router>& router, co
 }
 
 bool FieldCache::is_served(const Field& field, Cell cell) {
-  const Passage& passage = field.router->passage();
-  const Grid& grid = passage.grid();
+  const PassableCells& passable = field.router->passable();
+  const Grid& grid = passable.grid();
   const auto in_tile =
       std::ranges::equal_range(field.served, grid.tile_of(cell), {}, [&](Cell other) { return grid.tile_of(other); });
-  return std::ranges::any_of(in_tile, [&](Cell other) { return passage.region(other) == passage.region(cell); });
+  return std::ranges::any_of(in_tile, [&](Cell other) { return passable.region(other) == passable.region(cell); });
 }
 
 void FieldCache::cover(Field& field, Cell cell) {
-  const Passage& passage = field.router->passage();
-  if (!field.wanted.empty() && region_of(passage, field.wanted.back()) == region_of(passage, cell)) return;
+  const PassableCells& passable = field.router->passable();
+  if (!field.wanted.empty() && region_of(passable, field.wanted.back()) == region_of(passable, cell)) return;
   if (!is_served(field, cell)) field.wanted.push_back(cell);
 }
 
 void FieldCache::find_tiles(const Field& field, const GoalCells& goal, std::span<const Cell> starts) {
-  const Passage& passage = field.router->passage();
+  const PassableCells& passable = field.router->passable();
   crossed_.clear();
   search_.begin(field.router->graph(), goal, std::nullopt);
   for (const Cell start : starts) {
-    if (goal.can_be_reached(passage, start)) search_.add_tiles_from(start, crossed_);
+    if (goal.can_be_reached(passable, start)) search_.add_tiles_from(start, crossed_);
   }
   const int on_routes = crossed_.size();
-  crossed_.add_margin(passage.grid());
+  crossed_.add_margin(passable.grid());
   for (int place = 0; place < on_routes; ++place) {
-    for (const Seam& seam : passage.surface().seams_from(crossed_.tiles()[place]))
-      crossed_.add(passage.grid().tile_of(seam.to));
+    for (const Seam& seam : passable.heights().seams_from(crossed_.tiles()[place]))
+      crossed_.add(passable.grid().tile_of(seam.to));
   }
   for (const int tile : field.tiles) crossed_.add(tile);
 }
 
 void FieldCache::extend(Field& field) {
-  const Passage& passage = field.router->passage();
+  const PassableCells& passable = field.router->passable();
   const bool rethinks = field.is_broken || field.may_go_further;
   if (field.wanted.empty() && !rethinks) return;
-  const auto by_region = [&](Cell cell) { return region_of(passage, cell); };
+  const auto by_region = [&](Cell cell) { return region_of(passable, cell); };
   const auto sort_unique = [&](std::vector<Cell>& cells) {
     std::ranges::stable_sort(cells, {}, by_region);
     cells.erase(std::ranges::unique(cells, {}, by_region).begin(), cells.end());
@@ -111,7 +112,7 @@ void FieldCache::extend(Field& field) {
   sort_unique(field.served);
   // A large field that already has their tiles most likely reaches them, and can gain its new margin at leisure.
   const auto has_tile = [&](Cell cell) {
-    return std::ranges::binary_search(field.tiles, passage.grid().tile_of(cell));
+    return std::ranges::binary_search(field.tiles, passable.grid().tile_of(cell));
   };
   if (!rethinks && !field.is_unsolved && field.tiles.size() > budgets_.field_tiles / 4 &&
       std::ranges::all_of(field.wanted, has_tile)) {
@@ -119,7 +120,7 @@ void FieldCache::extend(Field& field) {
     field.is_rough = true;
     return;
   }
-  find_tiles(field, GoalCells(passage, field.goals),
+  find_tiles(field, GoalCells(passable, field.goals),
              rethinks || field.is_rough || refresh_.field == &field ? field.served : field.wanted);
   is_turn_kept_ = false;
   field.wanted.clear();
@@ -143,7 +144,7 @@ void FieldCache::mark_unsolved(Field& field) {
   budget_ -= static_cast<std::int64_t>(field.tiles.size());
   field.is_unsolved = true;
   field.is_broken = field.is_rough = false;
-  field.congestion_revision = terrain_.ground().congestion().revision();
+  field.congestion_revision = routers_.ground().congestion().revision();
 }
 
 void FieldCache::free_tiles(Field& field) {
@@ -174,9 +175,9 @@ void FieldCache::solve() {
   for (Field& field : fields_) {
     if (!std::exchange(field.is_unsolved, false)) continue;
     find_rows(field);
-    const Passage& passage = field.router->passage();
-    add_to_batch(passage, GoalCells(passage, field.goals), field.tiles, rows_, tables_.field_tiles, batch_);
-    find_connections(passage, field.tiles, field.connections);
+    const PassableCells& passable = field.router->passable();
+    add_to_batch(passable, GoalCells(passable, field.goals), field.tiles, rows_, tables_.field_tiles, batch_);
+    find_connections(passable, field.tiles, field.connections);
   }
   if (!batch_.fields.empty()) backend_.solve_fields(batch_);
   refresh();
@@ -199,7 +200,7 @@ void FieldCache::refresh() {
 }
 
 bool FieldCache::begin_refresh() {
-  const Congestion& congestion = terrain_.ground().congestion();
+  const Congestion& congestion = routers_.ground().congestion();
   Field* next = nullptr;
   for (Field& field : fields_) {
     if (field.congestion_revision != congestion.revision()) {
@@ -214,8 +215,8 @@ bool FieldCache::begin_refresh() {
   next->is_rough = false;
   next->turn = ++turns_;
 
-  const Passage& passage = next->router->passage();
-  refresh_.goal.assign(passage, next->goals);
+  const PassableCells& passable = next->router->passable();
+  refresh_.goal.assign(passable, next->goals);
   find_tiles(*next, refresh_.goal, next->served);  // their best routes may now cross other tiles
   refresh_.field = next;
   refresh_.tiles = crossed_.tiles();
@@ -224,8 +225,8 @@ bool FieldCache::begin_refresh() {
   rows_.resize(refresh_.tiles.size());
   for (std::int32_t& row : rows_) row = static_cast<std::int32_t>(tile_rows_.take_one());
   clear(refresh_.batch);
-  add_to_batch(passage, refresh_.goal, refresh_.tiles, rows_, tables_.field_tiles, refresh_.batch);
-  find_connections(passage, refresh_.tiles, refresh_.connections);
+  add_to_batch(passable, refresh_.goal, refresh_.tiles, rows_, tables_.field_tiles, refresh_.batch);
+  find_connections(passable, refresh_.tiles, refresh_.connections);
   backend_.begin_field(refresh_.batch);
   return true;
 }

@@ -6,7 +6,7 @@
 
 #include "host/model/budgets.h"
 #include "host/routes/portal_search.h"
-#include "host/routes/terrain.h"
+#include "host/routes/routers.h"
 #include "host/row_pool.h"
 
 namespace droveway {
@@ -33,8 +33,8 @@ class FieldCache {
     std::uint64_t turn = 0;                 // the lowest is refreshed next
   };
 
-  FieldCache(Terrain& terrain, Backend& backend, const Budgets& budgets)
-      : terrain_(terrain), backend_(backend), tables_(backend.tables()), budgets_(budgets), crossed_(terrain.grid()) {}
+  FieldCache(Routers& routers, Backend& backend, const Budgets& budgets)
+      : routers_(routers), backend_(backend), tables_(backend.tables()), budgets_(budgets), crossed_(routers.grid()) {}
 
   // Takes in this tick's edits, and mends fields as far as the budget goes.
   void begin_tick();
@@ -83,7 +83,7 @@ class FieldCache {
   void end_refresh();
   void drop_refresh();
 
-  Terrain& terrain_;
+  Routers& routers_;
   Backend& backend_;
   Tables& tables_;
   Budgets budgets_;

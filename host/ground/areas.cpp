@@ -16,7 +16,7 @@ Profile Areas::profile(Faction faction, std::uint32_t kind) const {
 }
 
 const Areas::Placed& Areas::add(AreaId id, const Area& area) {
-  Placed& placed = areas_[id] = {area, bounds_of(area.shape), surface_.zone_of(area.shape, area.z).band};
+  Placed& placed = areas_[id] = {area, bounds_of(area.shape), heights_.zone_of(area.shape, area.z).band};
   fence(placed);
   for_tiles_in(grid_, placed.bounds, [&](int tile) {
     by_tile_[tile].insert(std::ranges::lower_bound(by_tile_[tile], id, {}, &Entry::id), {id, &placed});
@@ -56,7 +56,7 @@ void Areas::fence(Placed& placed) {
 }
 
 bool Areas::bars(Spot point, std::uint32_t heeds) const {
-  return std::ranges::any_of(by_tile_[grid_.tile_of(surface_.cell_at(point))], [&](const Entry& entry) {
+  return std::ranges::any_of(by_tile_[grid_.tile_of(heights_.cell_at(point))], [&](const Entry& entry) {
     return (entry.placed->barred & heeds) != 0 && entry.placed->band.holds(point.z) &&
            contains(entry.placed->area.shape, point);
   });
@@ -80,7 +80,7 @@ std::vector<std::uint8_t> Areas::weights(int tile, Faction faction) const {
     const auto weight =
         static_cast<std::uint8_t>(std::lround(profile(faction, area.kind).cost.value_or(area.cost) * kPlainWeight));
     for_cells_in(grid_, tile, entry.placed->bounds, [&](Cell cell) {
-      const Spot centre = surface_.centre(cell);
+      const Spot centre = heights_.centre(cell);
       if (entry.placed->band.holds(centre.z) && contains(area.shape, centre)) weights[local_index(cell)] = weight;
     });
   }

@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "host/ground/surface.h"
+#include "host/ground/floor_heights.h"
 #include "host/ground/wall_index.h"
 #include "host/model/features.h"
 
@@ -20,8 +20,8 @@ class Areas {
     Range walls;
   };
 
-  Areas(const Surface& surface, const CellCosts& costs, WallIndex& walls)
-      : surface_(surface), costs_(costs), walls_(walls), by_tile_(grid_.tile_count()) {}
+  Areas(const FloorHeights& heights, const CellCosts& costs, WallIndex& walls)
+      : heights_(heights), costs_(costs), walls_(walls), by_tile_(grid_.tile_count()) {}
 
   [[nodiscard]] const std::map<AreaId, Placed>& all() const { return areas_; }
   [[nodiscard]] const auto& profiles() const { return profiles_; }
@@ -47,8 +47,8 @@ class Areas {
 
   void fence(Placed& placed);
 
-  const Surface& surface_;
-  const Grid& grid_ = surface_.grid();
+  const FloorHeights& heights_;
+  const Grid& grid_ = heights_.grid();
   const CellCosts& costs_;
   WallIndex& walls_;
   std::map<AreaId, Placed> areas_;

@@ -24,7 +24,7 @@ float sweep_radius_of(Size size, float cell_size) {
   return std::max(radius_of(size - 1, cell_size) - 2 * kWallSlop, kWallSlop);
 }
 
-void measure_clearance(const WallsView& ground, const Surface& surface, int tile, const Box& within,
+void measure_clearance(const WallsView& ground, const FloorHeights& heights, int tile, const Box& within,
                        const std::bitset<kTileCells>& solid, Size cap, TileClearance& clearance) {
   const Grid& grid = ground.grid;
   const float most = radius_of(cap, grid.cell_size);
@@ -39,7 +39,7 @@ void measure_clearance(const WallsView& ground, const Surface& surface, int tile
     float at_centre = solid[index] ? 0 : most;
     std::array<float, kSteps / 2> along{at_centre, at_centre, at_centre, at_centre};
     if (!solid[index]) {
-      const Spot centre = surface.centre(cell);
+      const Spot centre = heights.centre(cell);
       for (const WallRef& ref : walls_near(ground, cell, most + longest_step)) {
         const Wall& wall = ground.walls[ref.wall];
         if (!blocks(wall, {kAllLayers, centre.z})) continue;
@@ -58,7 +58,7 @@ void measure_clearance(const WallsView& ground, const Surface& surface, int tile
       clearance.steps[step][index] = std::min(clearance.centre[index], rounded(along[step]));
     }
   });
-  for (const Seam& seam : surface.seams_from(tile)) {
+  for (const Seam& seam : heights.seams_from(tile)) {
     if (seam.step < kSteps / 2) clearance.steps[seam.step][local_index(seam.from)] = 0;
   }
 }

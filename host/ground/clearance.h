@@ -4,7 +4,7 @@
 #include <bitset>
 #include <cstdint>
 
-#include "host/ground/surface.h"
+#include "host/ground/floor_heights.h"
 #include "kernels/stages/tick_view.h"
 
 namespace droveway {
@@ -29,7 +29,7 @@ struct TileClearance {
 
 // Measures the cells of a tile that meet `within`. Barred areas do not count. A step to another floor has none.
 // Clearances above `cap` are stored as `cap`. Walls must be indexed two cells beyond it.
-void measure_clearance(const WallsView& ground, const Surface& surface, int tile, const Box& within,
+void measure_clearance(const WallsView& ground, const FloorHeights& heights, int tile, const Box& within,
                        const std::bitset<kTileCells>& solid, Size cap, TileClearance& clearance);
 
 }  // namespace droveway

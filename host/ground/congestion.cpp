@@ -29,14 +29,14 @@ void Congestion::observe(const Ground& ground, const Tables& tables, const TickS
   const std::uint64_t phase = tick % period;
   const std::uint64_t count = tables.states.size();
   // With stacked floors the slices go by id, so that the agents on one floor change nothing on another.
-  const bool by_id = surface_.is_stacked();
+  const bool by_id = heights_.is_stacked();
   const std::uint64_t end = by_id ? count : count * (phase + 1) / period;
   for (std::uint64_t agent = by_id ? 0 : count * phase / period; agent < end; ++agent) {
     const AgentState& state = tables.states[agent];
     // Pricing a slow stream would send its agents into the oncoming one.
     if (state.pace < kFreePace && is_under_way(state.status) && (state.notes & kMeetsTraffic) == 0 &&
         (!by_id || tables.traits[agent].id % period == phase)) {
-      add_agent(surface_.spot_of(state), tables.traits[agent].radius, state.pace);
+      add_agent(heights_.spot_of(state), tables.traits[agent].radius, state.pace);
     }
   }
   if (phase + 1 < period) return;
@@ -67,8 +67,8 @@ void Congestion::add_agent(Spot position, float radius, float pace) {
   for_tiles_in(grid_, around, [&](int index) {
     Tile* tile = nullptr;
     for_cells_in(grid_, index, around, [&](Cell cell) {
-      if (surface_.is_stacked() &&
-          surface_.view().nearest(cell, position.z, kHeadRoomPart * grid_.head_room).floor != cell.floor)
+      if (heights_.is_stacked() &&
+          heights_.view().nearest(cell, position.z, kHeadRoomPart * grid_.head_room).floor != cell.floor)
         return;
       if (tile == nullptr) tile = &live_tile(index);
       const float span = length_squared(grid_.centre(cell) - position);
@@ -160,7 +160,7 @@ float Congestion::delay_along(Spot from, Vec2 to) const {
   const float distance = length(to - from);
   const int samples = static_cast<int>(distance / grid_.cell_size) + 1;
   int excess = 0;
-  surface_.sample(from, to, samples, [&](Cell cell) { excess += weight(cell) - kPlainWeight; });
+  heights_.sample(from, to, samples, [&](Cell cell) { excess += weight(cell) - kPlainWeight; });
   return distance * static_cast<float>(excess) / static_cast<float>(samples * kPlainWeight);
 }
 

@@ -16,9 +16,9 @@ class Archive;
 // weighs against a detour with nothing to tune.
 class Congestion {
  public:
-  explicit Congestion(const Surface& surface)
-      : surface_(surface),
-        grid_(surface.grid()),
+  explicit Congestion(const FloorHeights& heights)
+      : heights_(heights),
+        grid_(heights.grid()),
         tiles_(grid_.tile_count()),
         changed_in_(grid_.tile_count()),
         bypass_(grid_) {}
@@ -68,7 +68,7 @@ class Congestion {
   void publish();
   [[nodiscard]] Sample* sample_at(Cell cell) const;
 
-  const Surface& surface_;
+  const FloorHeights& heights_;
   Grid grid_;
   std::vector<std::unique_ptr<Tile>> tiles_;
   std::vector<std::unique_ptr<Tile>> spare_;

@@ -10,8 +10,8 @@ namespace {
 // The edges that face one way. Each has its cell on its right.
 class Edges {
  public:
-  Edges(const Surface& surface, int out)
-      : surface_(surface), grid_(surface.grid()), out_(out), along_((out + 6) % kSteps), is_done_(grid_.cell_count()) {}
+  Edges(const FloorHeights& heights, int out)
+      : heights_(heights), grid_(heights.grid()), out_(out), along_((out + 6) % kSteps), is_done_(grid_.cell_count()) {}
 
   void add_walls(std::vector<Wall>& walls) {
     // In the direction of the walls, so that each is met at its start.
@@ -28,17 +28,17 @@ class Edges {
  private:
   // The map's bounds are walls already.
   [[nodiscard]] bool is_edge(Cell cell) const {
-    return surface_.tread(cell).is_there && grid_.contains(cell + step_offset(out_)) && !surface_.beyond(cell, out_);
+    return heights_.tread(cell).is_there && grid_.contains(cell + step_offset(out_)) && !heights_.beyond(cell, out_);
   }
 
   // Reaches halfway to the nearest ground that passes over the edge, and to that which passes under it. Any other
   // ground has a wall of its own in between, so this one can do it no harm.
   [[nodiscard]] Band band_at(Cell edge) const {
-    const float height = surface_.tread(edge).height;
+    const float height = heights_.tread(edge).height;
     Band band;
     for (int floor = 0; floor < grid_.floors; ++floor) {
-      const Tread other = surface_.tread(on_floor(edge, floor));
-      if (!other.is_there || !surface_.beyond(on_floor(edge, floor), out_)) continue;
+      const Tread other = heights_.tread(on_floor(edge, floor));
+      if (!other.is_there || !heights_.beyond(on_floor(edge, floor), out_)) continue;
       const float halfway = (height + other.height) / 2;
       if (other.height > height) band.high = std::min(band.high, halfway);
       if (other.height < height) band.low = std::max(band.low, halfway);
@@ -48,7 +48,7 @@ class Edges {
 
   // The way that the outline goes on from an edge's end, toward `step`.
   [[nodiscard]] Vec2 onward(Cell edge, int step) const {
-    const std::optional<Cell> next = surface_.beyond(edge, step);
+    const std::optional<Cell> next = heights_.beyond(edge, step);
     if (!next) return -as_vector(step_offset(out_));
     return as_vector(step_offset(is_edge(*next) ? step : out_));
   }
@@ -59,7 +59,7 @@ class Edges {
     Cell last = first;
     while (true) {
       is_done_[grid_.index_of(last)] = true;
-      const std::optional<Cell> next = surface_.beyond(last, along_);
+      const std::optional<Cell> next = heights_.beyond(last, along_);
       if (!next || !is_edge(*next)) break;
       const Band other = band_at(*next);
       if (std::abs(other.low - band.low) > slack || std::abs(other.high - band.high) > slack) break;
@@ -76,7 +76,7 @@ class Edges {
             .band = band};
   }
 
-  const Surface& surface_;
+  const FloorHeights& heights_;
   const Grid& grid_;
   int out_;
   int along_;
@@ -85,9 +85,9 @@ class Edges {
 
 }  // namespace
 
-std::vector<Wall> walls_of_floors(const Surface& surface) {
+std::vector<Wall> walls_of_floors(const FloorHeights& heights) {
   std::vector<Wall> walls;
-  for (int out = 0; out < kSteps && surface.has_heights(); out += 2) Edges(surface, out).add_walls(walls);
+  for (int out = 0; out < kSteps && heights.has_heights(); out += 2) Edges(heights, out).add_walls(walls);
   return walls;
 }
 

@@ -39,15 +39,15 @@ Box bounds_of_end(const Link& link, Vec2 end) {
 Ground::Ground(Map map, Tables& tables)
     : map_(std::move(map)),
       grid_(grid_of(map_)),
-      surface_(map_.floors, grid_, tables),
+      heights_(map_.floors, grid_, tables),
       walls_(grid_, tables),
-      congestion_(surface_),
-      areas_(surface_, map_.costs, walls_),
+      congestion_(heights_),
+      areas_(heights_, map_.costs, walls_),
       tile_obstacles_(grid_.tile_count()),
       clearances_(grid_.tile_count()),
       stale_(grid_),
       hash_(mix(hash_of(map_.bounds), Vec2{map_.cell_size, 0})) {
-  for (const std::vector<Wall>& walls : {walls_of_map(map_), walls_of_floors(surface_)}) {
+  for (const std::vector<Wall>& walls : {walls_of_map(map_), walls_of_floors(heights_)}) {
     for (const Wall& wall : walls) hash_ = mix(mix(hash_, wall.a), wall.b);
     walls_.add(walls);
   }
@@ -78,7 +78,7 @@ bool Ground::is_off_map(const Box& box) const { return distance_between(box, map
 
 void Ground::add_obstacle(std::uint64_t id, const Shape& shape, const Elevation& z, std::uint32_t kind) {
   Obstacle& obstacle = obstacles_[id];
-  obstacle.zone = surface_.blocked_by(shape, z);
+  obstacle.zone = heights_.blocked_by(shape, z);
   obstacle.kind = kind;
   obstacle.z = z;
   obstacle.bounds = bounds_of(shape);
@@ -153,7 +153,7 @@ void Ground::remove_link(LinkId id) {
 }
 
 std::array<Spot, 2> Ground::ends_of(const Link& link) const {
-  return {surface_.land(link.from, link.from_z), surface_.land(link.to, link.to_z)};
+  return {heights_.land(link.from, link.from_z), heights_.land(link.to, link.to_z)};
 }
 
 float Ground::cost_of(const Link& link) const {
@@ -165,7 +165,7 @@ void Ground::set_holder(Handle agent, Spot position, float radius, std::uint32_t
   remove_holder(agent);
   if (layers == 0) return;
   const Wall wall{
-      .a = position, .b = position, .thickness = radius, .layers = layers, .band = surface_.band_round(position.z)};
+      .a = position, .b = position, .thickness = radius, .layers = layers, .band = heights_.band_round(position.z)};
   holders_[agent] = {position, radius, layers, walls_.add({&wall, 1})};
   touch(bounds_of(Circle{position, radius}));
 }
@@ -202,11 +202,11 @@ std::bitset<kTileCells> Ground::solid_cells(int tile, const Box& within) const {
   for_cells_in(grid_, tile, within, [&](Cell cell) {
     const Vec2 centre = grid_.centre(cell);
     solid[local_index(cell)] = centre.x >= map_.bounds.max.x || centre.y >= map_.bounds.max.y ||
-                               is_blocked(map_.cells, cell) || !surface_.tread(cell).is_there;
+                               is_blocked(map_.cells, cell) || !heights_.tread(cell).is_there;
   });
   for (const Obstacle* obstacle : tile_obstacles_[tile]) {
     for_cells_in(grid_, tile, intersection(obstacle->bounds, widened(within, grid_.cell_size)), [&](Cell cell) {
-      if (contains(obstacle->zone, surface_.centre(cell))) solid.set(local_index(cell));
+      if (contains(obstacle->zone, heights_.centre(cell))) solid.set(local_index(cell));
     });
   }
   return solid;
@@ -217,7 +217,7 @@ void Ground::rebuild_clearance(int tile, Box within) {
   const Cell first = grid_.first_cell(tile);
   const std::span buckets(view.buckets + bucket_of(grid_, first), kTileBuckets);
   if (std::ranges::all_of(buckets, [](Range bucket) { return bucket.count == 0; }) &&
-      surface_.seams_from(tile).empty() && surface_.tread(first).is_there && !is_solid(surface_.centre(first))) {
+      heights_.seams_from(tile).empty() && heights_.tread(first).is_there && !is_solid(heights_.centre(first))) {
     clearances_[tile].reset();
     return;
   }
@@ -225,12 +225,12 @@ void Ground::rebuild_clearance(int tile, Box within) {
     clearances_[tile] = std::make_unique<TileClearance>();  // zero, as cells off the grid must stay
     within = box_of_tile(grid_, tile);
   }
-  measure_clearance(view, surface_, tile, within, solid_cells(tile, within), cap_, *clearances_[tile]);
+  measure_clearance(view, heights_, tile, within, solid_cells(tile, within), cap_, *clearances_[tile]);
 }
 
 bool Ground::is_solid(Spot point, std::uint32_t heeds) const {
-  const Cell cell = surface_.cell_at(point);
-  return !contains(map_.bounds, point) || is_blocked(map_.cells, cell) || !surface_.tread(cell).is_there ||
+  const Cell cell = heights_.cell_at(point);
+  return !contains(map_.bounds, point) || is_blocked(map_.cells, cell) || !heights_.tread(cell).is_there ||
          areas_.bars(point, heeds) ||
          std::ranges::any_of(tile_obstacles_[grid_.tile_of(cell)], [&](const Obstacle* obstacle) {
            return distance_between(obstacle->bounds, {point, point}) == 0 && contains(obstacle->zone, point);
@@ -244,10 +244,10 @@ bool Ground::fits(Spot point, float radius, std::uint32_t heeds) const {
 // Tests the line in pieces, each of which is about level.
 std::optional<float> Ground::slide(Spot from, Vec2 to, float radius, std::uint32_t heeds) const {
   const float level = grid_.head_room / 16;
-  Footing footing{surface_.cell_at(from).floor, from.z};
+  Footing footing{heights_.cell_at(from).floor, from.z};
   Spot start = from;
   for (SquaresOnLine<1> line(grid_, from, to); line.advance();) {
-    const Footing next = surface_.view().step_onto(line.square(), footing);
+    const Footing next = heights_.view().step_onto(line.square(), footing);
     if (next.floor < 0) continue;  // it meets a wall, unless it started on one
     footing = next;
     if (std::abs(footing.height - start.z) <= level) continue;
@@ -265,7 +265,7 @@ float Ground::clear_part(Spot from, Vec2 to, float radius, std::uint32_t heeds) 
   float blocked = 1;
   for (int halving = 0; halving < 22 && (blocked - clear) * span > kWallSlop; ++halving) {
     const float middle = (clear + blocked) / 2;
-    const Spot reached = surface_.walked(from, from + (to - from) * clear);
+    const Spot reached = heights_.walked(from, from + (to - from) * clear);
     (is_clear(reached, from + (to - from) * middle, radius, heeds) ? clear : blocked) = middle;
   }
   return clear;

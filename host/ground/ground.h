@@ -33,7 +33,7 @@ class Ground {
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] const Map& map() const { return map_; }
-  [[nodiscard]] const Surface& surface() const { return surface_; }
+  [[nodiscard]] const FloorHeights& heights() const { return heights_; }
   [[nodiscard]] const Box& bounds() const { return map_.bounds; }
   [[nodiscard]] std::uint64_t hash() const { return hash_; }
 
@@ -80,14 +80,14 @@ class Ground {
   [[nodiscard]] bool fits(Spot point, float radius, std::uint32_t heeds = 0) const;
   // True if a disc can slide along the ground to a point. `heeds` is as Heeds::layers, and the radius must be served.
   [[nodiscard]] bool is_clear(Spot from, Vec2 to, float radius, std::uint32_t heeds) const {
-    return surface_.is_stacked() ? slide(from, to, radius, heeds).has_value()
+    return heights_.is_stacked() ? slide(from, to, radius, heeds).has_value()
                                  : walls_.is_clear(from, to, radius, {heeds});
   }
   // The same, if it has to end on that spot's floor.
   [[nodiscard]] bool is_clear(Spot from, Spot to, float radius, std::uint32_t heeds) const {
-    if (!surface_.is_stacked()) return walls_.is_clear(from, to, radius, {heeds});
+    if (!heights_.is_stacked()) return walls_.is_clear(from, to, radius, {heeds});
     const std::optional<float> height = slide(from, to, radius, heeds);
-    return height && surface_.is_same_floor(*height, to.z);
+    return height && heights_.is_same_floor(*height, to.z);
   }
   // How far along that line the disc gets, from 0 to 1.
   [[nodiscard]] float clear_part(Spot from, Vec2 to, float radius, std::uint32_t heeds) const;
@@ -97,7 +97,7 @@ class Ground {
   // 0 off the grid.
   [[nodiscard]] Size step_clearance(Cell cell, int step) const;
   [[nodiscard]] Size centre_clearance(Cell cell) const;
-  // Of a step to `next`, as Surface::beyond gives it. One to another floor has the lesser of its two centres'.
+  // Of a step to `next`, as FloorHeights::beyond gives it. One to another floor has the lesser of its two centres'.
   [[nodiscard]] Size clearance_toward(Cell cell, int step, Cell next) const;
 
   void transfer(Archive& io);
@@ -123,7 +123,7 @@ class Ground {
 
   Map map_;
   Grid grid_;
-  Surface surface_;
+  FloorHeights heights_;
   WallIndex walls_;
   Congestion congestion_;
   Areas areas_;

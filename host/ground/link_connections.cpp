@@ -3,7 +3,7 @@
 #include <optional>
 #include <tuple>
 
-#include "host/ground/passage.h"
+#include "host/ground/passable_cells.h"
 #include "host/shape_math.h"
 #include "kernels/stages/walls.h"
 
@@ -14,19 +14,19 @@ namespace {
 constexpr int kConnectionsPerPortal = 8;
 
 // The nearest open cell in view of a point, which may lie against a wall.
-std::optional<Cell> landing_at(const Passage& passage, Spot point) {
-  const Grid& grid = passage.grid();
-  const Ground& ground = passage.ground();
+std::optional<Cell> landing_at(const PassableCells& passable, Spot point) {
+  const Grid& grid = passable.grid();
+  const Ground& ground = passable.ground();
   std::optional<Cell> best;
-  float nearest = passage.sweep_radius() + 1.5F * grid.cell_size;
+  float nearest = passable.sweep_radius() + 1.5F * grid.cell_size;
   const Box around = widened(Box{point, point}, nearest);
   for_tiles_in(grid, around, [&](int tile) {
     for_cells_in(grid, tile, around, [&](Cell cell) {
-      const Spot centre = ground.surface().centre(cell);
+      const Spot centre = ground.heights().centre(cell);
       const Vec2 offset = centre - point;
-      if (length(offset) >= nearest || !passage.is_open(cell)) return;
-      const Spot off_the_wall = ground.surface().walked(point, point + capped(offset, 20 * kWallSlop));
-      if (!ground.is_clear(off_the_wall, centre, kWallSlop, passage.heeds())) return;
+      if (length(offset) >= nearest || !passable.is_open(cell)) return;
+      const Spot off_the_wall = ground.heights().walked(point, point + capped(offset, 20 * kWallSlop));
+      if (!ground.is_clear(off_the_wall, centre, kWallSlop, passable.heeds())) return;
       nearest = length(offset);
       best = cell;
     });
@@ -34,20 +34,20 @@ std::optional<Cell> landing_at(const Passage& passage, Spot point) {
   return best;
 }
 
-void add_connections(const Passage& passage, const Connection& pattern, Spot from, Spot to, float width,
+void add_connections(const PassableCells& passable, const Connection& pattern, Spot from, Spot to, float width,
                      std::vector<Connection>& connections) {
-  const Grid& grid = passage.grid();
+  const Grid& grid = passable.grid();
   const auto regions_of = [&](const Connection& connection) {
-    return std::tuple(grid.tile_of(connection.from), passage.region(connection.from), grid.tile_of(connection.to),
-                      passage.region(connection.to));
+    return std::tuple(grid.tile_of(connection.from), passable.region(connection.from), grid.tile_of(connection.to),
+                      passable.region(connection.to));
   };
   const int count = static_cast<int>(width / grid.cell_size) + 1;
   const std::size_t first = connections.size();
   for (int index = 0; index < count; ++index) {
     const Vec2 aside = left_of(unit(to - from)) * (static_cast<float>(2 * index + 1 - count) * grid.cell_size / 2);
-    const std::optional<Cell> start = landing_at(passage, passage.surface().walked(from, from + aside));
+    const std::optional<Cell> start = landing_at(passable, passable.heights().walked(from, from + aside));
     const std::optional<Cell> end =
-        start ? landing_at(passage, passage.surface().walked(to, to + aside)) : std::nullopt;
+        start ? landing_at(passable, passable.heights().walked(to, to + aside)) : std::nullopt;
     if (!end || *start == *end) continue;
     Connection connection{*start, *end, pattern.cost, pattern.link};
     const bool follows = connections.size() > first && regions_of(connections.back()) == regions_of(connection);
@@ -59,14 +59,14 @@ void add_connections(const Passage& passage, const Connection& pattern, Spot fro
 
 }  // namespace
 
-std::vector<Connection> find_connections(const Passage& passage, LinkId id, const Link& link) {
-  if (link.off || (link.open_to >> passage.traveller().faction & 1U) == 0) return {};
-  const float cells = passage.ground().cost_of(link) / passage.grid().cell_size;
+std::vector<Connection> find_connections(const PassableCells& passable, LinkId id, const Link& link) {
+  if (link.off || (link.open_to >> passable.traveller().faction & 1U) == 0) return {};
+  const float cells = passable.ground().cost_of(link) / passable.grid().cell_size;
   const Connection pattern{.cost = static_cast<std::uint32_t>(std::max(cells * kCellCost, 1.0F)), .link = id};
   std::vector<Connection> connections;
-  const auto [from, to] = passage.ground().ends_of(link);
-  add_connections(passage, pattern, from, to, link.width, connections);
-  if (!link.one_way) add_connections(passage, pattern, to, from, link.width, connections);
+  const auto [from, to] = passable.ground().ends_of(link);
+  add_connections(passable, pattern, from, to, link.width, connections);
+  if (!link.one_way) add_connections(passable, pattern, to, from, link.width, connections);
   return connections;
 }
 

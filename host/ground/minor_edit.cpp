@@ -78,10 +78,10 @@ class Window {
 
 }  // namespace
 
-bool is_minor_edit(const Passage& passage, int tile, const OldSteps& old_steps) {
-  const Grid& grid = passage.grid();
+bool is_minor_edit(const PassableCells& passable, int tile, const OldSteps& old_steps) {
+  const Grid& grid = passable.grid();
   const TileSteps& before = old_steps(tile);
-  const TileSteps& after = passage.tile(tile).steps;
+  const TileSteps& after = passable.tile(tile).steps;
   Cell low{grid.columns, grid.rows};
   Cell high{-1, -1};
   int changed = 0;
@@ -93,7 +93,7 @@ bool is_minor_edit(const Passage& passage, int tile, const OldSteps& old_steps) 
     ++changed;
   }
   if (changed == 0 || changed > kMostChangedCells) return changed == 0;
-  const OldSteps new_steps = [&](int index) -> const TileSteps& { return passage.tile(index).steps; };
+  const OldSteps new_steps = [&](int index) -> const TileSteps& { return passable.tile(index).steps; };
   // Any window is proof enough. One may fail merely because another edit lies on its edge.
   return std::ranges::any_of(std::array{4, 7, 11, kMargin}, [&](int margin) {
     const Cell first{std::max(low.x - margin, 0), std::max(low.y - margin, 0), grid.first_cell(tile).floor};

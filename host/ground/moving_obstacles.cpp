@@ -74,7 +74,7 @@ MovingObstacles::MovingObstacles(Ground& ground, Roster& roster, Tables& tables,
 void MovingObstacles::add(const AddObstacle& command) {
   Obstacle& obstacle = obstacles_[command.id] = {
       command.shape, command.velocity, command.z,
-      command.climb, command.kind,     ground_.surface().land(middle_of(command.shape), command.z.base).z};
+      command.climb, command.kind,     ground_.heights().land(middle_of(command.shape), command.z.base).z};
   cover_with_discs(command.shape, ground_.grid().cell_size, obstacle.discs);
 }
 
@@ -82,10 +82,10 @@ void MovingObstacles::move(const MoveObstacle& command) {
   if (ground_.has_obstacle(command.id)) {
     const Ground::Obstacle fixed = ground_.obstacles().at(command.id);
     const Shape& shape = fixed.zone.shape;
-    const auto ground_z = [&](const Elevation& at) { return ground_.surface().land(middle_of(shape), at.base).z; };
+    const auto ground_z = [&](const Elevation& at) { return ground_.heights().land(middle_of(shape), at.base).z; };
     const Elevation z = command.shape ? placed(fixed.z, command) : fixed.z;
     const bool keeps_height = z == fixed.z || (!z.is_free() && !fixed.z.is_free() && z.height == fixed.z.height &&
-                                               ground_.surface().is_same_floor(ground_z(z), ground_z(fixed.z)));
+                                               ground_.heights().is_same_floor(ground_z(z), ground_z(fixed.z)));
     if (command.velocity == Vec2{} && command.climb == 0 && command.shape.value_or(shape) == shape && keeps_height)
       return;
     ground_.remove_obstacle(command.id);
@@ -101,18 +101,18 @@ void MovingObstacles::move(const MoveObstacle& command) {
 }
 
 void MovingObstacles::rise(Obstacle& obstacle, const Shape& next) const {
-  const Surface& surface = ground_.surface();
+  const FloorHeights& heights = ground_.heights();
   Elevation& z = obstacle.z;
   const std::optional<Elevation> given = std::exchange(obstacle.next_z, std::nullopt);
   z = given.value_or(z);
   if (z.is_free() && !given)
     z.base = std::clamp(*z.base + obstacle.climb / tick_rate_, -limits::kCoordinate, limits::kCoordinate);
   const bool lands = z.is_free() || obstacle.lands;
-  obstacle.ground_z = lands ? surface.land(middle_of(next), z.base).z
-                            : surface.walked({middle_of(obstacle.shape), obstacle.ground_z}, middle_of(next)).z;
+  obstacle.ground_z = lands ? heights.land(middle_of(next), z.base).z
+                            : heights.walked({middle_of(obstacle.shape), obstacle.ground_z}, middle_of(next)).z;
   obstacle.lands = false;
-  if (z.is_free()) obstacle.ground_z = surface.ground_met(next, z).value_or(obstacle.ground_z);
-  if (surface.is_stacked() && !z.is_free() && !z.height) z.base = obstacle.ground_z;
+  if (z.is_free()) obstacle.ground_z = heights.ground_met(next, z).value_or(obstacle.ground_z);
+  if (heights.is_stacked() && !z.is_free() && !z.height) z.base = obstacle.ground_z;
 }
 
 void MovingObstacles::remove(ObstacleId id) {
@@ -149,7 +149,7 @@ MovingObstacles::Extent MovingObstacles::advance() {
 void MovingObstacles::place_discs(ObstacleId id, Obstacle& obstacle, const Shape& next, Extent& extent) {
   const float cell_size = ground_.grid().cell_size;
   cover_with_discs(next, cell_size, next_discs_);
-  if (obstacle.z.is_free() && !ground_.surface().blocked_by(next, obstacle.z).band.holds(obstacle.ground_z))
+  if (obstacle.z.is_free() && !ground_.heights().blocked_by(next, obstacle.z).band.holds(obstacle.ground_z))
     next_discs_.clear();
   for (; obstacle.bodies.size() > next_discs_.size(); obstacle.bodies.pop_back())
     roster_.remove_body(obstacle.bodies.back());
@@ -164,7 +164,7 @@ void MovingObstacles::place_discs(ObstacleId id, Obstacle& obstacle, const Shape
     const Vec2 velocity = shift * tick_rate_;
     const Handle body = obstacle.bodies[index];
     AgentState& state = tables_.states.edit(body) = {.velocity = velocity, .status = Status::kDriven};
-    ground_.surface().put(state, ground_.surface().walked({middle, obstacle.ground_z}, disc.center - shift));
+    ground_.heights().put(state, ground_.heights().walked({middle, obstacle.ground_z}, disc.center - shift));
     tables_.facings.edit(body) = {};
     tables_.marks.edit(body) = {};
     tables_.traits.edit(body) = {.id = id,

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "host/ground/surface.h"
+#include "host/ground/floor_heights.h"
 #include "kernels/records.h"
 
 // Turns maps and shapes into walls.
@@ -16,6 +16,6 @@ std::vector<Wall> walls_of_obstacle(const Zone& zone);
 // The bounds, facing in, and the outline of the blocked cells in the longest straight runs.
 std::vector<Wall> walls_of_map(const Map& map);
 
-std::vector<Wall> walls_of_floors(const Surface& surface);
+std::vector<Wall> walls_of_floors(const FloorHeights& heights);
 
 }  // namespace droveway

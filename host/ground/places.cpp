@@ -9,16 +9,17 @@
 namespace droveway {
 namespace {
 
-std::optional<Cell> nearest_visible_cell(const Passage& passage, Spot point, float radius, std::uint32_t heeds) {
+std::optional<Cell> nearest_visible_cell(const PassableCells& passable, Spot point, float radius, std::uint32_t heeds) {
   constexpr int kRings = 24;
-  const Grid& grid = passage.grid();
+  const Grid& grid = passable.grid();
   std::optional<Cell> best;
   float nearest = kHuge;
   for (int ring = 0; ring <= kRings && (static_cast<float>(ring) - 0.5F) * grid.cell_size < nearest; ++ring) {
     for_ring(grid.cell_at(point), ring, [&](Cell cell) {
       const float distance = length(grid.centre(cell) - point);
       for (; cell.floor < grid.floors && distance < nearest; ++cell.floor) {
-        if (!passage.is_open(cell) || !passage.ground().is_clear(point, passage.surface().centre(cell), radius, heeds))
+        if (!passable.is_open(cell) ||
+            !passable.ground().is_clear(point, passable.heights().centre(cell), radius, heeds))
           continue;
         nearest = distance;
         best = cell;
@@ -40,7 +41,7 @@ Spot pushed_off_walls(const Ground& ground, Spot start, float radius, std::uint3
         point = point - contact.normal * contact.gap;
     }
   }
-  return ground.surface().walked(start, point);
+  return ground.heights().walked(start, point);
 }
 
 // `point`, or a place just off the walls that an agent there would overlap.
@@ -56,54 +57,55 @@ std::optional<Spot> fit_on_the_spot(const Ground& ground, Spot point, float radi
 Spot edged_toward(const Ground& ground, Spot centre, float radius, std::uint32_t heeds, Vec2 point) {
   const float longest = ground.grid().cell_size;
   const Disc disc{centre, radius, {heeds, centre.z}};
-  return ground.surface().walked(
+  return ground.heights().walked(
       centre, centre + slide_along_walls(ground.walls().view(), disc, capped(point - centre, longest), longest));
 }
 
 }  // namespace
 
-std::optional<Cell> anchor_of(const Passage& passage, Spot point) {
-  const Cell own = passage.surface().cell_at(point);
-  if (passage.steps(own) == 0xff) return own;
-  const std::optional<Cell> walkable = nearest_visible_cell(passage, point, passage.sweep_radius(), passage.heeds());
+std::optional<Cell> anchor_of(const PassableCells& passable, Spot point) {
+  const Cell own = passable.heights().cell_at(point);
+  if (passable.steps(own) == 0xff) return own;
+  const std::optional<Cell> walkable = nearest_visible_cell(passable, point, passable.sweep_radius(), passable.heeds());
   return walkable ? walkable
-                  : nearest_visible_cell(passage, point, kWallSlop, faction_bit(passage.traveller().faction));
+                  : nearest_visible_cell(passable, point, kWallSlop, faction_bit(passable.traveller().faction));
 }
 
-std::optional<Cell> nearest_open_cell(const Passage& passage, const Zone& zone, std::span<const Island> islands) {
+std::optional<Cell> nearest_open_cell(const PassableCells& passable, const Zone& zone,
+                                      std::span<const Island> islands) {
   const Shape& shape = zone.shape;
-  const Grid& grid = passage.grid();
+  const Grid& grid = passable.grid();
   const Box bounds = bounds_of(shape);
   const Goal goal = goal_of(shape);
   const Vec2* corners = corners_of(shape);
   const auto counts = [&](int tile, Region region) {
-    return islands.empty() || std::ranges::find(islands, passage.island(tile, region)) != islands.end();
+    return islands.empty() || std::ranges::find(islands, passable.island(tile, region)) != islands.end();
   };
   std::optional<Cell> best;
   float nearest = kHuge;  // squared
   const auto consider = [&](int tile, int index) {
     const Cell cell = grid.first_cell(tile) + local_cell(index);
-    const Spot centre = passage.surface().centre(cell);
+    const Spot centre = passable.heights().centre(cell);
     const float off = height_off(zone.band, centre.z);
     const float span = length_squared(nearest_in_goal(goal, corners, centre) - centre) + off * off;
-    if (span >= nearest || !counts(tile, passage.tile(tile).regions[index])) return;
+    if (span >= nearest || !counts(tile, passable.tile(tile).regions[index])) return;
     nearest = span;
     best = cell;
   };
   const auto consider_rim = [&](int tile) {
     bool holds_any = false;
-    for (Region region = 1; region <= passage.tile(tile).region_count && !holds_any; ++region)
+    for (Region region = 1; region <= passable.tile(tile).region_count && !holds_any; ++region)
       holds_any = counts(tile, region);
     const float away = distance_between(box_of_tile(grid, tile), bounds);
     if (!holds_any || away * away >= nearest) return;
-    for (const int index : passage.tile(tile).rim) consider(tile, index);
+    for (const int index : passable.tile(tile).rim) consider(tile, index);
   };
 
   // The nearest cell is one that the shape all but covers, or else one on a rim.
   const Box covered = widened(bounds, grid.cell_size);
   for_tiles_in(grid, covered, [&](int tile) {
     for_cells_in(grid, tile, covered, [&](Cell cell) {
-      if (passage.region(cell) != 0) consider(tile, local_index(cell));
+      if (passable.region(cell) != 0) consider(tile, local_index(cell));
     });
   });
   const Cell middle = grid.cell_at(middle_of(shape));
@@ -121,19 +123,20 @@ std::optional<Cell> nearest_open_cell(const Passage& passage, const Zone& zone, 
   return best;
 }
 
-std::optional<Spot> nearest_fit(const Passage& passage, Spot point, float radius) {
-  const Ground& ground = passage.ground();
-  if (const std::optional<Spot> near = fit_on_the_spot(ground, point, radius, faction_bit(passage.traveller().faction)))
+std::optional<Spot> nearest_fit(const PassableCells& passable, Spot point, float radius) {
+  const Ground& ground = passable.ground();
+  if (const std::optional<Spot> near =
+          fit_on_the_spot(ground, point, radius, faction_bit(passable.traveller().faction)))
     return near;
-  const std::optional<Cell> cell = nearest_open_cell(passage, ground.surface().zone_at(point));
+  const std::optional<Cell> cell = nearest_open_cell(passable, ground.heights().zone_at(point));
   if (!cell) return std::nullopt;
-  return edged_toward(ground, ground.surface().centre(*cell), radius, passage.heeds(), point);
+  return edged_toward(ground, ground.heights().centre(*cell), radius, passable.heeds(), point);
 }
 
 std::optional<Spot> nearest_standing_place(const Ground& ground, const Zone& zone, float radius, float most) {
   const Shape& shape = zone.shape;
   const Grid& grid = ground.grid();
-  const Spot middle = ground.surface().land_in(nearest_in(shape, middle_of(shape)), zone.band);
+  const Spot middle = ground.heights().land_in(nearest_in(shape, middle_of(shape)), zone.band);
   if (const auto near = fit_on_the_spot(ground, middle, radius, 0)) {
     if (std::holds_alternative<Vec2>(shape) || contains(shape, *near)) return near;
   }
@@ -145,9 +148,9 @@ std::optional<Spot> nearest_standing_place(const Ground& ground, const Zone& zon
     float nearest = margin;
     for_tiles_in(grid, around, [&](int tile) {
       for_cells_in(grid, tile, around, [&](Cell cell) {
-        const Spot centre = ground.surface().centre(cell);
+        const Spot centre = ground.heights().centre(cell);
         const float distance = distance_to(zone, centre);
-        if (distance >= nearest || !ground.surface().tread(cell).is_there || !ground.fits(centre, needed)) return;
+        if (distance >= nearest || !ground.heights().tread(cell).is_there || !ground.fits(centre, needed)) return;
         nearest = distance;
         best = centre;
       });

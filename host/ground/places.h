@@ -2,20 +2,21 @@
 
 #include <optional>
 
-#include "host/ground/passage.h"
+#include "host/ground/passable_cells.h"
 
 // Finds places where an agent can stand.
 namespace droveway {
 
 // The open cell where an agent at `point` joins the grid: the nearest that it can walk straight to, or failing
 // that, the nearest in plain view.
-std::optional<Cell> anchor_of(const Passage& passage, Spot point);
+std::optional<Cell> anchor_of(const PassableCells& passable, Spot point);
 
 // The open cell nearest to a zone, on one of these islands, or on any if none is listed.
-std::optional<Cell> nearest_open_cell(const Passage& passage, const Zone& zone, std::span<const Island> islands = {});
+std::optional<Cell> nearest_open_cell(const PassableCells& passable, const Zone& zone,
+                                      std::span<const Island> islands = {});
 
 // `point` if an agent fits there, or else about the nearest place where it does.
-std::optional<Spot> nearest_fit(const Passage& passage, Spot point, float radius);
+std::optional<Spot> nearest_fit(const PassableCells& passable, Spot point, float radius);
 
 // About the nearest place to a zone, or in it, where an agent fits. Looks little farther than `most`.
 // Slower than nearest_fit, but it reads only the walls, so a command that is then refused has disturbed no plan.

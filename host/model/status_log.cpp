@@ -13,7 +13,7 @@ StatusLog::Entry& StatusLog::entry_of(Handle agent) {
 Spot StatusLog::place_of(Handle agent) const {
   const AgentState& state = tables_.states[agent];
   if (tables_.traits[agent].flies) return {state.position, place_in_air(tables_, agent).z};
-  return surface_.shown(surface_.spot_of(state));
+  return heights_.shown(heights_.spot_of(state));
 }
 
 void StatusLog::set(Handle agent, Status status, EventKind reason) {
@@ -48,7 +48,7 @@ void StatusLog::flush() {
   for (const auto& [agent, place] : unreachable_) {
     const Status status = entry_of(agent).reported = tables_.states[agent].status;
     events_.push_back({EventKind::kUnreachable, tables_.traits[agent].id,
-                       tables_.traits[agent].flies ? place : surface_.shown(place), status});
+                       tables_.traits[agent].flies ? place : heights_.shown(place), status});
   }
   for (const Handle agent : opened_) {
     Entry& entry = entries_[agent];

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "host/ground/surface.h"
+#include "host/ground/floor_heights.h"
 #include "host/model/step_result.h"
 #include "kernels/backend.h"
 
@@ -12,8 +12,8 @@ namespace droveway {
 // counts as one change, so an agent that is ordered and routed in one tick is never seen pending.
 class StatusLog {
  public:
-  StatusLog(const Surface& surface, Tables& tables, std::vector<Event>& events)
-      : surface_(surface), tables_(tables), events_(events) {}
+  StatusLog(const FloorHeights& heights, Tables& tables, std::vector<Event>& events)
+      : heights_(heights), tables_(tables), events_(events) {}
 
   // The first reason given in a tick stands.
   void set(Handle agent, Status status, EventKind reason);
@@ -48,7 +48,7 @@ class StatusLog {
   Entry& entry_of(Handle agent);
   [[nodiscard]] Spot place_of(Handle agent) const;
 
-  const Surface& surface_;
+  const FloorHeights& heights_;
   Tables& tables_;
   std::vector<Event>& events_;
   std::vector<Entry> entries_;  // by handle

@@ -19,13 +19,13 @@ std::vector<AgentId> nearest_few(std::vector<std::pair<float, AgentId>> near) {
 
 // The agents that pass `counts` and whose edge is within `reach` of a point, nearest first.
 template <class Test>
-std::vector<AgentId> agents_near(const Roster& roster, const Tables& tables, const Surface& surface, Spot point,
+std::vector<AgentId> agents_near(const Roster& roster, const Tables& tables, const FloorHeights& heights, Spot point,
                                  float reach, const Test& counts) {
   std::vector<std::pair<float, AgentId>> near;
   for (const Handle handle : roster.handles()) {
     const float distance = length(tables.states[handle].position - point) - tables.traits[handle].radius;
     const bool is_level =
-        !surface.is_stacked() || !are_floors_apart(surface.grid(), point.z, surface.spot_of(tables.states[handle]).z);
+        !heights.is_stacked() || !are_floors_apart(heights.grid(), point.z, heights.spot_of(tables.states[handle]).z);
     if (distance <= reach && is_level && !tables.traits[handle].flies && counts(handle))
       near.emplace_back(distance, tables.traits[handle].id);
   }
@@ -70,16 +70,16 @@ Explanation WorldInspector::explain(AgentId id) const {
 Explanation WorldInspector::explain_no_route(Handle agent) const {
   const float radius = tables_.traits[agent].radius;
   const std::optional<Bottleneck> tight =
-      find_bottleneck(terrain_.ground(), terrain_.surface().spot_of(tables_.states[agent]), radius,
+      find_bottleneck(routers_.ground(), routers_.heights().spot_of(tables_.states[agent]), radius,
                       tables_.traits[agent].faction, orders_.order_of(agent)->goals);
   if (!tight) return {{}, Cause::kNoRoute, "Walls, or areas barred to its faction, close every way to its goal."};
 
   const Gap gap{tight->position, tight->width};
   const std::string place = fmt::format("({:.2f}, {:.2f})", gap.position.x, gap.position.y);
-  const float cell_size = terrain_.grid().cell_size;
+  const float cell_size = routers_.grid().cell_size;
   const auto holds = [&](Handle other) { return tables_.states[other].status == Status::kHolding; };
   const std::vector<AgentId> holders =
-      agents_near(roster_, tables_, terrain_.surface(), gap.position,
+      agents_near(roster_, tables_, routers_.heights(), gap.position,
                   tight->is_held ? radius + 2 * cell_size : gap.width / 2 + 0.01F, holds);
   if (!holders.empty()) {
     return {{}, Cause::kBlocked, fmt::format("The way at {} is held by {}.", place, names_of(holders)), gap, holders};
@@ -135,20 +135,20 @@ Explanation WorldInspector::explain_motion(Handle agent) const {
   if (pace > 0.5F && state.status != Status::kStuck) return {{}, Cause::kNone, "It is on its way."};
 
   const float reach = 2 * traits.radius;
-  const Spot spot = terrain_.surface().spot_of(state);
+  const Spot spot = routers_.heights().spot_of(state);
   const std::vector<AgentId> blockers =
-      agents_near(roster_, tables_, terrain_.surface(), spot, reach, [&](Handle other) {
+      agents_near(roster_, tables_, routers_.heights(), spot, reach, [&](Handle other) {
         return !driven && (traits.avoids & tables_.traits[other].layers) != 0 &&
                dot(unit(tables_.states[other].position - state.position), unit(wish)) > 0.2F;
       });
   if (!blockers.empty()) return blocked_by(blockers);
   for (const auto& [id, obstacle] : moving_.all()) {
     if (!driven && !obstacle.bodies.empty() &&
-        distance_to({obstacle.shape, terrain_.surface().band_round(obstacle.ground_z)}, spot) <= 2 * reach) {
+        distance_to({obstacle.shape, routers_.heights().band_round(obstacle.ground_z)}, spot) <= 2 * reach) {
       return {{}, Cause::kObstacle, fmt::format("Moving obstacle {} is in its way.", id)};
     }
   }
-  if (!terrain_.ground().is_clear(spot, spot, 1.1F * traits.radius, kAllLayers | faction_bit(traits.faction))) {
+  if (!routers_.ground().is_clear(spot, spot, 1.1F * traits.radius, kAllLayers | faction_bit(traits.faction))) {
     return {{}, Cause::kObstacle, "A wall is in its way."};
   }
   return {{}, Cause::kNone, "It is getting under way."};

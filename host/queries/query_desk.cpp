@@ -17,14 +17,14 @@
 namespace droveway {
 namespace {
 
-float cost_of(const Passage& passage, const std::vector<Corner>& path) {
+float cost_of(const PassableCells& passable, const std::vector<Corner>& path) {
   float cost = 0;
   for (std::size_t leg = 1; leg < path.size(); ++leg) {
     const Corner& before = path[leg - 1];
     if (before.link) {
-      cost += passage.ground().cost_of(passage.ground().links().at(*before.link));
+      cost += passable.ground().cost_of(passable.ground().links().at(*before.link));
     } else {
-      cost += passage.cost_along(before.point, path[leg].point);
+      cost += passable.cost_along(before.point, path[leg].point);
     }
   }
   return cost;
@@ -40,7 +40,7 @@ Vec2 random_point_in(const Box& box, std::uint64_t seed, std::uint64_t draw) {
 
 void QueryDesk::note_edits() {
   for (Guest& guest : guests_) {
-    for (const int tile : terrain_.rebuilt().tiles()) guest.behind.add(tile);
+    for (const int tile : routers_.rebuilt().tiles()) guest.behind.add(tile);
   }
 }
 
@@ -48,8 +48,8 @@ Answer QueryDesk::ask(const Query& query, float largest_agent) {
   largest_agent_ = largest_agent;
   try {
     Answer result = std::visit([this](const auto& known) { return this->answer(known); }, query);
-    for (Corner& corner : result.path) corner.point = terrain_.surface().shown(corner.point);
-    if (result.point) result.point = terrain_.surface().shown(*result.point);
+    for (Corner& corner : result.path) corner.point = routers_.heights().shown(corner.point);
+    if (result.point) result.point = routers_.heights().shown(*result.point);
     return result;
   } catch (const InputError& error) {
     return {error.refusal(), error.what()};
@@ -57,43 +57,43 @@ Answer QueryDesk::ask(const Query& query, float largest_agent) {
 }
 
 void QueryDesk::check_asker(std::string_view query, const Asker& asker, float least_radius) const {
-  const float most = std::max(limits::kAskerRadiusCells * terrain_.grid().cell_size, largest_agent_);
+  const float most = std::max(limits::kAskerRadiusCells * routers_.grid().cell_size, largest_agent_);
   check_range(fmt::format("{}.asker.radius", query), asker.radius, least_radius, most);
   check_faction(fmt::format("{}.asker.faction", query), asker.faction);
 }
 
 const Router& QueryDesk::router_for(std::string_view query, const Asker& asker) {
   check_asker(query, asker, limits::kMinRadius);
-  terrain_.ground().serve(asker.radius, 0);
-  terrain_.update();
-  const Traveller traveller{terrain_.size_for(asker.radius), static_cast<Faction>(asker.faction)};
+  routers_.ground().serve(asker.radius, 0);
+  routers_.update();
+  const Traveller traveller{routers_.size_for(asker.radius), static_cast<Faction>(asker.faction)};
   const auto found =
-      std::ranges::find(guests_, traveller, [](const Guest& guest) { return guest.router.passage().traveller(); });
+      std::ranges::find(guests_, traveller, [](const Guest& guest) { return guest.router.passable().traveller(); });
   if (found != guests_.end()) {
     guests_.splice(guests_.begin(), guests_, found);
   } else {
     if (guests_.size() == limits::kAskers) guests_.pop_back();
-    guests_.emplace_front(terrain_, traveller);
+    guests_.emplace_front(routers_, traveller);
   }
   Guest& guest = guests_.front();
   if (!guest.behind.empty()) {
-    guest.router.update(guest.behind, terrain_.graphs(), terrain_.workers());
+    guest.router.update(guest.behind, routers_.graphs(), routers_.workers());
     guest.router.forget_edits();
     guest.behind.clear();
   }
   return guest.router;
 }
 
-std::optional<QueryDesk::Start> QueryDesk::start_at(const Passage& passage, Vec2 point, std::optional<float> z,
+std::optional<QueryDesk::Start> QueryDesk::start_at(const PassableCells& passable, Vec2 point, std::optional<float> z,
                                                     float radius) {
-  const std::optional<Spot> place = nearest_fit(passage, passage.surface().land(point, z), radius);
-  const std::optional<Cell> anchor = place ? anchor_of(passage, *place) : std::nullopt;
+  const std::optional<Spot> place = nearest_fit(passable, passable.heights().land(point, z), radius);
+  const std::optional<Cell> anchor = place ? anchor_of(passable, *place) : std::nullopt;
   return anchor ? std::optional(Start{*place, *anchor}) : std::nullopt;
 }
 
-std::span<const Island> QueryDesk::islands_reached(const Passage& passage, Cell anchor) {
-  islands_.assign({passage.island(anchor)});
-  passage.follow_links(islands_, false);
+std::span<const Island> QueryDesk::islands_reached(const PassableCells& passable, Cell anchor) {
+  islands_.assign({passable.island(anchor)});
+  passable.follow_links(islands_, false);
   return islands_;
 }
 
@@ -102,38 +102,38 @@ Answer QueryDesk::answer(const FindPath& query) {
   check_point("path.to", query.to, query.to_z);
   check_range("path.corner_rounding", query.corner_rounding, 0, limits::kCoordinate);
   const Router& router = router_for("path", query.asker);
-  const Passage& passage = router.passage();
-  const std::optional<Start> start = start_at(passage, query.from, query.from_z, query.asker.radius);
+  const PassableCells& passable = router.passable();
+  const std::optional<Start> start = start_at(passable, query.from, query.from_z, query.asker.radius);
   if (!start) return {};
   Answer result;
-  const Spot to = passage.surface().land(query.to, query.to_z);
-  goal_.assign(passage, to);
-  result.found = goal_.can_be_reached(passage, start->anchor);
+  const Spot to = passable.heights().land(query.to, query.to_z);
+  goal_.assign(passable, to);
+  result.found = goal_.can_be_reached(passable, start->anchor);
   if (!result.found) {
     const std::optional<Cell> nearest =
-        nearest_open_cell(passage, passage.surface().zone_at(to), islands_reached(passage, start->anchor));
-    goal_.assign(passage, passage.surface().centre(nearest.value_or(start->anchor)));
+        nearest_open_cell(passable, passable.heights().zone_at(to), islands_reached(passable, start->anchor));
+    goal_.assign(passable, passable.heights().centre(nearest.value_or(start->anchor)));
   }
   finder_.find(router.graph(), goal_, start->point, start->anchor, route_);
-  result.path =
-      query.corner_rounding > 0 ? with_rounded_corners(passage, route_.corners, query.corner_rounding) : route_.corners;
-  result.cost = cost_of(passage, result.path);
+  result.path = query.corner_rounding > 0 ? with_rounded_corners(passable, route_.corners, query.corner_rounding)
+                                          : route_.corners;
+  result.cost = cost_of(passable, result.path);
   return result;
 }
 
 Answer QueryDesk::answer(const IsReachable& query) {
   check_point("reachable.from", query.from, query.from_z);
   check_point("reachable.to", query.to, query.to_z);
-  const Passage& passage = router_for("reachable", query.asker).passage();
-  const std::optional<Start> start = start_at(passage, query.from, query.from_z, query.asker.radius);
-  goal_.assign(passage, passage.surface().land(query.to, query.to_z));
-  return {.found = start && goal_.can_be_reached(passage, start->anchor)};
+  const PassableCells& passable = router_for("reachable", query.asker).passable();
+  const std::optional<Start> start = start_at(passable, query.from, query.from_z, query.asker.radius);
+  goal_.assign(passable, passable.heights().land(query.to, query.to_z));
+  return {.found = start && goal_.can_be_reached(passable, start->anchor)};
 }
 
 Answer QueryDesk::answer(const NearestPoint& query) {
   check_point("nearest_point.point", query.point, query.z);
-  const std::optional<Spot> point = nearest_fit(router_for("nearest_point", query.asker).passage(),
-                                                terrain_.surface().land(query.point, query.z), query.asker.radius);
+  const std::optional<Spot> point = nearest_fit(router_for("nearest_point", query.asker).passable(),
+                                                routers_.heights().land(query.point, query.z), query.asker.radius);
   return {.found = point.has_value(), .point = point};
 }
 
@@ -141,21 +141,21 @@ Answer QueryDesk::answer(const Raycast& query) {
   check_point("raycast.from", query.from, query.from_z);
   check_point("raycast.to", query.to);
   check_asker("raycast", query.asker, 0);
-  Ground& ground = terrain_.ground();
+  Ground& ground = routers_.ground();
   ground.serve(std::max(query.asker.radius, limits::kMinRadius), 0);
-  terrain_.update();
+  routers_.update();
   // A hair under, so that an agent that rests on a wall can still look along it.
   const float radius = std::max(query.asker.radius - 2 * kWallSlop, kWallSlop / 10);
   const std::uint32_t heeds = faction_bit(static_cast<int>(query.asker.faction));
-  const Spot from = ground.surface().land(query.from, query.from_z);
+  const Spot from = ground.heights().land(query.from, query.from_z);
   if (ground.is_solid(from, heeds)) return {.found = true, .point = from};
   const float part = ground.clear_part(from, query.to, radius, heeds);
-  if (part == 1) return {.point = ground.surface().walked(from, query.to)};
+  if (part == 1) return {.point = ground.heights().walked(from, query.to)};
 
-  Answer result{.found = true, .point = ground.surface().walked(from, from + (query.to - from) * part)};
+  Answer result{.found = true, .point = ground.heights().walked(from, from + (query.to - from) * part)};
   const WallsView view = ground.walls().view();
   float nearest = kHuge;
-  for (const WallRef& ref : walls_near(view, *result.point, radius + terrain_.grid().cell_size)) {
+  for (const WallRef& ref : walls_near(view, *result.point, radius + routers_.grid().cell_size)) {
     const WallContact contact = wall_contact(view.walls[ref.wall], *result.point, radius);
     if (!blocks(view.walls[ref.wall], {heeds, result.point->z}) || contact.gap >= nearest) continue;
     nearest = contact.gap;
@@ -169,17 +169,17 @@ Answer QueryDesk::answer(const RandomPoint& query) {
   check_point("random_point.from", query.from, query.from_z);
   const float within = query.within.value_or(4 * limits::kCoordinate);
   check_range("random_point.within", within, 0, 4 * limits::kCoordinate);
-  const Passage& passage = router_for("random_point", query.asker).passage();
-  const Grid& grid = passage.grid();
-  const std::optional<Start> start = start_at(passage, query.from, query.from_z, query.asker.radius);
+  const PassableCells& passable = router_for("random_point", query.asker).passable();
+  const Grid& grid = passable.grid();
+  const std::optional<Start> start = start_at(passable, query.from, query.from_z, query.asker.radius);
   if (!start) return {};
-  const std::span<const Island> islands = islands_reached(passage, start->anchor);
+  const std::span<const Island> islands = islands_reached(passable, start->anchor);
 
   // Drawing only from round the tiles that can be reached keeps a small room on a large map from being missed.
   Box reached = kHullOfNothing;
   for (int tile = 0; tile < grid.tile_count(); ++tile) {
-    for (Region region = 1; region <= passage.tile(tile).region_count; ++region) {
-      if (std::ranges::count(islands, passage.island(tile, region)) > 0)
+    for (Region region = 1; region <= passable.tile(tile).region_count; ++region) {
+      if (std::ranges::count(islands, passable.island(tile, region)) > 0)
         reached = hull(reached, box_of_tile(grid, tile));
     }
   }
@@ -187,18 +187,18 @@ Answer QueryDesk::answer(const RandomPoint& query) {
   for (std::uint64_t draw = 0; draw < kDraws * grid.floors; ++draw) {
     const Vec2 point = random_point_in(box, query.seed, draw);
     const Cell cell = on_floor(grid.cell_at(point), static_cast<int>(mix(query.seed, draw) % grid.floors));
-    const Spot centre = passage.surface().centre(cell);
+    const Spot centre = passable.heights().centre(cell);
     if (distance_between({point, centre.z}, start->point) > within ||
-        std::ranges::count(islands, passage.island(cell)) == 0)
+        std::ranges::count(islands, passable.island(cell)) == 0)
       continue;
-    if (passage.can_walk(centre, point)) return {.found = true, .point = Spot(point, centre.z)};
+    if (passable.can_walk(centre, point)) return {.found = true, .point = Spot(point, centre.z)};
   }
   return {.found = true, .point = start->point};
 }
 
 Answer QueryDesk::answer(const AgentsIn& query) const {
   check_area("agents_in.area", query.area, query.z);
-  const Zone zone = terrain_.surface().zone_of(query.area, query.z.base);
+  const Zone zone = routers_.heights().zone_of(query.area, query.z.base);
   const AirGoal volume = AirGoal::of(query.area, query.z);
   const Box bounds = bounds_of(query.area);
   Answer result;
@@ -206,8 +206,8 @@ Answer QueryDesk::answer(const AgentsIn& query) const {
     const Vec2 at = tables_.states[handle].position;
     if (at.x < bounds.min.x || at.y < bounds.min.y || at.x > bounds.max.x || at.y > bounds.max.y) continue;
     const Spot spot = tables_.traits[handle].flies ? Spot(at, place_in_air(tables_, handle).z)
-                                                   : terrain_.surface().spot_of(tables_.states[handle]);
-    const Vec3 place = raised(at, tables_.traits[handle].flies ? spot.z : terrain_.surface().shown(spot).z);
+                                                   : routers_.heights().spot_of(tables_.states[handle]);
+    const Vec3 place = raised(at, tables_.traits[handle].flies ? spot.z : routers_.heights().shown(spot).z);
     if (query.z.is_free() ? volume.nearest_to(place) == place : contains(zone, spot))
       result.agents.push_back(tables_.traits[handle].id);
   }

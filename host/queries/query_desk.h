@@ -5,7 +5,7 @@
 #include "host/model/roster.h"
 #include "host/queries/queries.h"
 #include "host/routes/route_finder.h"
-#include "host/routes/terrain.h"
+#include "host/routes/routers.h"
 
 namespace droveway {
 
@@ -13,17 +13,17 @@ namespace droveway {
 // congestion, and catch up with edits only when they are next asked.
 class QueryDesk {
  public:
-  QueryDesk(Terrain& terrain, const Roster& roster, const Tables& tables)
-      : terrain_(terrain), roster_(roster), tables_(tables) {}
+  QueryDesk(Routers& routers, const Roster& roster, const Tables& tables)
+      : routers_(routers), roster_(roster), tables_(tables) {}
 
-  // Before Terrain::end_tick.
+  // Before Routers::end_tick.
   void note_edits();
   Answer ask(const Query& query, float largest_agent);
 
  private:
   struct Guest {
-    Guest(Terrain& terrain, Traveller traveller)
-        : router(terrain.ground(), traveller, nullptr, terrain.graphs(), terrain.workers()), behind(terrain.grid()) {}
+    Guest(Routers& routers, Traveller traveller)
+        : router(routers.ground(), traveller, nullptr, routers.graphs(), routers.workers()), behind(routers.grid()) {}
     Router router;
     TileSet behind;
   };
@@ -44,10 +44,10 @@ class QueryDesk {
 
   void check_asker(std::string_view query, const Asker& asker, float least_radius) const;
   const Router& router_for(std::string_view query, const Asker& asker);
-  static std::optional<Start> start_at(const Passage& passage, Vec2 point, std::optional<float> z, float radius);
-  std::span<const Island> islands_reached(const Passage& passage, Cell anchor);
+  static std::optional<Start> start_at(const PassableCells& passable, Vec2 point, std::optional<float> z, float radius);
+  std::span<const Island> islands_reached(const PassableCells& passable, Cell anchor);
 
-  Terrain& terrain_;
+  Routers& routers_;
   const Roster& roster_;
   const Tables& tables_;
   std::list<Guest> guests_;  // the most recently used first

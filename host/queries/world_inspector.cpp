@@ -20,10 +20,10 @@ std::vector<AgentInfo> WorldInspector::agents() const {
 
 std::vector<ObstacleInfo> WorldInspector::obstacles() const {
   const auto is_aloft = [&](const Shape& shape, const Elevation& z) {
-    return z.is_free() && !terrain_.surface().ground_met(shape, z);
+    return z.is_free() && !routers_.heights().ground_met(shape, z);
   };
   std::vector<ObstacleInfo> obstacles;
-  for (const auto& [id, obstacle] : terrain_.ground().obstacles())
+  for (const auto& [id, obstacle] : routers_.ground().obstacles())
     obstacles.push_back({id, obstacle.zone.shape, false, floor_of(obstacle.zone.shape, obstacle.z.base),
                          is_aloft(obstacle.zone.shape, obstacle.z)});
   for (const auto& [id, obstacle] : moving_.all())
@@ -35,30 +35,30 @@ std::vector<ObstacleInfo> WorldInspector::obstacles() const {
 
 std::vector<SetArea> WorldInspector::areas() const {
   std::vector<SetArea> areas;
-  for (const auto& [id, placed] : terrain_.ground().areas().all()) areas.push_back({id, placed.area});
+  for (const auto& [id, placed] : routers_.ground().areas().all()) areas.push_back({id, placed.area});
   return areas;
 }
 
 std::vector<SetLink> WorldInspector::links() const {
   std::vector<SetLink> links;
-  for (const auto& [id, link] : terrain_.ground().links()) links.push_back({id, link});
+  for (const auto& [id, link] : routers_.ground().links()) links.push_back({id, link});
   return links;
 }
 
 std::optional<int> WorldInspector::floor_of(const Shape& shape, std::optional<float> z) const {
-  const Surface& surface = terrain_.surface();
-  return z ? std::optional(surface.cell_at(surface.land(middle_of(shape), z)).floor) : std::nullopt;
+  const FloorHeights& heights = routers_.heights();
+  return z ? std::optional(heights.cell_at(heights.land(middle_of(shape), z)).floor) : std::nullopt;
 }
 
 float WorldInspector::wall_penetration(Spot position, float radius) const {
-  const WallsView ground = terrain_.ground().walls().view();
+  const WallsView ground = routers_.ground().walls().view();
   if (ground.buckets == nullptr) return 0;  // before the first step
   float nearest = radius;
   for (const WallRef& ref : walls_near(ground, position, radius)) {
     const Wall& wall = ground.walls[ref.wall];
     if (blocks(wall, {0, position.z})) nearest = std::min(nearest, magnitude(distance_to_wall(wall, position)));
   }
-  return terrain_.ground().is_solid(position) ? radius + nearest : radius - nearest;
+  return routers_.ground().is_solid(position) ? radius + nearest : radius - nearest;
 }
 
 std::vector<RouteInfo> WorldInspector::routes() const {
@@ -69,11 +69,11 @@ std::vector<RouteInfo> WorldInspector::routes() const {
         routes.emplace_back(RouteInfo{.agent = tables_.traits[journey.agent].id, .is_awaited = journey.must_change});
     for (const Corner& corner : route.corners) info.corners.push_back(corner.point);
     for (const Hop& hop : std::span(route.hops).subspan(route.next_hop)) {
-      if (hop.link) info.corners.push_back(terrain_.surface().centre(hop.exit));
-      info.corners.push_back(terrain_.surface().centre(hop.entry));
+      if (hop.link) info.corners.push_back(routers_.heights().centre(hop.exit));
+      info.corners.push_back(routers_.heights().centre(hop.entry));
     }
     if (!route.is_whole && !route.hops.empty())
-      info.corners.push_back(terrain_.surface().walked(
+      info.corners.push_back(routers_.heights().walked(
           info.corners.back(), nearest_in(journey.destination->cells.goals(), info.corners.back())));
   }
   for (const Flyer& flyer : orders_.flights().all()) {
@@ -88,11 +88,11 @@ std::vector<RouteInfo> WorldInspector::routes() const {
 
 std::vector<FieldInfo> WorldInspector::fields(int stride) const {
   if (stride > 0) backend_.fetch_fields();
-  const Grid& grid = terrain_.grid();
+  const Grid& grid = routers_.grid();
   std::vector<FieldInfo> fields;
   for (const FieldCache::Field& field : orders_.planning().fields().all()) {
     FieldInfo& info =
-        fields.emplace_back(FieldInfo{field.goals, radius_of(field.router->passage().size(), grid.cell_size)});
+        fields.emplace_back(FieldInfo{field.goals, radius_of(field.router->passable().size(), grid.cell_size)});
     if (stride <= 0) continue;
     const FieldView view{grid, tables_.field_directory.data() + field.directory.first, tables_.field_tiles.data()};
     for (const int tile : field.tiles) {
@@ -110,14 +110,15 @@ std::vector<FieldInfo> WorldInspector::fields(int stride) const {
 }
 
 std::vector<PortalsInfo> WorldInspector::portals() const {
-  const Grid& grid = terrain_.grid();
+  const Grid& grid = routers_.grid();
   std::vector<PortalsInfo> all;
-  for (const PortalGraph* graph : terrain_.graphs()) {
-    const Passage* passage = &graph->passage();
-    if (!all.empty() && all.back().radius == radius_of(passage->size(), grid.cell_size)) continue;  // another faction's
-    PortalsInfo& info = all.emplace_back(PortalsInfo{radius_of(passage->size(), grid.cell_size)});
+  for (const PortalGraph* graph : routers_.graphs()) {
+    const PassableCells* passable = &graph->passable();
+    if (!all.empty() && all.back().radius == radius_of(passable->size(), grid.cell_size))
+      continue;  // another faction's
+    PortalsInfo& info = all.emplace_back(PortalsInfo{radius_of(passable->size(), grid.cell_size)});
     for (int tile = 0; tile < grid.tile_count(); ++tile) {
-      for (const Portal& portal : passage->tile(tile).portals) {
+      for (const Portal& portal : passable->tile(tile).portals) {
         const Cell cell = grid.first_cell(tile) + local_cell(portal.cell);
         const Vec2 middle = (grid.centre(cell) + grid.centre(cell + step_offset(portal.step))) * 0.5F;
         if (portal.step >= kSteps / 2) continue;  // one for each pair of twins
@@ -130,23 +131,23 @@ std::vector<PortalsInfo> WorldInspector::portals() const {
 }
 
 CellValues WorldInspector::clearance() const {
-  const Grid& grid = terrain_.grid();
+  const Grid& grid = routers_.grid();
   CellValues result{grid.columns, grid.rows};
   result.values.reserve(grid.cell_count());
   for (int row = 0; row < grid.rows * grid.floors; ++row) {
     for (int x = 0; x < grid.columns; ++x) {
       result.values.push_back(
-          radius_of(terrain_.ground().centre_clearance({x, row % grid.rows, row / grid.rows}), grid.cell_size));
+          radius_of(routers_.ground().centre_clearance({x, row % grid.rows, row / grid.rows}), grid.cell_size));
     }
   }
   return result;
 }
 
 std::vector<CostlyCell> WorldInspector::congestion() const {
-  const Grid& grid = terrain_.grid();
+  const Grid& grid = routers_.grid();
   std::vector<CostlyCell> cells;
   for (int tile = 0; tile < grid.tile_count(); ++tile) {
-    const std::uint8_t* weights = terrain_.ground().congestion().weights(tile);
+    const std::uint8_t* weights = routers_.ground().congestion().weights(tile);
     for (int index = 0; weights != nullptr && index < kTileCells; ++index) {
       if (weights[index] == kPlainWeight) continue;
       cells.push_back({grid.centre(grid.first_cell(tile) + local_cell(index)),

@@ -9,17 +9,17 @@ namespace droveway {
 // Reads a world's parts. explain is in explain.cpp.
 class WorldInspector final : public Inspector {
  public:
-  WorldInspector(Backend& backend, const Terrain& terrain, const Roster& roster, const Orders& orders,
+  WorldInspector(Backend& backend, const Routers& routers, const Roster& roster, const Orders& orders,
                  const MovingObstacles& moving)
       : backend_(backend),
         tables_(backend.tables()),
-        terrain_(terrain),
+        routers_(routers),
         roster_(roster),
         orders_(orders),
         moving_(moving) {}
 
   [[nodiscard]] Explanation explain(AgentId id) const override;
-  [[nodiscard]] const Grid& grid() const override { return terrain_.grid(); }
+  [[nodiscard]] const Grid& grid() const override { return routers_.grid(); }
   [[nodiscard]] std::vector<AgentInfo> agents() const override;
   [[nodiscard]] std::vector<ObstacleInfo> obstacles() const override;
   [[nodiscard]] std::vector<SetArea> areas() const override;
@@ -27,10 +27,10 @@ class WorldInspector final : public Inspector {
   [[nodiscard]] float wall_penetration(Spot position, float radius) const override;
   [[nodiscard]] std::optional<int> floor_of(const Shape& shape, std::optional<float> z) const override;
   [[nodiscard]] Zone zone_of(const Shape& shape, std::optional<float> z) const override {
-    return terrain_.surface().zone_of(shape, z);
+    return routers_.heights().zone_of(shape, z);
   }
   [[nodiscard]] float head_room() const override {
-    return terrain_.grid().is_stacked() ? kHeadRoomPart * terrain_.grid().head_room : kHuge;
+    return routers_.grid().is_stacked() ? kHeadRoomPart * routers_.grid().head_room : kHuge;
   }
   [[nodiscard]] std::vector<RouteInfo> routes() const override;
   [[nodiscard]] std::vector<FieldInfo> fields(int stride) const override;
@@ -45,7 +45,7 @@ class WorldInspector final : public Inspector {
 
   Backend& backend_;
   const Tables& tables_;
-  const Terrain& terrain_;
+  const Routers& routers_;
   const Roster& roster_;
   const Orders& orders_;
   const MovingObstacles& moving_;

@@ -40,8 +40,8 @@ class WidestWay {
 
   std::optional<Way> find(Spot from, const Goals& goals) {
     for (int step = 0; step <= kSteps; ++step) {
-      const Cell own = surface_.cell_at(from);
-      const std::optional<Cell> cell = step < kSteps ? surface_.beyond(own, step) : own;
+      const Cell own = heights_.cell_at(from);
+      const std::optional<Cell> cell = step < kSteps ? heights_.beyond(own, step) : own;
       if (cell && is_in_view(from, grid_.centre(*cell))) open_.push({free_room(), 0, *cell, from});
     }
     while (!open_.empty()) {
@@ -49,12 +49,12 @@ class WidestWay {
       open_.pop();
       if (is_reached(way.cell)) continue;
       reached_[grid_.index_of(way.cell)] = true;
-      const Spot centre = surface_.centre(way.cell);
+      const Spot centre = heights_.centre(way.cell);
       const Zone& goal = nearest_goal(goals, centre);
       if (distance_to(goal, centre) <= radius_ + grid_.cell_size && is_in_view(centre, nearest_in(goal.shape, centre)))
         return way;
       for (int step = 0; step < kSteps; ++step) {
-        const std::optional<Cell> next = surface_.beyond(way.cell, step);
+        const std::optional<Cell> next = heights_.beyond(way.cell, step);
         if (!next || is_reached(*next)) continue;
         const int room = room_on(way.cell, step, *next);
         const Spot tightest = room < way.room ? Spot((centre + grid_.centre(*next)) * 0.5F, centre.z) : way.tightest;
@@ -86,8 +86,8 @@ class WidestWay {
 
   // The step's clearance, if that is too little even with the holding agents gone.
   [[nodiscard]] int room_on(Cell cell, int step, Cell next) const {
-    const Spot from = surface_.centre(cell);
-    const Spot to = surface_.centre(next);
+    const Spot from = heights_.centre(cell);
+    const Spot to = heights_.centre(next);
     if (ground_.areas().bars(to, barred_)) return 0;
     const Size clearance = beside_barred(from, to, ground_.clearance_toward(cell, step, next));
     if (clearance >= size_) return free_room();
@@ -97,7 +97,7 @@ class WidestWay {
   }
 
   const Ground& ground_;
-  const Surface& surface_ = ground_.surface();
+  const FloorHeights& heights_ = ground_.heights();
   const Grid& grid_;
   std::uint32_t barred_;
   bool is_barred_anywhere_ =
@@ -130,7 +130,7 @@ std::optional<Bottleneck> find_bottleneck(const Ground& ground, Spot from, float
   const std::optional<Way> way = search.find(from, goals);
   if (!way) return std::nullopt;
   // A goal that the agent can see but not stand at is itself the tight place.
-  const Spot last = ground.surface().centre(way->cell);
+  const Spot last = ground.heights().centre(way->cell);
   const Spot tightest = way->room == search.free_room() ? Spot(nearest_in(goals, last), last.z) : way->tightest;
   Bottleneck result{tightest, 0, way->room == search.held_room()};
 

@@ -9,21 +9,21 @@
 
 namespace droveway {
 
-GoalCells::GoalCells(const Passage& passage, Goals goals, Finish finish) : goals_(std::move(goals)) {
-  find_cells(passage, finish);
+GoalCells::GoalCells(const PassableCells& passable, Goals goals, Finish finish) : goals_(std::move(goals)) {
+  find_cells(passable, finish);
 }
 
-void GoalCells::assign(const Passage& passage, Spot point, Finish finish) {
-  goals_.assign({passage.surface().zone_at(point)});
-  find_cells(passage, finish);
+void GoalCells::assign(const PassableCells& passable, Spot point, Finish finish) {
+  goals_.assign({passable.heights().zone_at(point)});
+  find_cells(passable, finish);
 }
 
-void GoalCells::assign(const Passage& passage, const Goals& goals) {
+void GoalCells::assign(const PassableCells& passable, const Goals& goals) {
   goals_ = goals;
-  find_cells(passage, Finish::kCovering);
+  find_cells(passable, Finish::kCovering);
 }
 
-void GoalCells::find_cells(const Passage& passage, Finish finish) {
+void GoalCells::find_cells(const PassableCells& passable, Finish finish) {
   cells_.clear();
   cells_.reserve(16);
   islands_.clear();
@@ -31,7 +31,7 @@ void GoalCells::find_cells(const Passage& passage, Finish finish) {
   bounds_ = bounds_of(goals_[0].shape);
   for (const Zone& goal : goals_) {
     bounds_ = hull(bounds_, bounds_of(goal.shape));
-    add(passage, goal, finish);
+    add(passable, goal, finish);
   }
   if (goals_.size() > 1) {
     std::ranges::sort(cells_, {}, [](const GoalCell& c) { return std::tuple(c.tile, c.cell, c.cost); });
@@ -40,29 +40,29 @@ void GoalCells::find_cells(const Passage& passage, Finish finish) {
   }
 }
 
-void GoalCells::add(const Passage& passage, const Zone& zone, Finish finish) {
+void GoalCells::add(const PassableCells& passable, const Zone& zone, Finish finish) {
   const Shape& goal = zone.shape;
-  const Grid& grid = passage.grid();
-  const Ground& ground = passage.ground();
+  const Grid& grid = passable.grid();
+  const Ground& ground = passable.ground();
   const bool is_point = std::holds_alternative<Vec2>(goal);
-  const float near_enough = is_point && finish == Finish::kCovering ? passage.sweep_radius() : 0;
+  const float near_enough = is_point && finish == Finish::kCovering ? passable.sweep_radius() : 0;
   const float farthest = near_enough + 1.5F * grid.cell_size;
   const Box around = widened(bounds_of(goal), farthest);
   const bool in_the_open = is_point && !grid.is_stacked() && contains(ground.bounds(), std::get<Vec2>(goal)) &&
                            ground.walls().is_clear(std::get<Vec2>(goal), std::get<Vec2>(goal),
-                                                   farthest + passage.sweep_radius(), {passage.heeds()});
+                                                   farthest + passable.sweep_radius(), {passable.heeds()});
   for_tiles_in(grid, around, [&](int tile) {
     for_cells_in(grid, tile, around, [&](Cell cell) {
-      if (!passage.is_open(cell)) return;
-      const Spot centre = ground.surface().centre(cell);
+      if (!passable.is_open(cell)) return;
+      const Spot centre = ground.heights().centre(cell);
       const Vec2 offset = nearest_in(goal, centre) - centre;
       const float distance = length(offset);
       if (distance > farthest || !zone.band.holds(centre.z)) return;
       if (distance > 0 && !in_the_open) {
         // An area must be entered, not just touched. A point must not be covered through a wall.
         const float walk = is_point ? std::max(distance - near_enough, 0.0F) : distance + 4 * kWallSlop;
-        if (!passage.can_walk(centre, centre + offset * (walk / distance)) ||
-            !ground.is_clear(centre, centre + offset, kWallSlop, passage.heeds())) {
+        if (!passable.can_walk(centre, centre + offset * (walk / distance)) ||
+            !ground.is_clear(centre, centre + offset, kWallSlop, passable.heeds())) {
           return;
         }
       }
@@ -76,9 +76,9 @@ std::span<const GoalCell> GoalCells::in_tile(int tile) const {
   return {found.begin(), found.end()};
 }
 
-const GoalCell* GoalCells::nearest_to(const Passage& passage, Cell cell) const {
-  const int tile = passage.grid().tile_of(cell);
-  const auto& regions = passage.tile(tile).regions;
+const GoalCell* GoalCells::nearest_to(const PassableCells& passable, Cell cell) const {
+  const int tile = passable.grid().tile_of(cell);
+  const auto& regions = passable.tile(tile).regions;
   const Cell local = local_cell(local_index(cell));
   const GoalCell* best = nullptr;
   std::uint32_t least = kUnreached;
@@ -91,18 +91,18 @@ const GoalCell* GoalCells::nearest_to(const Passage& passage, Cell cell) const {
   return best;
 }
 
-bool GoalCells::can_be_reached(const Passage& passage, Cell from) const {
+bool GoalCells::can_be_reached(const PassableCells& passable, Cell from) const {
   const auto has = [&](Island island) { return std::ranges::find(islands_, island) != islands_.end(); };
-  if (islands_revision_ != passage.revision()) {
-    islands_revision_ = passage.revision();
+  if (islands_revision_ != passable.revision()) {
+    islands_revision_ = passable.revision();
     islands_.clear();
     for (const GoalCell& end : cells_) {
-      const Island island = passage.island(end.tile, passage.tile(end.tile).regions[end.cell]);
+      const Island island = passable.island(end.tile, passable.tile(end.tile).regions[end.cell]);
       if (island != kNoIsland && !has(island)) islands_.push_back(island);
     }
-    passage.follow_links(islands_, true);
+    passable.follow_links(islands_, true);
   }
-  return has(passage.island(from));
+  return has(passable.island(from));
 }
 
 }  // namespace droveway

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "host/ground/passage.h"
+#include "host/ground/passable_cells.h"
 
 namespace droveway {
 
@@ -20,10 +20,10 @@ class GoalCells {
   enum class Finish : std::uint8_t { kCovering, kOnThePoint };
 
   GoalCells() = default;
-  GoalCells(const Passage& passage, Goals goals, Finish finish = Finish::kCovering);
+  GoalCells(const PassableCells& passable, Goals goals, Finish finish = Finish::kCovering);
   // Becomes the cells of a point. Reuses its memory.
-  void assign(const Passage& passage, Spot point, Finish finish = Finish::kOnThePoint);
-  void assign(const Passage& passage, const Goals& goals);
+  void assign(const PassableCells& passable, Spot point, Finish finish = Finish::kOnThePoint);
+  void assign(const PassableCells& passable, const Goals& goals);
 
   [[nodiscard]] const Goals& goals() const { return goals_; }
   [[nodiscard]] const Box& bounds() const { return bounds_; }
@@ -31,21 +31,21 @@ class GoalCells {
   [[nodiscard]] std::span<const GoalCell> all() const { return cells_; }
   [[nodiscard]] std::span<const GoalCell> in_tile(int tile) const;
   // About the nearest of those in the same region as a cell. Null if there is none.
-  [[nodiscard]] const GoalCell* nearest_to(const Passage& passage, Cell cell) const;
+  [[nodiscard]] const GoalCell* nearest_to(const PassableCells& passable, Cell cell) const;
   // Answers from the islands' labels, with no search. Not thread safe.
-  [[nodiscard]] bool can_be_reached(const Passage& passage, Cell from) const;
+  [[nodiscard]] bool can_be_reached(const PassableCells& passable, Cell from) const;
 
   void transfer(Archive& io);
 
  private:
-  void find_cells(const Passage& passage, Finish finish);
-  void add(const Passage& passage, const Zone& zone, Finish finish);
+  void find_cells(const PassableCells& passable, Finish finish);
+  void add(const PassableCells& passable, const Zone& zone, Finish finish);
 
   Goals goals_;
   Box bounds_;
   std::vector<GoalCell> cells_;
   mutable std::vector<Island> islands_;         // that lead here
-  mutable std::uint64_t islands_revision_ = 0;  // of the passage
+  mutable std::uint64_t islands_revision_ = 0;  // of the passable cells
 };
 
 }  // namespace droveway

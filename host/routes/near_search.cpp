@@ -15,9 +15,9 @@ inline NearSearch::Label* NearSearch::label_of(Cell cell) {
   return &label;
 }
 
-const std::vector<Cell>& NearSearch::find(const Passage& passage, const Congestion* congestion, Cell start,
+const std::vector<Cell>& NearSearch::find(const PassableCells& passable, const Congestion* congestion, Cell start,
                                           const GoalCells& goal, std::uint32_t bound, int& nodes) {
-  const Grid& grid = passage.grid();
+  const Grid& grid = passable.grid();
   if (labels_.empty() || ++stamp_ == 0) {
     labels_.assign(kSide * kSide, {});
     stamp_ = 1;
@@ -26,7 +26,7 @@ const std::vector<Cell>& NearSearch::find(const Passage& passage, const Congesti
   corner_ = grid.first_cell(own_tile) + Cell{-kTileSide, -kTileSide};
   Cell low{grid.columns, grid.rows};
   Cell high{-1, -1};
-  bool is_plain = !passage.has_weights();
+  bool is_plain = !passable.has_weights();
   for (int step = 0; step <= kSteps; ++step) {
     const int tile = step < kSteps ? grid.tile_beside(own_tile, step) : own_tile;
     if (tile < 0) continue;
@@ -43,7 +43,7 @@ const std::vector<Cell>& NearSearch::find(const Passage& passage, const Congesti
 
   const auto weight_of = [&](Cell cell) -> unsigned {
     if (is_plain) return kPlainWeight;
-    return combined_weight(passage.weight(cell), congestion != nullptr ? congestion->weight(cell) : kPlainWeight);
+    return combined_weight(passable.weight(cell), congestion != nullptr ? congestion->weight(cell) : kPlainWeight);
   };
   const auto offer = [&](Cell cell, std::uint32_t cost, int step) {
     Label* label = label_of(cell);
@@ -51,7 +51,7 @@ const std::vector<Cell>& NearSearch::find(const Passage& passage, const Congesti
     label->cost = cost;
     label->step = static_cast<std::uint8_t>(step);
     const Cell nearest{std::clamp(cell.x, low.x, high.x), std::clamp(cell.y, low.y, high.y)};
-    open_.push(cost + octile_cost(cell, nearest) * passage.lightest_weight() / kPlainWeight,
+    open_.push(cost + octile_cost(cell, nearest) * passable.lightest_weight() / kPlainWeight,
                static_cast<std::uint32_t>(label - labels_.data()));
   };
   open_.clear();
@@ -68,7 +68,7 @@ const std::vector<Cell>& NearSearch::find(const Passage& passage, const Congesti
       break;
     }
     const unsigned weight = weight_of(cell);
-    const unsigned steps = passage.steps(cell);
+    const unsigned steps = passable.steps(cell);
     DW_UNROLL
     for (int step = 0; step < kSteps; ++step) {
       const Cell next = cell + step_offset(step);

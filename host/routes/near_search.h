@@ -13,8 +13,8 @@ class NearSearch {
  public:
   // The cells where the cheapest way turns, with both ends. Empty if none there costs less than `bound`.
   // Takes its work off `nodes`. Null `congestion` is none.
-  const std::vector<Cell>& find(const Passage& passage, const Congestion* congestion, Cell start, const GoalCells& goal,
-                                std::uint32_t bound, int& nodes);
+  const std::vector<Cell>& find(const PassableCells& passable, const Congestion* congestion, Cell start,
+                                const GoalCells& goal, std::uint32_t bound, int& nodes);
 
  private:
   static constexpr int kSide = 3 * kTileSide;

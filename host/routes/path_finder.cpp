@@ -10,8 +10,8 @@ struct PathFinder::Parts {
   Parts(const Map& map, float radius, int threads)
       : workers(threads),
         ground(map, tables),
-        passage(served(radius), {size_of(radius, map.cell_size)}, workers),
-        graph(passage, nullptr, {}, workers) {}
+        passable(served(radius), {size_of(radius, map.cell_size)}, workers),
+        graph(passable, nullptr, {}, workers) {}
 
   const Ground& served(float radius) {
     TileSet rebuilt(ground.grid());
@@ -23,7 +23,7 @@ struct PathFinder::Parts {
   Workers workers;
   Tables tables;
   Ground ground;
-  Passage passage;
+  PassableCells passable;
   PortalGraph graph;
   RouteFinder finder;
   GoalCells goal;
@@ -43,17 +43,17 @@ std::span<const Spot> PathFinder::find(Vec2 from, Vec2 to, std::optional<float> 
   check_point("from", from, from_z);
   check_point("to", to, to_z);
   Parts& parts = *parts_;
-  const Surface& surface = parts.ground.surface();
-  const Spot start = surface.land(from, from_z);
-  const Spot end = surface.land(to, to_z);
-  const float radius = parts.passage.sweep_radius();
+  const FloorHeights& heights = parts.ground.heights();
+  const Spot start = heights.land(from, from_z);
+  const Spot end = heights.land(to, to_z);
+  const float radius = parts.passable.sweep_radius();
   if (!parts.ground.fits(start, radius) || !parts.ground.fits(end, radius)) return {};
-  const std::optional<Cell> anchor = anchor_of(parts.passage, start);
-  parts.goal.assign(parts.passage, end);
-  if (!anchor || !parts.goal.can_be_reached(parts.passage, *anchor)) return {};
+  const std::optional<Cell> anchor = anchor_of(parts.passable, start);
+  parts.goal.assign(parts.passable, end);
+  if (!anchor || !parts.goal.can_be_reached(parts.passable, *anchor)) return {};
   parts.finder.find(parts.graph, parts.goal, start, *anchor, parts.route);
   parts.points.clear();
-  for (const Corner& corner : parts.route.corners) parts.points.push_back(surface.shown(corner.point));
+  for (const Corner& corner : parts.route.corners) parts.points.push_back(heights.shown(corner.point));
   return parts.points;
 }
 

@@ -7,8 +7,8 @@
 
 namespace droveway {
 
-PortalGraph::PortalGraph(const Passage& passage, const Congestion* congestion, Others others, Workers& workers)
-    : passage_(passage), congestion_(congestion), tiles_(passage.grid().tile_count()) {
+PortalGraph::PortalGraph(const PassableCells& passable, const Congestion* congestion, Others others, Workers& workers)
+    : passable_(passable), congestion_(congestion), tiles_(passable.grid().tile_count()) {
   std::vector<int> all(tiles_.size());
   std::iota(all.begin(), all.end(), 0);
   update(all, others, workers);
@@ -16,19 +16,19 @@ PortalGraph::PortalGraph(const Passage& passage, const Congestion* congestion, O
 
 std::span<const Connection> PortalGraph::exits_of(int tile) const {
   return std::ranges::equal_range(
-      exits_, tile, {}, [&](const Connection& connection) { return passage_.grid().tile_of(connection.from); });
+      exits_, tile, {}, [&](const Connection& connection) { return passable_.grid().tile_of(connection.from); });
 }
 
 std::span<const std::uint32_t> PortalGraph::arrivals_of(int tile) const {
   return std::ranges::equal_range(arrivals_, tile, {},
-                                  [&](std::uint32_t exit) { return passage_.grid().tile_of(exits_[exit].to); });
+                                  [&](std::uint32_t exit) { return passable_.grid().tile_of(exits_[exit].to); });
 }
 
 void PortalGraph::update(std::span<const int> tiles, Others others, Workers& workers) {
   if (tiles.empty()) return;
   exits_.clear();
   shortcuts_.clear();
-  for (const Connection& connection : passage_.connections()) {
+  for (const Connection& connection : passable_.connections()) {
     if (!connection.is_portal) continue;
     exits_.push_back(connection);
     if (connection.link && connection.cost < least_walk(connection.from, connection.to))
@@ -36,14 +36,15 @@ void PortalGraph::update(std::span<const int> tiles, Others others, Workers& wor
   }
   arrivals_.resize(exits_.size());
   std::iota(arrivals_.begin(), arrivals_.end(), 0);
-  std::ranges::stable_sort(arrivals_, {}, [&](std::uint32_t exit) { return passage_.grid().tile_of(exits_[exit].to); });
+  std::ranges::stable_sort(arrivals_, {},
+                           [&](std::uint32_t exit) { return passable_.grid().tile_of(exits_[exit].to); });
   workers.for_each(static_cast<int>(tiles.size()), [&](int index) { build_ways(tiles[index], others); });
   number_nodes();
   ++revision_;
 }
 
 std::span<const std::uint8_t> PortalGraph::take_up_weights(int tile, std::array<std::uint8_t, kTileCells>& buffer) {
-  const std::vector<std::uint8_t>& own = passage_.tile(tile).weights;
+  const std::vector<std::uint8_t>& own = passable_.tile(tile).weights;
   if (congestion_ == nullptr) return own;
   tiles_[tile].congestion_revision = congestion_->revision_of(tile);
   const std::uint8_t* prices = congestion_->weights(tile);
@@ -65,7 +66,7 @@ void PortalGraph::reprice_ways(int tile) {
 }
 
 void PortalGraph::build_ways(int tile, Others others) {
-  const PassageTile& cells = passage_.tile(tile);
+  const PassableTile& cells = passable_.tile(tile);
   std::array<std::uint8_t, kTileCells> buffer;
   const std::span<const std::uint8_t> weights = take_up_weights(tile, buffer);
   TileWays::Layout layout{cells.steps, {weights.begin(), weights.end()}};
@@ -85,7 +86,7 @@ void PortalGraph::build_ways(int tile, Others others) {
 }
 
 void PortalGraph::number_nodes() {
-  const Grid& grid = passage_.grid();
+  const Grid& grid = passable_.grid();
   Node count = 0;
   for (Tile& tile : tiles_) {
     tile.first_node = count;
@@ -95,12 +96,12 @@ void PortalGraph::number_nodes() {
   for (int tile = 0; tile < grid.tile_count(); ++tile) {
     const Cell first = grid.first_cell(tile);
     Node node = first_node(tile);
-    for (const Portal& portal : passage_.tile(tile).portals) {
+    for (const Portal& portal : passable_.tile(tile).portals) {
       const Cell cell = first + local_cell(portal.cell);
       const Cell beyond = cell + step_offset(portal.step);
       const Node twin = first_node(grid.tile_of(beyond)) + portal.twin;
-      const std::uint32_t cost = passage_.has_weights()
-                                     ? step_cost(portal.step, passage_.weight(cell), passage_.weight(beyond))
+      const std::uint32_t cost = passable_.has_weights()
+                                     ? step_cost(portal.step, passable_.weight(cell), passable_.weight(beyond))
                                      : step_cost(portal.step);
       places_[node++] = {cell, tile, twin, cost, twin};
     }
@@ -108,7 +109,7 @@ void PortalGraph::number_nodes() {
     for (const std::uint32_t exit : arrivals_of(tile)) {
       const Connection& connection = exits_[exit];
       const int start = grid.tile_of(connection.from);
-      const auto source = static_cast<Node>(first_node(start) + passage_.tile(start).portals.size() +
+      const auto source = static_cast<Node>(first_node(start) + passable_.tile(start).portals.size() +
                                             (&connection - exits_of(start).data()));
       places_[source] = {.cell = connection.from, .tile = start, .target = node};
       places_[node++] = {connection.to, tile, source, connection.cost};
@@ -142,13 +143,13 @@ void PortalGraph::reprice(int most, Workers& workers) {
 
 const Connection* PortalGraph::connection_from(Node node) const {
   const int tile = places_[node].tile;
-  const std::size_t portals = passage_.tile(tile).portals.size();
+  const std::size_t portals = passable_.tile(tile).portals.size();
   const std::size_t end = node - first_node(tile);
   return end < portals ? nullptr : &exits_of(tile)[end - portals];
 }
 
 std::uint32_t PortalGraph::least_walk(Cell a, Cell b) const {
-  return octile_cost(a, b) * passage_.lightest_weight() / kPlainWeight;
+  return octile_cost(a, b) * passable_.lightest_weight() / kPlainWeight;
 }
 
 std::uint32_t PortalGraph::least_by_shortcut(Cell from) const {

@@ -29,13 +29,13 @@ class PortalGraph {
 
   // Tiles that come out the same as in one of `others` share its ways. Null `congestion` is none.
   using Others = std::span<const PortalGraph* const>;
-  PortalGraph(const Passage& passage, const Congestion* congestion, Others others, Workers& workers);
+  PortalGraph(const PassableCells& passable, const Congestion* congestion, Others others, Workers& workers);
 
   void update(std::span<const int> tiles, Others others, Workers& workers);
   // Takes up changed congestion in at most this many tiles.
   void reprice(int most, Workers& workers);
 
-  [[nodiscard]] const Passage& passage() const { return passage_; }
+  [[nodiscard]] const PassableCells& passable() const { return passable_; }
   [[nodiscard]] const Congestion* congestion() const { return congestion_; }
   // Counts the changes of any cost.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
@@ -65,14 +65,14 @@ class PortalGraph {
   void reprice_ways(int tile);
   // Shared with no other graph.
   TileWays& own_ways(int tile);
-  // With congestion. The result is in `buffer` or the passage; none if all are plain.
+  // With congestion. The result is in `buffer` or the passable cells; none if all are plain.
   std::span<const std::uint8_t> take_up_weights(int tile, std::array<std::uint8_t, kTileCells>& buffer);
   void number_nodes();
   void point_at_ways(int tile);
   [[nodiscard]] std::span<const Connection> exits_of(int tile) const;
   [[nodiscard]] std::span<const std::uint32_t> arrivals_of(int tile) const;
 
-  const Passage& passage_;
+  const PassableCells& passable_;
   const Congestion* congestion_;
   std::vector<Tile> tiles_;
   std::vector<Place> places_;

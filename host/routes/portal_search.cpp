@@ -22,7 +22,7 @@ std::uint32_t eagerness(const Grid& grid, const GoalCells& goal, Cell start) {
 
 int PortalSearch::begin(const PortalGraph& graph, const GoalCells& goal, std::optional<Cell> toward) {
   constexpr std::size_t kGoalCellsPerNode = 16;
-  const Passage& passage = graph.passage();
+  const PassableCells& passable = graph.passable();
   graph_ = &graph;
   if (stamp_ > std::numeric_limits<std::uint32_t>::max() - 2 * kPhases) {
     labels_.clear();
@@ -32,7 +32,7 @@ int PortalSearch::begin(const PortalGraph& graph, const GoalCells& goal, std::op
   if (labels_.size() < graph.node_count()) labels_.resize(graph.node_count());
   open_.clear();
   toward_ = toward.value_or(Cell{});
-  estimate_scale_ = toward ? eagerness(passage.grid(), goal, *toward) * passage.lightest_weight() / kPlainWeight : 0;
+  estimate_scale_ = toward ? eagerness(passable.grid(), goal, *toward) * passable.lightest_weight() / kPlainWeight : 0;
   estimate_cap_ = graph.least_by_shortcut(toward_);
   start_ = {-1, -1};
 
@@ -44,7 +44,7 @@ int PortalSearch::begin(const PortalGraph& graph, const GoalCells& goal, std::op
     const TileWays& ways = graph.ways(tile);
     for (int end = 0; end < ways.end_count(); ++end) {
       const PortalGraph::Place& place = graph.place(graph.first_node(tile) + end);
-      const GoalCell* last = place.source != kNoNode ? goal.nearest_to(passage, place.cell) : nullptr;
+      const GoalCell* last = place.source != kNoNode ? goal.nearest_to(passable, place.cell) : nullptr;
       if (last != nullptr) offer(place.source, place.entry_cost + ways.cost(last->cell, end) + last->cost, kNoNode);
       work += 2 + cells / kGoalCellsPerNode;
     }
@@ -81,8 +81,8 @@ inline PortalSearch::Node PortalSearch::settle_next() {
 
 void PortalSearch::try_way_out(Node node) {
   const PortalGraph::Place& place = graph_->place(node);
-  const Passage& passage = graph_->passage();
-  if (labels_[node].cost >= best_ || passage.region(place.cell) != passage.region(start_)) return;
+  const PassableCells& passable = graph_->passable();
+  if (labels_[node].cost >= best_ || passable.region(place.cell) != passable.region(start_)) return;
   const auto end = static_cast<int>(node - graph_->first_node(place.tile));
   const std::uint32_t cost = labels_[node].cost + graph_->ways(place.tile).cost(local_index(start_), end);
   if (cost >= best_) return;
@@ -91,7 +91,7 @@ void PortalSearch::try_way_out(Node node) {
 }
 
 bool PortalSearch::advance(Cell start, int& nodes) {
-  const int tile = graph_->passage().grid().tile_of(start);
+  const int tile = graph_->passable().grid().tile_of(start);
   if (!(start == start_)) {
     start_ = start;
     best_ = kUnreached;
@@ -122,13 +122,13 @@ void PortalSearch::write_hops(std::vector<Hop>& hops) const {
 }
 
 void PortalSearch::add_tiles_from(Cell start, TileSet& tiles) {
-  const Passage& passage = graph_->passage();
-  const int tile = passage.grid().tile_of(start);
+  const PassableCells& passable = graph_->passable();
+  const int tile = passable.grid().tile_of(start);
   tiles.add(tile);
   for (int end = 0; end < graph_->ways(tile).end_count(); ++end) {
     Node node = graph_->first_node(tile) + end;
     const PortalGraph::Place& place = graph_->place(node);
-    if (place.target == kNoNode || passage.region(place.cell) != passage.region(start)) continue;
+    if (place.target == kNoNode || passable.region(place.cell) != passable.region(start)) continue;
     while (labels_[node].stamp <= stamp_ && open_.has_below(kUnreached)) settle_next();
     for (; node != kNoNode && labels_[node].stamp == stamp_ + kSettled; node = labels_[node].next) {
       labels_[node].stamp = stamp_ + kTraced;

@@ -11,7 +11,7 @@
 namespace droveway {
 
 // A* on the portal graph, from the goal outward, so that it still serves an agent that walks on while it waits.
-// It can stop and go on later, as long as the passage has not changed. It keeps its memory between searches.
+// It can stop and go on later, as long as the passable cells have not changed. It keeps its memory between searches.
 class PortalSearch {
  public:
   // With no cell to head `toward`, it spreads evenly. Returns the work done, in nodes.

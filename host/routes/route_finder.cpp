@@ -16,40 +16,40 @@ constexpr int kNodesPerTurn = 6;
 
 // True if nothing could beat the straight line.
 bool is_straight_best(const PortalGraph& graph, Spot from, Cell anchor, Vec2 to) {
-  const Passage& passage = graph.passage();
+  const PassableCells& passable = graph.passable();
   const Congestion* congestion = graph.congestion();
-  if (!contains(passage.ground().bounds(), to) || !passage.can_walk(from, to)) return false;
-  const float least = length(to - from) * static_cast<float>(passage.lightest_weight()) / kPlainWeight;
-  return passage.cost_along(from, to) <= least * 1.001F &&
-         static_cast<float>(graph.least_by_shortcut(anchor)) >= least / passage.grid().cell_size * kCellCost &&
+  if (!contains(passable.ground().bounds(), to) || !passable.can_walk(from, to)) return false;
+  const float least = length(to - from) * static_cast<float>(passable.lightest_weight()) / kPlainWeight;
+  return passable.cost_along(from, to) <= least * 1.001F &&
+         static_cast<float>(graph.least_by_shortcut(anchor)) >= least / passable.grid().cell_size * kCellCost &&
          (congestion == nullptr || congestion->delay_along(from, to) == 0);
 }
 
-bool is_open(const Passage& passage, const Hop& hop) {
+bool is_open(const PassableCells& passable, const Hop& hop) {
   if (!hop.link && hop.exit.floor == hop.entry.floor)
-    return has_step(passage.steps(hop.exit), step_along({hop.entry.x - hop.exit.x, hop.entry.y - hop.exit.y}));
-  return passage.has_connection(hop.link, hop.exit, hop.entry);
+    return has_step(passable.steps(hop.exit), step_along({hop.entry.x - hop.exit.x, hop.entry.y - hop.exit.y}));
+  return passable.has_connection(hop.link, hop.exit, hop.entry);
 }
 
 // Where a straight walk to the nearest goal ends, if that is on the goal's floor.
-std::optional<Spot> straight_to_goal(const Passage& passage, const GoalCells& goal, Spot from) {
+std::optional<Spot> straight_to_goal(const PassableCells& passable, const GoalCells& goal, Spot from) {
   const Zone& zone = nearest_goal(goal.goals(), from);
-  const Spot end = passage.surface().walked(from, nearest_in(zone.shape, from));
+  const Spot end = passable.heights().walked(from, nearest_in(zone.shape, from));
   return zone.band.holds(end.z) ? std::optional(end) : std::nullopt;
 }
 
 // Ends the route in the goal, and smooths it.
-void finish(const Passage& passage, const GoalCells& goal, Route& route) {
+void finish(const PassableCells& passable, const GoalCells& goal, Route& route) {
   std::vector<Corner>& corners = route.corners;
-  corners.push_back({passage.surface().walked(corners.back().point, nearest_in(goal.goals(), corners.back().point))});
+  corners.push_back({passable.heights().walked(corners.back().point, nearest_in(goal.goals(), corners.back().point))});
   route.is_whole = true;
-  pull_taut(passage, corners);
+  pull_taut(passable, corners);
   // An area is best entered at its nearest point.
   const Corner& last_turn = corners[corners.size() - 2];
-  const std::optional<Spot> nearest = straight_to_goal(passage, goal, last_turn.point);
+  const std::optional<Spot> nearest = straight_to_goal(passable, goal, last_turn.point);
   if (nearest && !(*nearest == corners.back().point) && !last_turn.link &&
-      contains(passage.ground().bounds(), *nearest) &&
-      can_cut(passage, last_turn.point, *nearest, passage.cost_along(last_turn.point, corners.back().point))) {
+      contains(passable.ground().bounds(), *nearest) &&
+      can_cut(passable, last_turn.point, *nearest, passable.cost_along(last_turn.point, corners.back().point))) {
     corners.back().point = *nearest;
   }
 }
@@ -68,9 +68,9 @@ bool RouteFinder::advance(Spot from, Cell anchor, int hops, int& nodes, Route& r
   if (!has_begun_) {
     has_begun_ = true;
     nodes -= kNodesPerLook;
-    const std::optional<Spot> nearest = straight_to_goal(graph_->passage(), *goal_, from);
+    const std::optional<Spot> nearest = straight_to_goal(graph_->passable(), *goal_, from);
     // Of several goals, one on another floor could be nearer.
-    const bool is_sure = goal_->goals().size() == 1 || !graph_->passage().surface().is_stacked();
+    const bool is_sure = goal_->goals().size() == 1 || !graph_->passable().heights().is_stacked();
     if (nearest && is_sure && is_straight_best(*graph_, from, anchor, *nearest)) {
       route.clear();
       route.corners.assign({{from}, {*nearest}});
@@ -82,8 +82,8 @@ bool RouteFinder::advance(Spot from, Cell anchor, int hops, int& nodes, Route& r
   if (!portal_search_.advance(anchor, nodes)) return false;
 
   const std::uint32_t cost = portal_search_.cost();
-  const bool is_near = cost < kNearCost || goal_->nearest_to(graph_->passage(), anchor) != nullptr;
-  if (is_near && find_near(graph_->passage(), graph_->congestion(), *goal_, from, anchor, cost, nodes, route))
+  const bool is_near = cost < kNearCost || goal_->nearest_to(graph_->passable(), anchor) != nullptr;
+  if (is_near && find_near(graph_->passable(), graph_->congestion(), *goal_, from, anchor, cost, nodes, route))
     return true;
   route.clear();
   portal_search_.write_hops(route.hops);
@@ -97,13 +97,13 @@ void RouteFinder::find(const PortalGraph& graph, const GoalCells& goal, Spot fro
   int nodes = std::numeric_limits<int>::max();
   begin(graph, goal);
   advance(from, anchor, kAllHops, nodes, route);
-  hug_walls(graph.passage(), route.corners);
+  hug_walls(graph.passable(), route.corners);
 }
 
-void RouteFinder::append_turns(const Surface& surface, Route& route) {
+void RouteFinder::append_turns(const FloorHeights& heights, Route& route) {
   std::vector<Corner>& corners = route.corners;
   for (const Cell turn : turns_) {
-    const Spot point = surface.centre(turn);
+    const Spot point = heights.centre(turn);
     const std::size_t count = corners.size();
     if (count > 1 && !corners.back().link) {
       const Vec2 onward = point - corners.back().point;
@@ -117,66 +117,66 @@ void RouteFinder::append_turns(const Surface& surface, Route& route) {
 }
 
 bool RouteFinder::refine(const PortalGraph& graph, const GoalCells& goal, int hops, int& nodes, Route& route) {
-  const Passage& passage = graph.passage();
-  const Grid& grid = passage.grid();
+  const PassableCells& passable = graph.passable();
+  const Grid& grid = passable.grid();
   turns_.clear();
   // It never stops at the far end of a link, since the choice of connection depends on what follows.
   for (bool after_link = false; route.next_hop < route.hops.size() && (hops > 0 || after_link); --hops) {
     const Hop& hop = route.hops[route.next_hop++];
     const int tile = grid.tile_of(route.reached);
     const int end = graph.ways(tile).end_at(local_index(hop.exit));
-    if (end < 0 || grid.tile_of(hop.exit) != tile || passage.region(hop.exit) != passage.region(route.reached) ||
-        !is_open(passage, hop))
+    if (end < 0 || grid.tile_of(hop.exit) != tile || passable.region(hop.exit) != passable.region(route.reached) ||
+        !is_open(passable, hop))
       return false;
     graph.ways(tile).trace(local_index(route.reached), end, grid.first_cell(tile), turns_);
-    append_turns(passage.surface(), route);
+    append_turns(passable.heights(), route);
     route.corners.back().link = hop.link;
     route.reached = hop.entry;
     after_link = hop.link.has_value();
   }
 
   if (route.next_hop < route.hops.size()) {
-    route.corners.push_back({passage.surface().centre(route.reached)});
+    route.corners.push_back({passable.heights().centre(route.reached)});
     nodes -= kNodesPerTurn * static_cast<int>(route.corners.size());
-    pull_taut(passage, route.corners);
+    pull_taut(passable, route.corners);
   } else {
     const int tile = grid.tile_of(route.reached);
     const int end = graph.ways(tile).end_at(local_index(route.reached));
-    const GoalCell* last = goal.nearest_to(passage, route.reached);
+    const GoalCell* last = goal.nearest_to(passable, route.reached);
     if (end < 0 || last == nullptr) return false;
     graph.ways(tile).trace(last->cell, end, grid.first_cell(tile), turns_);
     std::ranges::reverse(turns_);
-    append_turns(passage.surface(), route);
+    append_turns(passable.heights(), route);
     nodes -= kNodesPerTurn * static_cast<int>(route.corners.size());
-    finish(passage, goal, route);
+    finish(passable, goal, route);
   }
-  if (!passage.connections().empty()) choose_connections(passage, goal.goals(), route);
+  if (!passable.connections().empty()) choose_connections(passable, goal.goals(), route);
   return true;
 }
 
-bool RouteFinder::find_near(const Passage& passage, const Congestion* congestion, const GoalCells& goal, Spot from,
-                            Cell anchor, std::uint32_t bound, int& nodes, Route& route) {
-  turns_ = near_search_.find(passage, congestion, anchor, goal, bound, nodes);
+bool RouteFinder::find_near(const PassableCells& passable, const Congestion* congestion, const GoalCells& goal,
+                            Spot from, Cell anchor, std::uint32_t bound, int& nodes, Route& route) {
+  turns_ = near_search_.find(passable, congestion, anchor, goal, bound, nodes);
   if (turns_.empty()) return false;
   nodes -= kNodesPerTurn * static_cast<int>(turns_.size());
   route.clear();
   route.corners.push_back({from});
-  append_turns(passage.surface(), route);
-  finish(passage, goal, route);
+  append_turns(passable.heights(), route);
+  finish(passable, goal, route);
   return true;
 }
 
 void RouteFinder::find_quick(const PortalGraph& graph, const GoalCells& goal, Spot from, Cell anchor, Route& route) {
-  const Passage& passage = graph.passage();
-  const Grid& grid = passage.grid();
+  const PassableCells& passable = graph.passable();
+  const Grid& grid = passable.grid();
   const int tile = grid.tile_of(anchor);
-  const PassageTile& cells = passage.tile(tile);
+  const PassableTile& cells = passable.tile(tile);
   const Vec2 nearest = nearest_in(goal.goals(), from);
   const Cell target = grid.cell_at(nearest);
   route.clear();
   route.corners.push_back({from});
-  if (goal.nearest_to(passage, anchor) != nullptr && passage.can_walk(from, nearest)) {
-    route.corners.push_back({passage.surface().walked(from, nearest)});
+  if (goal.nearest_to(passable, anchor) != nullptr && passable.can_walk(from, nearest)) {
+    route.corners.push_back({passable.heights().walked(from, nearest)});
     return;
   }
   int best = -1;
@@ -195,9 +195,9 @@ void RouteFinder::find_quick(const PortalGraph& graph, const GoalCells& goal, Sp
   turns_.clear();
   graph.ways(tile).trace(local_index(anchor), best, grid.first_cell(tile), turns_);
   turns_.push_back(turns_.back() + step_offset(cells.portals[best].step));
-  append_turns(passage.surface(), route);
+  append_turns(passable.heights(), route);
   // Back to the centre of its own cell is seldom the way to start.
-  if (route.corners.size() > 2 && passage.can_walk(from, route.corners[2].point))
+  if (route.corners.size() > 2 && passable.can_walk(from, route.corners[2].point))
     route.corners.erase(route.corners.begin() + 1);
 }
 

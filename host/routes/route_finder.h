@@ -26,8 +26,8 @@ class RouteFinder {
   // Adds corners for more of a route's hops. Returns false, having spoilt it, if an edit has closed them.
   bool refine(const PortalGraph& graph, const GoalCells& goal, int hops, int& nodes, Route& route);
   // Writes a whole route if a walk through the tiles round the anchor costs less than `bound`.
-  bool find_near(const Passage& passage, const Congestion* congestion, const GoalCells& goal, Spot from, Cell anchor,
-                 std::uint32_t bound, int& nodes, Route& route);
+  bool find_near(const PassableCells& passable, const Congestion* congestion, const GoalCells& goal, Spot from,
+                 Cell anchor, std::uint32_t bound, int& nodes, Route& route);
   // With no search: a way to the portal of this tile that looks best, or to the goal if that is in it.
   void find_quick(const PortalGraph& graph, const GoalCells& goal, Spot from, Cell anchor, Route& route);
 
@@ -36,7 +36,7 @@ class RouteFinder {
 
  private:
   // Moves turns_ to the route.
-  void append_turns(const Surface& surface, Route& route);
+  void append_turns(const FloorHeights& heights, Route& route);
 
   const PortalGraph* graph_ = nullptr;
   const GoalCells* goal_ = nullptr;

@@ -4,12 +4,12 @@ namespace droveway {
 
 Router::Router(const Ground& ground, Traveller traveller, const Congestion* congestion, PortalGraph::Others others,
                Workers& workers)
-    : passage_(ground, traveller, workers),
-      graph_(passage_, congestion, others, workers),
+    : passable_(ground, traveller, workers),
+      graph_(passable_, congestion, others, workers),
       edits_{TileSet(ground.grid()), TileSet(ground.grid()), TileSet(ground.grid())} {}
 
 void Router::update(const TileSet& rebuilt, PortalGraph::Others others, Workers& workers) {
-  const PassageChange change = passage_.update(rebuilt, workers);
+  const PassableChange change = passable_.update(rebuilt, workers);
   graph_.update(change.tiles, others, workers);
   for (const int tile : change.tiles) edits_.changed.add(tile);
   for (const int tile : change.major) edits_.major.add(tile);

@@ -12,7 +12,7 @@ namespace droveway {
 // All that planning for one traveller needs, kept in step with the ground.
 class Router {
  public:
-  // What the updates since forget_edits have done. See PassageChange.
+  // What the updates since forget_edits have done. See PassableChange.
   struct Edits {
     TileSet changed;
     TileSet major;
@@ -26,7 +26,7 @@ class Router {
   Router(const Router&) = delete;
   Router& operator=(const Router&) = delete;
 
-  [[nodiscard]] const Passage& passage() const { return passage_; }
+  [[nodiscard]] const PassableCells& passable() const { return passable_; }
   [[nodiscard]] const PortalGraph& graph() const { return graph_; }
   RouteCache& cache() { return cache_; }
 
@@ -38,7 +38,7 @@ class Router {
   void transfer(Archive& io);
 
  private:
-  Passage passage_;
+  PassableCells passable_;
   PortalGraph graph_;
   RouteCache cache_{graph_};
   Edits edits_;

@@ -31,14 +31,14 @@ class Surveyor {
     for (int size = cap_ - 1; size > 0; --size) {
       for (const std::uint32_t code : steps_by_size_[size]) {
         const Cell cell = cell_of(code / kStoredSteps);
-        join(cell, *surface_.beyond(cell, code % kStoredSteps), size);
+        join(cell, *heights_.beyond(cell, code % kStoredSteps), size);
       }
     }
     std::ranges::reverse(found_.narrows);
     for (int index = 0; index < count; ++index) {
       const Region& region = regions_[index];
       if (region.peak == 0 || static_cast<int>(sets_.find(index)) != index) continue;
-      found_.islands.push_back({area_of(region), surface_.centre(cell_of(region.roomiest))});
+      found_.islands.push_back({area_of(region), heights_.centre(cell_of(region.roomiest))});
     }
     std::ranges::stable_sort(found_.islands, std::greater(), &Survey::Island::area);
     return std::move(found_);
@@ -61,7 +61,7 @@ class Surveyor {
 
   void add_step(int index, int step) {
     const Cell cell = cell_of(index);
-    const std::optional<Cell> next = surface_.beyond(cell, step);
+    const std::optional<Cell> next = heights_.beyond(cell, step);
     if (!next) return;
     const Size size = ground_.clearance_toward(cell, step, *next);
     if (size >= cap_) {
@@ -81,7 +81,7 @@ class Surveyor {
       return region.peak >= roomier && area_of(region) >= kLeastRoomArea;
     };
     if (is_room(regions_[a]) && is_room(regions_[b])) {
-      const Spot middle((grid_.centre(from) + grid_.centre(to)) * 0.5F, surface_.centre(from).z);
+      const Spot middle((grid_.centre(from) + grid_.centre(to)) * 0.5F, heights_.centre(from).z);
       found_.narrows.push_back({middle, from.floor, radius_of(size, grid_.cell_size)});
     }
     Region joined = regions_[a].peak >= regions_[b].peak ? regions_[a] : regions_[b];
@@ -91,7 +91,7 @@ class Surveyor {
 
   const Ground& ground_;
   const Grid& grid_ = ground_.grid();
-  const Surface& surface_ = ground_.surface();
+  const FloorHeights& heights_ = ground_.heights();
   Size cap_;
   DisjointSets sets_;
   std::vector<Region> regions_;  // by the cell that names a set

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "host/ground/passage.h"
+#include "host/ground/passable_cells.h"
 
 namespace droveway {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "host/routes/terrain.h"
+#include "host/routes/routers.h"
 #include "host/snapshot/archive.h"
 
 namespace droveway {
@@ -12,13 +12,13 @@ namespace droveway {
 // Writes each destination once, however many orders, journeys and searches hold it, so that they share it again.
 class SharedDestinations {
  public:
-  explicit SharedDestinations(Terrain& terrain) : terrain_(terrain) {}
+  explicit SharedDestinations(Routers& routers) : routers_(routers) {}
 
   // It may be null.
   void transfer(Archive& io, std::shared_ptr<const Destination>& destination);
 
  private:
-  Terrain& terrain_;
+  Routers& routers_;
   std::map<const Destination*, std::uint32_t> numbers_{{nullptr, 0}};
   std::vector<std::shared_ptr<const Destination>> loaded_{nullptr};
 };

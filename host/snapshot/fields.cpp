@@ -40,7 +40,7 @@ void transfer_cells(Archive& io, FieldTile& tile) {
 void FieldCache::transfer_tiles(Archive& io, std::vector<int>& tiles, std::vector<Connection>& connections,
                                 FieldBatch& batch) {
   io.tiles(tiles);
-  transfer_connections(io, terrain_.grid(), connections);
+  transfer_connections(io, routers_.grid(), connections);
   if (io.is_loading()) rows_.clear();
   for (std::size_t place = 0; place < tiles.size(); ++place) {
     FieldTile cells = io.is_loading() ? FieldTile{} : tables_.field_tiles[rows_[place]];
@@ -49,20 +49,20 @@ void FieldCache::transfer_tiles(Archive& io, std::vector<int>& tiles, std::vecto
     rows_.push_back(static_cast<std::int32_t>(tile_rows_.take_one()));
     tables_.field_tiles.edit(rows_.back()) = cells;
   }
-  if (io.is_loading()) add_filled_to_batch(terrain_.grid(), connections, tiles, rows_, tables_.field_tiles, batch);
+  if (io.is_loading()) add_filled_to_batch(routers_.grid(), connections, tiles, rows_, tables_.field_tiles, batch);
 }
 
 void FieldCache::transfer(Archive& io) {
   io.budget(budget_);
   io(turns_);
   io.list(fields_, [&](Field& field) {
-    terrain_.transfer_router(io, field.router);
+    routers_.transfer_router(io, field.router);
     transfer_goals(io, field.goals);
     io(field.served, field.is_broken, field.may_go_further, field.is_rough, field.congestion_revision, field.turn);
     find_rows(field);
     transfer_tiles(io, field.tiles, field.connections, batch_);
     if (!io.is_loading()) return;
-    field.directory = directory_rows_.take(terrain_.grid().tile_count());
+    field.directory = directory_rows_.take(routers_.grid().tile_count());
     const std::span<std::int32_t> directory = tables_.field_directory.edit(field.directory);
     std::ranges::fill(directory, -1);
     for (std::size_t place = 0; place < field.tiles.size(); ++place) directory[field.tiles[place]] = rows_[place];
@@ -72,7 +72,7 @@ void FieldCache::transfer(Archive& io) {
 
   transfer_field(io, refresh_.field);
   if (refresh_.field == nullptr) return;
-  io.within(refresh_.work_left, 0, terrain_.grid().tile_count(), "a field's refresh");
+  io.within(refresh_.work_left, 0, routers_.grid().tile_count(), "a field's refresh");
   rows_.clear();
   for (const PendingTile& tile : refresh_.batch.tiles) rows_.push_back(tile.row);
   transfer_tiles(io, refresh_.tiles, refresh_.connections, refresh_.batch);

@@ -97,7 +97,7 @@ void Flights::transfer(Archive& io) {
   }
   io(orders_);
   io.within(top_speed_, 0, Roster::kFastestBody, "a speed");
-  io.within(largest_radius_, 0, limits::kRadiusCells * terrain_.grid().cell_size, "a radius");
+  io.within(largest_radius_, 0, limits::kRadiusCells * routers_.grid().cell_size, "a radius");
   std::vector<std::shared_ptr<const FlightOrder>> orders;
   io.list(flyers_, [&](Flyer& flyer) { transfer_flyer(io, flyer, orders); });
 

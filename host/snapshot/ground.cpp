@@ -1,4 +1,5 @@
-// What a snapshot holds of the ground. Walls, clearance and passages follow from it, whatever the order of the edits.
+// What a snapshot holds of the ground. Walls, clearance and passable cells follow from it, whatever the order of the
+// edits.
 
 #include <algorithm>
 

@@ -116,7 +116,7 @@ void Orders::transfer_order(Archive& io, SharedDestinations& destinations, Order
 }
 
 void Orders::transfer(Archive& io) {
-  SharedDestinations destinations(terrain_);
+  SharedDestinations destinations(routers_);
   order_of_.resize(tables_.states.size());
   io(next_number_, hash_);
   io.within(next_seniority_, 0, kMostSeniority, "an order");

@@ -56,7 +56,7 @@ void SharedDestinations::transfer(Archive& io, std::shared_ptr<const Destination
   io.within(number, 0, count, "a destination");
   if (number == count) {
     Destination whole = io.is_loading() ? Destination{} : *destination;
-    terrain_.transfer_router(io, whole.router);
+    routers_.transfer_router(io, whole.router);
     whole.cells.transfer(io);
     if (io.is_loading()) loaded_.push_back(std::make_shared<Destination>(std::move(whole)));
   }
@@ -97,34 +97,34 @@ void RouteCache::transfer(Archive& io) {
 }
 
 void Router::transfer(Archive& io) {
-  std::uint64_t revision = passage_.revision();
+  std::uint64_t revision = passable_.revision();
   io.within(revision, 0, std::uint64_t{1} << 62U, "a router");
-  passage_.resume_from(revision);
+  passable_.resume_from(revision);
   graph_.transfer(io);
   cache_.transfer(io);
 }
 
-void Terrain::transfer(Archive& io, Size largest) {
+void Routers::transfer(Archive& io, Size largest) {
   ground_.transfer(io);
   if (io.is_loading()) update();
   std::vector<Traveller> travellers;
-  travellers.reserve(routers_.size());
-  for (const auto& [traveller, entry] : routers_) travellers.push_back(traveller);
+  travellers.reserve(entries_.size());
+  for (const auto& [traveller, entry] : entries_) travellers.push_back(traveller);
   io.list(travellers, [&](Traveller& traveller) {
     io.within(traveller.size, 1, largest, "a router");
     io.within(traveller.faction, 0, kFactions - 1, "a router");
-    Entry& entry = io.is_loading() ? entry_of(traveller) : routers_.at(traveller);
+    Entry& entry = io.is_loading() ? entry_of(traveller) : entries_.at(traveller);
     io(entry.last_used);
     entry.router->transfer(io);
   });
   io(uses_);
 }
 
-void Terrain::transfer_router(Archive& io, std::shared_ptr<Router>& router) const {
-  Traveller traveller = router ? router->passage().traveller() : Traveller{};
+void Routers::transfer_router(Archive& io, std::shared_ptr<Router>& router) const {
+  Traveller traveller = router ? router->passable().traveller() : Traveller{};
   io(traveller.size, traveller.faction);
-  Archive::require(routers_.contains(traveller), "a router");
-  router = routers_.at(traveller).router;
+  Archive::require(entries_.contains(traveller), "a router");
+  router = entries_.at(traveller).router;
 }
 
 void PortalSearch::transfer(Archive& io, const PortalGraph& graph) {
@@ -226,7 +226,7 @@ void Routes::transfer(Archive& io, SharedDestinations& destinations) {
     io(searcher.revision);
     const Router& router = *searcher.destination->router;
     if (io.is_loading()) searcher.finder.begin(router.graph(), searcher.destination->cells);
-    if (searcher.revision == router.passage().revision()) searcher.finder.transfer(io);  // or else it begins again
+    if (searcher.revision == router.passable().revision()) searcher.finder.transfer(io);  // or else it begins again
   }
 }
 

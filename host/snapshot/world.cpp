@@ -54,8 +54,8 @@ std::string World::archive() const {
 }
 
 void World::Engine::transfer(Archive& io) {
-  const float cell_size = terrain_.grid().cell_size;
-  io.set_grid(terrain_.grid());
+  const float cell_size = routers_.grid().cell_size;
+  io.set_grid(routers_.grid());
   io(result_.tick, result_.state_hash, result_.map_revision);
   io.within(largest_agent_, 0, limits::kRadiusCells * cell_size, "a radius");
   io.within(settings_.largest_radius, largest_agent_, 4 * limits::kCoordinate, "a radius");
@@ -70,13 +70,13 @@ void World::Engine::transfer(Archive& io) {
                          traits.radius <= (traits.flies ? limits::kRadiusCells * cell_size : largest_agent_),
                      "a radius");
     check_speed("the snapshot's max_speed", traits.max_speed);
-    if (!traits.flies) size_sum_ += terrain_.size_for(traits.radius);
+    if (!traits.flies) size_sum_ += routers_.size_for(traits.radius);
   }
-  terrain_.transfer(io, terrain_.size_for(largest_agent_));
-  if (io.is_loading() && result_.tick > 0) terrain_.forget_edits();
+  routers_.transfer(io, routers_.size_for(largest_agent_));
+  if (io.is_loading() && result_.tick > 0) routers_.forget_edits();
   moving_.transfer(io);
-  Archive::require(terrain_.ground().obstacles().size() + moving_.all().size() <= limits::kObstacles &&
-                       terrain_.ground().areas().all().size() <= limits::kAreas,
+  Archive::require(routers_.ground().obstacles().size() + moving_.all().size() <= limits::kObstacles &&
+                       routers_.ground().areas().all().size() <= limits::kAreas,
                    "the number of obstacles or areas");
   orders_.transfer(io);
 

@@ -18,8 +18,8 @@ bool Crossings::enter(Handle agent, const Connection& connection) {
   if (link.capacity != 0 && load >= link.capacity) return false;
   ++load;
   AgentTraits& traits = tables_.traits.edit(agent);
-  const Spot from = ground_.surface().spot_of(state);
-  const Spot to = ground_.surface().centre(connection.to);
+  const Spot from = ground_.heights().spot_of(state);
+  const Spot to = ground_.heights().centre(connection.to);
   const float at_own_speed = distance_between(from, to) / std::max(traits.max_speed, kTiny);
   const float seconds = std::min(link.duration.value_or(at_own_speed), limits::kLinkSeconds);
   crossings_[agent] = {*connection.link, to, from.z,
@@ -61,7 +61,7 @@ void Crossings::carry() {
     const Vec2 shift = (crossing.to - state.position) * (1 / static_cast<float>(crossing.ticks_left));
     crossing.height += (crossing.to.z - crossing.height) / static_cast<float>(crossing.ticks_left);
     --crossing.ticks_left;
-    ground_.surface().put(state, crossing.ticks_left > 0 ? Spot(state.position + shift, crossing.height) : crossing.to);
+    ground_.heights().put(state, crossing.ticks_left > 0 ? Spot(state.position + shift, crossing.height) : crossing.to);
     state.velocity = crossing.is_instant ? Vec2{} : shift * tick_rate_ + Vec2{};
     if (!crossing.is_instant && length(shift) > kTiny) tables_.facings.edit(agent) = {unit(shift) + Vec2{}};
     if (crossing.ticks_left == 0) log_.report_link(agent, EventKind::kLeftLink, crossing.link);

@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "host/ground/passage.h"
+#include "host/ground/passable_cells.h"
 #include "host/model/status_log.h"
 
 namespace droveway {
@@ -20,7 +20,7 @@ class Crossings {
   void abandon(Handle agent);
   // Where the agent stands, or is about to. Plans start from there.
   [[nodiscard]] Spot footing(Handle agent) const {
-    return tables_.traits[agent].on_link ? crossings_.at(agent).to : ground_.surface().spot_of(tables_.states[agent]);
+    return tables_.traits[agent].on_link ? crossings_.at(agent).to : ground_.heights().spot_of(tables_.states[agent]);
   }
   // Of an agent that is on a link.
   [[nodiscard]] float height_of(Handle agent) const { return crossings_.at(agent).height; }

@@ -9,8 +9,8 @@ namespace droveway {
 
 Airspace& Flights::airspace() {
   if (!airspace_) {
-    airspace_.emplace(terrain_.ground().map());
-    for (const auto& [id, obstacle] : terrain_.ground().obstacles()) update_obstacle(id);
+    airspace_.emplace(routers_.ground().map());
+    for (const auto& [id, obstacle] : routers_.ground().obstacles()) update_obstacle(id);
     for (const auto& [id, obstacle] : moving_.all()) update_obstacle(id);
     airspace_->forget_edits();
   }
@@ -29,7 +29,7 @@ std::shared_ptr<Octree> Flights::bare_tree_for(float radius, Faction faction) {
 
 Vec3 Flights::middle_of(Handle agent) const {
   if (tables_.traits[agent].flies) return flight_of(agent).position;
-  const Spot feet = terrain_.surface().spot_of(tables_.states[agent]);
+  const Spot feet = routers_.heights().spot_of(tables_.states[agent]);
   return raised(feet, feet.z + tables_.traits[agent].radius);
 }
 
@@ -42,11 +42,11 @@ void Flights::update_obstacle(ObstacleId id) {
   const auto take = [&](const Shape& shape, Elevation elevation, std::uint32_t kind) {
     // With a height it is where it was put. Without, it stands on the floor that its z picks.
     if (!elevation.is_free() && (elevation.base || elevation.height))
-      elevation.base = terrain_.surface().land(droveway::middle_of(shape), elevation.base).z;
+      elevation.base = routers_.heights().land(droveway::middle_of(shape), elevation.base).z;
     solids = solids_of(shape, elevation, airspace_->bounds());
     for (Solid& solid : solids) solid.kind = kind;
   };
-  const auto& fixed = terrain_.ground().obstacles();
+  const auto& fixed = routers_.ground().obstacles();
   if (const auto found = fixed.find(id); found != fixed.end())
     take(found->second.zone.shape, found->second.z, found->second.kind);
   if (const auto found = moving_.all().find(id); found != moving_.all().end())

@@ -11,8 +11,8 @@
 #include "host/air/airspace.h"
 #include "host/ground/moving_obstacles.h"
 #include "host/model/status_log.h"
+#include "host/routes/routers.h"
 #include "host/routes/search_scheduler.h"
-#include "host/routes/terrain.h"
 #include "host/travel/flyer.h"
 
 namespace droveway {
@@ -21,9 +21,9 @@ namespace droveway {
 // flights_following.cpp. Until the first is spawned it does nothing, and holds only what commands have told it.
 class Flights final : public SearchScheduler::Searches {
  public:
-  Flights(Terrain& terrain, Tables& tables, StatusLog& log, SearchScheduler& scheduler, const MovingObstacles& moving,
+  Flights(Routers& routers, Tables& tables, StatusLog& log, SearchScheduler& scheduler, const MovingObstacles& moving,
           float tick_rate)
-      : terrain_(terrain), tables_(tables), log_(log), scheduler_(scheduler), moving_(moving), tick_rate_(tick_rate) {}
+      : routers_(routers), tables_(tables), log_(log), scheduler_(scheduler), moving_(moving), tick_rate_(tick_rate) {}
 
   [[nodiscard]] std::span<const Flyer> all() const { return flyers_; }
   [[nodiscard]] const Flyer& flyer_of(Handle agent) const { return flyers_[tables_.flight_rows[agent]]; }
@@ -115,7 +115,7 @@ class Flights final : public SearchScheduler::Searches {
   void transfer_flyer(Archive& io, Flyer& flyer, std::vector<std::shared_ptr<const FlightOrder>>& orders);
   void transfer_searcher(Archive& io, int index);
 
-  Terrain& terrain_;
+  Routers& routers_;
   Tables& tables_;
   StatusLog& log_;
   SearchScheduler& scheduler_;

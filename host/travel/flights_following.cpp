@@ -133,7 +133,7 @@ void Flights::set_courses(std::uint64_t tick, std::int64_t spare_nodes) {
   const auto count = static_cast<int>(flyers_.size());
   const std::span<Course> courses = tables_.courses.edit({0, static_cast<std::uint32_t>(count)});
   troubles_.resize(count);
-  terrain_.workers().for_each((count + kFlyersPerJob - 1) / kFlyersPerJob, [&](int job) {
+  routers_.workers().for_each((count + kFlyersPerJob - 1) / kFlyersPerJob, [&](int job) {
     for (int row = job * kFlyersPerJob; row < std::min(count, (job + 1) * kFlyersPerJob); ++row)
       troubles_[row] = set_course(flyers_[row], tick, courses[row]);
   });

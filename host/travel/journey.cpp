@@ -20,20 +20,20 @@ float cost_beyond_corners(const Route& route, const Destination& destination) {
     return length(nearest_in(destination.cells.goals(), end) - end);
   }
   return static_cast<float>(route.hops[route.next_hop - 1].cost_beyond) *
-         destination.router->passage().grid().cell_size / kCellCost;
+         destination.router->passable().grid().cell_size / kCellCost;
 }
 
 float cost_of(const Route& route, const Destination& destination, Spot from) {
-  const Passage& passage = destination.router->passage();
-  const Ground& ground = passage.ground();
+  const PassableCells& passable = destination.router->passable();
+  const Ground& ground = passable.ground();
   float cost = cost_beyond_corners(route, destination);
   Corner before{from};
   for (const Corner& corner : route.corners) {
     if (!before.link) {
       cost +=
-          passage.cost_along(before.point, corner.point) + ground.congestion().delay_along(before.point, corner.point);
-    } else if (const auto connections = passage.connections_of(*before.link); !connections.empty()) {
-      cost += static_cast<float>(connections[0].cost) * passage.grid().cell_size / kCellCost;
+          passable.cost_along(before.point, corner.point) + ground.congestion().delay_along(before.point, corner.point);
+    } else if (const auto connections = passable.connections_of(*before.link); !connections.empty()) {
+      cost += static_cast<float>(connections[0].cost) * passable.grid().cell_size / kCellCost;
     }
     before = corner;
   }

@@ -16,10 +16,10 @@ struct Journey {
   bool is_quick = true;     // the route is a first guess, while its search waits
   bool must_change = true;  // or else its search is only for a better way
   bool is_urgent = false;
-  std::uint64_t checked_revision = 0;   // of the passage, when its next leg was last seen to be clear
-  std::uint64_t searched_revision = 0;  // of the passage, when its route was last found
+  std::uint64_t checked_revision = 0;   // of the passable cells, when its next leg was last seen to be clear
+  std::uint64_t searched_revision = 0;  // of the passable cells, when its route was last found
 
-  [[nodiscard]] const Passage& passage() const { return destination->router->passage(); }
+  [[nodiscard]] const PassableCells& passable() const { return destination->router->passable(); }
   [[nodiscard]] const PortalGraph& graph() const { return destination->router->graph(); }
 };
 

@@ -16,15 +16,15 @@ constexpr float kNudgeCells = 8;
 
 }  // namespace
 
-Orders::Orders(Terrain& terrain, Backend& backend, const MovingObstacles& moving, std::vector<Event>& events,
+Orders::Orders(Routers& routers, Backend& backend, const MovingObstacles& moving, std::vector<Event>& events,
                float tick_rate, const Budgets& budgets)
-    : terrain_(terrain),
+    : routers_(routers),
       tables_(backend.tables()),
       tick_rate_(tick_rate),
-      log_(terrain.surface(), tables_, events),
-      crossings_(terrain.ground(), tables_, log_, tick_rate),
-      planning_(terrain, backend, log_, crossings_, budgets),
-      flights_(terrain, tables_, log_, planning_.routes().scheduler(), moving, tick_rate) {
+      log_(routers.heights(), tables_, events),
+      crossings_(routers.ground(), tables_, log_, tick_rate),
+      planning_(routers, backend, log_, crossings_, budgets),
+      flights_(routers, tables_, log_, planning_.routes().scheduler(), moving, tick_rate) {
   for (const Mode mode : {Mode::kRest, Mode::kHold, Mode::kDrive, Mode::kObstacle}) planning_.add_plan({mode});
 }
 
@@ -35,7 +35,7 @@ Order* Orders::common_order(std::span<const Handle> agents) const {
 }
 
 bool Orders::is_nudge(const Order& order, const Goals& goals) const {
-  const float most = kNudgeCells * terrain_.grid().cell_size;
+  const float most = kNudgeCells * routers_.grid().cell_size;
   return !order.target && std::ranges::equal(order.goals, goals, [&](const Zone& a, const Zone& b) {
     return a.shape.index() == b.shape.index() && length(middle_of(a.shape) - middle_of(b.shape)) <= most &&
            a.band.low < b.band.high && b.band.low < a.band.high;
@@ -75,7 +75,7 @@ void Orders::follow(std::span<const Handle> agents, Handle target, float range) 
   if (same != nullptr && same->target == target && same->range == range) return;
   const Order* elder = order_of(agents[0]);
   Order& order = begin_order(agents, Mode::kRest, elder != nullptr && elder->target == target ? elder : nullptr);
-  order.goals = {terrain_.surface().zone_at(place_of_target(target))};
+  order.goals = {routers_.heights().zone_at(place_of_target(target))};
   order.target = target;
   order.range = range;
   order.planner = agents.size() > 1 ? Planner::kFlowField : Planner::kAStar;
@@ -129,7 +129,7 @@ void Orders::displaced(Handle agent) {
   tables_.marks.edit(agent) = {state.position};
   state.connection = 0;
   if (state.status == Status::kHolding && !tables_.traits[agent].on_link) {
-    terrain_.ground().set_holder(agent, terrain_.surface().spot_of(state), tables_.traits[agent].radius,
+    routers_.ground().set_holder(agent, routers_.heights().spot_of(state), tables_.traits[agent].radius,
                                  tables_.traits[agent].layers);
   }
   if (order_of(agent) == nullptr || order_of_[agent]->goals.empty()) return;
@@ -189,7 +189,7 @@ void Orders::assign(Handle agent, Order* order, std::uint32_t plan, Status statu
     planning_.release(*previous);
     orders_.erase(previous->number);
   }
-  if (tables_.states[agent].status == Status::kHolding) terrain_.ground().remove_holder(agent);
+  if (tables_.states[agent].status == Status::kHolding) routers_.ground().remove_holder(agent);
   planning_.start_afresh(agent);
   tables_.traits.edit(agent).plan = plan;
   log_.set(agent, status, reason);
@@ -201,8 +201,8 @@ void Orders::drop_former_members(Order& order) const {
 
 Spot Orders::place_of_target(Handle target) const {
   const AgentState& state = tables_.states[target];
-  return tables_.traits[target].flies ? terrain_.surface().land(state.position, flights_.middle_of(target).z)
-                                      : terrain_.surface().spot_of(state);
+  return tables_.traits[target].flies ? routers_.heights().land(state.position, flights_.middle_of(target).z)
+                                      : routers_.heights().spot_of(state);
 }
 
 // The goal itself moves with the target on every tick. The way to it is planned again only a few times a second,
@@ -210,10 +210,10 @@ Spot Orders::place_of_target(Handle target) const {
 void Orders::track_target(Order& order, std::uint64_t tick) {
   constexpr float kJumpCells = 8;
   const Spot position = place_of_target(*order.target);
-  const float cells_moved = distance_to(order.goals[0], position) / terrain_.grid().cell_size;
+  const float cells_moved = distance_to(order.goals[0], position) / routers_.grid().cell_size;
   const bool is_due = tick % static_cast<std::uint64_t>(std::ceil(tick_rate_ / 5)) == 0;
   if (cells_moved > (is_due ? 0.5F : kJumpCells) || (order.outdated && cells_moved > 0)) {
-    order.goals[0] = terrain_.surface().zone_at(position);
+    order.goals[0] = routers_.heights().zone_at(position);
     outdate(order);
     order.recall = EventKind::kGoalMoved;
   }
@@ -245,7 +245,7 @@ void Orders::follow_up_notices() {
 
 void Orders::plan(std::uint64_t tick) {
   planning_.begin_tick();
-  if (!terrain_.rebuilt().empty()) {
+  if (!routers_.rebuilt().empty()) {
     for (auto& [number, order] : orders_) {
       if (Planning::note_edits(order)) outdate(order);
     }

@@ -13,7 +13,7 @@ namespace droveway {
 // Which order each walker has, and when an order has to be planned again. Flyers have theirs in flights().
 class Orders {
  public:
-  Orders(Terrain& terrain, Backend& backend, const MovingObstacles& moving, std::vector<Event>& events, float tick_rate,
+  Orders(Routers& routers, Backend& backend, const MovingObstacles& moving, std::vector<Event>& events, float tick_rate,
          const Budgets& budgets);
 
   // `goals` are the move's, after snapping.
@@ -67,7 +67,7 @@ class Orders {
   void transfer_order(Archive& io, SharedDestinations& destinations, Order& order);
   void transfer_members(Archive& io, Order& order);
 
-  Terrain& terrain_;
+  Routers& routers_;
   Tables& tables_;
   float tick_rate_;
   StatusLog log_;

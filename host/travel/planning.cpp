@@ -28,14 +28,14 @@ float gather_distance(const Goals& goals, float crowd_area) {
 
 }  // namespace
 
-Planning::Planning(Terrain& terrain, Backend& backend, StatusLog& log, Crossings& crossings, const Budgets& budgets)
-    : terrain_(terrain),
+Planning::Planning(Routers& routers, Backend& backend, StatusLog& log, Crossings& crossings, const Budgets& budgets)
+    : routers_(routers),
       tables_(backend.tables()),
       log_(log),
       crossings_(crossings),
       budgets_(budgets),
-      fields_(terrain, backend, budgets),
-      routes_(terrain, tables_, log, crossings, budgets.sharing) {}
+      fields_(routers, backend, budgets),
+      routes_(routers, tables_, log, crossings, budgets.sharing) {}
 
 std::uint32_t Planning::add_plan(const Plan& plan) {
   const std::uint32_t row = plan_rows_.take_one();
@@ -70,8 +70,8 @@ bool Planning::note_edits(Order& order) {
     order.ground_opened = order.ground_opened || edits.opened;
     outdated = outdated || (branch.is_partial && edits.opened) || (branch.field != nullptr && !edits.major.empty());
     if (branch.field != nullptr && branch.destination->cells.all().size() > kFewGoalCells) continue;
-    const Grid& grid = router.passage().grid();
-    const float reach = router.passage().sweep_radius() + 2 * grid.cell_size;
+    const Grid& grid = router.passable().grid();
+    const float reach = router.passable().sweep_radius() + 2 * grid.cell_size;
     for_tiles_in(grid, widened(branch.destination->cells.bounds(), reach),
                  [&](int tile) { outdated = outdated || edits.changed.contains(tile); });
   }
@@ -102,7 +102,7 @@ bool Planning::is_field_worthwhile(const Order& order) const {
   constexpr float kFieldTilesPerRouteTile = 3;  // what a route costs for each tile, to find and to follow
   const std::size_t count = order.agents.size();
   if (order.planner == Planner::kAStar || !order.offsets.empty()) return false;
-  if (fields_.has_field(terrain_.traveller_of(tables_.traits[order.agents[0]]), order.goals)) return true;
+  if (fields_.has_field(routers_.traveller_of(tables_.traits[order.agents[0]]), order.goals)) return true;
   if (!fields_.has_room()) return false;
   if (order.planner == Planner::kFlowField) return true;
   if (count < kLeastAgents || (count < kAgentsWorthWaitingFor && !fields_.has_budget())) return false;
@@ -110,7 +110,7 @@ bool Planning::is_field_worthwhile(const Order& order) const {
   Box spread = kHullOfNothing;
   for (const Handle agent : order.agents)
     spread = hull(spread, {tables_.states[agent].position, tables_.states[agent].position});
-  const float per_tile = 1 / (kTileSide * terrain_.grid().cell_size);
+  const float per_tile = 1 / (kTileSide * routers_.grid().cell_size);
   const Vec2 across = (spread.max - spread.min) * per_tile + Vec2{3, 3};
   const Spot middle(middle_of(spread), crossings_.footing(order.agents[0]).z);
   const float route_tiles = distance_to(nearest_goal(order.goals, middle), middle) * per_tile + 1;
@@ -136,18 +136,18 @@ bool Planning::plan(Order& order) {
   for (const Handle agent : order.agents) {
     const bool arrived = tables_.states[agent].status == Status::kArrived;
     if (arrived && !order.recall) continue;
-    const Traveller traveller = terrain_.traveller_of(tables_.traits[agent]);
-    if (router == nullptr || (*router)->passage().traveller() != traveller) router = &terrain_.router(traveller);
-    const Passage& passage = (*router)->passage();
-    std::optional<Cell> anchor = anchor_of(passage, crossings_.footing(agent));
+    const Traveller traveller = routers_.traveller_of(tables_.traits[agent]);
+    if (router == nullptr || (*router)->passable().traveller() != traveller) router = &routers_.router(traveller);
+    const PassableCells& passable = (*router)->passable();
+    std::optional<Cell> anchor = anchor_of(passable, crossings_.footing(agent));
     // If its link's far end has been built over, it will be pushed out to there.
     if (!anchor && tables_.traits[agent].on_link)
-      anchor = nearest_open_cell(passage, passage.surface().zone_at(crossings_.footing(agent)));
+      anchor = nearest_open_cell(passable, passable.heights().zone_at(crossings_.footing(agent)));
     if (!anchor) {
       if (!arrived) give_up(agent, order);
       continue;
     }
-    const Party party{traveller, passage.island(*anchor), order.offsets.empty() ? 0 : agent};
+    const Party party{traveller, passable.island(*anchor), order.offsets.empty() ? 0 : agent};
     const auto [entry, is_first] = branches.try_emplace(party, order.branches.size());
     if (is_first) order.branches.push_back(make_branch(order, agent, *router, *anchor, crowd_area));
     send(agent, order, order.branches[entry->second], *anchor);
@@ -163,13 +163,13 @@ bool Planning::plan(Order& order) {
 }
 
 // The open cell nearest to the goals, of those that can be reached from the anchor.
-Spot Planning::nearest_place(const Passage& passage, const Goals& goals, Cell anchor) {
-  islands_.assign({passage.island(anchor)});
-  passage.follow_links(islands_, false);
+Spot Planning::nearest_place(const PassableCells& passable, const Goals& goals, Cell anchor) {
+  islands_.assign({passable.island(anchor)});
+  passable.follow_links(islands_, false);
   Spot best;
   float nearest = kHuge;
   for (const Zone& goal : goals) {
-    const Spot place = passage.surface().centre(nearest_open_cell(passage, goal, islands_).value_or(anchor));
+    const Spot place = passable.heights().centre(nearest_open_cell(passable, goal, islands_).value_or(anchor));
     const float distance = distance_to(goal, place);
     if (distance >= nearest) continue;
     nearest = distance;
@@ -178,35 +178,36 @@ Spot Planning::nearest_place(const Passage& passage, const Goals& goals, Cell an
   return best;
 }
 
-Goals Planning::goals_for(const Order& order, Handle agent, const Passage& passage, Cell anchor) {
-  const float radius = radius_of(passage.size(), passage.grid().cell_size);
-  const Surface& surface = passage.surface();
+Goals Planning::goals_for(const Order& order, Handle agent, const PassableCells& passable, Cell anchor) {
+  const float radius = radius_of(passable.size(), passable.grid().cell_size);
+  const FloorHeights& heights = passable.heights();
   const Zone& goal = order.goals[0];
   if (order.target) {
     const float beside = (radius + tables_.traits[*order.target].radius) * 1.1F;
-    const Spot target = surface.land_in(std::get<Vec2>(goal.shape), goal.band);
-    return {surface.zone_of(Circle{target, std::max(order.range, beside)}, target.z)};
+    const Spot target = heights.land_in(std::get<Vec2>(goal.shape), goal.band);
+    return {heights.zone_of(Circle{target, std::max(order.range, beside)}, target.z)};
   }
   if (order.offsets.empty()) return order.goals;
   // A place in the formation that a wall covers or cuts off is no reason to call the goal unreachable.
-  const Spot middle = surface.land_in(middle_of(goal.shape), goal.band);
-  Goals place{surface.zone_at(surface.walked(middle, middle + order.offsets.at(agent)))};
-  if (GoalCells(passage, place).can_be_reached(passage, anchor) ||
-      !GoalCells(passage, order.goals).can_be_reached(passage, anchor))
+  const Spot middle = heights.land_in(middle_of(goal.shape), goal.band);
+  Goals place{heights.zone_at(heights.walked(middle, middle + order.offsets.at(agent)))};
+  if (GoalCells(passable, place).can_be_reached(passable, anchor) ||
+      !GoalCells(passable, order.goals).can_be_reached(passable, anchor))
     return place;
-  return {surface.zone_at(nearest_place(passage, place, anchor))};
+  return {heights.zone_at(nearest_place(passable, place, anchor))};
 }
 
 Branch Planning::make_branch(const Order& order, Handle agent, const std::shared_ptr<Router>& router, Cell anchor,
                              float crowd_area) {
-  const Passage& passage = router->passage();
+  const PassableCells& passable = router->passable();
   auto destination =
-      std::make_shared<Destination>(Destination{router, {passage, goals_for(order, agent, passage, anchor)}});
+      std::make_shared<Destination>(Destination{router, {passable, goals_for(order, agent, passable, anchor)}});
   GoalCells& cells = destination->cells;
   Plan plan{.mode = order.by_field ? Mode::kField : Mode::kRoute,
-            .partial = !cells.can_be_reached(passage, anchor),
+            .partial = !cells.can_be_reached(passable, anchor),
             .seniority = order.seniority};
-  if (plan.partial) cells.assign(passage, nearest_place(passage, cells.goals(), anchor), GoalCells::Finish::kCovering);
+  if (plan.partial)
+    cells.assign(passable, nearest_place(passable, cells.goals(), anchor), GoalCells::Finish::kCovering);
   plan.stays = plan.partial || !order.remove_on_arrival;
   plan.eases = order.target && !plan.partial;
   plan.gathers = plan.stays && (plan.partial || order.offsets.empty());
@@ -251,14 +252,14 @@ void Planning::send(Handle agent, const Order& order, const Branch& branch, Cell
 
   const EventKind reason =
       order.recall && !(told_unreachable_[agent] && !partial) ? *order.recall : EventKind::kRouteFound;
-  if (partial) tell_unreachable(agent, terrain_.surface().land_in(std::get<Vec2>(goals[0].shape), goals[0].band));
+  if (partial) tell_unreachable(agent, routers_.heights().land_in(std::get<Vec2>(goals[0].shape), goals[0].band));
   told_unreachable_[agent] = partial;
   tables_.traits.edit(agent).plan = branch.plan;
   const Status on_its_way = partial ? Status::kPartial : Status::kMoving;
   log_.set(agent, before == Status::kStuck ? before : on_its_way, reason);
   if (branch.field != nullptr) {
     FieldCache::cover(*branch.field, anchor);
-    tables_.traits.edit(agent).aim = terrain_.grid().centre(anchor);
+    tables_.traits.edit(agent).aim = routers_.grid().centre(anchor);
   } else {
     routes_.send(agent, branch.destination, anchor, order.is_urgent);
     ++starts_;
@@ -273,7 +274,7 @@ void Planning::tell_unreachable(Handle agent, Spot nearest_place) {
 // For an agent that is walled in too tightly to reach any cell.
 void Planning::give_up(Handle agent, Order& order) {
   order.has_trapped = true;
-  tell_unreachable(agent, terrain_.surface().spot_of(tables_.states[agent]));
+  tell_unreachable(agent, routers_.heights().spot_of(tables_.states[agent]));
   log_.set(agent, Status::kUnreachable, EventKind::kNearestPlace);
   bring_to_rest(agent, order);
 }
@@ -285,7 +286,7 @@ void Planning::bring_to_rest(Handle agent, const Order& order) {
   if (state.status == Status::kArrived) {
     const GoalsView goals{tables_.goals.data(), tables_.goal_corners.data()};
     traits.aim = traits.aim + offset_to_goals(tables_.plans[traits.plan].goals, goals, state.position,
-                                              terrain_.surface().spot_of(state).z)
+                                              routers_.heights().spot_of(state).z)
                                   .offset;
   }
   traits.plan = order.own_plan;
@@ -300,12 +301,12 @@ const Branch* Planning::field_branch_of(Handle agent, const Order& order) const 
 bool Planning::recover_stray(Handle agent, const Order& order) {
   const Branch* branch = field_branch_of(agent, order);
   if (branch == nullptr) return true;
-  const Passage& passage = branch->destination->router->passage();
-  const std::optional<Cell> anchor = anchor_of(passage, crossings_.footing(agent));
+  const PassableCells& passable = branch->destination->router->passable();
+  const std::optional<Cell> anchor = anchor_of(passable, crossings_.footing(agent));
   if (!anchor || !FieldCache::is_served(*branch->field, *anchor) ||
-      !branch->destination->cells.can_be_reached(passage, *anchor))
+      !branch->destination->cells.can_be_reached(passable, *anchor))
     return false;
-  tables_.traits.edit(agent).aim = passage.grid().centre(*anchor);
+  tables_.traits.edit(agent).aim = passable.grid().centre(*anchor);
   return true;
 }
 
@@ -314,11 +315,11 @@ void Planning::take_link(Handle agent, const Order& order) {
   const AgentState& state = tables_.states[agent];
   if (branch == nullptr || state.connection == 0) return;
   const std::span<const Connection> connections = connections_from(
-      branch->field->connections, terrain_.grid(), on_floor(terrain_.grid().cell_at(state.position), state.floor));
+      branch->field->connections, routers_.grid(), on_floor(routers_.grid().cell_at(state.position), state.floor));
   if (state.connection > connections.size()) return;
   const Connection& connection = connections[state.connection - 1];
   if (connection.link &&
-      branch->destination->router->passage().has_connection(connection.link, connection.from, connection.to))
+      branch->destination->router->passable().has_connection(connection.link, connection.from, connection.to))
     crossings_.enter(agent, connection);
 }
 

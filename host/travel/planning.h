@@ -12,7 +12,7 @@ namespace droveway {
 // Turns an order into plans, fields and routes, and decides who can reach the goal.
 class Planning {
  public:
-  Planning(Terrain& terrain, Backend& backend, StatusLog& log, Crossings& crossings, const Budgets& budgets);
+  Planning(Routers& routers, Backend& backend, StatusLog& log, Crossings& crossings, const Budgets& budgets);
 
   FieldCache& fields() { return fields_; }
   [[nodiscard]] const FieldCache& fields() const { return fields_; }
@@ -54,8 +54,8 @@ class Planning {
 
   [[nodiscard]] bool is_field_worthwhile(const Order& order) const;
   [[nodiscard]] const Branch* field_branch_of(Handle agent, const Order& order) const;
-  Goals goals_for(const Order& order, Handle agent, const Passage& passage, Cell anchor);
-  Spot nearest_place(const Passage& passage, const Goals& goals, Cell anchor);
+  Goals goals_for(const Order& order, Handle agent, const PassableCells& passable, Cell anchor);
+  Spot nearest_place(const PassableCells& passable, const Goals& goals, Cell anchor);
   Branch make_branch(const Order& order, Handle agent, const std::shared_ptr<Router>& router, Cell anchor,
                      float crowd_area);
   Range store_goals(const Goals& goals);
@@ -65,7 +65,7 @@ class Planning {
   void give_up(Handle agent, Order& order);
   void tell_unreachable(Handle agent, Spot nearest_place);
 
-  Terrain& terrain_;
+  Routers& routers_;
   Tables& tables_;
   StatusLog& log_;
   Crossings& crossings_;

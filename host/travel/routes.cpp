@@ -40,8 +40,8 @@ void Routes::replan(Journey& journey, Need need) {
 }
 
 std::optional<Cell> Routes::find_start(const Journey& journey) {
-  const std::optional<Cell> anchor = anchor_of(journey.passage(), crossings_.footing(journey.agent));
-  if (anchor && journey.destination->cells.can_be_reached(journey.passage(), *anchor)) return anchor;
+  const std::optional<Cell> anchor = anchor_of(journey.passable(), crossings_.footing(journey.agent));
+  if (anchor && journey.destination->cells.can_be_reached(journey.passable(), *anchor)) return anchor;
   lost_.push_back(journey.agent);
   return std::nullopt;
 }
@@ -50,25 +50,26 @@ bool Routes::may_be_beaten(const Journey& journey) const {
   constexpr int kMostTilesToWeigh = 32;
   const TileSet& shortening = journey.destination->router->edits().shortening;
   if (shortening.empty()) return false;
-  const Passage& passage = journey.passage();
+  const PassableCells& passable = journey.passable();
   const Spot from = crossings_.footing(journey.agent);
   if (shortening.size() > kMostTilesToWeigh || journey.graph().least_by_shortcut({}) < kUnreached) return true;
   float there = kHuge;
   float onward = kHuge;
   for (const int tile : shortening.tiles()) {
-    there = std::min(there, distance_between(box_of_tile(passage.grid(), tile), {from, from}));
-    onward = std::min(onward, distance_between(box_of_tile(passage.grid(), tile), journey.destination->cells.bounds()));
+    there = std::min(there, distance_between(box_of_tile(passable.grid(), tile), {from, from}));
+    onward =
+        std::min(onward, distance_between(box_of_tile(passable.grid(), tile), journey.destination->cells.bounds()));
   }
-  return (there + onward) * static_cast<float>(passage.lightest_weight()) / kPlainWeight <
+  return (there + onward) * static_cast<float>(passable.lightest_weight()) / kPlainWeight <
          cost_of(journey.route, *journey.destination, from);
 }
 
 void Routes::note_edits() {
-  if (!terrain_.has_major_edits()) return;
+  if (!routers_.has_major_edits()) return;
   for (Journey& journey : journeys_) {
     const TileSet& major = journey.destination->router->edits().major;
     if (major.empty()) continue;
-    if (may_cross(journey.route, crossings_.footing(journey.agent), terrain_.grid(), major)) {
+    if (may_cross(journey.route, crossings_.footing(journey.agent), routers_.grid(), major)) {
       replan(journey, Need::kPressing);
       find_start(journey);
     } else if (!journey.must_change && may_be_beaten(journey)) {
@@ -80,7 +81,7 @@ void Routes::note_edits() {
 void Routes::run(std::int64_t nodes, SearchScheduler::Searches& flyers, std::uint64_t tick, float tick_rate) {
   constexpr int kLeastFollowingNodes = 4096;
   const auto searches_of = [&](Handle agent) -> Searches& { return tables_.traits[agent].flies ? flyers : *this; };
-  scheduler_.run(nodes, std::cref(searches_of), terrain_.workers());
+  scheduler_.run(nodes, std::cref(searches_of), routers_.workers());
   for (const auto& [agent, anchor] : starting_) {
     if (journey_of(agent) == nullptr || !journey_of(agent)->is_quick) continue;
     Journey& journey = journeys_[places_[agent]];
@@ -99,11 +100,11 @@ Routes::Readiness Routes::prepare(int index, Handle agent, bool is_new) {
   if (!anchor) return Readiness::kDropped;
   searcher.from = crossings_.footing(agent);
   searcher.anchor = *anchor;
-  if (!is_new && searcher.destination == journey.destination && searcher.revision == journey.passage().revision())
+  if (!is_new && searcher.destination == journey.destination && searcher.revision == journey.passable().revision())
     return Readiness::kResumed;
 
   searcher.destination = journey.destination;
-  searcher.revision = journey.passage().revision();
+  searcher.revision = journey.passable().revision();
   searcher.finder.begin(journey.graph(), journey.destination->cells);
   const std::vector<Hop>* hops = journey.destination->router->cache().find(*anchor, journey.destination->cells);
   searcher.is_cached = hops != nullptr;
@@ -138,7 +139,7 @@ void Routes::finish(int index, Handle agent) {
   journey.searched_revision = searcher.revision;
   if (!journey.must_change) {
     const float present = cost_of(journey.route, destination, searcher.from);
-    const float margin = kWorthChanging * std::min(present, kStretchCells * terrain_.grid().cell_size);
+    const float margin = kWorthChanging * std::min(present, kStretchCells * routers_.grid().cell_size);
     if (cost_of(searcher.route, destination, searcher.from) >= present - margin) return;
   }
   std::swap(journey.route, searcher.route);

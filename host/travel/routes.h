@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "host/routes/route_finder.h"
+#include "host/routes/routers.h"
 #include "host/routes/search_scheduler.h"
-#include "host/routes/terrain.h"
 #include "host/travel/crossings.h"
 #include "host/travel/journey.h"
 
@@ -18,8 +18,8 @@ class SharedDestinations;
 // Searches wait their turn. Meanwhile an agent keeps its old route, or sets off on a quick one.
 class Routes final : private SearchScheduler::Searches {
  public:
-  Routes(Terrain& terrain, Tables& tables, StatusLog& log, Crossings& crossings, Sharing sharing)
-      : terrain_(terrain), tables_(tables), log_(log), crossings_(crossings), scheduler_(sharing) {}
+  Routes(Routers& routers, Tables& tables, StatusLog& log, Crossings& crossings, Sharing sharing)
+      : routers_(routers), tables_(tables), log_(log), crossings_(crossings), scheduler_(sharing) {}
 
   // Keeps the agent's route if it leads to this goal. `anchor` is where it joins the grid.
   void send(Handle agent, const std::shared_ptr<const Destination>& destination, Cell anchor, bool is_urgent);
@@ -47,7 +47,7 @@ class Routes final : private SearchScheduler::Searches {
   struct alignas(64) Searcher {
     RouteFinder finder;
     std::shared_ptr<const Destination> destination;
-    std::uint64_t revision = 0;  // of the passage
+    std::uint64_t revision = 0;  // of the passable cells
     Spot from;
     Cell anchor;
     bool is_cached = false;  // `route` already has its hops
@@ -62,7 +62,7 @@ class Routes final : private SearchScheduler::Searches {
     return agent < places_.size() && places_[agent] != kNoJourney ? &journeys_[places_[agent]] : nullptr;
   }
   [[nodiscard]] Spot spot_of(const Journey& journey) const {
-    return terrain_.surface().spot_of(tables_.states[journey.agent]);
+    return routers_.heights().spot_of(tables_.states[journey.agent]);
   }
   void replan(Journey& journey, Need need);
   // Where the agent joins the grid, if its goal can be reached from there. If not, it is lost.
@@ -81,7 +81,7 @@ class Routes final : private SearchScheduler::Searches {
   bool rejoin(Journey& journey);
   void refine(Journey& journey);
 
-  Terrain& terrain_;
+  Routers& routers_;
   Tables& tables_;
   StatusLog& log_;
   Crossings& crossings_;

@@ -17,7 +17,7 @@ void Routes::follow(Journey& journey, std::uint64_t tick, float tick_rate) {
   if (traits.on_link || (!its_turn && length_squared(traits.aim - state.position) > close * close) || corners.empty())
     return;
   const auto distance = [&] { return length(corners[0].point - state.position); };
-  const float cell_size = terrain_.grid().cell_size;
+  const float cell_size = routers_.grid().cell_size;
 
   if (its_turn) review(journey, turn / kTicksBetweenLooks, tick_rate / kTicksBetweenLooks);
   if (corners[0].link && take_link(journey)) return;
@@ -28,9 +28,9 @@ void Routes::follow(Journey& journey, std::uint64_t tick, float tick_rate) {
 
   // The crowd may have pushed it behind something, or something may have been built in its way.
   const bool held_up = dot(state.velocity, unit(corners[0].point - state.position)) < traits.max_speed / 2;
-  if (its_turn && !journey.must_change && (held_up || journey.checked_revision != journey.passage().revision())) {
-    journey.checked_revision = journey.passage().revision();
-    if (!journey.passage().can_walk(spot_of(journey), corners[0].point) && !rejoin(journey))
+  if (its_turn && !journey.must_change && (held_up || journey.checked_revision != journey.passable().revision())) {
+    journey.checked_revision = journey.passable().revision();
+    if (!journey.passable().can_walk(spot_of(journey), corners[0].point) && !rejoin(journey))
       replan(journey, Need::kPressing);
   }
   if (!(traits.aim == corners[0].point)) {
@@ -48,7 +48,7 @@ void Routes::follow(Journey& journey, std::uint64_t tick, float tick_rate) {
 void Routes::review(Journey& journey, std::uint64_t turn, float turns_per_second) {
   const auto period = static_cast<std::uint64_t>(std::max(2 * turns_per_second, 1.0F));
   if (turn % period != 0 || scheduler_.is_waiting(journey.agent)) return;
-  const Congestion& congestion = terrain_.ground().congestion();
+  const Congestion& congestion = routers_.ground().congestion();
   const Spot position = spot_of(journey);
   float delay = 0;
   Corner before{position};
@@ -58,26 +58,26 @@ void Routes::review(Journey& journey, std::uint64_t turn, float turns_per_second
   }
   const float ahead = length(journey.route.corners[0].point - position) + journey.refined_left;
   const bool congested = delay > ahead / 4 + 8 * tables_.traits[journey.agent].radius;
-  if (congested || (turn % (8 * period) == 0 && journey.searched_revision != journey.passage().revision()))
+  if (congested || (turn % (8 * period) == 0 && journey.searched_revision != journey.passable().revision()))
     scheduler_.request(journey.agent, Need::kReview);
 }
 
 bool Routes::take_link(Journey& journey) {
-  const Passage& passage = journey.passage();
-  const Surface& surface = passage.surface();
+  const PassableCells& passable = journey.passable();
+  const FloorHeights& heights = passable.heights();
   std::vector<Corner>& corners = journey.route.corners;
   const Spot position = spot_of(journey);
   const auto connection_at = [&](Spot point) -> const Connection* {
     for (const Connection& connection :
-         connections_from(passage.connections(), surface.grid(), surface.cell_at(point))) {
-      if (connection.link == corners[0].link && goes_same_way(passage, connection, corners[0].point, corners[1].point))
+         connections_from(passable.connections(), heights.grid(), heights.cell_at(point))) {
+      if (connection.link == corners[0].link && goes_same_way(passable, connection, corners[0].point, corners[1].point))
         return &connection;
     }
     return nullptr;
   };
   // The connection under its feet will do, if that lands in sight of the planned one.
   const Connection* connection = connection_at(position);
-  if (connection == nullptr || !passage.can_walk(surface.centre(connection->to), corners[1].point)) {
+  if (connection == nullptr || !passable.can_walk(heights.centre(connection->to), corners[1].point)) {
     if (length(corners[0].point - position) > tables_.traits[journey.agent].radius) return false;
     connection = connection_at(corners[0].point);
   }
@@ -92,7 +92,7 @@ bool Routes::take_link(Journey& journey) {
 
 void Routes::cut_corners(Journey& journey) const {
   constexpr float kOnTheSpot = 0.02F;
-  const Passage& passage = journey.passage();
+  const PassableCells& passable = journey.passable();
   const Spot position = spot_of(journey);
   std::vector<Corner>& corners = journey.route.corners;
   while (corners.size() > 1 && !corners[0].link) {
@@ -100,8 +100,8 @@ void Routes::cut_corners(Journey& journey) const {
     const float distance = length(corners[0].point - position);
     const bool is_close = distance < tables_.traits[journey.agent].radius;
     const Spot next = corners[1].point;
-    const bool cuts = distance < kOnTheSpot || (is_close ? passage.can_walk(position, next)
-                                                         : can_cut_corner(passage, position, corners[0].point, next));
+    const bool cuts = distance < kOnTheSpot || (is_close ? passable.can_walk(position, next)
+                                                         : can_cut_corner(passable, position, corners[0].point, next));
     if (!cuts) return;
     corners.erase(corners.begin());
   }
@@ -111,15 +111,15 @@ void Routes::cut_corners(Journey& journey) const {
 // struggle toward a cell's centre that others are standing on.
 void Routes::slide_corner(Journey& journey) const {
   constexpr int kHalvings = 4;
-  const Passage& passage = journey.passage();
+  const PassableCells& passable = journey.passable();
   const Spot position = spot_of(journey);
   Spot& corner = journey.route.corners[0].point;
   const Vec2 leg = journey.route.corners[1].point - corner;
-  float stride = std::min(length(leg), 2 * (tables_.traits[journey.agent].radius + passage.grid().cell_size));
+  float stride = std::min(length(leg), 2 * (tables_.traits[journey.agent].radius + passable.grid().cell_size));
   for (int halving = 0; halving < kHalvings; ++halving) {
     stride /= 2;
-    const Spot further = passage.surface().walked(corner, corner + unit(leg) * stride);
-    if (can_cut_corner(passage, position, corner, further)) corner = further;
+    const Spot further = passable.heights().walked(corner, corner + unit(leg) * stride);
+    if (can_cut_corner(passable, position, corner, further)) corner = further;
   }
 }
 
@@ -127,24 +127,24 @@ void Routes::slide_corner(Journey& journey) const {
 bool Routes::rejoin(Journey& journey) {
   constexpr float kFarthestCells = 28;
   constexpr float kDetourCells = 16;
-  const Passage& passage = journey.passage();
-  const float cell_size = passage.grid().cell_size;
+  const PassableCells& passable = journey.passable();
+  const float cell_size = passable.grid().cell_size;
   const Spot position = spot_of(journey);
   std::vector<Corner>& corners = journey.route.corners;
   const Vec2 offset = corners[0].point - position;
   const bool is_far = length(offset) > kFarthestCells * cell_size;
   const Spot target = is_far
-                          ? passage.surface().walked(position, position + unit(offset) * (kFarthestCells * cell_size))
+                          ? passable.heights().walked(position, position + unit(offset) * (kFarthestCells * cell_size))
                           : corners[0].point;
-  if (is_far && passage.can_walk(position, target)) {  // it can wait until it is nearer
+  if (is_far && passable.can_walk(position, target)) {  // it can wait until it is nearer
     journey.checked_revision = 0;
     return true;
   }
-  const std::optional<Cell> anchor = anchor_of(passage, position);
+  const std::optional<Cell> anchor = anchor_of(passable, position);
   if (!anchor || following_nodes_ <= 0) return false;
-  corner_cells_.assign(passage, target);
-  const float most = 1.1F * passage.cost_along(position, target) / cell_size + kDetourCells;
-  if (!finder_.find_near(passage, nullptr, corner_cells_, position, *anchor,
+  corner_cells_.assign(passable, target);
+  const float most = 1.1F * passable.cost_along(position, target) / cell_size + kDetourCells;
+  if (!finder_.find_near(passable, nullptr, corner_cells_, position, *anchor,
                          static_cast<std::uint32_t>(most * kCellCost), following_nodes_, spare_route_))
     return false;
   corners.insert(corners.begin(), spare_route_.corners.begin() + 1, spare_route_.corners.end() - (is_far ? 0 : 1));

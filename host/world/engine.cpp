@@ -32,32 +32,33 @@ TickSettings tick_settings(const WorldSettings& world, const Grid& grid) {
 World::Engine::Engine(const WorldSettings& settings, const BackendOptions& options)
     : backend_(make_backend(options)),
       tables_(backend_->tables()),
-      terrain_(settings.map, tables_, options.threads),
+      ground_(settings.map, tables_),
+      routers_(ground_, options.threads),
       roster_(tables_),
-      moving_(terrain_.ground(), roster_, tables_, settings.tick_rate, settings.settle_seconds),
-      orders_(terrain_, *backend_, moving_, result_.events, settings.tick_rate, settings.budgets),
-      inspector_(*backend_, terrain_, roster_, orders_, moving_),
-      queries_(terrain_, roster_, tables_),
+      moving_(routers_.ground(), roster_, tables_, settings.tick_rate, settings.settle_seconds),
+      orders_(routers_, *backend_, moving_, result_.events, settings.tick_rate, settings.budgets),
+      inspector_(*backend_, routers_, roster_, orders_, moving_),
+      queries_(routers_, roster_, tables_),
       given_{settings.tick_rate, {}, settings.avoidance, settings.settle_seconds, settings.budgets},
-      settings_(tick_settings(settings, terrain_.grid())) {}
+      settings_(tick_settings(settings, routers_.grid())) {}
 
 WorldSettings World::Engine::settings() const {
   WorldSettings whole = given_;
-  whole.map = terrain_.ground().map();
+  whole.map = routers_.ground().map();
   return whole;
 }
 
 void World::Engine::read_heights(AgentColumns& columns) const {
   const std::vector<Handle>& agents = roster_.handles();
   const bool has_flyers = !flights_.all().empty();
-  columns.z.resize(has_flyers || terrain_.surface().has_heights() ? agents.size() : 0);
+  columns.z.resize(has_flyers || routers_.heights().has_heights() ? agents.size() : 0);
   columns.vz.assign(has_flyers ? agents.size() : 0, 0);
   columns.facing_z.assign(columns.vz.size(), 0);
   for (std::size_t row = 0; row < columns.z.size(); ++row) {
     const AgentTraits& traits = tables_.traits[agents[row]];
     if (!traits.flies) {
       columns.z[row] = traits.on_link ? orders_.crossings().height_of(agents[row])
-                                      : terrain_.surface().shown(spot_of(agents[row])).z;
+                                      : routers_.heights().shown(spot_of(agents[row])).z;
       continue;
     }
     const Flight& flight = flights_.flight_of(agents[row]);
@@ -75,27 +76,27 @@ const StepResult& World::Engine::step(std::span<const Command> commands) {
   Stopwatch watch;
   const auto finish = [&](std::string_view stage) { result_.stage_times.push_back({stage, watch.lap()}); };
 
-  const std::uint64_t edits_before = terrain_.ground().edit_count();
+  const std::uint64_t edits_before = routers_.ground().edit_count();
   land_crossings();
   apply_all(commands);
   finish("commands");
 
   const MovingObstacles::Extent extent = moving_.advance();
   allow_for_body(extent.radius, extent.speed);
-  terrain_.update();
+  routers_.update();
   push_out_of_obstacles();
-  terrain_.update();  // a holding agent may have been moved
-  result_.tiles_rebuilt = terrain_.rebuilt().size();
+  routers_.update();  // a holding agent may have been moved
+  result_.tiles_rebuilt = routers_.rebuilt().size();
   settings_.air = flights_.settings();
   settings_.agent_count = static_cast<int>(roster_.body_count()) - settings_.air.flyer_count;
   settings_.mean_radius =
       radius_of(static_cast<Size>(size_sum_ / std::max(roster_.count() - settings_.air.flyer_count, 1U)),
                 settings_.grid.cell_size);
-  Ground& ground = terrain_.ground();
+  Ground& ground = routers_.ground();
   if (ground.edit_count() != edits_before) ++result_.map_revision;
   settings_.has_links = !ground.links().empty();
   if (settings_.crowd_rules) ground.congestion().observe(ground, tables_, settings_, result_.tick);
-  terrain_.reprice();
+  routers_.reprice();
   finish("ground");
 
   orders_.plan(result_.tick);
@@ -103,7 +104,7 @@ const StepResult& World::Engine::step(std::span<const Command> commands) {
 
   orders_.solve_fields();
   queries_.note_edits();
-  terrain_.end_tick();
+  routers_.end_tick();
   finish("fields");
 
   const TickOutput output = backend_->step(settings_);
@@ -145,9 +146,9 @@ void World::Engine::land_crossings() {
 }
 
 void World::Engine::push_out_of_obstacles() {
-  const TileSet& rebuilt = terrain_.rebuilt();
+  const TileSet& rebuilt = routers_.rebuilt();
   if (!rebuilt.empty()) {
-    const Grid& grid = terrain_.grid();
+    const Grid& grid = routers_.grid();
     for (const Handle agent : roster_.handles()) {
       if (rebuilt.contains(grid.tile_of(grid.cell_at(tables_.states[agent].position)))) {
         unplaced_.push_back(agent);
@@ -167,16 +168,16 @@ void World::Engine::push_out(Handle agent) {
   const AgentTraits& traits = tables_.traits[agent];
   const float radius = traits.radius;
   if (traits.on_link || traits.flies ||
-      terrain_.ground().fits(spot, radius - 4 * kWallSlop, faction_bit(traits.faction)))
+      routers_.ground().fits(spot, radius - 4 * kWallSlop, faction_bit(traits.faction)))
     return;
   const std::optional<Spot> place =
-      nearest_fit(terrain_.router(terrain_.traveller_of(traits))->passage(), spot, radius);
+      nearest_fit(routers_.router(routers_.traveller_of(traits))->passable(), spot, radius);
   if (!place) {
     buried_.push_back(agent);
     return;
   }
-  terrain_.surface().put(tables_.states.edit(agent), *place);
-  result_.events.push_back({EventKind::kPushedOut, tables_.traits[agent].id, terrain_.surface().shown(*place),
+  routers_.heights().put(tables_.states.edit(agent), *place);
+  result_.events.push_back({EventKind::kPushedOut, tables_.traits[agent].id, routers_.heights().shown(*place),
                             orders_.reported_status(agent)});
   orders_.displaced(agent);
 }
@@ -195,7 +196,7 @@ void World::Engine::collect(const TickOutput& output) {
   }
   ++result_.tick;
   result_.state_hash =
-      output.agents_hash + flyers_hash + mix(mix(terrain_.ground().hash(), orders_.hash()), result_.tick);
+      output.agents_hash + flyers_hash + mix(mix(routers_.ground().hash(), orders_.hash()), result_.tick);
 }
 
 }  // namespace droveway

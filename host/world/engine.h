@@ -83,7 +83,7 @@ class World::Engine {
   void allow_for(float radius, float speed);
   // Widens only what the stages look at.
   void allow_for_body(float radius, float speed);
-  [[nodiscard]] Spot spot_of(Handle agent) const { return terrain_.surface().spot_of(tables_.states[agent]); }
+  [[nodiscard]] Spot spot_of(Handle agent) const { return routers_.heights().spot_of(tables_.states[agent]); }
   void remove(Handle agent);
 
   void apply_all(std::span<const Command> commands);
@@ -95,7 +95,8 @@ class World::Engine {
   std::unique_ptr<Backend> backend_;
   Tables& tables_;
   StepResult result_;
-  Terrain terrain_;
+  Ground ground_;
+  Routers routers_;
   Roster roster_;
   MovingObstacles moving_;
   Orders orders_;

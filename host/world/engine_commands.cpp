@@ -68,7 +68,7 @@ World::Engine::Selection World::Engine::select(std::string_view field, const Age
 }
 
 void World::Engine::apply(const Spawn& command) {
-  Ground& ground = terrain_.ground();
+  Ground& ground = routers_.ground();
   check_radius("spawn.radius", command.radius, ground.grid().cell_size);
   check_speed("spawn.max_speed", command.max_speed);
   check_manner("spawn", command.manner);
@@ -97,14 +97,14 @@ void World::Engine::apply(const Spawn& command) {
   const std::vector<Handle>& agents = roster_.add(command, count);
   for (std::uint32_t index = 0; index < count; ++index) {
     const Handle agent = agents[index];
-    ground.surface().put(tables_.states.edit(agent),
+    ground.heights().put(tables_.states.edit(agent),
                          command.scatter
                              ? scattered[index]
-                             : ground.surface().land(command.positions[index], height_at(command.z, index)));
+                             : ground.heights().land(command.positions[index], height_at(command.z, index)));
     unplaced_.push_back(agent);
   }
-  terrain_.expect({terrain_.size_for(command.radius), static_cast<Faction>(command.manner.faction.value_or(0))});
-  size_sum_ += std::uint64_t{terrain_.size_for(command.radius)} * count;
+  routers_.expect({routers_.size_for(command.radius), static_cast<Faction>(command.manner.faction.value_or(0))});
+  size_sum_ += std::uint64_t{routers_.size_for(command.radius)} * count;
 }
 
 void World::Engine::apply(const Change& command) {
@@ -137,14 +137,14 @@ void World::Engine::apply(const Change& command) {
     if (traits.radius == before.radius && traits.layers == before.layers && traits.avoids == before.avoids &&
         traits.faction == before.faction)
       continue;
-    size_sum_ = size_sum_ - terrain_.size_for(before.radius) + terrain_.size_for(traits.radius);
+    size_sum_ = size_sum_ - routers_.size_for(before.radius) + routers_.size_for(traits.radius);
     unplaced_.push_back(agent);
     orders_.displaced(agent);
   }
 }
 
 void World::Engine::apply(const Teleport& command) {
-  const Box& bounds = terrain_.ground().bounds();
+  const Box& bounds = routers_.ground().bounds();
   if (!contains(bounds, command.position)) refuse_off_map("teleport.position", command.position);
   check_height("teleport.position", command.z);
   const auto [agents, flyers] = select("teleport.agents", command.agents);
@@ -152,16 +152,16 @@ void World::Engine::apply(const Teleport& command) {
     if (!flyers.empty()) teleport_flyers(flyers, command.position, command.z);
     return;
   }
-  const Surface& surface = terrain_.surface();
+  const FloorHeights& heights = routers_.heights();
   const Vec2 middle = middle_of(tables_, agents);
-  const Spot landing = surface.land(command.position, command.z);
+  const Spot landing = heights.land(command.position, command.z);
   // Flyers that go with walkers keep their offsets from those, in height too.
   const Vec3 shift = raised(command.position - middle, landing.z - spot_of(agents[0]).z);
   for (const Handle agent : flyers) flights_.teleport(agent, flights_.middle_of(agent) + shift);
   for (const Handle agent : agents) {
     orders_.crossings().abandon(agent);
     AgentState& state = tables_.states.edit(agent);
-    surface.put(state, surface.walked(landing, nearest_in(bounds, command.position + (state.position - middle))));
+    heights.put(state, heights.walked(landing, nearest_in(bounds, command.position + (state.position - middle))));
     state.velocity = {};
     unplaced_.push_back(agent);
     orders_.displaced(agent);
@@ -194,16 +194,16 @@ void World::Engine::apply(const Move& command) {
   std::optional<Spot>& snapped = result_.results.back().snapped_goal;
   const std::vector<FlightOrder> flights = flight_orders(flyers, command, snap_distance, snapped);
 
-  terrain_.ground().update_walls();
+  routers_.ground().update_walls();
   float radius = 0;
   for (const Handle agent : agents) radius = std::max(radius, tables_.traits[agent].radius);
   Goals goals;
   for (std::size_t index = 0; index <= command.other_goals.size() && !agents.empty(); ++index) {
-    goals.push_back(terrain_.surface().zone_of(goal_at(command, index), height_at(command.z, index).base));
+    goals.push_back(routers_.heights().zone_of(goal_at(command, index), height_at(command.z, index).base));
     const std::optional<Spot> place =
-        snap_goal(terrain_.ground(), goal_field(index), goals[index], radius, snap_distance);
-    if (place) goals[index] = terrain_.surface().zone_at(*place);
-    if (place && index == 0) snapped = terrain_.surface().shown(*place);
+        snap_goal(routers_.ground(), goal_field(index), goals[index], radius, snap_distance);
+    if (place) goals[index] = routers_.heights().zone_at(*place);
+    if (place && index == 0) snapped = routers_.heights().shown(*place);
   }
   orders_.move(agents, command, std::move(goals));
   send_flyers(flyers, flights);
@@ -252,10 +252,10 @@ void World::Engine::apply(const Steer& command) {
 }
 
 void World::Engine::check_room(std::string_view field, Vec2 point, float radius) {
-  terrain_.ground().serve(radius, 0);
-  terrain_.ground().update_walls();
-  const Box& bounds = terrain_.ground().bounds();
-  if (!nearest_standing_place(terrain_.ground(), {point}, radius, length(bounds.max - bounds.min))) {
+  routers_.ground().serve(radius, 0);
+  routers_.ground().update_walls();
+  const Box& bounds = routers_.ground().bounds();
+  if (!nearest_standing_place(routers_.ground(), {point}, radius, length(bounds.max - bounds.min))) {
     throw InputError(Refusal::kNoRoom, fmt::format("{}: nowhere on the map fits {}", field, radius));
   }
 }
@@ -273,7 +273,7 @@ void World::Engine::allow_for(float radius, float speed) {
   static_assert(limits::kCellsPerTick <= kWallSightCells);
   allow_for_body(radius, speed);
   largest_agent_ = std::max(largest_agent_, radius);
-  terrain_.ground().serve(largest_agent_, std::min(settings_.top_speed * settings_.wall_horizon,
+  routers_.ground().serve(largest_agent_, std::min(settings_.top_speed * settings_.wall_horizon,
                                                    kWallSightCells * settings_.grid.cell_size));
 }
 
@@ -286,7 +286,7 @@ void World::Engine::allow_for_body(float radius, float speed) {
 }
 
 void World::Engine::remove(Handle agent) {
-  if (!tables_.traits[agent].flies) size_sum_ -= terrain_.size_for(tables_.traits[agent].radius);
+  if (!tables_.traits[agent].flies) size_sum_ -= routers_.size_for(tables_.traits[agent].radius);
   orders_.forget(agent);
   roster_.remove(agent);
 }

@@ -47,10 +47,10 @@ Vec3 middle_of(const Flights& flights, std::span<const Handle> flyers) {
 
 // A mesh's floor has no thickness, so the nearest fit to a point on it could as well be under it.
 Vec3 World::Engine::in_air(Vec2 point, std::optional<float> z, float radius) const {
-  const Surface& surface = terrain_.surface();
-  const float ground = surface.land(point, z).z;
+  const FloorHeights& heights = routers_.heights();
+  const float ground = heights.land(point, z).z;
   const bool is_on_ground =
-      !z || (surface.has_heights() && *z >= ground - surface.grid().step_height && *z < ground + radius);
+      !z || (heights.has_heights() && *z >= ground - heights.grid().step_height && *z < ground + radius);
   return raised(point, is_on_ground ? ground + radius + kWallSlop : *z);
 }
 

@@ -48,12 +48,12 @@ void World::Engine::apply(const AddObstacle& command) {
   if (has_obstacle(command.id)) {
     throw InputError(Refusal::kDuplicateId, fmt::format("add_obstacle.id: obstacle {} already exists", command.id));
   }
-  if (terrain_.ground().obstacles().size() + moving_.all().size() >= limits::kObstacles) {
+  if (routers_.ground().obstacles().size() + moving_.all().size() >= limits::kObstacles) {
     throw InputError(Refusal::kOverLimit,
                      fmt::format("add_obstacle: a world holds at most {} obstacles", limits::kObstacles));
   }
   if (command.velocity == Vec2{} && command.climb == 0) {
-    terrain_.ground().add_obstacle(command.id, command.shape, command.z, command.kind);
+    routers_.ground().add_obstacle(command.id, command.shape, command.z, command.kind);
   } else {
     check_can_move("add_obstacle.shape", command.shape);
     moving_.add(command);
@@ -67,8 +67,8 @@ void World::Engine::apply(const MoveObstacle& command) {
   if (command.shape) {
     check_area("move_obstacle.shape", *command.shape, command.z);
     check_can_move("move_obstacle.shape", *command.shape);
-  } else if (terrain_.ground().has_obstacle(command.id)) {
-    check_can_move("move_obstacle.id", terrain_.ground().shape_of(command.id));
+  } else if (routers_.ground().has_obstacle(command.id)) {
+    check_can_move("move_obstacle.id", routers_.ground().shape_of(command.id));
   }
   moving_.move(command);
   flights_.note_obstacle(command.id);
@@ -76,8 +76,8 @@ void World::Engine::apply(const MoveObstacle& command) {
 
 void World::Engine::apply(const RemoveObstacle& command) {
   check_obstacle_exists("remove_obstacle.id", command.id);
-  if (terrain_.ground().has_obstacle(command.id)) {
-    terrain_.ground().remove_obstacle(command.id);
+  if (routers_.ground().has_obstacle(command.id)) {
+    routers_.ground().remove_obstacle(command.id);
   } else {
     moving_.remove(command.id);
   }
@@ -89,18 +89,18 @@ void World::Engine::apply(const SetArea& command) {
   check_cost("set_area.cost", command.area.cost);
   if (command.area.open_to > kEveryFaction)
     throw InputError(Refusal::kInvalidValue, "set_area.open_to names a faction above 15");
-  const auto& areas = terrain_.ground().areas().all();
+  const auto& areas = routers_.ground().areas().all();
   if (areas.size() >= limits::kAreas && !areas.contains(command.id)) {
     throw InputError(Refusal::kOverLimit, fmt::format("set_area: a world holds at most {} areas", limits::kAreas));
   }
-  terrain_.ground().set_area(command.id, command.area);
+  routers_.ground().set_area(command.id, command.area);
 }
 
 void World::Engine::apply(const RemoveArea& command) {
-  if (!terrain_.ground().areas().all().contains(command.id)) {
+  if (!routers_.ground().areas().all().contains(command.id)) {
     throw InputError(Refusal::kUnknownId, fmt::format("remove_area.id: there is no area {}", command.id));
   }
-  terrain_.ground().remove_area(command.id);
+  routers_.ground().remove_area(command.id);
 }
 
 void World::Engine::apply(const SetProfile& command) {
@@ -109,18 +109,18 @@ void World::Engine::apply(const SetProfile& command) {
   if (command.ignored) check_kind("set_profile.kind", command.kind);
   if (command.ignored && command.kind == 0)
     throw InputError(Refusal::kInvalidValue, "set_profile.kind: kind 0 cannot be ignored; give the obstacles another");
-  const auto& profiles = terrain_.ground().areas().profiles();
+  const auto& profiles = routers_.ground().areas().profiles();
   if (profiles.size() >= limits::kProfiles &&
       !profiles.contains({command.kind, static_cast<Faction>(command.faction)})) {
     throw InputError(Refusal::kOverLimit,
                      fmt::format("set_profile: a world holds at most {} profiles", limits::kProfiles));
   }
   flights_.set_ignored(static_cast<Faction>(command.faction), command.kind, command.ignored);
-  terrain_.ground().set_profile(static_cast<Faction>(command.faction), command.kind, command.profile);
+  routers_.ground().set_profile(static_cast<Faction>(command.faction), command.kind, command.profile);
 }
 
 void World::Engine::apply(const SetLink& command) {
-  Ground& ground = terrain_.ground();
+  Ground& ground = routers_.ground();
   check_link("set_link", command.link, ground.bounds(), ground.grid().cell_size);
   if (ground.links().size() >= limits::kLinks && !ground.links().contains(command.id)) {
     throw InputError(Refusal::kOverLimit, fmt::format("set_link: a world holds at most {} links", limits::kLinks));
@@ -130,18 +130,18 @@ void World::Engine::apply(const SetLink& command) {
 }
 
 void World::Engine::apply(const SwitchLink& command) {
-  Link link = find_link(terrain_.ground(), "switch_link.id", command.id);
+  Link link = find_link(routers_.ground(), "switch_link.id", command.id);
   link.off = !command.on;
-  terrain_.ground().set_link(command.id, link);
+  routers_.ground().set_link(command.id, link);
 }
 
 void World::Engine::apply(const RemoveLink& command) {
-  find_link(terrain_.ground(), "remove_link.id", command.id);
-  terrain_.ground().remove_link(command.id);
+  find_link(routers_.ground(), "remove_link.id", command.id);
+  routers_.ground().remove_link(command.id);
 }
 
 bool World::Engine::has_obstacle(ObstacleId id) const {
-  return terrain_.ground().has_obstacle(id) || moving_.all().contains(id);
+  return routers_.ground().has_obstacle(id) || moving_.all().contains(id);
 }
 
 void World::Engine::check_obstacle_exists(std::string_view field, ObstacleId id) const {

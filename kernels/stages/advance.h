@@ -39,8 +39,8 @@ DW_SHARED void follow_ground(const TickView& view, const Slots<F>& slots, Party<
   Int<F> floor = DW_READ(party.state, floor);
   party.height = heights_in(view, slots);
   for (const int lane : LanesIn<F>(grid.index_of(grid.cell_at(from)) != grid.index_of(grid.cell_at(to)))) {
-    const Footing footing = surface_of(view).walk({L::get(floor, lane), L::get(party.height, lane)},
-                                                  lane_of(from, lane), lane_of(to, lane));
+    const Footing footing = floor_heights_of(view).walk({L::get(floor, lane), L::get(party.height, lane)},
+                                                        lane_of(from, lane), lane_of(to, lane));
     L::set(floor, lane, footing.floor);
     L::set(party.height, lane, footing.height);
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/stages/surface.h"
+#include "kernels/stages/floor_heights.h"
 #include "kernels/stages/walls.h"
 
 // Reads a flow field at an agent's position.
@@ -27,7 +27,7 @@ struct FieldView {
   // The cell over or under this one that is nearest to a height. Across a seam it is on another floor.
   [[nodiscard]] DW_SHARED Cell level_with(Cell cell, float height) const {
     if (!grid.is_stacked() || !grid.contains(cell)) return cell;
-    const int floor = SurfaceView{grid, treads}.nearest(cell, height, kHuge).floor;
+    const int floor = FloorHeightsView{grid, treads}.nearest(cell, height, kHuge).floor;
     return on_floor(cell, greater(floor, 0));
   }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/stages/surface.h"
+#include "kernels/stages/floor_heights.h"
 
 // Decides how a pair of agents splits the work of avoiding each other.
 namespace droveway {

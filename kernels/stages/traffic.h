@@ -42,8 +42,8 @@ DW_SHARED Int<F> floor_ahead(const TickView& view, Vec<F> point, Mask<F> wanted,
   const Grid& grid = view.settings.grid;
   Int<F> floors{};
   for (const int lane : LanesIn<F>(wanted)) {
-    const Footing footing = surface_of(view).nearest(grid.cell_at(lane_of(point, lane)), Lanes<F>::get(height, lane),
-                                                     kHeadRoomPart * grid.head_room);
+    const Footing footing = floor_heights_of(view).nearest(grid.cell_at(lane_of(point, lane)),
+                                                           Lanes<F>::get(height, lane), kHeadRoomPart * grid.head_room);
     Lanes<F>::set(floors, lane, footing.floor);
     Lanes<F>::set(height, lane, footing.height);
   }

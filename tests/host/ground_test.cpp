@@ -4,7 +4,7 @@
 #include <set>
 #include <vector>
 
-#include "host/ground/passage.h"
+#include "host/ground/passable_cells.h"
 #include "host/routes/path_finder.h"
 #include "tests/reference/grid_walk.h"
 #include "tests/support/random.h"
@@ -115,21 +115,21 @@ TEST(WallIndex, ASweepIsClearJustWhenBruteForceSaysSo) {
 }
 
 // Checks that two cells share an island just when open steps join them. Returns how many islands there are.
-std::size_t check_islands(const Passage& passage) {
-  const Grid& grid = passage.grid();
+std::size_t check_islands(const PassableCells& passable) {
+  const Grid& grid = passable.grid();
   std::vector<bool> seen(grid.columns * grid.rows);
   std::set<Island> islands;
   for (const Cell start : cells_of(grid)) {
-    if (!passage.is_open(start) || seen[start.y * grid.columns + start.x]) continue;
-    EXPECT_TRUE(islands.insert(passage.island(start)).second) << "unjoined at " << start.x << ", " << start.y;
+    if (!passable.is_open(start) || seen[start.y * grid.columns + start.x]) continue;
+    EXPECT_TRUE(islands.insert(passable.island(start)).second) << "unjoined at " << start.x << ", " << start.y;
     for (std::vector<Cell> open{start}; !open.empty() && !testing::Test::HasFailure();) {
       const Cell cell = open.back();
       open.pop_back();
       if (seen[cell.y * grid.columns + cell.x]) continue;
       seen[cell.y * grid.columns + cell.x] = true;
-      EXPECT_EQ(passage.island(cell), passage.island(start)) << "at " << cell.x << ", " << cell.y;
+      EXPECT_EQ(passable.island(cell), passable.island(start)) << "at " << cell.x << ", " << cell.y;
       for (int step = 0; step < kSteps; ++step) {
-        if (has_step(passage.steps(cell), step)) open.push_back({cell.x + kStepX[step], cell.y + kStepY[step]});
+        if (has_step(passable.steps(cell), step)) open.push_back({cell.x + kStepX[step], cell.y + kStepY[step]});
       }
     }
   }
@@ -143,13 +143,13 @@ TEST(Islands, AreThoseOfAFloodFill) {
     const float radius = random.one_of({0.05F, 0.2F, 0.6F});
     Site site({.bounds = {{0, 0}, {40, 33}}}, radius);
     site.litter(radius < 0.5F ? 250 : 90, 2, random);
-    EXPECT_GT(check_islands(Passage(site.ground, {size_of(radius, 0.5F)}, site.workers)), 3U);
+    EXPECT_GT(check_islands(PassableCells(site.ground, {size_of(radius, 0.5F)}, site.workers)), 3U);
   }
 }
 
-void expect_same(const Passage& edited, const Passage& fresh) {
+void expect_same(const PassableCells& edited, const PassableCells& fresh) {
   for (int index = 0; index < fresh.grid().tile_count(); ++index) {
-    const PassageTile& tile = edited.tile(index);
+    const PassableTile& tile = edited.tile(index);
     ASSERT_TRUE(tile.steps == fresh.tile(index).steps) << "tile " << index;
     ASSERT_TRUE(tile.regions == fresh.tile(index).regions) << "tile " << index;
     ASSERT_TRUE(tile.portals == fresh.tile(index).portals) << "tile " << index;
@@ -169,7 +169,7 @@ TEST(Ground, AfterAnyEditsEqualsAFreshBuild) {
     const Traveller size{size_of(radius, map.cell_size)};
     Site site(map, radius);
     site.update();
-    Passage passage(site.ground, size, site.workers);
+    PassableCells passable(site.ground, size, site.workers);
     std::map<int, Shape> standing;
     for (int round = 0; round < 30; ++round) {
       for (int edit = random.below(4); edit >= 0; --edit) {
@@ -182,11 +182,12 @@ TEST(Ground, AfterAnyEditsEqualsAFreshBuild) {
           site.ground.add_obstacle(id, standing[id]);
         }
       }
-      passage.update(site.update(), site.workers);
+      passable.update(site.update(), site.workers);
       Site fresh(map, radius);
       for (const auto& [id, shape] : standing) fresh.add(id, shape);
       fresh.update();
-      ASSERT_NO_FATAL_FAILURE(expect_same(passage, Passage(fresh.ground, size, fresh.workers))) << "round " << round;
+      ASSERT_NO_FATAL_FAILURE(expect_same(passable, PassableCells(fresh.ground, size, fresh.workers)))
+          << "round " << round;
       ASSERT_EQ(site.ground.hash(), fresh.ground.hash());
     }
   }

@@ -142,22 +142,22 @@ INSTANTIATE_TEST_SUITE_P(Planners, EitherPlanner, testing::Values(Planner::kFlow
 // Orders with their tables in view, on open ground of 12 by 12 tiles, each 32 m across.
 class FieldUse : public testing::Test {
  protected:
-  FieldUse() { terrain_.ground().serve(1, 1); }
+  FieldUse() { routers_.ground().serve(1, 1); }
 
   Handle send(Vec2 from, float radius, Vec2 goal) {
     const Spawn spawn = spawn_at(roster_.count(), "", {from}, radius);
     const std::vector<Handle> agents = roster_.add(spawn, 1);
-    terrain_.surface().put(backend_->tables().states.edit(agents[0]), {from, 0});
+    routers_.heights().put(backend_->tables().states.edit(agents[0]), {from, 0});
     orders_.move(agents, move_to(Ids{}, goal, Planner::kFlowField), {{goal}});
     return agents[0];
   }
 
   void tick() {
-    terrain_.update();
+    routers_.update();
     orders_.plan(0);
     orders_.solve_fields();
-    terrain_.end_tick();
-    const TickOutput output = backend_->step({.grid = terrain_.grid(),
+    routers_.end_tick();
+    const TickOutput output = backend_->step({.grid = routers_.grid(),
                                               .agent_count = static_cast<int>(roster_.count()),
                                               .agent_horizon = 0.5F,
                                               .wall_horizon = 0.1F,
@@ -181,10 +181,11 @@ class FieldUse : public testing::Test {
   std::unique_ptr<Backend> backend_ = make_backend(kOneThread);
   Tables& tables_ = backend_->tables();
   std::vector<Event> events_;
-  Terrain terrain_{{.bounds = {{0, 0}, {384, 384}}, .cell_size = 1}, tables_, 1};
+  Ground ground_{{.bounds = {{0, 0}, {384, 384}}, .cell_size = 1}, tables_};
+  Routers routers_{ground_, 1};
   Roster roster_{tables_};
-  MovingObstacles moving_{terrain_.ground(), roster_, tables_, 30, 1};
-  Orders orders_{terrain_, *backend_, moving_, events_, 30, {}};
+  MovingObstacles moving_{routers_.ground(), roster_, tables_, 30, 1};
+  Orders orders_{routers_, *backend_, moving_, events_, 30, {}};
 };
 
 TEST_F(FieldUse, OrdersWithOneGoalAndSizeShareAField) {

@@ -91,11 +91,11 @@ struct Placer {
   Band band;
   std::vector<Circle> agents;  // widened by `radius`
 
-  [[nodiscard]] Spot land(Vec2 point) const { return ground.surface().land_in(point, band); }
+  [[nodiscard]] Spot land(Vec2 point) const { return ground.heights().land_in(point, band); }
 
   [[nodiscard]] bool is_free(Spot point, const TakenGround& taken) const {
     return contains(scatter.area, point) &&
-           band.holds(ground.surface().tread(ground.surface().cell_at(point)).height) && !taken.covers(point) &&
+           band.holds(ground.heights().tread(ground.heights().cell_at(point)).height) && !taken.covers(point) &&
            ground.fits(point, radius, heeds);
   }
 
@@ -207,7 +207,7 @@ std::vector<Spot> scatter_places(const Scatter& scatter, float radius, std::uint
                 heeds,
                 ground,
                 intersection(bounds_of(scatter.area), widened(ground.bounds(), -radius)),
-                ground.surface().zone_of(scatter.area, scatter.z.base).band,
+                ground.heights().zone_of(scatter.area, scatter.z.base).band,
                 {}};
   std::vector<Spot> places;
   if (placer.box.min.x <= placer.box.max.x && placer.box.min.y <= placer.box.max.y) {
@@ -216,8 +216,8 @@ std::vector<Spot> scatter_places(const Scatter& scatter, float radius, std::uint
       if (tables.states[handle].status == Status::kAbsent || tables.traits[handle].flies ||
           distance_between(bounds_of(disc), placer.box) > 0)
         continue;
-      const Spot spot = ground.surface().spot_of(tables.states[handle]);
-      if (ground.surface().is_same_floor(spot.z, placer.land(spot).z)) placer.agents.push_back(disc);
+      const Spot spot = ground.heights().spot_of(tables.states[handle]);
+      if (ground.heights().is_same_floor(spot.z, placer.land(spot).z)) placer.agents.push_back(disc);
     }
     places = placer.throw_darts();
     if (places.size() < scatter.count) places = placer.pack();

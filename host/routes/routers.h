@@ -7,15 +7,15 @@
 
 namespace droveway {
 
-// The ground, and a router for each size and faction of agent that has asked for one, kept in step with it.
-class Terrain {
+// A router for each size and faction of agent that has asked for one, kept in step with the ground.
+class Routers {
  public:
-  Terrain(const Map& map, Tables& tables, int threads);
+  Routers(Ground& ground, int threads);
 
   Ground& ground() { return ground_; }
   [[nodiscard]] const Ground& ground() const { return ground_; }
   [[nodiscard]] const Grid& grid() const { return ground_.grid(); }
-  [[nodiscard]] const Surface& surface() const { return ground_.surface(); }
+  [[nodiscard]] const FloorHeights& heights() const { return ground_.heights(); }
   Workers& workers() { return workers_; }
   [[nodiscard]] Size size_for(float radius) const { return size_of(radius, grid().cell_size); }
   [[nodiscard]] Traveller traveller_of(const AgentTraits& traits) const {
@@ -56,8 +56,8 @@ class Terrain {
   void list_graphs();
 
   Workers workers_;
-  Ground ground_;
-  std::map<Traveller, Entry> routers_;
+  Ground& ground_;
+  std::map<Traveller, Entry> entries_;
   std::vector<const PortalGraph*> graphs_;
   std::vector<Traveller> expected_;
   TileSet rebuilt_;

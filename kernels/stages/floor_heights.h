@@ -13,7 +13,7 @@ struct Footing {
   float height = 0;
 };
 
-struct SurfaceView {
+struct FloorHeightsView {
   const Grid& grid;
   const Tread* treads;
 
@@ -60,7 +60,7 @@ DW_SHARED Mask<F> are_floors_apart(const Grid& grid, F height, float other) {
   return magnitude(height - other) >= kHeadRoomPart * grid.head_room;
 }
 
-DW_SHARED SurfaceView surface_of(const TickView& view) { return {view.settings.grid, view.treads}; }
+DW_SHARED FloorHeightsView floor_heights_of(const TickView& view) { return {view.settings.grid, view.treads}; }
 
 // Of the ground under the agent in a slot, at the start of the tick; 0 where there is only one floor.
 DW_SHARED float height_in(const TickView& view, int slot) {

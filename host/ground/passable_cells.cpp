@@ -1,4 +1,4 @@
-#include "host/ground/passage.h"
+#include "host/ground/passable_cells.h"
 
 #include <algorithm>
 #include <numeric>
@@ -33,7 +33,7 @@ unsigned open_steps(const Ground& ground, const TileClearance* clearance, Cell c
 constexpr Region kUnlabelled = 0xffff;
 
 // Numbers the regions of a tile whose open cells are all marked kUnlabelled.
-void label_regions(PassageTile& tile) {
+void label_regions(PassableTile& tile) {
   std::array<std::uint16_t, kTileCells> stack{};
   tile.region_count = 0;
   for (int start = 0; start < kTileCells; ++start) {
@@ -54,13 +54,13 @@ void label_regions(PassageTile& tile) {
 }
 
 // Closes what the traveller's faction is barred from. Returns true if there was any.
-bool close_barred(const Passage& passage, int index, TileSteps& steps, std::array<Region, kTileCells>& regions) {
-  const Ground& ground = passage.ground();
+bool close_barred(const PassableCells& passable, int index, TileSteps& steps, std::array<Region, kTileCells>& regions) {
+  const Ground& ground = passable.ground();
   const Grid& grid = ground.grid();
-  const std::uint32_t faction = faction_bit(passage.traveller().faction);
+  const std::uint32_t faction = faction_bit(passable.traveller().faction);
   bool near_area = ground.areas().bars_any_in(index, faction);
   const WallsView walls = ground.walls().view();
-  const float radius = radius_of(passage.size(), grid.cell_size) - grid.cell_size / kSizesPerCell / 2;
+  const float radius = radius_of(passable.size(), grid.cell_size) - grid.cell_size / kSizesPerCell / 2;
   const float reach = radius + 1.5F * grid.cell_size;
   for (int bucket = 0; bucket < kTileBuckets && !near_area && !ground.areas().all().empty(); ++bucket) {
     const Cell cell =
@@ -73,7 +73,7 @@ bool close_barred(const Passage& passage, int index, TileSteps& steps, std::arra
   for (int place = 0; place < kTileCells; ++place) {
     if (regions[place] == 0) continue;
     const Cell cell = grid.first_cell(index) + local_cell(place);
-    const Spot centre = ground.surface().centre(cell);
+    const Spot centre = ground.heights().centre(cell);
     bool open = !ground.areas().bars(centre, faction);
     for (const WallRef& ref : walls_near(walls, cell, reach)) {
       const Wall& wall = walls.walls[ref.wall];
@@ -95,19 +95,19 @@ bool close_barred(const Passage& passage, int index, TileSteps& steps, std::arra
 }
 
 // A window on one floor cannot show that the ways to another are still open.
-bool is_near_seam(const Surface& surface, int tile) {
+bool is_near_seam(const FloorHeights& heights, int tile) {
   for (int step = 0; step < kSteps; ++step) {
-    const int beside = surface.grid().tile_beside(tile, step);
-    if (beside >= 0 && !surface.seams_from(beside).empty()) return true;
+    const int beside = heights.grid().tile_beside(tile, step);
+    if (beside >= 0 && !heights.seams_from(beside).empty()) return true;
   }
-  return !surface.seams_from(tile).empty();
+  return !heights.seams_from(tile).empty();
 }
 
 auto connection_order(const Grid& grid, Cell from) { return std::pair(grid.tile_of(from), local_index(from)); }
 
 }  // namespace
 
-Passage::Passage(const Ground& ground, Traveller traveller, Workers& workers)
+PassableCells::PassableCells(const Ground& ground, Traveller traveller, Workers& workers)
     : ground_(ground),
       traveller_(traveller),
       sweep_radius_(sweep_radius_of(traveller.size, grid().cell_size)),
@@ -118,8 +118,8 @@ Passage::Passage(const Ground& ground, Traveller traveller, Workers& workers)
   update(all, workers);
 }
 
-void Passage::read_tile(int index, Difference& difference) {
-  PassageTile& tile = tiles_[index];
+void PassableCells::read_tile(int index, Difference& difference) {
+  PassableTile& tile = tiles_[index];
   const TileClearance* clearance = ground_.clearance(index);
   const Cell first = grid().first_cell(index);
   TileSteps steps{};
@@ -154,7 +154,7 @@ void Passage::read_tile(int index, Difference& difference) {
   }
 }
 
-PassageChange Passage::update(const TileSet& rebuilt, Workers& workers) {
+PassableChange PassableCells::update(const TileSet& rebuilt, Workers& workers) {
   // Telling minor edits from major ones is not worth its cost when much of the map has changed.
   constexpr int kMostTilesToSort = 128;
   // An edit marks the tiles at both ends of every step that it changes, so `rebuilt` needs no margin.
@@ -164,14 +164,14 @@ PassageChange Passage::update(const TileSet& rebuilt, Workers& workers) {
     return rebuilt.contains(tile) ? differences[rebuilt.place_of(tile)].old_steps : tiles_[tile].steps;
   };
   const bool worth_sorting = std::ranges::count(differences, true, &Difference::any) <= kMostTilesToSort;
-  PassageChange change;
+  PassableChange change;
   scratch_.clear();
   for (const int tile : rebuilt.tiles()) {
     const Difference& difference = differences[rebuilt.place_of(tile)];
     if (!difference.any) continue;
     scratch_.add(tile);
     change.opened = change.opened || difference.opened;
-    if (!difference.major && worth_sorting && !is_near_seam(surface(), tile) && is_minor_edit(*this, tile, old_steps))
+    if (!difference.major && worth_sorting && !is_near_seam(heights(), tile) && is_minor_edit(*this, tile, old_steps))
       continue;
     change.major.push_back(tile);
     if (difference.opened) change.shortening.push_back(tile);
@@ -189,14 +189,14 @@ PassageChange Passage::update(const TileSet& rebuilt, Workers& workers) {
   }
   for (const int index : change.tiles) join_twins(index);
   label_islands();
-  lightest_ = std::ranges::min_element(tiles_, {}, &PassageTile::lightest)->lightest;
-  has_weights_ = std::ranges::any_of(tiles_, [](const PassageTile& tile) { return !tile.weights.empty(); });
+  lightest_ = std::ranges::min_element(tiles_, {}, &PassableTile::lightest)->lightest;
+  has_weights_ = std::ranges::any_of(tiles_, [](const PassableTile& tile) { return !tile.weights.empty(); });
   ++revision_;
   return change;
 }
 
 // Adds the tiles at the ends of changed connections to scratch_.
-void Passage::update_connections(const TileSet& rebuilt, PassageChange& change) {
+void PassableCells::update_connections(const TileSet& rebuilt, PassableChange& change) {
   bool any = false;
   const auto note = [&](const std::vector<Connection>& connections, bool is_new) {
     for (const Connection& connection : connections) {
@@ -230,7 +230,7 @@ void Passage::update_connections(const TileSet& rebuilt, PassageChange& change) 
     if (touched) replace(link_connections_[id], find_connections(*this, id, link));
   }
   for (const int tile : rebuilt.tiles()) {
-    if (!surface().seams_from(tile).empty()) replace(seam_connections_[tile], find_seam_connections(*this, tile));
+    if (!heights().seams_from(tile).empty()) replace(seam_connections_[tile], find_seam_connections(*this, tile));
   }
   if (!any) return;
   connections_.clear();
@@ -248,18 +248,18 @@ std::span<const Connection> connections_from(std::span<const Connection> connect
   });
 }
 
-bool Passage::has_connection(std::optional<LinkId> link, Cell from, Cell to) const {
+bool PassableCells::has_connection(std::optional<LinkId> link, Cell from, Cell to) const {
   return std::ranges::any_of(connections_from(connections_, grid(), from), [&](const Connection& connection) {
     return connection.link == link && connection.to == to;
   });
 }
 
-std::span<const Connection> Passage::connections_of(LinkId link) const {
+std::span<const Connection> PassableCells::connections_of(LinkId link) const {
   const auto found = link_connections_.find(link);
   return found != link_connections_.end() ? found->second : std::span<const Connection>();
 }
 
-void Passage::follow_links(std::vector<Island>& islands, bool backward) const {
+void PassableCells::follow_links(std::vector<Island>& islands, bool backward) const {
   const auto& pairs = linked_islands_[backward ? 1 : 0];
   for (std::size_t index = 0; index < islands.size(); ++index) {  // NOLINT(modernize-loop-convert): it grows
     for (const auto& pair :
@@ -269,16 +269,16 @@ void Passage::follow_links(std::vector<Island>& islands, bool backward) const {
   }
 }
 
-float Passage::cost_along(Spot from, Vec2 to) const {
+float PassableCells::cost_along(Spot from, Vec2 to) const {
   const float distance = length(to - from);
   if (!has_weights_) return distance;
   const int samples = static_cast<int>(2 * distance / grid().cell_size) + 1;
   int sum = 0;
-  surface().sample(from, to, samples, [&](Cell cell) { sum += weight(cell); });
+  heights().sample(from, to, samples, [&](Cell cell) { sum += weight(cell); });
   return distance * static_cast<float>(sum) / static_cast<float>(samples * kPlainWeight);
 }
 
-void Passage::join_twins(int index) {
+void PassableCells::join_twins(int index) {
   std::vector<Portal>& portals = tiles_[index].portals;
   for (std::size_t place = 0; place < portals.size(); ++place) {
     Portal& portal = portals[place];
@@ -291,15 +291,15 @@ void Passage::join_twins(int index) {
   }
 }
 
-void Passage::label_islands() {
+void PassableCells::label_islands() {
   std::uint32_t count = 0;
-  for (PassageTile& tile : tiles_) {
+  for (PassableTile& tile : tiles_) {
     tile.first_region = count;
     count += tile.region_count;
   }
   islands_.resize(count);
   std::iota(islands_.begin(), islands_.end(), 0);
-  const auto root_of = [&](const PassageTile& tile, int cell) {
+  const auto root_of = [&](const PassableTile& tile, int cell) {
     Island node = tile.first_region + tile.regions[cell] - 1;
     while (islands_[node] != node) node = islands_[node] = islands_[islands_[node]];
     return node;
@@ -308,7 +308,7 @@ void Passage::label_islands() {
   for (int index = 0; index < grid().tile_count(); ++index) {
     for (const Portal& portal : tiles_[index].portals) {
       if (portal.step >= kSteps / 2) continue;  // its twin does the same
-      const PassageTile& beyond = tiles_[tile_beyond(index, portal)];
+      const PassableTile& beyond = tiles_[tile_beyond(index, portal)];
       join(root_of(tiles_[index], portal.cell), root_of(beyond, beyond.portals[portal.twin].cell));
     }
   }
@@ -323,7 +323,7 @@ void Passage::label_islands() {
   list_linked_islands();
 }
 
-void Passage::list_linked_islands() {
+void PassableCells::list_linked_islands() {
   for (int backward = 0; backward < 2; ++backward) {
     auto& pairs = linked_islands_[backward];
     pairs.clear();

@@ -1,4 +1,4 @@
-#include "host/ground/surface.h"
+#include "host/ground/floor_heights.h"
 
 #include <fmt/core.h>
 
@@ -36,7 +36,7 @@ void fill_gaps(const Grid& grid, std::span<Tread> floor) {
 
 }  // namespace
 
-Surface::Surface(const Floors& floors, const Grid& grid, Tables& tables) : grid_(grid) {
+FloorHeights::FloorHeights(const Floors& floors, const Grid& grid, Tables& tables) : grid_(grid) {
   if (floors.count == 0) return;
   const std::uint32_t per_floor = grid.columns * grid.rows;
   const std::span<Tread> treads = tables.treads.edit({0, per_floor * floors.count});
@@ -54,7 +54,7 @@ Surface::Surface(const Floors& floors, const Grid& grid, Tables& tables) : grid_
   if (is_stacked()) find_seams();
 }
 
-void Surface::find_seams() {
+void FloorHeights::find_seams() {
   seams_.resize(grid_.tile_count());
   for (int tile = 0; tile < grid_.tile_count(); ++tile) {
     const Box box = box_of_tile(grid_, tile);
@@ -73,7 +73,7 @@ void Surface::find_seams() {
   }
 }
 
-std::optional<Cell> Surface::beyond(Cell cell, int step) const {
+std::optional<Cell> FloorHeights::beyond(Cell cell, int step) const {
   if (step % 2 == 1) {
     const std::optional<Cell> corner = beyond(cell, step - 1);
     return corner ? beyond(*corner, (step + 1) % kSteps) : std::nullopt;
@@ -84,7 +84,7 @@ std::optional<Cell> Surface::beyond(Cell cell, int step) const {
   return floor >= 0 ? std::optional(on_floor(next, floor)) : std::nullopt;
 }
 
-Cell Surface::find_cell(Spot spot) const {
+Cell FloorHeights::find_cell(Spot spot) const {
   const Cell column = grid_.cell_at(spot);
   if (const int floor = view().nearest(column, spot.z, grid_.head_room / 2).floor; floor >= 0)
     return on_floor(column, floor);
@@ -96,12 +96,12 @@ Cell Surface::find_cell(Spot spot) const {
   return best;
 }
 
-void Surface::put(AgentState& state, Spot spot) const {
+void FloorHeights::put(AgentState& state, Spot spot) const {
   state.position = spot + Vec2{};  // adding zero turns -0 into 0
   state.floor = static_cast<std::uint8_t>(cell_at(spot).floor);
 }
 
-float Surface::smooth_height(Spot spot) const {
+float FloorHeights::smooth_height(Spot spot) const {
   const Cell own = cell_at(spot);
   const Footing footing{own.floor, tread(own).height};
   const Vec2 offset = (spot - grid_.centre(own)) * (1 / grid_.cell_size);
@@ -119,7 +119,7 @@ float Surface::smooth_height(Spot spot) const {
   return footing.height + rise(offset.x, kEast) + rise(offset.y, kNorth);
 }
 
-std::optional<float> Surface::highest(Cell cell, Band band) const {
+std::optional<float> FloorHeights::highest(Cell cell, Band band) const {
   std::optional<float> best;
   for (cell.floor = 0; cell.floor < grid_.floors; ++cell.floor) {
     const Tread here = tread(cell);
@@ -128,7 +128,7 @@ std::optional<float> Surface::highest(Cell cell, Band band) const {
   return best;
 }
 
-std::optional<float> Surface::lowest(Cell cell, Band band) const {
+std::optional<float> FloorHeights::lowest(Cell cell, Band band) const {
   std::optional<float> best;
   for (cell.floor = 0; cell.floor < grid_.floors; ++cell.floor) {
     const Tread here = tread(cell);
@@ -137,7 +137,7 @@ std::optional<float> Surface::lowest(Cell cell, Band band) const {
   return best;
 }
 
-Spot Surface::land(Vec2 point, std::optional<float> z) const {
+Spot FloorHeights::land(Vec2 point, std::optional<float> z) const {
   constexpr int kEdgeCells = 3;  // a mesh's deck reaches this much farther than its cells
   const Cell column = grid_.cell_at(point);
   if (!is_stacked()) return {point, tread(column).height};
@@ -155,12 +155,12 @@ Spot Surface::land(Vec2 point, std::optional<float> z) const {
   return {point, lowest(column, {}).value_or(tread(find_cell({point, *z})).height)};
 }
 
-Spot Surface::land_in(Vec2 point, Band band) const {
+Spot FloorHeights::land_in(Vec2 point, Band band) const {
   if (band == Band{}) return land(point, std::nullopt);
   return {point, lowest(grid_.cell_at(point), band).value_or((band.low + band.high) / 2)};
 }
 
-Zone Surface::blocked_by(const Shape& shape, const Elevation& z) const {
+Zone FloorHeights::blocked_by(const Shape& shape, const Elevation& z) const {
   constexpr float kUsualHeadRoom = 2;
   if (!z.is_free()) return zone_of(shape, z.base);
   const float radius = z.is_sphere ? std::get<Circle>(shape).radius : 0;
@@ -171,13 +171,13 @@ Zone Surface::blocked_by(const Shape& shape, const Elevation& z) const {
   return {shape, band.holds(land(middle_of(shape), std::nullopt).z) ? Band{} : Band{kHuge, kHuge}};
 }
 
-std::optional<float> Surface::ground_met(const Shape& shape, const Elevation& z) const {
+std::optional<float> FloorHeights::ground_met(const Shape& shape, const Elevation& z) const {
   return lowest(grid_.cell_at(middle_of(shape)), blocked_by(shape, z).band);
 }
 
 // Spreads from the middle over the shape's bounds, taking one surface in each column: joined ground before other
 // ground, and then that nearest in height to the middle.
-Zone Surface::zone_of(Shape shape, std::optional<float> z) const {
+Zone FloorHeights::zone_of(Shape shape, std::optional<float> z) const {
   if (!is_stacked() || !z) return {std::move(shape)};
   const Spot middle = land(nearest_in(shape, middle_of(shape)), z);
   const Cell low = grid_.cell_at(bounds_of(shape).min);

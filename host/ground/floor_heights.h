@@ -6,7 +6,7 @@
 
 #include "host/model/map.h"
 #include "kernels/backend.h"
-#include "kernels/stages/surface.h"
+#include "kernels/stages/floor_heights.h"
 
 namespace droveway {
 
@@ -19,14 +19,14 @@ struct Seam {
 
 // The heights of a map's floors. It says which floor a place is on; only stacked floors make that matter to anything.
 // On a map with no heights every z is 0.
-class Surface {
+class FloorHeights {
  public:
-  Surface(const Floors& floors, const Grid& grid, Tables& tables);
+  FloorHeights(const Floors& floors, const Grid& grid, Tables& tables);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] bool has_heights() const { return treads_ != nullptr; }
   [[nodiscard]] bool is_stacked() const { return grid_.is_stacked(); }
-  [[nodiscard]] SurfaceView view() const { return {grid_, treads_}; }
+  [[nodiscard]] FloorHeightsView view() const { return {grid_, treads_}; }
   [[nodiscard]] Tread tread(Cell cell) const { return has_heights() ? view().at(cell) : Tread{0, true}; }
 
   [[nodiscard]] Spot centre(Cell cell) const { return {grid_.centre(cell), tread(cell).height}; }

@@ -36,7 +36,7 @@ struct Traveller {
 
 using TileSteps = std::array<std::uint8_t, kTileCells>;  // a bit per open step
 
-struct PassageTile {
+struct PassableTile {
   TileSteps steps{};
   std::array<Region, kTileCells> regions{};
   std::vector<std::uint8_t> weights;  // see Areas::weights
@@ -58,8 +58,8 @@ struct Connection {
   bool operator==(const Connection&) const = default;
 };
 
-// What an update did to a passage. An edit is major unless ways need only bend round it, as round a tree.
-struct PassageChange {
+// What an update did to the passable cells. An edit is major unless ways need only bend round it, as round a tree.
+struct PassableChange {
   std::vector<int> tiles;       // those that differ at all
   std::vector<int> major;       // those with a major edit
   std::vector<int> shortening;  // those whose major edit may have made some way cheaper
@@ -68,16 +68,16 @@ struct PassageChange {
 
 // The ground as one traveller sees it: open steps, costs, portals, connections and connectivity.
 // Fields and A* both read this, so they agree on what is passable.
-class Passage {
+class PassableCells {
  public:
   // The ground must be up to date and serve this size.
-  Passage(const Ground& ground, Traveller traveller, Workers& workers);
+  PassableCells(const Ground& ground, Traveller traveller, Workers& workers);
 
-  PassageChange update(const TileSet& rebuilt, Workers& workers);
+  PassableChange update(const TileSet& rebuilt, Workers& workers);
 
   [[nodiscard]] const Ground& ground() const { return ground_; }
   [[nodiscard]] const Grid& grid() const { return ground_.grid(); }
-  [[nodiscard]] const Surface& surface() const { return ground_.surface(); }
+  [[nodiscard]] const FloorHeights& heights() const { return ground_.heights(); }
   [[nodiscard]] Traveller traveller() const { return traveller_; }
   [[nodiscard]] Size size() const { return traveller_.size; }
   [[nodiscard]] float sweep_radius() const { return sweep_radius_; }
@@ -99,7 +99,7 @@ class Passage {
     return weights.empty() ? kPlainWeight : weights[local_index(cell)];
   }
 
-  [[nodiscard]] const PassageTile& tile(int index) const { return tiles_[index]; }
+  [[nodiscard]] const PassableTile& tile(int index) const { return tiles_[index]; }
   [[nodiscard]] unsigned steps(Cell cell) const { return tiles_[grid().tile_of(cell)].steps[local_index(cell)]; }
   [[nodiscard]] Region region(Cell cell) const { return tiles_[grid().tile_of(cell)].regions[local_index(cell)]; }
   [[nodiscard]] bool is_open(Cell cell) const { return grid().contains(cell) && region(cell) != 0; }
@@ -130,7 +130,7 @@ class Passage {
   };
 
   void read_tile(int index, Difference& difference);
-  void update_connections(const TileSet& rebuilt, PassageChange& change);
+  void update_connections(const TileSet& rebuilt, PassableChange& change);
   void join_twins(int index);
   void label_islands();
   void list_linked_islands();
@@ -138,7 +138,7 @@ class Passage {
   const Ground& ground_;
   Traveller traveller_;
   float sweep_radius_;
-  std::vector<PassageTile> tiles_;
+  std::vector<PassableTile> tiles_;
   std::map<LinkId, std::vector<Connection>> link_connections_;
   std::map<int, std::vector<Connection>> seam_connections_;  // by tile
   std::vector<Connection> connections_;
@@ -155,16 +155,16 @@ inline std::uint8_t combined_weight(unsigned a, unsigned b) {
   return static_cast<std::uint8_t>(std::min(a * b / kPlainWeight, 255U));
 }
 
-// Those that start at a cell, of connections in the order of Passage::connections.
+// Those that start at a cell, of connections in the order of PassableCells::connections.
 std::span<const Connection> connections_from(std::span<const Connection> connections, const Grid& grid, Cell cell);
 
 // The connections of a link, in order along its width. An end with no room for the traveller has none.
-std::vector<Connection> find_connections(const Passage& passage, LinkId id, const Link& link);
+std::vector<Connection> find_connections(const PassableCells& passable, LinkId id, const Link& link);
 
-// The open steps from a tile to other floors, in the order of Passage::connections.
-std::vector<Connection> find_seam_connections(const Passage& passage, int tile);
+// The open steps from a tile to other floors, in the order of PassableCells::connections.
+std::vector<Connection> find_seam_connections(const PassableCells& passable, int tile);
 
 // The portals of a tile. Every pair of regions that a step joins gets at least one.
-std::vector<Portal> find_portals(const Passage& passage, int tile);
+std::vector<Portal> find_portals(const PassableCells& passable, int tile);
 
 }  // namespace droveway
