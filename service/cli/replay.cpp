@@ -8,8 +8,8 @@
 #include "service/cli/commands.h"
 #include "service/cli/output_file.h"
 #include "service/store/journal_format.h"
-#include "service/viewer/recorder.h"
 #include "service/viewer/replay_page.h"
+#include "service/viewer/replay_writer.h"
 #include "service/wire/decode.h"
 
 namespace droveway {
@@ -54,17 +54,17 @@ class Rerun {
   void take(const v1::JournalEntry& entry, std::size_t place) {
     if (entry.has_checkpoint() && (!world_ || entry.at_tick() != world_->tick())) {
       world_ = std::make_unique<World>(entry.checkpoint().snapshot(), backend_);
-      if (draws_ && !recorder_)
-        recorder_.emplace(settings_ = world_->settings(), outline_.lasting.size(), RecordingLimits{},
-                          outline_.first_tick);
+      if (draws_ && !replay_writer_)
+        replay_writer_.emplace(settings_ = world_->settings(), outline_.lasting.size(), ReplayLimits{},
+                               outline_.first_tick);
     }
     if (!entry.has_tick()) return;
     CommandBatch batch;
     decode_commands(entry.tick().commands(), batch);
     const StepResult& step = world_->step(batch.commands());
     ++ticks_;
-    if (recorder_ && std::ranges::binary_search(outline_.lasting, place))
-      recorder_->add_tick(batch.commands(), step, *world_);
+    if (replay_writer_ && std::ranges::binary_search(outline_.lasting, place))
+      replay_writer_->add_tick(batch.commands(), step, *world_);
     if (difference_.empty() && step.state_hash != entry.tick().state_hash()) {
       difference_ = fmt::format("the hash first differs at tick {}: {:016x} was recorded, and this run gives {:016x}",
                                 entry.at_tick(), entry.tick().state_hash(), step.state_hash);
@@ -78,7 +78,7 @@ class Rerun {
     const std::vector<Figure> figures = {{"Ticks", fmt::format("{} to {}", outline_.first_tick, world_->tick())},
                                          {"State hash", fmt::format("{:016x}", world_->state_hash())},
                                          {"Hashes", difference_.empty() ? "as recorded" : "not as recorded"}};
-    return recorder_ ? replay_page(recorder_->bytes(title, figures)) : "";
+    return replay_writer_ ? replay_page(replay_writer_->bytes(title, figures)) : "";
   }
 
  private:
@@ -87,7 +87,7 @@ class Rerun {
   bool draws_;
   std::unique_ptr<World> world_;
   WorldSettings settings_;
-  std::optional<Recorder> recorder_;
+  std::optional<ReplayWriter> replay_writer_;
   std::uint64_t ticks_ = 0;
   std::string difference_;
 };

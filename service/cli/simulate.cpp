@@ -12,8 +12,8 @@
 #include "service/cli/progress.h"
 #include "service/cli/report.h"
 #include "service/cli/trajectory.h"
-#include "service/viewer/recorder.h"
 #include "service/viewer/replay_page.h"
+#include "service/viewer/replay_writer.h"
 #include "service/wire/scene_run.h"
 
 namespace droveway {
@@ -62,14 +62,14 @@ void simulate(const SimulateOptions& options) {
   std::optional<OutputFile> report_file;
   std::optional<OutputFile> html_file;
   std::optional<PictureFile> picture;
-  std::optional<Recorder> recorder;
+  std::optional<ReplayWriter> replay_writer;
   std::optional<QualityMeter> meter(std::in_place, scene.world.tick_rate);
   if (!options.trajectory.empty()) trajectory.emplace(options.trajectory, has_heights(scene));
   if (!options.report.empty()) report_file.emplace(options.report);
   if (!options.png.empty()) picture.emplace(options.png, options.png_kind, scene.world);
   if (!options.html.empty()) {
     html_file.emplace(options.html);
-    recorder.emplace(scene.world, ticks);
+    replay_writer.emplace(scene.world, ticks);
   }
 
   Progress progress("tick", ticks);
@@ -84,7 +84,7 @@ void simulate(const SimulateOptions& options) {
     if (!report_file && world.agent_count() > kMostAgentsMeasured) meter.reset();
     if (meter) meter->observe(commands, step, world);
     if (trajectory) trajectory->add_tick(world);
-    if (recorder) recorder->add_tick(commands, step, world);
+    if (replay_writer) replay_writer->add_tick(commands, step, world);
     if (picture) picture->add_tick(commands, world);
     progress.show(step.tick);
   };
@@ -97,7 +97,7 @@ void simulate(const SimulateOptions& options) {
   if (trajectory) trajectory->close();
   if (report_file) report_file->finish(as_json(report));
   if (html_file)
-    html_file->finish(replay_page(recorder->bytes(options.scene.stem().string(), quality_figures(report))));
+    html_file->finish(replay_page(replay_writer->bytes(options.scene.stem().string(), quality_figures(report))));
   if (picture) fmt::print("picture        {}\n", picture->finish(world));
   fmt::print("{}", as_text(report));
 }

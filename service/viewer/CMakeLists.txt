@@ -12,12 +12,12 @@ function(embed_page name connect)
     DEPENDS embed_page.cmake page/index.html page/style.css ${scripts}
     VERBATIM)
 endfunction()
-embed_page(page_template none recording.js timeline.js replay.js)
+embed_page(page_template none replay_data.js timeline.js replay.js)
 embed_page(live_page self live_world.js sandbox.js live.js)
 
 # Replays and pictures of a world. No protobuf or gRPC.
 add_library(droveway_viewer STATIC
   agent_frames.cpp canvas.cpp density.cpp explanation_log.cpp layers.cpp live.cpp map_picture.cpp markings.cpp palette.cpp
-  pictures.cpp recorder.cpp replay_page.cpp run_header.cpp
+  pictures.cpp replay_writer.cpp replay_page.cpp run_header.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/live_page.cpp ${CMAKE_CURRENT_BINARY_DIR}/page_template.cpp)
 target_link_libraries(droveway_viewer PUBLIC droveway_host PRIVATE PNG::PNG ZLIB::ZLIB fmt::fmt)

@@ -57,7 +57,7 @@ void AgentFrames::add_tick(std::span<const Command> commands, const World& world
   frames_.add(world.tick(), std::move(poses), cost);
 }
 
-bool AgentFrames::is_recorded(AgentId agent) const { return mix(0, agent) % one_agent_in_ == 0; }
+bool AgentFrames::is_shown(AgentId agent) const { return mix(0, agent) % one_agent_in_ == 0; }
 
 float AgentFrames::max_speed_of(AgentId agent) const {
   const auto body = body_of_.find(agent);
@@ -67,7 +67,7 @@ float AgentFrames::max_speed_of(AgentId agent) const {
 void AgentFrames::read_bodies(const Inspector& inspector) {
   const auto known = std::exchange(body_of_, {});
   for (const AgentInfo& agent : inspector.agents()) {
-    if (!is_recorded(agent.id)) continue;
+    if (!is_shown(agent.id)) continue;
     const Body body{agent.id, groups_.number_of(agent.group), agent.radius, agent.max_speed, agent.flies};
     if (const auto old = known.find(agent.id); old != known.end() && bodies_[old->second] == body) {
       body_of_.insert(*old);

@@ -12,7 +12,7 @@
 
 namespace droveway {
 
-// The agents of a recording: who they are, and where each was in each frame.
+// The agents of a replay: who they are, and where each was in each frame.
 class AgentFrames {
  public:
   struct Pose {
@@ -27,14 +27,14 @@ class AgentFrames {
   };
   using Frames = Series<std::vector<Pose>>;
 
-  // Of a crowd of over `most_agents`, a fixed random share is recorded.
+  // Of a crowd of over `most_agents`, a fixed random share is shown.
   AgentFrames(double quantum, std::uint64_t stride, std::uint64_t most_poses, std::uint64_t most_agents)
       : scale_(quantum), frames_(stride, most_poses), most_agents_(most_agents) {}
 
   void add_tick(std::span<const Command> commands, const World& world, bool is_last);
   void write(Writer& out) const;
 
-  [[nodiscard]] bool is_recorded(AgentId agent) const;
+  [[nodiscard]] bool is_shown(AgentId agent) const;
   // As of the last frame; 0 for an agent that was not in it.
   [[nodiscard]] float max_speed_of(AgentId agent) const;
   [[nodiscard]] std::uint64_t one_agent_in() const { return one_agent_in_; }
@@ -59,7 +59,7 @@ class AgentFrames {
   std::uint64_t one_agent_in_ = 1;
   Groups groups_;
   std::vector<Body> bodies_;
-  std::unordered_map<AgentId, std::uint32_t> body_of_;  // for the recorded agents
+  std::unordered_map<AgentId, std::uint32_t> body_of_;  // for the agents that are shown
   bool bodies_are_stale_ = true;
   AgentColumns columns_;
 };

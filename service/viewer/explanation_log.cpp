@@ -38,7 +38,7 @@ ExplanationLog::ExplanationLog(double quantum, std::uint64_t ticks, std::uint64_
 void ExplanationLog::add_tick(const StepResult& step, const World& world, const AgentFrames& frames, bool is_last) {
   credit_ += income_;
   for (const Event& event : step.events) {
-    if (frames.is_recorded(event.agent))
+    if (frames.is_shown(event.agent))
       ask(world, event.agent, is_in_trouble(event.status) ? Need::kInTrouble : Need::kWell);
   }
   if (is_last || step.tick % ticks_per_second_ == 0) ask_the_held_up(world, frames);
@@ -50,7 +50,7 @@ void ExplanationLog::ask_the_held_up(const World& world, const AgentFrames& fram
   std::vector<std::tuple<Need, std::uint64_t, AgentId>> queue;
   for (std::size_t i = 0; i < columns_.id.size(); ++i) {
     const AgentId agent = columns_.id[i];
-    if (!frames.is_recorded(agent)) continue;
+    if (!frames.is_shown(agent)) continue;
     const Status status = columns_.status[i];
     const auto known = last_answers_.find(agent);
     const Answer last = known == last_answers_.end() ? Answer{} : known->second;

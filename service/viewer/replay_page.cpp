@@ -14,7 +14,7 @@ std::vector<Bytef> deflated(std::string_view bytes) {
   uLongf size = compressBound(bytes.size());
   std::vector<Bytef> packed(size);
   if (compress(packed.data(), &size, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()) != Z_OK) {
-    throw std::runtime_error("the recording cannot be compressed");
+    throw std::runtime_error("the replay cannot be compressed");
   }
   packed.resize(size);
   return packed;
@@ -36,10 +36,10 @@ std::string base64(std::span<const Bytef> bytes) {
 
 }  // namespace
 
-std::string replay_page(std::string_view recording) {
-  constexpr std::string_view kPlace = "/*RECORDING*/";
+std::string replay_page(std::string_view replay) {
+  constexpr std::string_view kPlace = "/*REPLAY*/";
   std::string page(page_template());
-  page.replace(page.find(kPlace), kPlace.size(), base64(deflated(recording)));
+  page.replace(page.find(kPlace), kPlace.size(), base64(deflated(replay)));
   return page;
 }
 

@@ -26,7 +26,7 @@ class Detail {
   double cells_;
 };
 
-// What a recording and a live world both begin with, for readRun in page/reader.js.
+// What a replay and a live world both begin with, for readRun in page/reader.js.
 void write_run(Writer& out, std::string_view title, const WorldSettings& settings);
 
 }  // namespace droveway

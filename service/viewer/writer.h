@@ -10,7 +10,7 @@
 
 namespace droveway {
 
-// Writes the values of a recording, for Reader in page/reader.js. A recording is read only by the page that
+// Writes the values of a replay, for Reader in page/reader.js. A replay is read only by the page that
 // carries it, so the two change together and there is no version.
 class Writer {
  public:

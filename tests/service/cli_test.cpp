@@ -123,7 +123,7 @@ TEST(Simulate, AHugeCrowdsQualityIsMeasuredOnlyForAReport) {
   EXPECT_THAT(run_droveway({"simulate", scene, "--report", folder.path("r.json")}).out, HasSubstr("reversals"));
 }
 
-TEST(Simulate, RecordingAndDrawingLeaveTheHashAlone) {
+TEST(Simulate, AReplayAndAPictureLeaveTheHashAlone) {
   const TempFolder folder;
   const auto hash_with = [](std::vector<std::string> options) {
     options.insert(options.begin(), {"simulate", DROVEWAY_SCENES "/door-shuts.json", "--seconds", "8"});

@@ -6,7 +6,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "service/viewer/recorder.h"
+#include "service/viewer/replay_writer.h"
 #include "service/wire/scene_run.h"
 #include "tests/service/browser.h"
 
@@ -94,9 +94,9 @@ TEST_F(ReplayPage, OfARunThatStartsLateHasTheWorldsOwnTicksAndItsEarlierAgents) 
   const Scene scene = load_scene(folder.write("yard.json", kYard));
   World world(scene.world, {.kind = BackendKind::kCpu});
   run_scene(scene, world, 149);
-  Recorder recorder(scene.world, 61, {}, 149);
-  while (world.tick() < 210) recorder.add_tick({}, world.step(), world);
-  open(folder.write("late.html", replay_page(recorder.bytes("late", {}))));
+  ReplayWriter replay_writer(scene.world, 61, {}, 149);
+  while (world.tick() < 210) replay_writer.add_tick({}, world.step(), world);
+  open(folder.write("late.html", replay_page(replay_writer.bytes("late", {}))));
   EXPECT_EQ(text_of("tick"), "tick 150");
   EXPECT_EQ(text_of("time"), "5.0 / 7.0 s");
   EXPECT_NEAR(number("replay.moment.agents[0].x"), 7, 0.011);
@@ -186,7 +186,7 @@ TEST_F(ReplayPage, AClickAfterPanningAndZoomingExplainsThatAgent) {
   EXPECT_THAT(text_of("agent-facts"), HasSubstr("2.03, 18.00"));
   browser->press("0");
   browser->press("0");
-  EXPECT_THAT(text_of("agent-hint"), HasSubstr("Agent 100 is not in the recording"));
+  EXPECT_THAT(text_of("agent-hint"), HasSubstr("Agent 100 is not in the replay"));
 
   // By now the crowd is queueing at the gap.
   seek(150);
@@ -236,14 +236,14 @@ TEST_F(ReplayPage, UsersTextStaysText) {
 TEST_F(ReplayPage, AThinnedRunSaysSoAndStillSpansTheRun) {
   const Scene scene = load_scene(folder.write("yard.json", kYard));
   World world(scene.world, {.kind = BackendKind::kCpu});
-  Recorder recorder(scene.world, 300, {.poses = 1000, .layer_bytes = 5000, .explanation_work = 20000});
+  ReplayWriter replay_writer(scene.world, 300, {.poses = 1000, .layer_bytes = 5000, .explanation_work = 20000});
   run_scene(scene, world, 300, [&](const StepResult& step, auto /*results*/) {
-    recorder.add_tick(commands_at(scene, step.tick - 1).commands(), step, world);
+    replay_writer.add_tick(commands_at(scene, step.tick - 1).commands(), step, world);
   });
-  open(folder.write("thin.html", replay_page(recorder.bytes("thin", {}))));
+  open(folder.write("thin.html", replay_page(replay_writer.bytes("thin", {}))));
   EXPECT_THAT(text_of("notes"), AllOf(HasSubstr("Samples of the agents are"), HasSubstr("Samples of the fields are"),
                                       HasSubstr("explanations were kept")));
-  EXPECT_LE(number("replay.recording.frames.samples.length"), 1000 / 63 + 2);
+  EXPECT_LE(number("replay.replayData.frames.samples.length"), 1000 / 63 + 2);
   for (const int tick : {1, 70, 200, 295, 300}) {
     seek(tick);
     EXPECT_NEAR(number("replay.moment.agents[0].x"), 2 + tick / 30.0, 0.02) << tick;

@@ -1,4 +1,4 @@
-// Reads what recordings and live worlds have in common.
+// Reads what replays and live worlds have in common.
 
 // The other half of Writer in writer.h.
 class Reader {
@@ -7,7 +7,7 @@ class Reader {
   }
 
   byte() {
-    if (this.place >= this.bytes.length) throw new Error('the recording ends too soon');
+    if (this.place >= this.bytes.length) throw new Error('the replay ends too soon');
     return this.bytes[this.place++];
   }
   number() {

@@ -1,4 +1,4 @@
-// The page of a recording.
+// The page of a replay.
 
 function rangeOfHeights({ frames, quantum }) {
   let [low, high] = [Infinity, -Infinity];
@@ -8,15 +8,15 @@ function rangeOfHeights({ frames, quantum }) {
   return [low, high];
 }
 
-function play(recording) {
-  const history = countStatuses(recording);
-  const spawned = new Set(recording.bodies.map((body) => body.group));
-  const timeline = new Timeline(recording, history, () => viewer.change());
-  const viewer = new Viewer(recording, {
+function play(replayData) {
+  const history = countStatuses(replayData);
+  const spawned = new Set(replayData.bodies.map((body) => body.group));
+  const timeline = new Timeline(replayData, history, () => viewer.change());
+  const viewer = new Viewer(replayData, {
     kinds: {
-      group: recording.groups.filter((group) => spawned.has(group)),
-      status: recording.statuses.filter(({ number }) => history.some(({ counts }) => counts[number] > 0)),
-      height: heightBands(...rangeOfHeights(recording)),
+      group: replayData.groups.filter((group) => spawned.has(group)),
+      status: replayData.statuses.filter(({ number }) => history.some(({ counts }) => counts[number] > 0)),
+      height: heightBands(...rangeOfHeights(replayData)),
     },
     keys: {
       ' ': () => timeline.toggle(),
@@ -25,17 +25,17 @@ function play(recording) {
     },
     now() {
       timeline.advance();
-      return viewer.moment?.tick === timeline.tick ? viewer.moment : recording.momentAt(timeline.tick);
+      return viewer.moment?.tick === timeline.tick ? viewer.moment : replayData.momentAt(timeline.tick);
     },
   }, {
     colourBy: spawned.size > 1 ? 'group' : 'status',
-    radius: recording.bodies.reduce((most, body) => Math.max(most, body.radius), 0.01),
+    radius: replayData.bodies.reduce((most, body) => Math.max(most, body.radius), 0.01),
   });
-  return Object.assign(viewer, { recording, timeline });
+  return Object.assign(viewer, { replayData, timeline });
 }
 
 try {
-  window.replay = play(await Recording.open($('recording').textContent));
+  window.replay = play(await ReplayData.open($('replay-data').textContent));
 } catch (error) {
   $('message').textContent = `This replay cannot be shown: ${error.message}. Is the file damaged?`;
   document.body.dataset.state = 'failed';

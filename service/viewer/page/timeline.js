@@ -29,37 +29,37 @@ function drawChart(canvas, { statuses, ticks }, history) {
 class Timeline {
   playing = false;
 
-  constructor(recording, history, changed) {
-    Object.assign(this, { recording, changed });
+  constructor(replayData, history, changed) {
+    Object.assign(this, { replayData, changed });
     this.tick = this.first = $('scrub').min = history[0].tick;
-    $('scrub').max = recording.ticks;
+    $('scrub').max = replayData.ticks;
     $('scrub').oninput = () => this.pauseAt($('scrub').valueAsNumber);
     $('play').onclick = () => this.toggle();
-    new ResizeObserver(() => drawChart($('chart'), recording, history)).observe($('chart'));
+    new ResizeObserver(() => drawChart($('chart'), replayData, history)).observe($('chart'));
   }
 
   toggle() {
     this.playing = !this.playing;
-    if (this.playing && this.tick >= this.recording.ticks) this.tick = this.first;
+    if (this.playing && this.tick >= this.replayData.ticks) this.tick = this.first;
     this.lastTime = performance.now();
     this.changed();
   }
 
   pauseAt(tick) {
     this.playing = false;
-    this.tick = Math.max(this.first, Math.min(tick, this.recording.ticks));
+    this.tick = Math.max(this.first, Math.min(tick, this.replayData.ticks));
     this.changed();
   }
 
   // By a frame, or by a second.
   step(direction, isLong) {
-    const { tickRate, frames } = this.recording;
+    const { tickRate, frames } = this.replayData;
     this.pauseAt(Math.round(this.tick + direction * (isLong ? tickRate : frames.stride)));
   }
 
   // Call once before each picture.
   advance() {
-    const { ticks, tickRate } = this.recording;
+    const { ticks, tickRate } = this.replayData;
     if (this.playing) {
       const now = performance.now();
       const seconds = Math.min(0.5, (now - this.lastTime) / 1000);  // a hidden tab draws nothing

@@ -15,8 +15,8 @@
 
 namespace droveway {
 
-// Past these a recording is thinned out.
-struct RecordingLimits {
+// Past these a replay is thinned out.
+struct ReplayLimits {
   std::uint64_t agents = 100'000;
   std::uint64_t poses = 4'000'000;        // agents times frames
   std::uint64_t layer_bytes = 4'000'000;  // for the obstacles and for each overlay, before compression
@@ -24,18 +24,18 @@ struct RecordingLimits {
 };
 
 // Gathers what the replay page shows. It only looks at the world.
-class Recorder {
+class ReplayWriter {
  public:
   // `settings` must outlive this. The run is to last `ticks`, from a world at tick `start`.
-  Recorder(const WorldSettings& settings, std::uint64_t ticks, const RecordingLimits& limits = {},
-           std::uint64_t start = 0);
+  ReplayWriter(const WorldSettings& settings, std::uint64_t ticks, const ReplayLimits& limits = {},
+               std::uint64_t start = 0);
 
   // Call after every step, from the first, with what the step was given and what it returned.
   void add_tick(std::span<const Command> commands, const StepResult& step, const World& world);
 
   // What has been left out to keep within the limits, as sentences.
   [[nodiscard]] std::vector<std::string> notes() const;
-  // The recording, for replay_page.
+  // The replay, for replay_page.
   [[nodiscard]] std::string bytes(std::string_view title, std::span<const Figure> figures) const;
 
  private:

@@ -1,4 +1,4 @@
-#include "service/viewer/recorder.h"
+#include "service/viewer/replay_writer.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -17,13 +17,13 @@ std::vector<std::uint64_t> ticks_of(const Series<int>& series) {
   return ticks;
 }
 
-Recorder record(const Scene& scene, std::uint32_t ticks, const RecordingLimits& limits) {
+ReplayWriter record(const Scene& scene, std::uint32_t ticks, const ReplayLimits& limits) {
   World world(scene.world, {.kind = BackendKind::kCpu});
-  Recorder recorder(scene.world, ticks, limits);
+  ReplayWriter replay_writer(scene.world, ticks, limits);
   run_scene(scene, world, ticks, [&](const StepResult& step, auto /*results*/) {
-    recorder.add_tick(commands_at(scene, step.tick - 1).commands(), step, world);
+    replay_writer.add_tick(commands_at(scene, step.tick - 1).commands(), step, world);
   });
-  return recorder;
+  return replay_writer;
 }
 
 TEST(Series, CoversALongRunEvenlyWithinItsBudget) {
@@ -69,14 +69,14 @@ TEST(Writer, WritesShortNumbersAndPointsAsSteps) {
   EXPECT_EQ(out.bytes(), "\xAC\x02\x03\x14\x0A\x01\x02\xC0");
 }
 
-TEST(Recorder, TenSecondsOfAGateTakeUnderAThirdOfAMegabyteWithNothingLeftOut) {
+TEST(ReplayWriter, TenSecondsOfAGateTakeUnderAThirdOfAMegabyteWithNothingLeftOut) {
   const Scene scene = load_scene(DROVEWAY_SCENES "/gate-1.6.json");
-  const Recorder recorder = record(scene, 300, {});
-  EXPECT_THAT(recorder.notes(), testing::IsEmpty());
-  EXPECT_LT(replay_page(recorder.bytes("gate", {})).size(), 333'000U);
+  const ReplayWriter replay_writer = record(scene, 300, {});
+  EXPECT_THAT(replay_writer.notes(), testing::IsEmpty());
+  EXPECT_LT(replay_page(replay_writer.bytes("gate", {})).size(), 333'000U);
 }
 
-TEST(Recorder, OfTooManyAgentsAShareIsKept) {
+TEST(ReplayWriter, OfTooManyAgentsAShareIsKept) {
   const Scene scene = load_scene(DROVEWAY_SCENES "/thin-wall.json");  // 800 agents
   World world(scene.world, {.kind = BackendKind::kCpu});
   const std::span<const Command> commands = commands_at(scene, 0).commands();

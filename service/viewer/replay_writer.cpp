@@ -1,4 +1,4 @@
-#include "service/viewer/recorder.h"
+#include "service/viewer/replay_writer.h"
 
 #include <fmt/core.h>
 
@@ -23,8 +23,8 @@ bool has_any(std::span<const Command> commands) {
 
 }  // namespace
 
-Recorder::Recorder(const WorldSettings& settings, std::uint64_t ticks, const RecordingLimits& limits,
-                   std::uint64_t start)
+ReplayWriter::ReplayWriter(const WorldSettings& settings, std::uint64_t ticks, const ReplayLimits& limits,
+                           std::uint64_t start)
     : settings_(settings),
       ticks_(start + ticks),
       detail_(grid_of(settings.map)),
@@ -39,14 +39,14 @@ Recorder::Recorder(const WorldSettings& settings, std::uint64_t ticks, const Rec
       congestion_{"congestion", {ticks_in(kOverlaySeconds), limits.layer_bytes}} {}
 
 template <class WriteLayer>
-void Recorder::sample(Layer& layer, std::uint64_t tick, const WriteLayer& write_layer, std::uint64_t least_cost) {
+void ReplayWriter::sample(Layer& layer, std::uint64_t tick, const WriteLayer& write_layer, std::uint64_t least_cost) {
   if (!layer.is_stale || (tick != ticks_ && !layer.series.is_due(tick))) return;
   Writer out(detail_.quantum());
   write_layer(out);
   layer.series.add(tick, out.bytes(), std::max<std::uint64_t>(out.bytes().size(), least_cost));
 }
 
-void Recorder::add_tick(std::span<const Command> commands, const StepResult& step, const World& world) {
+void ReplayWriter::add_tick(std::span<const Command> commands, const StepResult& step, const World& world) {
   const Inspector& inspector = world.inspector();
   const std::uint64_t tick = step.tick;
   agents_.add_tick(commands, world, tick == ticks_);
@@ -80,7 +80,7 @@ void Recorder::add_tick(std::span<const Command> commands, const StepResult& ste
   sample(congestion_, tick, [&](Writer& out) { write(out, inspector.congestion()); });
 }
 
-std::vector<std::string> Recorder::notes() const {
+std::vector<std::string> ReplayWriter::notes() const {
   std::vector<std::string> notes;
   const auto note_stride = [&](std::string_view name, const auto& series) {
     if (!series.is_thinned()) return;
@@ -104,7 +104,7 @@ std::vector<std::string> Recorder::notes() const {
   return notes;
 }
 
-std::string Recorder::bytes(std::string_view title, std::span<const Figure> figures) const {
+std::string ReplayWriter::bytes(std::string_view title, std::span<const Figure> figures) const {
   Writer out(detail_.quantum());
   write_run(out, title, settings_);
   out.number(ticks_);
@@ -132,11 +132,11 @@ std::string Recorder::bytes(std::string_view title, std::span<const Figure> figu
   return out.bytes();
 }
 
-std::uint64_t Recorder::ticks_in(double seconds) const {
+std::uint64_t ReplayWriter::ticks_in(double seconds) const {
   return std::max<std::uint64_t>(1, std::llround(seconds * settings_.tick_rate));
 }
 
-std::vector<const Recorder::Layer*> Recorder::layers() const {
+std::vector<const ReplayWriter::Layer*> ReplayWriter::layers() const {
   return {&obstacles_, &markings_, &fields_, &routes_, &portals_, &clearance_, &congestion_};
 }
 

@@ -1,4 +1,4 @@
-// Reads what Recorder writes, and gives the world as it was at any time. Ids are decimal text, being 64 bits wide.
+// Reads what ReplayWriter writes, and gives the world as it was at any time. Ids are decimal text, being 64 bits wide.
 
 const mix = (a, b, share) => a + (b - a) * share;
 
@@ -61,12 +61,12 @@ function readExplanations(outer) {
   return byId;
 }
 
-class Recording {
+class ReplayData {
   static async open(base64) {
     const text = atob(base64);
     const packed = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
     const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream('deflate'));
-    return new Recording(new Reader(new Uint8Array(await new Response(stream).arrayBuffer())));
+    return new ReplayData(new Reader(new Uint8Array(await new Response(stream).arrayBuffer())));
   }
 
   constructor(r) {
@@ -91,7 +91,7 @@ class Recording {
       agents: this.#agentsAt(tick),
       obstacles: this.#obstaclesAt(tick),
       layer,
-      absence: 'is not in the recording at this time',
+      absence: 'is not in the replay at this time',
       noExplanation: 'No explanation was recorded for this time.',
       explain: (agent) => this.#explain(agent, tick),
     };
