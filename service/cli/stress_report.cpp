@@ -9,7 +9,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kReportVersion = 1;
+constexpr int kStressReportVersion = 1;
 
 double per_agent(std::int64_t bytes, const stress::Measurement& run) {
   return static_cast<double>(bytes) / static_cast<double>(run.agents);
@@ -70,7 +70,7 @@ std::string as_text(const HoldResult& hold) {
 
 std::string as_json(const StressReport& report) {
   const StressOptions& options = report.options;
-  Json json = {{"version", kReportVersion},
+  Json json = {{"version", kStressReportVersion},
                {"program_version", DROVEWAY_VERSION},
                {"simulation_version", kSimulationVersion},
                {"workload", options.workload},

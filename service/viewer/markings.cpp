@@ -7,16 +7,16 @@
 namespace droveway {
 namespace {
 
-constexpr Colour kCheap = 0xC9C2A8;
+constexpr Colour kCheapArea = 0xC9C2A8;
 constexpr Colour kPlain = 0x6F86AB;
-constexpr Colour kDear = 0x8A7B2E;
+constexpr Colour kDearArea = 0x8A7B2E;
 constexpr Colour kRestricted = 0xE0605A;
 constexpr Colour kLink = 0x5EDCE6;
 constexpr Colour kLinkOff = 0x566379;
 
 Colour colour_of(const Area& area) {
   if (area.open_to != kEveryFaction) return kRestricted;
-  return area.cost < 1 ? kCheap : (area.cost > 1 ? kDear : kPlain);
+  return area.cost < 1 ? kCheapArea : (area.cost > 1 ? kDearArea : kPlain);
 }
 
 Shape outline_of(const Link& link) {

@@ -10,14 +10,14 @@
 namespace droveway {
 namespace {
 
-constexpr int kLongerSide = 1440;
-constexpr Colour kGround = 0x151B26;
-constexpr Colour kWall = 0x566379;
+constexpr int kPictureSide = 1440;
+constexpr Colour kBackground = 0x151B26;
+constexpr Colour kSolid = 0x566379;
 constexpr Colour kHighGround = 0x46587A;
 constexpr Colour kDearGround = 0x8A7B2E;
 constexpr Colour kMovingObstacle = 0xB98A55;
 constexpr Colour kGoal = 0x4CD08A;
-constexpr std::array<Colour, 5> kHeat = {kGround, 0x4B2A85, 0xB73779, 0xFB8861, 0xFCF5B5};
+constexpr std::array<Colour, 5> kHeat = {kBackground, 0x4B2A85, 0xB73779, 0xFB8861, 0xFCF5B5};
 
 // Visits each pixel that shows a cell of a grid of this size, with the cell's number.
 template <class Visit>
@@ -50,11 +50,11 @@ void draw_ground(Canvas& canvas, const Map& map) {
 
 void draw_walls(Canvas& canvas, const Map& map, const Inspector& inspector) {
   for_pixels_over(canvas, map, map.cells.columns, map.cells.rows, [&](int column, int row, int cell) {
-    if (map.cells.blocked[cell] != 0) canvas.blend(column, row, kWall, 1);
+    if (map.cells.blocked[cell] != 0) canvas.blend(column, row, kSolid, 1);
   });
-  for (const Shape& shape : map.obstacles) canvas.fill(shape, kWall);
+  for (const Shape& shape : map.obstacles) canvas.fill(shape, kSolid);
   for (const ObstacleInfo& obstacle : inspector.obstacles()) {
-    canvas.fill(obstacle.shape, obstacle.moving ? kMovingObstacle : kWall, obstacle.is_aloft ? 0.3F : 1);
+    canvas.fill(obstacle.shape, obstacle.moving ? kMovingObstacle : kSolid, obstacle.is_aloft ? 0.3F : 1);
   }
   for (const Marking& marking : markings_of(inspector)) canvas.fill(marking.shape, marking.colour, 0.3F);
 }
@@ -81,13 +81,14 @@ void draw_agent(Canvas& canvas, Vec2 position, Vec2 facing, float radius, Colour
   const Vec2 ahead = facing * radius;
   const Vec2 left = left_of(ahead);
   const Vec2 back = position - ahead * 0.25F;
-  canvas.fill(Polygon{{position + ahead * 0.8F, back + left * 0.45F, position, back - left * 0.45F}}, kGround, 0.75F);
+  canvas.fill(Polygon{{position + ahead * 0.8F, back + left * 0.45F, position, back - left * 0.45F}}, kBackground,
+              0.75F);
 }
 
 }  // namespace
 
 Canvas draw_frame(const Map& map, const World& world, const AgentColour& colour_of) {
-  Canvas canvas(map.bounds, kLongerSide, kGround);
+  Canvas canvas(map.bounds, kPictureSide, kBackground);
   draw_ground(canvas, map);
   draw_goals(canvas, world.inspector());
   draw_walls(canvas, map, world.inspector());
@@ -103,7 +104,7 @@ Canvas draw_frame(const Map& map, const World& world, const AgentColour& colour_
 }
 
 Canvas draw_density(const Map& map, const World& world, const Density& density) {
-  Canvas canvas(map.bounds, kLongerSide, kGround);
+  Canvas canvas(map.bounds, kPictureSide, kBackground);
   const double peak = density.peak();
   for (int row = 0; peak > 0 && row < canvas.rows(); ++row) {
     for (int column = 0; column < canvas.columns(); ++column) {

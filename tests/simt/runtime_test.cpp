@@ -92,13 +92,13 @@ TEST_F(Runtime, FailsOnlyTheChosenAllocation) {
   const DeviceArray<int> after(1);
 }
 
-__global__ void do_nothing() {}
+__global__ void idle_kernel() {}
 
 TEST_F(Runtime, CountsItsWork) {
   const Counters before = counters();
   DeviceArray<int>{3}.read().clear();
   ASSERT_EQ(upload(), cudaSuccess);
-  cuda::launch_kernel(do_nothing, 2, 2, 0, stream);
+  cuda::launch_kernel(idle_kernel, 2, 2, 0, stream);
   const Counters after = counters();
   EXPECT_EQ(after.launches - before.launches, 1U);
   EXPECT_EQ(after.synchronisations - before.synchronisations, 1U);

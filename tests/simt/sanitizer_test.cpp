@@ -17,7 +17,7 @@ using testing::Each;
 
 constexpr unsigned kThreads = 100;
 
-struct Row {
+struct SharedRow {
   unsigned values[kThreads];
 };
 
@@ -31,7 +31,7 @@ std::vector<unsigned> run_fill(unsigned offset) {
 
 // The barrier that may be left out follows one that is kept, which must not stand in for it.
 __global__ void mirror(unsigned* sums, unsigned offset, bool synchronise) {
-  unsigned* row = cuda::shared_memory<Row>().values;
+  unsigned* row = cuda::shared_memory<SharedRow>().values;
   __syncthreads();
   row[threadIdx.x + offset] = threadIdx.x;
   if (synchronise) __syncthreads();
@@ -41,7 +41,7 @@ __global__ void mirror(unsigned* sums, unsigned offset, bool synchronise) {
 
 std::vector<unsigned> run_mirror(unsigned offset, bool synchronise) {
   const DeviceArray<unsigned> sums(3 * kThreads);
-  launch_kernel(mirror, 3, kThreads, sizeof(Row), nullptr, sums.data(), offset, synchronise);
+  launch_kernel(mirror, 3, kThreads, sizeof(SharedRow), nullptr, sums.data(), offset, synchronise);
   return sums.read();
 }
 
