@@ -4,12 +4,13 @@ project(droveway VERSION 0.1.0 DESCRIPTION "Crowd simulation for game servers" L
 option(DROVEWAY_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(DROVEWAY_SERVICE "Build the gRPC service and the droveway program" ON)
 option(DROVEWAY_TESTS "Build the tests" ON)
-option(DROVEWAY_BATCH_TESTS "Compile the tests as unity builds" ON)
+option(DROVEWAY_UNITY "Compile the sources of each folder as one" ON)
 option(DROVEWAY_BENCH "Build the benchmarks" ON)
 option(DROVEWAY_WERROR "Treat warnings as errors" OFF)
 set(DROVEWAY_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 
 include(cmake/toolchain.cmake)
+include(cmake/protobuf.cmake)
 include(cmake/recast.cmake)
 
 add_subdirectory(kernels)

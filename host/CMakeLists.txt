@@ -1,19 +1,18 @@
 find_package(fmt REQUIRED)
+find_package(Protobuf REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
-
-# Instrumenting the same templates for each source takes thrice as long.
-if(DROVEWAY_SANITIZE)
-  set(CMAKE_UNITY_BUILD ON)
-endif()
 
 # The importers need these and nothing else of the engine.
 add_library(droveway_shapes STATIC shape_math.cpp triangulate.cpp)
 target_link_libraries(droveway_shapes PUBLIC droveway_options)
 
+droveway_messages(droveway_save_proto droveway/save/v2/save)
+
 add_library(droveway_host STATIC
-  model/checks.cpp model/map.cpp model/roster.cpp model/status_log.cpp
-  model/apply/scatter.cpp model/apply/snap.cpp
+  model/checks.cpp model/map.cpp model/order_table.cpp model/roster.cpp model/status_log.cpp
+  model/apply/agent_commands.cpp model/apply/map_commands.cpp model/apply/order_commands.cpp model/apply/scatter.cpp
+  model/apply/snap.cpp
   ground/areas.cpp ground/bypass.cpp ground/clearance.cpp ground/congestion.cpp ground/floor_heights.cpp
   ground/floor_outline.cpp ground/ground.cpp ground/link_connections.cpp ground/minor_edit.cpp
   ground/moving_obstacles.cpp ground/outline.cpp ground/passable_cells.cpp ground/places.cpp ground/portals.cpp
@@ -22,17 +21,21 @@ add_library(droveway_host STATIC
   routes/portal_search.cpp routes/route_cache.cpp routes/route_finder.cpp routes/router.cpp routes/routers.cpp
   routes/search_scheduler.cpp routes/smoothing.cpp routes/survey.cpp routes/tile_ways.cpp
   fields/field_batch.cpp fields/field_cache.cpp
-  air/air_path_finder.cpp air/air_search.cpp air/airspace.cpp air/curve.cpp air/octree.cpp air/solid.cpp
-  air/solids_of.cpp
-  travel/crossings.cpp travel/flights.cpp travel/flights_following.cpp travel/flights_searching.cpp travel/journey.cpp
-  travel/orders.cpp travel/planning.cpp travel/routes.cpp travel/routes_following.cpp
-  queries/explain.cpp queries/query_desk.cpp queries/world_inspector.cpp
-  world/choose_backend.cpp world/engine.cpp world/engine_commands.cpp world/engine_flight_commands.cpp
-  world/engine_map_commands.cpp world/world.cpp
-  snapshot/agents.cpp snapshot/archive.cpp snapshot/envelope.cpp snapshot/fields.cpp snapshot/flights.cpp
-  snapshot/ground.cpp snapshot/orders.cpp snapshot/routes.cpp snapshot/world.cpp)
+  air/air_path_finder.cpp air/air_search.cpp air/airspace.cpp air/curve.cpp air/octree.cpp air/shared_routes.cpp
+  air/sky.cpp air/solid.cpp air/solids_of.cpp
+  travel/crossings.cpp travel/flights.cpp travel/flights_following.cpp travel/flights_planning.cpp
+  travel/flights_searching.cpp travel/journey.cpp travel/placement.cpp travel/planning.cpp travel/routes.cpp
+  travel/routes_following.cpp travel/walkers.cpp
+  parts/stage_settings.cpp parts/world_parts.cpp
+  queries/agent_columns.cpp queries/explain.cpp queries/query_desk.cpp queries/world_inspector.cpp
+  world/choose_backend.cpp world/tick.cpp world/world.cpp
+  saves/envelope.cpp saves/load_facts.cpp saves/load_map_facts.cpp saves/save.cpp saves/values.cpp
+  saves/write_facts.cpp
+  saves/resume/archive.cpp saves/resume/fields.cpp saves/resume/flights.cpp saves/resume/ground.cpp
+  saves/resume/orders.cpp saves/resume/resume.cpp saves/resume/routes.cpp
+  saves/format1/plans.cpp saves/format1/snapshot.cpp)
 target_link_libraries(droveway_host
   PUBLIC droveway_kernels droveway_shapes
-  PRIVATE fmt::fmt zstd::libzstd_shared ${XXHASH_LIBRARY})
+  PRIVATE droveway_save_proto fmt::fmt zstd::libzstd_shared ${XXHASH_LIBRARY})
 
 add_subdirectory(levels)

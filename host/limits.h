@@ -48,5 +48,7 @@ inline constexpr std::size_t kProfiles = 1U << 16;  // pairs of a faction and a 
 inline constexpr std::size_t kGroups = 1U << 18;
 inline constexpr int kGroupNameBytes = 256;
 inline constexpr std::uint64_t kSnapshotBytes = std::uint64_t{1} << 31;  // unpacked
+inline constexpr std::size_t kSnapshotParts = std::size_t{1} << 25;      // nested messages
+inline constexpr float kSavedCoordinate = 4 * kCoordinate;  // moving and rounding can take a thing past kCoordinate
 
 }  // namespace droveway::limits

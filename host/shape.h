@@ -55,10 +55,11 @@ struct Elevation {
   bool is_sphere = false;  // the shape is a circle, and the base is the sphere's middle
 };
 
-// A shape on one floor, or on all.
+// A shape on one floor, or on all. In the air, it reaches from the bottom of its band to the top.
 struct Zone {
   Shape shape;
   Band band;
+  bool is_sphere = false;  // only in the air: the shape is a circle, and the band is its middle's height
   bool operator==(const Zone&) const = default;
 };
 

@@ -7,7 +7,7 @@ build='build-lint'
 
 scripts/install_packages.sh build test
 clang_tidy=$(scripts/find_tool.sh clang-tidy)
-cmake --preset cpu-only -B "$build" -DDROVEWAY_BATCH_TESTS=OFF --log-level=WARNING >/dev/null
+cmake --preset cpu-only -B "$build" -DDROVEWAY_UNITY=OFF --log-level=WARNING >/dev/null
 ninja -C "$build" -t targets all | sed -n 's/\(^[^/].*\.pb\.h\):.*/\1/p' |
   xargs --no-run-if-empty ninja -C "$build" --quiet >/dev/null
 

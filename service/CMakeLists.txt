@@ -29,6 +29,7 @@ add_library(droveway_server STATIC
   server/scheduler.cpp server/server.cpp server/status_server.cpp server/tls.cpp server/tokens.cpp server/worlds.cpp
   server/hosted_history.cpp server/http_server.cpp server/live_view.cpp
   log.cpp store/file.cpp store/history.cpp store/journal_format.cpp store/recording.cpp store/state_dir.cpp)
+set_source_files_properties(server/server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(server/info.cpp PROPERTIES COMPILE_DEFINITIONS DROVEWAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(droveway_server
   PUBLIC droveway_wire

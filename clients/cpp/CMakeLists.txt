@@ -2,7 +2,7 @@ find_package(fmt REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
 
 # libdroveway holds the engine, and exports only the C API.
-foreach(part kernels cuda shapes host levels stress proto grpc wire)
+foreach(part kernels cuda shapes host levels stress save_proto proto grpc wire)
   set_target_properties(droveway_${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_options(droveway_${part} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
 endforeach()

@@ -25,7 +25,7 @@ std::span<const Vec3> AirPathFinder::find(Vec3 from, Vec3 to) {
   check_point("from", from.ground(), from.z);
   check_point("to", to.ground(), to.z);
   if (!tree_->is_clear(from, from) || !tree_->is_clear(to, to)) return {};
-  goal_.assign({AirGoal::point(to)});
+  goal_.assign({air_point(to)});
   search_.begin(*tree_, from, goal_);
   int nodes = std::numeric_limits<int>::max();
   search_.advance(nodes);

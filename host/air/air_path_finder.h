@@ -25,7 +25,7 @@ class AirPathFinder {
  private:
   Airspace airspace_;
   std::shared_ptr<Octree> tree_;
-  AirGoals goal_;
+  Goals goal_;
   AirSearch search_;
   std::vector<Vec3> points_;
 };

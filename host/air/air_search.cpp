@@ -51,12 +51,12 @@ Vec3 crossing(const Box3& face, Vec3 from, Vec3 goal) {
 
 }  // namespace
 
-void AirSearch::begin(const Octree& tree, Vec3 from, const AirGoals& goals, std::size_t most) {
+void AirSearch::begin(const Octree& tree, Vec3 from, const Goals& goals, std::size_t most) {
   most_ = most;
   tree_ = &tree;
   goals_ = &goals;
   const Vec3 nearest = nearest_in(goals, from);
-  only_point_ = goals.size() == 1 && goals[0] == AirGoal::point(nearest) ? std::optional(nearest) : std::nullopt;
+  only_point_ = goals.size() == 1 && goals[0] == air_point(nearest) ? std::optional(nearest) : std::nullopt;
   from_ = from;
   work_ = 0;
   length_to_beat_ = kHuge;

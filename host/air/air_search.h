@@ -17,7 +17,7 @@ namespace droveway {
 class AirSearch {
  public:
   // The tree and the goals must last until the search ends. It gives up once it has seen `most` octants.
-  void begin(const Octree& tree, Vec3 from, const AirGoals& goals, std::size_t most = limits::kAirSearchOctants);
+  void begin(const Octree& tree, Vec3 from, const Goals& goals, std::size_t most = limits::kAirSearchOctants);
   // Takes its work off `nodes`, and returns false if they ran out first.
   bool advance(int& nodes);
   // What it has taken off so far. Beginning again and advancing by this much makes the same search.
@@ -61,7 +61,7 @@ class AirSearch {
   void expand(std::uint32_t label, bool is_again);
 
   const Octree* tree_ = nullptr;
-  const AirGoals* goals_ = nullptr;
+  const Goals* goals_ = nullptr;
   std::optional<Vec3> only_point_;  // if that is all the goals are
   Vec3 from_;
   std::vector<Label> labels_;

@@ -56,11 +56,9 @@ class FieldCache {
 
   [[nodiscard]] const std::list<Field>& all() const { return fields_; }
 
-  void transfer(Archive& io);
-  // Names one of those that transfer has stored, or none. It counts no user.
-  void transfer_field(Archive& io, Field*& field);
-
  private:
+  friend class Resume;
+
   // A field's next version, in rows of its own.
   struct Refresh {
     Field* field = nullptr;
@@ -75,7 +73,6 @@ class FieldCache {
   void find_tiles(const Field& field, const GoalCells& goal, std::span<const Cell> starts);
   // Fills rows_ with those of its tiles.
   void find_rows(const Field& field);
-  void transfer_tiles(Archive& io, std::vector<int>& tiles, std::vector<Connection>& connections, FieldBatch& batch);
   void mark_unsolved(Field& field);
   void free_tiles(Field& field);
   void refresh();

@@ -10,8 +10,6 @@
 
 namespace droveway {
 
-class Archive;
-
 // The cost layer that both planners read. Ground costs more in proportion as a crowd on it is slowed, so a queue
 // weighs against a detour with nothing to tune.
 class Congestion {
@@ -42,9 +40,9 @@ class Congestion {
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
   [[nodiscard]] std::uint64_t revision_of(int tile) const { return changed_in_[tile]; }
 
-  void transfer(Archive& io);
-
  private:
+  friend class Resume;
+
   // What the slowed agents round a cell add up to.
   struct Sample {
     float cover = 0;  // the part of the ground under them

@@ -100,9 +100,9 @@ class Ground {
   // Of a step to `next`, as FloorHeights::beyond gives it. One to another floor has the lesser of its two centres'.
   [[nodiscard]] Size clearance_toward(Cell cell, int step, Cell next) const;
 
-  void transfer(Archive& io);
-
  private:
+  friend class Resume;
+
   struct Holder {
     Spot position;
     float radius = 0;
@@ -110,7 +110,6 @@ class Ground {
     Range walls;
   };
 
-  void transfer_areas(Archive& io);
   void place(Obstacle& obstacle);
   // The height at which it arrives, if it does.
   [[nodiscard]] std::optional<float> slide(Spot from, Vec2 to, float radius, std::uint32_t heeds) const;

@@ -78,6 +78,12 @@ void MovingObstacles::add(const AddObstacle& command) {
   cover_with_discs(command.shape, ground_.grid().cell_size, obstacle.discs);
 }
 
+void MovingObstacles::restore(const AddObstacle& saved, float ground_z, int still_ticks) {
+  add(saved);
+  obstacles_[saved.id].ground_z = ground_z;
+  obstacles_[saved.id].still_ticks = still_ticks;
+}
+
 void MovingObstacles::move(const MoveObstacle& command) {
   if (ground_.has_obstacle(command.id)) {
     const Ground::Obstacle fixed = ground_.obstacles().at(command.id);

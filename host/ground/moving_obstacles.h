@@ -43,13 +43,15 @@ class MovingObstacles {
   // Takes it off the ground, if it is there and really moves.
   void move(const MoveObstacle& command);
   void remove(ObstacleId id);
+  // Adds one as it was saved. It gets its discs in the next tick.
+  void restore(const AddObstacle& saved, float ground_z, int still_ticks);
 
   // Once per tick, after the commands.
   Extent advance();
 
-  void transfer(Archive& io);
-
  private:
+  friend class Resume;
+
   void rise(Obstacle& obstacle, const Shape& next) const;
   void place_discs(ObstacleId id, Obstacle& obstacle, const Shape& next, Extent& extent);
 

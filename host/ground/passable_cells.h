@@ -85,7 +85,6 @@ class PassableCells {
   [[nodiscard]] std::uint32_t heeds() const { return kAllLayers | faction_bit(traveller_.faction); }
   // Counts the updates that changed anything.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
-  void resume_from(std::uint64_t revision) { revision_ = revision; }
 
   // See Ground::is_clear.
   [[nodiscard]] bool can_walk(Spot from, Vec2 to) const { return ground_.is_clear(from, to, sweep_radius_, heeds()); }
@@ -121,6 +120,8 @@ class PassableCells {
   void follow_links(std::vector<Island>& islands, bool backward) const;
 
  private:
+  friend class Resume;
+
   // How a tile differs after reading it afresh.
   struct Difference {
     bool any = false;

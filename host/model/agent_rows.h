@@ -31,4 +31,12 @@ inline Vec2 middle_of(const Tables& tables, std::span<const Handle> agents) {
   return {static_cast<float>(sum.x / count), static_cast<float>(sum.y / count)};
 }
 
+// The same for flyers.
+inline Vec3 middle_in_air(const Tables& tables, std::span<const Handle> flyers) {
+  const Vec3 first = place_in_air(tables, flyers[0]);
+  Vec3 sum;
+  for (const Handle agent : flyers) sum = sum + (place_in_air(tables, agent) - first);
+  return first + sum * (1 / static_cast<float>(flyers.size()));
+}
+
 }  // namespace droveway

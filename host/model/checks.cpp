@@ -167,8 +167,39 @@ void check_map(std::string_view field, const Map& map) {
   check_floors(name + ".floors", map.floors);
 }
 
+void check_settings(const WorldSettings& settings) {
+  check_range("world.tick_rate", settings.tick_rate, limits::kMinTickRate, limits::kMaxTickRate);
+  check_range("world.settle_seconds", settings.settle_seconds, 0, limits::kSettleSeconds);
+  const Budgets& budgets = settings.budgets;
+  check_range("world.budgets.search_nodes", static_cast<float>(budgets.search_nodes), 1, limits::kBudget);
+  check_range("world.budgets.field_tiles", static_cast<float>(budgets.field_tiles), 1, limits::kBudget);
+  check_range("world.budgets.field_cache_tiles", static_cast<float>(budgets.field_cache_tiles), 1, limits::kBudget);
+  check_map("world.map", settings.map);
+}
+
 void check_radius(std::string_view field, float radius, float cell_size) {
   check_range(field, radius, limits::kMinRadius, limits::kRadiusCells * cell_size);
+}
+
+void check_speed(std::string_view field, float speed, float cell_size, float tick_rate) {
+  check_range(field, speed, 0, limits::kCellsPerTick * cell_size * tick_rate);
+}
+
+void check_velocity(std::string_view field, Vec3 velocity, float cell_size, float tick_rate) {
+  check_point(field, velocity.ground(), velocity.z);
+  check_speed(fmt::format("{}'s length", field), length(velocity), cell_size, tick_rate);
+}
+
+void check_manner(std::string_view command, const Manner& manner) {
+  const auto check = [&](std::string_view field, const auto& value, float most) {
+    const auto number = static_cast<float>(value.value_or(0));
+    if (!(number >= 0 && number <= most)) check_range(fmt::format("{}.{}", command, field), number, 0, most);
+  };
+  check("priority", manner.priority, 255);
+  check("max_acceleration", manner.max_acceleration, limits::kAcceleration);
+  check("layers", manner.layers, kAllLayers);
+  check("avoids", manner.avoids, kAllLayers);
+  check("faction", manner.faction, kFactions - 1);
 }
 
 void check_faction(std::string_view field, std::uint32_t faction) {

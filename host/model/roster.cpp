@@ -87,6 +87,11 @@ void Roster::remove_body(Handle body) {
   rows_.give_back(body);
 }
 
+bool Roster::has(AgentId id) const {
+  const auto agent = first_from(id);
+  return agent != by_id_.end() && id_of(*agent) == id && is_present(*agent);
+}
+
 Handle Roster::find(std::string_view field, AgentId id) const {
   const auto agent = first_from(id);
   if (agent == by_id_.end() || id_of(*agent) != id || !is_present(*agent)) {
@@ -109,7 +114,7 @@ void Roster::sweep() {
   clear_and_trim(selection_);
 }
 
-const std::vector<Handle>& Roster::select(std::string_view field, const Agents& agents) {
+Roster::Selection Roster::select(std::string_view field, const Agents& agents) {
   selection_.clear();
   if (const auto* name = std::get_if<std::string>(&agents)) {
     const auto group = group_numbers_.find(*name);
@@ -118,13 +123,41 @@ const std::vector<Handle>& Roster::select(std::string_view field, const Agents& 
     }
     std::ranges::copy_if(groups_[group->second].members, std::back_inserter(selection_),
                          [&](Handle h) { return is_present(h); });
-    return selection_;
+  } else {
+    const std::string ids_field = fmt::format("{}.ids", field);
+    for (const AgentId id : std::get<std::vector<AgentId>>(agents)) selection_.push_back(find(ids_field, id));
+    std::ranges::sort(selection_);
+    selection_.erase(std::ranges::unique(selection_).begin(), selection_.end());
   }
-  const std::string ids_field = fmt::format("{}.ids", field);
-  for (const AgentId id : std::get<std::vector<AgentId>>(agents)) selection_.push_back(find(ids_field, id));
-  std::ranges::sort(selection_);
-  selection_.erase(std::ranges::unique(selection_).begin(), selection_.end());
-  return selection_;
+  if (tables_.flights.size() == 0) return {selection_, selection_, {}};
+  const auto flyers =
+      std::ranges::stable_partition(selection_, [&](Handle agent) { return !tables_.traits[agent].flies; });
+  return {selection_, {selection_.begin(), flyers.begin()}, flyers};
+}
+
+void Roster::restore_rows(std::uint32_t count, std::span<const Handle> spare) {
+  tables_.grow_agents_to(count);
+  std::ranges::fill(tables_.states.edit({0, count}), AgentState{});
+  std::ranges::fill(tables_.facings.edit({0, count}), Facing{});
+  std::ranges::fill(tables_.marks.edit({0, count}), Mark{});
+  std::ranges::fill(tables_.traits.edit({0, count}), AgentTraits{});
+  for (std::uint32_t row = 0; row < count; ++row) rows_.take_one();
+  for (const Handle row : spare) rows_.give_back(row);
+}
+
+void Roster::restore_agent(Handle handle, const AgentTraits& traits) {
+  tables_.states.edit(handle).status = Status::kIdle;
+  tables_.traits.edit(handle) = traits;
+  by_id_.push_back(handle);
+  ++count_;
+}
+
+bool Roster::restore_group(const std::string& name, std::span<const Handle> members) {
+  if (name.empty() || group_numbers_.contains(name)) return false;
+  const std::uint32_t group = group_named(name);
+  groups_[group].members.assign(members.begin(), members.end());
+  return std::ranges::all_of(members,
+                             [&](Handle agent) { return std::exchange(tables_.traits.edit(agent).group, group) == 0; });
 }
 
 }  // namespace droveway

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -10,13 +11,23 @@
 
 namespace droveway {
 
-class Archive;
-
 void set_manner(AgentTraits& traits, const Manner& manner);
 
 // Who is in the world: ids, groups, and the handles that name their rows in the tables.
 class Roster {
  public:
+  struct Group {
+    std::string_view name;
+    std::vector<Handle> members;
+    bool has_shrunk = false;
+  };
+
+  struct Selection {
+    std::span<const Handle> all;  // the other two, end to end
+    std::span<const Handle> walkers;
+    std::span<const Handle> flyers;
+  };
+
   // A disc of an obstacle that is put somewhere else can cross the whole world in a tick.
   static constexpr float kFastestBody = 1e9F;
 
@@ -42,26 +53,29 @@ class Roster {
   Handle add_body();
   void remove_body(Handle body);
 
+  [[nodiscard]] bool has(AgentId id) const;
   // Throws InputError for an unknown id.
   [[nodiscard]] Handle find(std::string_view field, AgentId id) const;
+  // Oldest first. Call sweep first if any agents were removed.
+  [[nodiscard]] std::span<const Group> groups() const { return std::span(groups_).subspan(1); }
   // Empty if it has none.
   [[nodiscard]] std::string_view group_of(Handle agent) const;
-  // Each agent once, in a list that lasts until the next call. Throws InputError for an unknown id or group.
-  const std::vector<Handle>& select(std::string_view field, const Agents& agents);
+  // Each agent once, in lists that last until the next call. Throws InputError for an unknown id or group.
+  Selection select(std::string_view field, const Agents& agents);
 
-  void transfer(Archive& io);
+  // These put back a saved world, into an empty roster. First the rows, of which the next new agent takes the last
+  // spare.
+  void restore_rows(std::uint32_t count, std::span<const Handle> spare);
+  // Then the agents, in ascending id. Each is idle, for the caller to place.
+  void restore_agent(Handle handle, const AgentTraits& traits);
+  // Returns false if the name or one of the members is taken.
+  bool restore_group(const std::string& name, std::span<const Handle> members);
 
  private:
-  struct Group {
-    std::string_view name;
-    std::vector<Handle> members;
-    bool has_shrunk = false;
-  };
+  friend class Resume;
 
   [[nodiscard]] bool is_present(Handle handle) const { return tables_.states[handle].status != Status::kAbsent; }
   [[nodiscard]] AgentId id_of(Handle agent) const { return tables_.traits[agent].id; }
-  void transfer_row(Archive& io, Handle handle);
-  void transfer_groups(Archive& io);
   std::uint32_t group_named(const std::string& name);
   [[nodiscard]] std::vector<Handle>::const_iterator first_from(AgentId id) const;
 

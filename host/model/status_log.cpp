@@ -10,12 +10,6 @@ StatusLog::Entry& StatusLog::entry_of(Handle agent) {
   return entries_[agent];
 }
 
-Spot StatusLog::place_of(Handle agent) const {
-  const AgentState& state = tables_.states[agent];
-  if (tables_.traits[agent].flies) return {state.position, place_in_air(tables_, agent).z};
-  return heights_.shown(heights_.spot_of(state));
-}
-
 void StatusLog::set(Handle agent, Status status, EventKind reason) {
   Entry& entry = entry_of(agent);
   if (!entry.open) {
@@ -40,21 +34,21 @@ void StatusLog::forget(Handle agent) { entry_of(agent) = {}; }
 
 void StatusLog::take_statuses_as_reported() {
   for (Handle agent = 0; agent < tables_.states.size(); ++agent) {
-    if (is_agent(tables_, agent)) entry_of(agent).reported = tables_.states[agent].status;
+    if (is_agent(tables_, agent)) entry_of(agent) = {tables_.states[agent].status};
   }
+  opened_.clear();
 }
 
 void StatusLog::flush() {
   for (const auto& [agent, place] : unreachable_) {
     const Status status = entry_of(agent).reported = tables_.states[agent].status;
-    events_.push_back({EventKind::kUnreachable, tables_.traits[agent].id,
-                       tables_.traits[agent].flies ? place : heights_.shown(place), status});
+    events_.push_back({EventKind::kUnreachable, tables_.traits[agent].id, place, status});
   }
   for (const Handle agent : opened_) {
     Entry& entry = entries_[agent];
     const AgentState& state = tables_.states[agent];
     if (entry.open && entry.reported != state.status) {
-      events_.push_back({entry.reason, tables_.traits[agent].id, place_of(agent), state.status});
+      events_.push_back({entry.reason, tables_.traits[agent].id, place_of_(agent), state.status});
       entry.reported = state.status;
     }
     entry.open = false;
@@ -64,11 +58,11 @@ void StatusLog::flush() {
 }
 
 void StatusLog::report_push(Handle agent) {
-  events_.push_back({EventKind::kPushedOut, tables_.traits[agent].id, place_of(agent), reported(agent)});
+  events_.push_back({EventKind::kPushedOut, tables_.traits[agent].id, place_of_(agent), reported(agent)});
 }
 
 void StatusLog::report_link(Handle agent, EventKind kind, LinkId link) {
-  events_.push_back({kind, tables_.traits[agent].id, place_of(agent), reported(agent), link});
+  events_.push_back({kind, tables_.traits[agent].id, place_of_(agent), reported(agent), link});
 }
 
 void StatusLog::report_step(Handle agent) {
@@ -80,7 +74,7 @@ void StatusLog::report_step(Handle agent) {
   if (state.status == Status::kArrived) reason = EventKind::kArrived;
   if (state.status == Status::kUnreachable) reason = EventKind::kNearestPlace;
   if (state.status == Status::kStuck) reason = EventKind::kStuck;
-  events_.push_back({reason, tables_.traits[agent].id, place_of(agent), state.status});
+  events_.push_back({reason, tables_.traits[agent].id, place_of_(agent), state.status});
 }
 
 }  // namespace droveway

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <functional>
+#include <utility>
 #include <vector>
 
-#include "host/ground/floor_heights.h"
 #include "host/model/step_result.h"
 #include "kernels/backend.h"
 
@@ -12,8 +13,9 @@ namespace droveway {
 // counts as one change, so an agent that is ordered and routed in one tick is never seen pending.
 class StatusLog {
  public:
-  StatusLog(const FloorHeights& heights, Tables& tables, std::vector<Event>& events)
-      : heights_(heights), tables_(tables), events_(events) {}
+  // `place_of` says where an agent is, as a game is told.
+  StatusLog(Tables& tables, std::vector<Event>& events, std::function<Spot(Handle)> place_of)
+      : tables_(tables), events_(events), place_of_(std::move(place_of)) {}
 
   // The first reason given in a tick stands.
   void set(Handle agent, Status status, EventKind reason);
@@ -28,7 +30,7 @@ class StatusLog {
   void report_push(Handle agent);
   void report_link(Handle agent, EventKind kind, LinkId link);
 
-  // For a world that has been loaded.
+  // For a world that has been loaded. Whatever was done to its agents until now gives no event.
   void take_statuses_as_reported();
 
   // After the back end has stepped.
@@ -46,11 +48,10 @@ class StatusLog {
   };
 
   Entry& entry_of(Handle agent);
-  [[nodiscard]] Spot place_of(Handle agent) const;
 
-  const FloorHeights& heights_;
   Tables& tables_;
   std::vector<Event>& events_;
+  std::function<Spot(Handle)> place_of_;
   std::vector<Entry> entries_;  // by handle
   std::vector<Handle> opened_;
   std::vector<std::pair<Handle, Spot>> unreachable_;

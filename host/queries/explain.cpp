@@ -43,7 +43,7 @@ Explanation blocked_by(const std::vector<AgentId>& blockers) {
 }  // namespace
 
 Explanation WorldInspector::explain(AgentId id) const {
-  const Handle agent = roster_.find("agent", id);
+  const Handle agent = world_.roster.find("agent", id);
   const Status status = tables_.states[agent].status;
   Explanation result;
   if (status == Status::kIdle) {
@@ -70,16 +70,16 @@ Explanation WorldInspector::explain(AgentId id) const {
 Explanation WorldInspector::explain_no_route(Handle agent) const {
   const float radius = tables_.traits[agent].radius;
   const std::optional<Bottleneck> tight =
-      find_bottleneck(routers_.ground(), routers_.heights().spot_of(tables_.states[agent]), radius,
-                      tables_.traits[agent].faction, orders_.order_of(agent)->goals);
+      find_bottleneck(world_.ground, world_.heights().spot_of(tables_.states[agent]), radius,
+                      tables_.traits[agent].faction, world_.walkers.plan_of(*world_.orders.order_of(agent)).goals());
   if (!tight) return {{}, Cause::kNoRoute, "Walls, or areas barred to its faction, close every way to its goal."};
 
   const Gap gap{tight->position, tight->width};
   const std::string place = fmt::format("({:.2f}, {:.2f})", gap.position.x, gap.position.y);
-  const float cell_size = routers_.grid().cell_size;
+  const float cell_size = world_.ground.grid().cell_size;
   const auto holds = [&](Handle other) { return tables_.states[other].status == Status::kHolding; };
   const std::vector<AgentId> holders =
-      agents_near(roster_, tables_, routers_.heights(), gap.position,
+      agents_near(world_.roster, tables_, world_.heights(), gap.position,
                   tight->is_held ? radius + 2 * cell_size : gap.width / 2 + 0.01F, holds);
   if (!holders.empty()) {
     return {{}, Cause::kBlocked, fmt::format("The way at {} is held by {}.", place, names_of(holders)), gap, holders};
@@ -96,7 +96,7 @@ Explanation WorldInspector::explain_no_route(Handle agent) const {
 }
 
 Explanation WorldInspector::explain_flight(Handle agent) const {
-  const Flights& flights = orders_.flights();
+  const Flights& flights = world_.flights;
   const Flyer& flyer = flights.flyer_of(agent);
   const Flight& flight = flights.flight_of(agent);
   const AgentTraits& traits = tables_.traits[agent];
@@ -112,7 +112,7 @@ Explanation WorldInspector::explain_flight(Handle agent) const {
   for (const Flyer& other : flights.all()) {
     const AgentTraits& theirs = tables_.traits[other.agent];
     const Vec3 apart = flights.middle_of(other.agent) - flight.position;
-    if (flyer.mode != Mode::kDrive && (traits.avoids & theirs.layers) != 0 &&
+    if (tables_.states[agent].status != Status::kDriven && (traits.avoids & theirs.layers) != 0 &&
         length(apart) <= theirs.radius + 2 * traits.radius && dot(unit(apart), unit(wish)) > 0.2F)
       near.emplace_back(length(apart), theirs.id);
   }
@@ -123,7 +123,7 @@ Explanation WorldInspector::explain_flight(Handle agent) const {
 }
 
 Explanation WorldInspector::explain_motion(Handle agent) const {
-  backend_.fetch_facings();
+  world_.backend->fetch_facings();
   const AgentState& state = tables_.states[agent];
   const AgentTraits& traits = tables_.traits[agent];
   const bool driven = state.status == Status::kDriven;
@@ -135,20 +135,20 @@ Explanation WorldInspector::explain_motion(Handle agent) const {
   if (pace > 0.5F && state.status != Status::kStuck) return {{}, Cause::kNone, "It is on its way."};
 
   const float reach = 2 * traits.radius;
-  const Spot spot = routers_.heights().spot_of(state);
+  const Spot spot = world_.heights().spot_of(state);
   const std::vector<AgentId> blockers =
-      agents_near(roster_, tables_, routers_.heights(), spot, reach, [&](Handle other) {
+      agents_near(world_.roster, tables_, world_.heights(), spot, reach, [&](Handle other) {
         return !driven && (traits.avoids & tables_.traits[other].layers) != 0 &&
                dot(unit(tables_.states[other].position - state.position), unit(wish)) > 0.2F;
       });
   if (!blockers.empty()) return blocked_by(blockers);
-  for (const auto& [id, obstacle] : moving_.all()) {
+  for (const auto& [id, obstacle] : world_.moving.all()) {
     if (!driven && !obstacle.bodies.empty() &&
-        distance_to({obstacle.shape, routers_.heights().band_round(obstacle.ground_z)}, spot) <= 2 * reach) {
+        distance_to({obstacle.shape, world_.heights().band_round(obstacle.ground_z)}, spot) <= 2 * reach) {
       return {{}, Cause::kObstacle, fmt::format("Moving obstacle {} is in its way.", id)};
     }
   }
-  if (!routers_.ground().is_clear(spot, spot, 1.1F * traits.radius, kAllLayers | faction_bit(traits.faction))) {
+  if (!world_.ground.is_clear(spot, spot, 1.1F * traits.radius, kAllLayers | faction_bit(traits.faction))) {
     return {{}, Cause::kObstacle, "A wall is in its way."};
   }
   return {{}, Cause::kNone, "It is getting under way."};

@@ -199,7 +199,7 @@ Answer QueryDesk::answer(const RandomPoint& query) {
 Answer QueryDesk::answer(const AgentsIn& query) const {
   check_area("agents_in.area", query.area, query.z);
   const Zone zone = routers_.heights().zone_of(query.area, query.z.base);
-  const AirGoal volume = AirGoal::of(query.area, query.z);
+  const Zone volume = air_zone(query.area, query.z);
   const Box bounds = bounds_of(query.area);
   Answer result;
   for (const Handle handle : roster_.handles()) {
@@ -208,7 +208,7 @@ Answer QueryDesk::answer(const AgentsIn& query) const {
     const Spot spot = tables_.traits[handle].flies ? Spot(at, place_in_air(tables_, handle).z)
                                                    : routers_.heights().spot_of(tables_.states[handle]);
     const Vec3 place = raised(at, tables_.traits[handle].flies ? spot.z : routers_.heights().shown(spot).z);
-    if (query.z.is_free() ? volume.nearest_to(place) == place : contains(zone, spot))
+    if (query.z.is_free() ? nearest_in(volume, place) == place : contains(zone, spot))
       result.agents.push_back(tables_.traits[handle].id);
   }
   result.found = !result.agents.empty();

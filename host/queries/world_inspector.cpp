@@ -9,24 +9,24 @@ namespace droveway {
 
 std::vector<AgentInfo> WorldInspector::agents() const {
   std::vector<AgentInfo> agents;
-  agents.reserve(roster_.count());
-  for (const Handle handle : roster_.handles()) {
+  agents.reserve(world_.roster.count());
+  for (const Handle handle : world_.roster.handles()) {
     const AgentTraits& traits = tables_.traits[handle];
-    agents.push_back({traits.id, std::string(roster_.group_of(handle)), traits.radius, traits.max_speed, traits.layers,
-                      traits.avoids, traits.flies});
+    agents.push_back({traits.id, std::string(world_.roster.group_of(handle)), traits.radius, traits.max_speed,
+                      traits.layers, traits.avoids, traits.flies});
   }
   return agents;
 }
 
 std::vector<ObstacleInfo> WorldInspector::obstacles() const {
   const auto is_aloft = [&](const Shape& shape, const Elevation& z) {
-    return z.is_free() && !routers_.heights().ground_met(shape, z);
+    return z.is_free() && !world_.heights().ground_met(shape, z);
   };
   std::vector<ObstacleInfo> obstacles;
-  for (const auto& [id, obstacle] : routers_.ground().obstacles())
+  for (const auto& [id, obstacle] : world_.ground.obstacles())
     obstacles.push_back({id, obstacle.zone.shape, false, floor_of(obstacle.zone.shape, obstacle.z.base),
                          is_aloft(obstacle.zone.shape, obstacle.z)});
-  for (const auto& [id, obstacle] : moving_.all())
+  for (const auto& [id, obstacle] : world_.moving.all())
     obstacles.push_back(
         {id, obstacle.shape, true, floor_of(obstacle.shape, obstacle.ground_z), is_aloft(obstacle.shape, obstacle.z)});
   std::ranges::sort(obstacles, {}, &ObstacleInfo::id);
@@ -35,48 +35,48 @@ std::vector<ObstacleInfo> WorldInspector::obstacles() const {
 
 std::vector<SetArea> WorldInspector::areas() const {
   std::vector<SetArea> areas;
-  for (const auto& [id, placed] : routers_.ground().areas().all()) areas.push_back({id, placed.area});
+  for (const auto& [id, placed] : world_.ground.areas().all()) areas.push_back({id, placed.area});
   return areas;
 }
 
 std::vector<SetLink> WorldInspector::links() const {
   std::vector<SetLink> links;
-  for (const auto& [id, link] : routers_.ground().links()) links.push_back({id, link});
+  for (const auto& [id, link] : world_.ground.links()) links.push_back({id, link});
   return links;
 }
 
 std::optional<int> WorldInspector::floor_of(const Shape& shape, std::optional<float> z) const {
-  const FloorHeights& heights = routers_.heights();
+  const FloorHeights& heights = world_.heights();
   return z ? std::optional(heights.cell_at(heights.land(middle_of(shape), z)).floor) : std::nullopt;
 }
 
 float WorldInspector::wall_penetration(Spot position, float radius) const {
-  const WallsView ground = routers_.ground().walls().view();
+  const WallsView ground = world_.ground.walls().view();
   if (ground.buckets == nullptr) return 0;  // before the first step
   float nearest = radius;
   for (const WallRef& ref : walls_near(ground, position, radius)) {
     const Wall& wall = ground.walls[ref.wall];
     if (blocks(wall, {0, position.z})) nearest = std::min(nearest, magnitude(distance_to_wall(wall, position)));
   }
-  return routers_.ground().is_solid(position) ? radius + nearest : radius - nearest;
+  return world_.ground.is_solid(position) ? radius + nearest : radius - nearest;
 }
 
 std::vector<RouteInfo> WorldInspector::routes() const {
   std::vector<RouteInfo> routes;
-  for (const Journey& journey : orders_.planning().routes().journeys()) {
+  for (const Journey& journey : world_.walkers.planning().routes().journeys()) {
     const Route& route = journey.route;
     RouteInfo& info =
         routes.emplace_back(RouteInfo{.agent = tables_.traits[journey.agent].id, .is_awaited = journey.must_change});
     for (const Corner& corner : route.corners) info.corners.push_back(corner.point);
     for (const Hop& hop : std::span(route.hops).subspan(route.next_hop)) {
-      if (hop.link) info.corners.push_back(routers_.heights().centre(hop.exit));
-      info.corners.push_back(routers_.heights().centre(hop.entry));
+      if (hop.link) info.corners.push_back(world_.heights().centre(hop.exit));
+      info.corners.push_back(world_.heights().centre(hop.entry));
     }
     if (!route.is_whole && !route.hops.empty())
-      info.corners.push_back(routers_.heights().walked(
+      info.corners.push_back(world_.heights().walked(
           info.corners.back(), nearest_in(journey.destination->cells.goals(), info.corners.back())));
   }
-  for (const Flyer& flyer : orders_.flights().all()) {
+  for (const Flyer& flyer : world_.flights.all()) {
     if (flyer.route.empty()) continue;
     RouteInfo& info =
         routes.emplace_back(RouteInfo{.agent = tables_.traits[flyer.agent].id, .is_awaited = flyer.must_search});
@@ -87,10 +87,10 @@ std::vector<RouteInfo> WorldInspector::routes() const {
 }
 
 std::vector<FieldInfo> WorldInspector::fields(int stride) const {
-  if (stride > 0) backend_.fetch_fields();
-  const Grid& grid = routers_.grid();
+  if (stride > 0) world_.backend->fetch_fields();
+  const Grid& grid = world_.ground.grid();
   std::vector<FieldInfo> fields;
-  for (const FieldCache::Field& field : orders_.planning().fields().all()) {
+  for (const FieldCache::Field& field : world_.walkers.planning().fields().all()) {
     FieldInfo& info =
         fields.emplace_back(FieldInfo{field.goals, radius_of(field.router->passable().size(), grid.cell_size)});
     if (stride <= 0) continue;
@@ -110,9 +110,9 @@ std::vector<FieldInfo> WorldInspector::fields(int stride) const {
 }
 
 std::vector<PortalsInfo> WorldInspector::portals() const {
-  const Grid& grid = routers_.grid();
+  const Grid& grid = world_.ground.grid();
   std::vector<PortalsInfo> all;
-  for (const PortalGraph* graph : routers_.graphs()) {
+  for (const PortalGraph* graph : world_.routers.graphs()) {
     const PassableCells* passable = &graph->passable();
     if (!all.empty() && all.back().radius == radius_of(passable->size(), grid.cell_size))
       continue;  // another faction's
@@ -131,23 +131,23 @@ std::vector<PortalsInfo> WorldInspector::portals() const {
 }
 
 CellValues WorldInspector::clearance() const {
-  const Grid& grid = routers_.grid();
+  const Grid& grid = world_.ground.grid();
   CellValues result{grid.columns, grid.rows};
   result.values.reserve(grid.cell_count());
   for (int row = 0; row < grid.rows * grid.floors; ++row) {
     for (int x = 0; x < grid.columns; ++x) {
       result.values.push_back(
-          radius_of(routers_.ground().centre_clearance({x, row % grid.rows, row / grid.rows}), grid.cell_size));
+          radius_of(world_.ground.centre_clearance({x, row % grid.rows, row / grid.rows}), grid.cell_size));
     }
   }
   return result;
 }
 
 std::vector<CostlyCell> WorldInspector::congestion() const {
-  const Grid& grid = routers_.grid();
+  const Grid& grid = world_.ground.grid();
   std::vector<CostlyCell> cells;
   for (int tile = 0; tile < grid.tile_count(); ++tile) {
-    const std::uint8_t* weights = routers_.ground().congestion().weights(tile);
+    const std::uint8_t* weights = world_.ground.congestion().weights(tile);
     for (int index = 0; weights != nullptr && index < kTileCells; ++index) {
       if (weights[index] == kPlainWeight) continue;
       cells.push_back({grid.centre(grid.first_cell(tile) + local_cell(index)),

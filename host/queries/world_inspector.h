@@ -1,25 +1,17 @@
 #pragma once
 
-#include "host/ground/moving_obstacles.h"
+#include "host/parts/world_parts.h"
 #include "host/queries/inspection.h"
-#include "host/travel/orders.h"
 
 namespace droveway {
 
 // Reads a world's parts. explain is in explain.cpp.
 class WorldInspector final : public Inspector {
  public:
-  WorldInspector(Backend& backend, const Routers& routers, const Roster& roster, const Orders& orders,
-                 const MovingObstacles& moving)
-      : backend_(backend),
-        tables_(backend.tables()),
-        routers_(routers),
-        roster_(roster),
-        orders_(orders),
-        moving_(moving) {}
+  explicit WorldInspector(const WorldParts& world) : world_(world) {}
 
   [[nodiscard]] Explanation explain(AgentId id) const override;
-  [[nodiscard]] const Grid& grid() const override { return routers_.grid(); }
+  [[nodiscard]] const Grid& grid() const override { return world_.ground.grid(); }
   [[nodiscard]] std::vector<AgentInfo> agents() const override;
   [[nodiscard]] std::vector<ObstacleInfo> obstacles() const override;
   [[nodiscard]] std::vector<SetArea> areas() const override;
@@ -27,10 +19,10 @@ class WorldInspector final : public Inspector {
   [[nodiscard]] float wall_penetration(Spot position, float radius) const override;
   [[nodiscard]] std::optional<int> floor_of(const Shape& shape, std::optional<float> z) const override;
   [[nodiscard]] Zone zone_of(const Shape& shape, std::optional<float> z) const override {
-    return routers_.heights().zone_of(shape, z);
+    return world_.heights().zone_of(shape, z);
   }
   [[nodiscard]] float head_room() const override {
-    return routers_.grid().is_stacked() ? kHeadRoomPart * routers_.grid().head_room : kHuge;
+    return world_.ground.grid().is_stacked() ? kHeadRoomPart * world_.ground.grid().head_room : kHuge;
   }
   [[nodiscard]] std::vector<RouteInfo> routes() const override;
   [[nodiscard]] std::vector<FieldInfo> fields(int stride) const override;
@@ -43,12 +35,8 @@ class WorldInspector final : public Inspector {
   [[nodiscard]] Explanation explain_flight(Handle agent) const;
   [[nodiscard]] Explanation explain_motion(Handle agent) const;
 
-  Backend& backend_;
-  const Tables& tables_;
-  const Routers& routers_;
-  const Roster& roster_;
-  const Orders& orders_;
-  const MovingObstacles& moving_;
+  const WorldParts& world_;
+  const Tables& tables_ = world_.tables;
 };
 
 }  // namespace droveway

@@ -35,9 +35,9 @@ class GoalCells {
   // Answers from the islands' labels, with no search. Not thread safe.
   [[nodiscard]] bool can_be_reached(const PassableCells& passable, Cell from) const;
 
-  void transfer(Archive& io);
-
  private:
+  friend class Resume;
+
   void find_cells(const PassableCells& passable, Finish finish);
   void add(const PassableCells& passable, const Zone& zone, Finish finish);
 

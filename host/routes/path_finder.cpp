@@ -6,8 +6,8 @@
 
 namespace droveway {
 
-struct PathFinder::Parts {
-  Parts(const Map& map, float radius, int threads)
+struct PathFinder::WorldParts {
+  WorldParts(const Map& map, float radius, int threads)
       : workers(threads),
         ground(map, tables),
         passable(served(radius), {size_of(radius, map.cell_size)}, workers),
@@ -34,7 +34,7 @@ struct PathFinder::Parts {
 PathFinder::PathFinder(const Map& map, float radius, int threads) {
   check_map("map", map);
   check_radius("radius", radius, map.cell_size);
-  parts_ = std::make_unique<Parts>(map, radius, threads);
+  parts_ = std::make_unique<WorldParts>(map, radius, threads);
 }
 
 PathFinder::~PathFinder() = default;
@@ -42,7 +42,7 @@ PathFinder::~PathFinder() = default;
 std::span<const Spot> PathFinder::find(Vec2 from, Vec2 to, std::optional<float> from_z, std::optional<float> to_z) {
   check_point("from", from, from_z);
   check_point("to", to, to_z);
-  Parts& parts = *parts_;
+  WorldParts& parts = *parts_;
   const FloorHeights& heights = parts.ground.heights();
   const Spot start = heights.land(from, from_z);
   const Spot end = heights.land(to, to_z);

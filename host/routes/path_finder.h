@@ -23,8 +23,8 @@ class PathFinder {
   std::span<const Spot> find(Vec2 from, Vec2 to, std::optional<float> from_z = {}, std::optional<float> to_z = {});
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  struct WorldParts;
+  std::unique_ptr<WorldParts> parts_;
 };
 
 }  // namespace droveway

@@ -52,9 +52,9 @@ class PortalGraph {
   // No route from a cell costs less if it takes a link that is cheaper than walking. kUnreached if there is none.
   [[nodiscard]] std::uint32_t least_by_shortcut(Cell from) const;
 
-  void transfer(Archive& io);
-
  private:
+  friend class Resume;
+
   struct Tile {
     std::shared_ptr<TileWays> ways;
     Node first_node = 0;

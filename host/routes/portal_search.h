@@ -27,10 +27,9 @@ class PortalSearch {
   // Adds the tiles that the routes cross from every way out of a cell's region.
   void add_tiles_from(Cell start, TileSet& tiles);
 
-  // Of a search that has run out of nodes.
-  void transfer(Archive& io, const PortalGraph& graph);
-
  private:
+  friend class Resume;
+
   using Node = PortalGraph::Node;
   enum Phase : std::uint8_t { kOpen, kSettled, kTraced, kPhases };
 

@@ -19,9 +19,9 @@ class RouteCache {
   [[nodiscard]] const std::vector<Hop>* find(Cell start, const GoalCells& goal) const;
   void add(Cell start, const GoalCells& goal, const std::vector<Hop>& hops);
 
-  void transfer(Archive& io);
-
  private:
+  friend class Resume;
+
   static constexpr std::size_t kEntries = 1024;
 
   struct Entry {

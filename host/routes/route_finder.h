@@ -31,10 +31,9 @@ class RouteFinder {
   // With no search: a way to the portal of this tile that looks best, or to the goal if that is in it.
   void find_quick(const PortalGraph& graph, const GoalCells& goal, Spot from, Cell anchor, Route& route);
 
-  // Of an unfinished search. To load one, call begin first.
-  void transfer(Archive& io);
-
  private:
+  friend class Resume;
+
   // Moves turns_ to the route.
   void append_turns(const FloorHeights& heights, Route& route);
 

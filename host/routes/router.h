@@ -35,9 +35,9 @@ class Router {
   [[nodiscard]] const Edits& edits() const { return edits_; }
   void forget_edits();
 
-  void transfer(Archive& io);
-
  private:
+  friend class Resume;
+
   PassableCells passable_;
   PortalGraph graph_;
   RouteCache cache_{graph_};

@@ -41,12 +41,9 @@ class Routers {
   // Part of end_tick.
   void forget_edits();
 
-  // No router is for a size above `largest`.
-  void transfer(Archive& io, Size largest);
-  // Names one of those that transfer has stored.
-  void transfer_router(Archive& io, std::shared_ptr<Router>& router) const;
-
  private:
+  friend class Resume;
+
   struct Entry {
     std::shared_ptr<Router> router;
     std::uint64_t last_used = 0;

@@ -13,8 +13,6 @@
 
 namespace droveway {
 
-class Archive;
-
 // Decides whose search runs when. A fixed number of searchers work side by side, in rounds whose shares depend on
 // counts alone, so the outcome is the same on any number of threads.
 class SearchScheduler {
@@ -57,9 +55,10 @@ class SearchScheduler {
   [[nodiscard]] std::optional<Handle> agent_of(int searcher) const {
     return searchers_[searcher].agent != kNobody ? std::optional(searchers_[searcher].agent) : std::nullopt;
   }
-  void transfer(Archive& io, std::uint32_t handle_count, const std::function<bool(Handle)>& has_journey);
 
  private:
+  friend class Resume;
+
   static constexpr Handle kNobody = ~Handle{0};
 
   struct Searcher {

@@ -29,6 +29,12 @@ bool Crossings::enter(Handle agent, const Connection& connection) {
   return true;
 }
 
+void Crossings::restore(Handle agent, const Crossing& crossing) {
+  crossings_[agent] = crossing;
+  ++loads_[crossing.link];
+  tables_.traits.edit(agent).on_link = true;
+}
+
 void Crossings::end(Handle agent) {
   const LinkId link = crossings_.extract(agent).mapped().link;
   if (--loads_.at(link) == 0) loads_.erase(link);

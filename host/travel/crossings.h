@@ -11,6 +11,15 @@ namespace droveway {
 // The agents that are on links. Each is carried straight to the far end, whatever it is ordered meanwhile.
 class Crossings {
  public:
+  struct Crossing {
+    LinkId link = 0;
+    Spot to;
+    float height = 0;
+    std::uint32_t ticks_left = 0;
+    bool is_instant = false;
+    bool has_begun = false;
+  };
+
   Crossings(const Ground& ground, Tables& tables, StatusLog& log, float tick_rate)
       : ground_(ground), tables_(tables), log_(log), tick_rate_(tick_rate) {}
 
@@ -25,23 +34,16 @@ class Crossings {
   // Of an agent that is on a link.
   [[nodiscard]] float height_of(Handle agent) const { return crossings_.at(agent).height; }
 
+  [[nodiscard]] const std::map<Handle, Crossing>& all() const { return crossings_; }
+  // Puts a saved agent back on its link.
+  void restore(Handle agent, const Crossing& crossing);
+
   // Before a tick's commands: hands back those that have landed, and adds them to `landed`.
   void release(std::vector<Handle>& landed);
   // Before the back end steps.
   void carry();
 
-  void transfer(Archive& io);
-
  private:
-  struct Crossing {
-    LinkId link = 0;
-    Spot to;
-    float height = 0;
-    std::uint32_t ticks_left = 0;
-    bool is_instant = false;
-    bool has_begun = false;
-  };
-
   void end(Handle agent);
 
   const Ground& ground_;

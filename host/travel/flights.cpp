@@ -7,92 +7,37 @@
 
 namespace droveway {
 
-Airspace& Flights::airspace() {
-  if (!airspace_) {
-    airspace_.emplace(routers_.ground().map());
-    for (const auto& [id, obstacle] : routers_.ground().obstacles()) update_obstacle(id);
-    for (const auto& [id, obstacle] : moving_.all()) update_obstacle(id);
-    airspace_->forget_edits();
-  }
-  return *airspace_;
-}
-
-std::shared_ptr<Octree> Flights::tree_for(float radius, Faction faction) {
-  return airspace().tree(radius, ignored_[faction]);
-}
-
-std::shared_ptr<Octree> Flights::bare_tree_for(float radius, Faction faction) {
-  std::set<std::uint32_t> ignored = ignored_[faction];
-  if (airspace().has_holders()) ignored.insert(kHolderKind);
-  return airspace().tree(radius, ignored);
-}
-
 Vec3 Flights::middle_of(Handle agent) const {
   if (tables_.traits[agent].flies) return flight_of(agent).position;
   const Spot feet = routers_.heights().spot_of(tables_.states[agent]);
   return raised(feet, feet.z + tables_.traits[agent].radius);
 }
 
-void Flights::note_obstacle(ObstacleId id) {
-  if (airspace_) update_obstacle(id);
+bool Flights::has_goal(const Flyer& flyer) const {
+  const Order* order = orders_.order_of(flyer.agent);
+  return order != nullptr && order->has_goal();
 }
 
-void Flights::update_obstacle(ObstacleId id) {
-  std::vector<Solid> solids;
-  const auto take = [&](const Shape& shape, Elevation elevation, std::uint32_t kind) {
-    // With a height it is where it was put. Without, it stands on the floor that its z picks.
-    if (!elevation.is_free() && (elevation.base || elevation.height))
-      elevation.base = routers_.heights().land(droveway::middle_of(shape), elevation.base).z;
-    solids = solids_of(shape, elevation, airspace_->bounds());
-    for (Solid& solid : solids) solid.kind = kind;
-  };
-  const auto& fixed = routers_.ground().obstacles();
-  if (const auto found = fixed.find(id); found != fixed.end())
-    take(found->second.zone.shape, found->second.z, found->second.kind);
-  if (const auto found = moving_.all().find(id); found != moving_.all().end())
-    take(found->second.shape, found->second.z, found->second.kind);
-  airspace_->set({.id = id}, solids);
-}
-
-void Flights::update_holder(const Flyer& flyer) {
-  std::vector<Solid> solids;
-  const AgentTraits& traits = tables_.traits[flyer.agent];
-  if (flyer.mode == Mode::kHold && traits.layers != 0) {
-    solids.push_back(ball(flight_of(flyer.agent).position, traits.radius));
-    solids[0].kind = kHolderKind;
-  }
-  airspace().set({.is_flyer = true, .id = flyer.agent}, solids);
-}
-
-void Flights::set_ignored(Faction faction, std::uint32_t kind, bool is_ignored) {
-  if (is_ignored ? !ignored_[faction].insert(kind).second : ignored_[faction].erase(kind) == 0) return;
-  for (const Flyer& flyer : flyers_) {
-    if (tables_.traits[flyer.agent].faction == faction) changed(flyer.agent);
-  }
-}
-
-void Flights::add(Handle agent, Vec3 position) {
+void Flights::add(Handle agent, const Flight& flight) {
   const auto row = static_cast<std::uint32_t>(flyers_.size());
-  if (row == 0) airspace().forget_edits();
-  tables_.traits.edit(agent).flies = true;
+  if (row == 0) sky_.airspace().forget_edits();
+  AgentTraits& traits = tables_.traits.edit(agent);
+  traits.flies = true;
+  top_speed_ = std::max(top_speed_, traits.max_speed);
+  largest_radius_ = std::max(largest_radius_, traits.radius);
   tables_.flight_rows.edit(agent) = row;
-  tables_.flights.edit(row) = {};
-  put(flyers_.emplace_back(Flyer{agent}), position);
-  changed(agent);
+  tables_.flights.edit(row) = flight;
+  put(flyers_.emplace_back(Flyer{agent, sky_.tree_for(traits.radius, traits.faction)}), flight.position);
 }
 
-void Flights::forget(Handle agent) {
-  for (Flyer& flyer : has_followers_ ? std::span(flyers_) : std::span<Flyer>()) {
-    if (flyer.order && flyer.order->target == agent) assign(flyer, Mode::kRest, Status::kIdle, EventKind::kTargetLost);
-  }
-  if (!tables_.traits[agent].flies) return;
-  assign(edit(agent), Mode::kRest, Status::kIdle);
+void Flights::remove(Handle agent) {
   const std::uint32_t row = tables_.flight_rows[agent];
   const Flight last = flight_of(flyers_.back().agent);
   tables_.flights.edit(row) = last;
   tables_.flight_rows.edit(flyers_.back().agent) = row;
   std::swap(flyers_[row], flyers_.back());
   flyers_.pop_back();
+  if (flyers_.empty()) shared_.clear();  // nothing will say what becomes of the air from now on
 }
 
 void Flights::put(Flyer& flyer, Vec3 position) {
@@ -106,72 +51,66 @@ void Flights::teleport(Handle agent, Vec3 position) {
   tables_.states.edit(agent).velocity = {};
   put(edit(agent), position);
   edit(agent).route.clear();
-  edit(agent).tree.reset();
-  changed(agent);
+  push_out(agent);
+  orders_.displaced(agent);
 }
 
-void Flights::changed(Handle agent) {
+void Flights::refit(Handle agent) {
   Flyer& flyer = edit(agent);
   const AgentTraits& traits = tables_.traits[agent];
   top_speed_ = std::max(top_speed_, traits.max_speed);
   largest_radius_ = std::max(largest_radius_, traits.radius);
-  update_holder(flyer);
-  const std::shared_ptr<Octree> before = std::exchange(flyer.tree, tree_for(traits.radius, traits.faction));
+  if (tables_.states[agent].status == Status::kHolding) set_holder(agent, true);
+  const std::shared_ptr<Octree> before = std::exchange(flyer.tree, sky_.tree_for(traits.radius, traits.faction));
   if (before == flyer.tree) return;
-  const Vec3 position = flight_of(agent).position;
-  if (!flyer.tree->is_clear(position, position)) push_out(flyer);
-  if (flyer.order && tables_.states[agent].status != Status::kArrived) set_off(flyer, EventKind::kDisplaced);
+  push_out(agent);
+  orders_.displaced(agent);
 }
 
-std::int32_t Flights::next_seniority() {
-  return kMostSeniority - static_cast<std::int32_t>(orders_++ % kMostSeniority);
-}
-
-void Flights::assign(Flyer& flyer, Mode mode, Status status, EventKind reason) {
-  scheduler_.cancel(flyer.agent);
-  const bool held = flyer.mode == Mode::kHold;
-  flyer = {.agent = flyer.agent, .tree = flyer.tree, .mode = mode, .mark = flight_of(flyer.agent).position};
-  if (held || mode == Mode::kHold) update_holder(flyer);
-  log_.set(flyer.agent, status, reason);
-}
-
-void Flights::order(std::span<const Handle> agents, Mode mode, Vec3 velocity) {
-  if (agents.empty()) return;
-  const Status status =
-      mode == Mode::kHold
-          ? Status::kHolding
-          : (mode == Mode::kDrive ? Status::kDriven : (mode == Mode::kSteer ? Status::kMoving : Status::kIdle));
-  const std::int32_t seniority = next_seniority();
-  if (mode == Mode::kDrive) top_speed_ = std::max(top_speed_, length(velocity));
-  for (const Handle agent : agents) {
-    Flyer& flyer = edit(agent);
-    if (flyer.mode != mode) {
-      assign(flyer, mode, status);
-      flyer.seniority = seniority;
-    }
-    flyer.velocity = velocity;
+void Flights::set_ignored(Faction faction, std::uint32_t kind, bool is_ignored) {
+  if (!sky_.set_ignored(faction, kind, is_ignored)) return;
+  shared_.clear();
+  for (const Flyer& flyer : flyers_) {
+    if (tables_.traits[flyer.agent].faction == faction) refit(flyer.agent);
   }
 }
 
-void Flights::send(std::span<const Handle> agents, const FlightOrder& order) {
-  if (agents.empty()) return;
-  has_followers_ = has_followers_ || order.target;
-  const auto shared = std::make_shared<const FlightOrder>(order);
-  const std::int32_t seniority = next_seniority();
-  for (const Handle agent : agents) {
-    Flyer& flyer = edit(agent);
-    if (flyer.order && *flyer.order == order) {
-      if (tables_.states[agent].status == Status::kArrived) flyer.still_ticks = 0;
-      continue;
-    }
-    // It flies on by its old route until it has a new one.
-    std::vector<Vec3> route = std::move(flyer.route);
-    assign(flyer, Mode::kRoute, route.empty() ? Status::kPending : Status::kMoving);
-    flyer.route = std::move(route);
-    flyer.order = shared;
-    flyer.seniority = seniority;
-    set_off(flyer, EventKind::kOrdered);
+void Flights::set_holder(Handle agent, bool holds) {
+  std::vector<Solid> solids;
+  const AgentTraits& traits = tables_.traits[agent];
+  if (holds && traits.layers != 0) {
+    solids.push_back(ball(flight_of(agent).position, traits.radius));
+    solids[0].kind = kHolderKind;
   }
+  sky_.airspace().set({.is_flyer = true, .id = agent}, solids);
+}
+
+void Flights::assign(Handle agent, const Order* order, Status status, bool carries_on) {
+  Flyer& flyer = edit(agent);
+  const bool is_bound = order != nullptr && order->has_goal();
+  // Starting again would lose its search, and one that is ordered on every tick would never get a route.
+  if (is_bound && carries_on && (flyer.must_search || (droveway::is_under_way(status) && !flyer.route.empty()))) {
+    flyer.duty = std::max(flyer.duty, Flyer::Duty::kPursue);
+    return;
+  }
+  scheduler_.cancel(agent);
+  if (tables_.states[agent].status == Status::kHolding && status != Status::kHolding) set_holder(agent, false);
+  flyer = {.agent = agent,
+           .tree = flyer.tree,
+           .duty = is_bound ? Flyer::Duty::kSetOff : Flyer::Duty::kNone,
+           .route = is_bound ? std::move(flyer.route) : std::vector<Vec3>(),  // it flies on until it has a new one
+           .mark = flight_of(agent).position};
+}
+
+void Flights::set_velocity(Handle agent, Vec3 velocity) {
+  edit(agent).velocity = velocity;
+  if (tables_.states[agent].status == Status::kDriven) top_speed_ = std::max(top_speed_, length(velocity));
+}
+
+void Flights::displaced(Handle agent) {
+  Flyer& flyer = edit(agent);
+  if (tables_.states[agent].status == Status::kHolding) set_holder(agent, true);
+  if (has_goal(flyer)) flyer.duty = Flyer::Duty::kSetOff;
 }
 
 }  // namespace droveway

@@ -1,77 +1,78 @@
 #pragma once
 
 #include <array>
-#include <map>
-#include <optional>
-#include <set>
 #include <span>
 #include <vector>
 
 #include "host/air/air_search.h"
-#include "host/air/airspace.h"
-#include "host/ground/moving_obstacles.h"
-#include "host/model/status_log.h"
+#include "host/air/shared_routes.h"
+#include "host/air/sky.h"
+#include "host/model/order_table.h"
 #include "host/routes/routers.h"
 #include "host/routes/search_scheduler.h"
 #include "host/travel/flyer.h"
 
 namespace droveway {
 
-// The flyers of a world: their orders here, their searches in flights_searching.cpp, and their routes in
-// flights_following.cpp. Until the first is spawned it does nothing, and holds only what commands have told it.
-class Flights final : public SearchScheduler::Searches {
+// Carries out the orders of flyers. Their rows are here, when each needs a route in flights_planning.cpp, how it gets
+// one in flights_searching.cpp, and how it keeps to it in flights_following.cpp.
+class Flights final : public Travellers, public SearchScheduler::Searches {
  public:
-  Flights(Routers& routers, Tables& tables, StatusLog& log, SearchScheduler& scheduler, const MovingObstacles& moving,
+  Flights(Routers& routers, Sky& sky, Tables& tables, OrderTable& orders, StatusLog& log, SearchScheduler& scheduler,
           float tick_rate)
-      : routers_(routers), tables_(tables), log_(log), scheduler_(scheduler), moving_(moving), tick_rate_(tick_rate) {}
+      : routers_(routers),
+        sky_(sky),
+        tables_(tables),
+        orders_(orders),
+        log_(log),
+        scheduler_(scheduler),
+        tick_rate_(tick_rate) {}
 
   [[nodiscard]] std::span<const Flyer> all() const { return flyers_; }
   [[nodiscard]] const Flyer& flyer_of(Handle agent) const { return flyers_[tables_.flight_rows[agent]]; }
   [[nodiscard]] const Flight& flight_of(Handle agent) const { return tables_.flights[tables_.flight_rows[agent]]; }
   [[nodiscard]] AirSettings settings() const { return {static_cast<int>(flyers_.size()), top_speed_, largest_radius_}; }
-  // Where flyers of this size and faction can be, with every command so far.
-  std::shared_ptr<Octree> tree_for(float radius, Faction faction);
-  // The same without the flyers that hold, for finding places: each of those would be in its own way.
-  std::shared_ptr<Octree> bare_tree_for(float radius, Faction faction);
   // Of an agent's middle, whether it flies or walks.
   [[nodiscard]] Vec3 middle_of(Handle agent) const;
 
-  // The obstacle has been added, moved or removed.
-  void note_obstacle(ObstacleId id);
+  // The agent's traits must be filled in. It is left where it is put, even in a solid.
+  void add(Handle agent, const Flight& flight);
+  // It must have no order.
+  void remove(Handle agent);
+  void teleport(Handle agent, Vec3 position);
+  // Of any solid that it is in.
+  void push_out(Handle agent);
+  // Its traits have been changed.
+  void refit(Handle agent);
+  // See Sky::ignored_by.
   void set_ignored(Faction faction, std::uint32_t kind, bool is_ignored);
 
-  // The agent's traits must be filled in.
-  void add(Handle agent, Vec3 position);
-  // The agent, flyer or walker, is leaving the world.
-  void forget(Handle agent);
-  void teleport(Handle agent, Vec3 position);
-  // Its traits have been changed.
-  void changed(Handle agent);
-
-  // A move or a follow. Those that have just this order already keep it, and its age.
-  void send(std::span<const Handle> agents, const FlightOrder& order);
-  // Any other order. Only a drive and a steer have a velocity.
-  void order(std::span<const Handle> agents, Mode mode, Vec3 velocity = {});
-
-  // In this order in each tick. Before the scheduler runs:
+  // In this order in each tick. After the orders are planned, and before the scheduler runs:
   void note_edits(std::uint64_t tick);
   // After it has, with the nodes that it left:
   void set_courses(std::uint64_t tick, std::int64_t spare_nodes);
   // After the back end has stepped. Adds those that are to leave the world, and returns a hash of all.
   std::uint64_t look_back(std::vector<Handle>& leaving);
 
-  void transfer(Archive& io);
-
  private:
+  friend class Resume;
   using Need = SearchScheduler::Need;
+
+  // A failed search is dear, so it waits this many seconds before it is tried again.
+  static constexpr float kSoonestRetry = 0.5F;
+  static constexpr float kLatestRetry = 16;
 
   struct alignas(64) Searcher {
     AirSearch search;
     std::shared_ptr<const Octree> tree;
     std::uint64_t revision = 0;  // of the tree
-    AirGoals goals;
+    Goals goals;
     Vec3 from;
     float turn_reach = 0;
+    std::vector<Handle> waiting;  // out of the queue until this search ends, to borrow its route
+    bool is_borrowed = false;     // `route` has its corners with no search
+    bool is_partial = false;
+    bool is_doubtful = false;
     std::vector<Vec3> route;
   };
 
@@ -81,55 +82,61 @@ class Flights final : public SearchScheduler::Searches {
     float depth = 0;  // in a solid
   };
 
-  Readiness prepare(int index, Handle agent, bool is_new) override;
-  bool advance(int index, int& nodes) override;
-  void finish(int index, Handle agent) override;
-
   Flyer& edit(Handle agent) { return flyers_[tables_.flight_rows[agent]]; }
-  Airspace& airspace();
-  void update_obstacle(ObstacleId id);
-  void update_holder(const Flyer& flyer);
+  // It must have one.
+  [[nodiscard]] const Order& order_of(const Flyer& flyer) const { return *orders_.order_of(flyer.agent); }
+  [[nodiscard]] bool has_goal(const Flyer& flyer) const;
+  [[nodiscard]] std::uint32_t ticks_in(float seconds) const {
+    return static_cast<std::uint32_t>(seconds * tick_rate_) + 1;
+  }
+  void assign(Handle agent, const Order* order, Status status, bool carries_on) override;
+  void set_velocity(Handle agent, Vec3 velocity) override;
+  void displaced(Handle agent) override;
+  void set_holder(Handle agent, bool holds);
   void put(Flyer& flyer, Vec3 position);
-  void assign(Flyer& flyer, Mode mode, Status status, EventKind reason = EventKind::kOrdered);
-  std::int32_t next_seniority();
 
+  bool plan(const Order& order) override;
+  [[nodiscard]] Vec3 place_in_formation(const Order& order, Handle agent);
   [[nodiscard]] bool is_under_way(const Flyer& flyer) const;
-  [[nodiscard]] AirGoal chase_goal(const Flyer& flyer) const;
+  // The goal of a follower, or of one in a formation. Any other has those of its order.
+  [[nodiscard]] std::optional<Zone> own_goal(const Flyer& flyer) const;
+  [[nodiscard]] Goals goals_of(const Flyer& flyer) const;
   // The nearest point of its goals.
   [[nodiscard]] Vec3 goal_of(const Flyer& flyer, Vec3 from) const;
   void set_off(Flyer& flyer, EventKind reason);
   void replan(Flyer& flyer, Need need);
   [[nodiscard]] bool is_cut(const Flyer& flyer) const;
   void retry_within(Flyer& flyer, std::uint32_t ticks) const;
-  void chase(Flyer& flyer);
-  bool mend_end(Flyer& flyer, Vec3 end);
+  void pursue(Flyer& flyer);
+  bool mend_end(Flyer& flyer);
+
+  Readiness prepare(int index, Handle agent, bool is_new) override;
+  bool advance(int index, int& nodes) override;
+  void finish(int index, Handle agent) override;
+  // The flyer whose search this is, if it is a flyer's.
+  [[nodiscard]] const Flyer* flyer_searching(int index) const;
+  bool wait_for_another(int index, Flyer& flyer);
+  void wake_waiting(Searcher& searcher);
 
   // On any thread.
   Trouble set_course(Flyer& flyer, std::uint64_t tick, Course& course) const;
   bool follow(Flyer& flyer, std::uint64_t tick, Course& course) const;
   [[nodiscard]] Vec3 way_home(Flyer& flyer) const;
-  void push_out(Flyer& flyer);
   [[nodiscard]] bool has_arrived(const Flyer& flyer) const;
   void track(Flyer& flyer);
 
-  void transfer_flyer(Archive& io, Flyer& flyer, std::vector<std::shared_ptr<const FlightOrder>>& orders);
-  void transfer_searcher(Archive& io, int index);
-
   Routers& routers_;
+  Sky& sky_;
   Tables& tables_;
+  OrderTable& orders_;
   StatusLog& log_;
   SearchScheduler& scheduler_;
-  const MovingObstacles& moving_;
   float tick_rate_;
-  std::optional<Airspace> airspace_;
-  std::array<std::set<std::uint32_t>, kFactions> ignored_;  // the kinds of obstacle
-  std::vector<Flyer> flyers_;                               // by row
-  std::vector<Trouble> troubles_;                           // by row
+  std::vector<Flyer> flyers_;      // by row
+  std::vector<Trouble> troubles_;  // by row
   std::array<Searcher, SearchScheduler::kSearchers> searchers_;
-  std::vector<ObstacleId> moved_;  // those that were moving in the last tick
+  SharedRoutes shared_;
   std::uint64_t tick_ = 0;
-  std::uint32_t orders_ = 0;
-  bool has_followers_ = true;  // or may have
   float top_speed_ = 0;
   float largest_radius_ = 0;
 };

@@ -61,14 +61,15 @@ bool Flights::follow(Flyer& flyer, std::uint64_t tick, Course& course) const {
     if (flyer.tree->is_clear(position, further)) route[0] = further;
   }
   // An area is best entered where it is nearest now.
-  if (route.size() == 1 && its_turn && !flyer.is_partial && !flyer.must_search && !flyer.order->target) {
+  if (route.size() == 1 && its_turn && !flyer.is_partial && !flyer.must_search && !order_of(flyer).target) {
     if (const Vec3 goal = goal_of(flyer, position); flyer.tree->is_clear(position, goal)) route[0] = goal;
   }
 
   const Vec3 offset = route[0] - position;
   course.to_go = length(offset);
   for (std::size_t leg = 1; leg < route.size(); ++leg) course.to_go += length(route[leg] - route[leg - 1]);
-  const bool stops = flyer.is_partial || flyer.must_search || !(flyer.order->remove_on_arrival || flyer.order->target);
+  const bool stops =
+      flyer.is_partial || flyer.must_search || !(order_of(flyer).remove_on_arrival || order_of(flyer).target);
   constexpr float kOvershoot = 0.01F;  // so that its centre gets inside an area
   const float speed = std::min(safe_speed(traits, position, route, stops),
                                (length(offset) + (route.size() == 1 ? kOvershoot : 0)) * tick_rate_);
@@ -80,18 +81,20 @@ bool Flights::follow(Flyer& flyer, std::uint64_t tick, Course& course) const {
 Flights::Trouble Flights::set_course(Flyer& flyer, std::uint64_t tick, Course& course) const {
   const AgentTraits& traits = tables_.traits[flyer.agent];
   const Status status = tables_.states[flyer.agent].status;
-  const bool yields = flyer.mode != Mode::kHold && flyer.mode != Mode::kDrive;
+  const bool yields = status != Status::kHolding && status != Status::kDriven;
+  const Order* order = orders_.order_of(flyer.agent);
+  const std::int32_t seniority = order != nullptr ? order->seniority : 0;
   const bool is_moving = droveway::is_under_way(status);
   const Vec3 position = flight_of(flyer.agent).position;
-  course = {.wish = flyer.mode == Mode::kSteer ? capped(flyer.velocity, traits.max_speed) : flyer.velocity,
+  course = {.wish = yields ? capped(flyer.velocity, traits.max_speed) : flyer.velocity,
             .to_go = status == Status::kArrived || status == Status::kUnreachable ? -1 : -dot(position, flyer.velocity),
-            .rank = yields ? traits.priority * kPriorityUnit | flyer.seniority << kSeniorityShift |
-                                 (is_moving ? kUnderWay : 0)
-                           : kUnyielding,
+            .rank = yields
+                        ? traits.priority * kPriorityUnit | seniority << kSeniorityShift | (is_moving ? kUnderWay : 0)
+                        : kUnyielding,
             .max_speed = yields ? traits.max_speed : length(flyer.velocity)};
   Trouble trouble;
   if (is_moving && !flyer.route.empty()) trouble.is_lost = !follow(flyer, tick, course);
-  if (status == Status::kArrived && flyer.order && flyer.order->homes) course.wish = way_home(flyer);
+  if (status == Status::kArrived && order != nullptr && order->homes) course.wish = way_home(flyer);
   trouble.depth = flyer.tree->fence(position, course.max_speed * std::max(0.1F, 1 / tick_rate_) + kWallSlop, course);
   return trouble;
 }
@@ -110,17 +113,18 @@ Vec3 Flights::way_home(Flyer& flyer) const {
   return capped(offset * std::min(kEasePerSecond, tick_rate_), std::min(traits.max_speed, braking));
 }
 
-void Flights::push_out(Flyer& flyer) {
+void Flights::push_out(Handle agent) {
+  Flyer& flyer = edit(agent);
   const Vec3 position = flight_of(flyer.agent).position;
   const AgentTraits& traits = tables_.traits[flyer.agent];
-  const std::shared_ptr<Octree> tree = bare_tree_for(traits.radius, traits.faction);
+  const std::shared_ptr<Octree> tree = sky_.bare_tree_for(traits.radius, traits.faction);
   if (tree->is_clear(position, position)) return;
   std::optional<Vec3> place = tree->nearest_fit(position, kHuge);
   if (!place) place = tree->nearest_fit(raised(position.ground(), tree->bounds().max.z), kHuge);
   flyer.is_buried = !place;
   if (!place) return;
   put(flyer, *place);
-  update_holder(flyer);
+  if (tables_.states[flyer.agent].status == Status::kHolding) set_holder(flyer.agent, true);
   log_.report_push(flyer.agent);
 }
 
@@ -129,7 +133,7 @@ void Flights::set_courses(std::uint64_t tick, std::int64_t spare_nodes) {
   constexpr int kFlyersPerJob = 64;
   constexpr std::int64_t kPartOfSpareNodes = 16;  // so that an idle tick stays short
   if (flyers_.empty()) return;
-  airspace_->build_ahead(spare_nodes / kPartOfSpareNodes);
+  sky_.airspace().build_ahead(spare_nodes / kPartOfSpareNodes);
   const auto count = static_cast<int>(flyers_.size());
   const std::span<Course> courses = tables_.courses.edit({0, static_cast<std::uint32_t>(count)});
   troubles_.resize(count);
@@ -143,12 +147,12 @@ void Flights::set_courses(std::uint64_t tick, std::int64_t spare_nodes) {
     // The fences ease it out of a solid that has come no farther than it can fly in a tick.
     if (may_try && troubles_[row].depth > 4 * kWallSlop + std::min(courses[row].max_speed / tick_rate_,
                                                                    tables_.traits[flyer.agent].radius / 2)) {
-      push_out(flyer);
+      push_out(flyer.agent);
       troubles_[row] = set_course(flyer, tick, courses[row]);
     }
     if (troubles_[row].is_lost) replan(flyer, Need::kPressing);
   }
-  airspace_->forget_edits();
+  sky_.airspace().forget_edits();
 }
 
 bool Flights::has_arrived(const Flyer& flyer) const {
@@ -158,17 +162,17 @@ bool Flights::has_arrived(const Flyer& flyer) const {
   const Vec3 goal = flyer.is_partial ? flyer.route.back() : goal_of(flyer, flight.position);
   const float distance = length(goal - flight.position);
   // It covers a point. Its centre is inside anything else.
-  const auto is_reached = [&](const AirGoal& one) {
-    return length(one.nearest_to(flight.position) - flight.position) <=
-           (std::holds_alternative<Vec2>(one.zone.shape) ? radius : kWallSlop);
+  const auto is_reached = [&](const Zone& one) {
+    return length(nearest_in(one, flight.position) - flight.position) <=
+           (std::holds_alternative<Vec2>(one.shape) ? radius : kWallSlop);
   };
-  if (flyer.is_partial
-          ? distance <= radius
-          : (flyer.order->target ? distance <= kWallSlop : std::ranges::any_of(flyer.order->goals, is_reached)))
+  const Order& order = order_of(flyer);
+  const std::optional<Zone> own = own_goal(flyer);
+  if (flyer.is_partial ? distance <= radius : (own ? is_reached(*own) : std::ranges::any_of(order.goals, is_reached)))
     return true;
+  const bool gathers = flyer.is_partial || (!order.remove_on_arrival && order.offsets.empty());
   const bool gives_up = static_cast<float>(flyer.still_ticks) > kPatienceSeconds * tick_rate_;
-  return (flyer.order->gathers || flyer.is_partial) && flight.touches_arrived &&
-         (distance < flyer.order->gather_distance || gives_up);
+  return gathers && flight.touches_arrived && (distance < flyer.gather_distance || gives_up);
 }
 
 void Flights::track(Flyer& flyer) {
@@ -199,7 +203,7 @@ std::uint64_t Flights::look_back(std::vector<Handle>& leaving) {
     const Handle agent = flyer.agent;
     if (!flyer.route.empty() && droveway::is_under_way(tables_.states[agent].status)) {
       track(flyer);
-      if (tables_.states[agent].status == Status::kArrived && flyer.order->remove_on_arrival) leaving.push_back(agent);
+      if (orders_.is_leaving(agent)) leaving.push_back(agent);
     }
     const Flight& flight = flight_of(agent);
     const std::uint64_t who =

@@ -53,21 +53,21 @@ void Planning::release(const Branch& branch) {
   if (branch.field != nullptr) FieldCache::release(branch.field);
 }
 
-void Planning::release(Order& order) {
-  for (const Branch& branch : order.branches) release(branch);
-  plan_rows_.give_back(order.own_plan);
+void Planning::release(OrderPlan& plan) {
+  for (const Branch& branch : plan.branches) release(branch);
+  plan_rows_.give_back(plan.own_plan);
 }
 
 // Fields and routes look after themselves. An order matters only where its goal, or who can reach it, may have changed.
-bool Planning::note_edits(Order& order) {
+bool Planning::note_edits(OrderPlan& plan) {
   // If minor edits should ever cover a goal with more, its field's next refresh leaves the agents astray.
   constexpr std::size_t kFewGoalCells = 64;
-  bool outdated = order.has_trapped;
-  for (const Branch& branch : order.branches) {
+  bool outdated = plan.has_trapped;
+  for (const Branch& branch : plan.branches) {
     const Router& router = *branch.destination->router;
     const Router::Edits& edits = router.edits();
     if (edits.changed.empty()) continue;
-    order.ground_opened = order.ground_opened || edits.opened;
+    plan.ground_opened = plan.ground_opened || edits.opened;
     outdated = outdated || (branch.is_partial && edits.opened) || (branch.field != nullptr && !edits.major.empty());
     if (branch.field != nullptr && branch.destination->cells.all().size() > kFewGoalCells) continue;
     const Grid& grid = router.passable().grid();
@@ -96,13 +96,14 @@ void Planning::start_afresh(Handle agent) {
 }
 
 // A field costs by the tiles that it covers, and routes by the tiles that each one crosses.
-bool Planning::is_field_worthwhile(const Order& order) const {
+bool Planning::is_field_worthwhile(const OrderPlan& plan) const {
   constexpr std::size_t kLeastAgents = 8;
   constexpr std::size_t kAgentsWorthWaitingFor = 256;
   constexpr float kFieldTilesPerRouteTile = 3;  // what a route costs for each tile, to find and to follow
+  const Order& order = *plan.order;
   const std::size_t count = order.agents.size();
   if (order.planner == Planner::kAStar || !order.offsets.empty()) return false;
-  if (fields_.has_field(routers_.traveller_of(tables_.traits[order.agents[0]]), order.goals)) return true;
+  if (fields_.has_field(routers_.traveller_of(tables_.traits[order.agents[0]]), plan.goals())) return true;
   if (!fields_.has_room()) return false;
   if (order.planner == Planner::kFlowField) return true;
   if (count < kLeastAgents || (count < kAgentsWorthWaitingFor && !fields_.has_budget())) return false;
@@ -113,19 +114,20 @@ bool Planning::is_field_worthwhile(const Order& order) const {
   const float per_tile = 1 / (kTileSide * routers_.grid().cell_size);
   const Vec2 across = (spread.max - spread.min) * per_tile + Vec2{3, 3};
   const Spot middle(middle_of(spread), crossings_.footing(order.agents[0]).z);
-  const float route_tiles = distance_to(nearest_goal(order.goals, middle), middle) * per_tile + 1;
+  const float route_tiles = distance_to(nearest_goal(plan.goals(), middle), middle) * per_tile + 1;
   const float field_tiles = across.x * across.y + route_tiles * std::max(across.x, across.y);
   return field_tiles <= kFieldTilesPerRouteTile * route_tiles * static_cast<float>(count);
 }
 
-bool Planning::plan(Order& order) {
+bool Planning::plan(OrderPlan& plan) {
   constexpr std::int64_t kLeastStarts = 1024;
-  if (order.is_new) order.by_field = is_field_worthwhile(order);
+  const Order& order = *plan.order;
+  if (plan.is_new) plan.by_field = is_field_worthwhile(plan);
   const bool has_budget =
-      order.by_field ? fields_.has_budget() : starts_ < std::max(budgets_.search_nodes / kNodesPerStart, kLeastStarts);
+      plan.by_field ? fields_.has_budget() : starts_ < std::max(budgets_.search_nodes / kNodesPerStart, kLeastStarts);
   if (!has_budget && !order.is_urgent) return false;
-  order.is_new = order.outdated = order.has_trapped = false;
-  old_branches_.swap(order.branches);
+  plan.is_new = plan.has_trapped = false;
+  old_branches_.swap(plan.branches);
   float crowd_area = 0;
   for (const Handle agent : order.agents) {
     crowd_area += std::numbers::pi_v<float> * tables_.traits[agent].radius * tables_.traits[agent].radius;
@@ -135,7 +137,7 @@ bool Planning::plan(Order& order) {
   const std::shared_ptr<Router>* router = nullptr;
   for (const Handle agent : order.agents) {
     const bool arrived = tables_.states[agent].status == Status::kArrived;
-    if (arrived && !order.recall) continue;
+    if (arrived && !order.goal_has_moved) continue;
     const Traveller traveller = routers_.traveller_of(tables_.traits[agent]);
     if (router == nullptr || (*router)->passable().traveller() != traveller) router = &routers_.router(traveller);
     const PassableCells& passable = (*router)->passable();
@@ -144,19 +146,18 @@ bool Planning::plan(Order& order) {
     if (!anchor && tables_.traits[agent].on_link)
       anchor = nearest_open_cell(passable, passable.heights().zone_at(crossings_.footing(agent)));
     if (!anchor) {
-      if (!arrived) give_up(agent, order);
+      if (!arrived) give_up(agent, plan);
       continue;
     }
     const Party party{traveller, passable.island(*anchor), order.offsets.empty() ? 0 : agent};
-    const auto [entry, is_first] = branches.try_emplace(party, order.branches.size());
-    if (is_first) order.branches.push_back(make_branch(order, agent, *router, *anchor, crowd_area));
-    send(agent, order, order.branches[entry->second], *anchor);
+    const auto [entry, is_first] = branches.try_emplace(party, plan.branches.size());
+    if (is_first) plan.branches.push_back(make_branch(plan, agent, *router, *anchor, crowd_area));
+    send(agent, plan, plan.branches[entry->second], *anchor);
   }
-  for (const Branch& branch : order.branches) {
+  for (const Branch& branch : plan.branches) {
     if (branch.field != nullptr) fields_.extend(*branch.field);
   }
-  order.recall.reset();
-  order.ground_opened = false;
+  plan.ground_opened = false;
   for (const Branch& branch : old_branches_) release(branch);
   old_branches_.clear();
   return true;
@@ -178,44 +179,45 @@ Spot Planning::nearest_place(const PassableCells& passable, const Goals& goals, 
   return best;
 }
 
-Goals Planning::goals_for(const Order& order, Handle agent, const PassableCells& passable, Cell anchor) {
+Goals Planning::goals_for(const OrderPlan& plan, Handle agent, const PassableCells& passable, Cell anchor) {
+  const Order& order = *plan.order;
   const float radius = radius_of(passable.size(), passable.grid().cell_size);
   const FloorHeights& heights = passable.heights();
-  const Zone& goal = order.goals[0];
+  const Zone& goal = plan.goals()[0];
   if (order.target) {
     const float beside = (radius + tables_.traits[*order.target].radius) * 1.1F;
     const Spot target = heights.land_in(std::get<Vec2>(goal.shape), goal.band);
     return {heights.zone_of(Circle{target, std::max(order.range, beside)}, target.z)};
   }
-  if (order.offsets.empty()) return order.goals;
+  if (order.offsets.empty()) return plan.goals();
   // A place in the formation that a wall covers or cuts off is no reason to call the goal unreachable.
   const Spot middle = heights.land_in(middle_of(goal.shape), goal.band);
-  Goals place{heights.zone_at(heights.walked(middle, middle + order.offsets.at(agent)))};
+  Goals place{heights.zone_at(heights.walked(middle, middle + order.offsets.at(agent).ground()))};
   if (GoalCells(passable, place).can_be_reached(passable, anchor) ||
-      !GoalCells(passable, order.goals).can_be_reached(passable, anchor))
+      !GoalCells(passable, plan.goals()).can_be_reached(passable, anchor))
     return place;
   return {heights.zone_at(nearest_place(passable, place, anchor))};
 }
 
-Branch Planning::make_branch(const Order& order, Handle agent, const std::shared_ptr<Router>& router, Cell anchor,
+Branch Planning::make_branch(const OrderPlan& plan, Handle agent, const std::shared_ptr<Router>& router, Cell anchor,
                              float crowd_area) {
+  const Order& order = *plan.order;
   const PassableCells& passable = router->passable();
   auto destination =
-      std::make_shared<Destination>(Destination{router, {passable, goals_for(order, agent, passable, anchor)}});
+      std::make_shared<Destination>(Destination{router, {passable, goals_for(plan, agent, passable, anchor)}});
   GoalCells& cells = destination->cells;
-  Plan plan{.mode = order.by_field ? Mode::kField : Mode::kRoute,
-            .partial = !cells.can_be_reached(passable, anchor),
-            .seniority = order.seniority};
-  if (plan.partial)
-    cells.assign(passable, nearest_place(passable, cells.goals(), anchor), GoalCells::Finish::kCovering);
-  plan.stays = plan.partial || !order.remove_on_arrival;
-  plan.eases = order.target && !plan.partial;
-  plan.gathers = plan.stays && (plan.partial || order.offsets.empty());
-  plan.gather_distance = plan.gathers ? std::max(gather_distance(cells.goals(), crowd_area), 0.0F) : 0;
-  plan.goals = store_goals(cells.goals());
-  FieldCache::Field* field = order.by_field ? fields_.acquire(router, cells.goals()) : nullptr;
-  if (field != nullptr) plan.field = field->directory.first;
-  return {std::move(destination), add_plan(plan), plan.partial, field};
+  Plan row{.mode = plan.by_field ? Mode::kField : Mode::kRoute,
+           .partial = !cells.can_be_reached(passable, anchor),
+           .seniority = order.seniority};
+  if (row.partial) cells.assign(passable, nearest_place(passable, cells.goals(), anchor), GoalCells::Finish::kCovering);
+  row.stays = row.partial || !order.remove_on_arrival;
+  row.eases = order.target && !row.partial;
+  row.gathers = row.stays && (row.partial || order.offsets.empty());
+  row.gather_distance = row.gathers ? std::max(gather_distance(cells.goals(), crowd_area), 0.0F) : 0;
+  row.goals = store_goals(cells.goals());
+  FieldCache::Field* field = plan.by_field ? fields_.acquire(router, cells.goals()) : nullptr;
+  if (field != nullptr) row.field = field->directory.first;
+  return {std::move(destination), add_plan(row), row.partial, field};
 }
 
 Range Planning::store_goals(const Goals& goals) {
@@ -231,27 +233,29 @@ Range Planning::store_goals(const Goals& goals) {
   return rows;
 }
 
-bool Planning::stays_at_rest(Handle agent, const Order& order, const Branch& branch) const {
+bool Planning::stays_at_rest(Handle agent, const OrderPlan& plan, const Branch& branch) const {
+  const Order& order = *plan.order;
   const AgentState& state = tables_.states[agent];
   if (state.status != (branch.is_partial ? Status::kUnreachable : Status::kArrived)) return false;
-  if (!order.recall && !order.ground_opened) return true;
+  if (!order.goal_has_moved && !plan.ground_opened) return true;
   const Spot spot = crossings_.footing(agent);
   const float distance = distance_to(nearest_goal(branch.destination->cells.goals(), spot), spot);
   const float crowd = order.members > 1 ? tables_.plans[branch.plan].gather_distance : 0;
   return distance <= crowd + tables_.traits[agent].radius;
 }
 
-void Planning::send(Handle agent, const Order& order, const Branch& branch, Cell anchor) {
+void Planning::send(Handle agent, const OrderPlan& plan, const Branch& branch, Cell anchor) {
+  const Order& order = *plan.order;
   const Goals& goals = branch.destination->cells.goals();
   const bool partial = branch.is_partial;
   const Status before = tables_.states[agent].status;
-  if (stays_at_rest(agent, order, branch)) {
+  if (stays_at_rest(agent, plan, branch)) {
     if (!partial) tables_.traits.edit(agent).aim = nearest_in(goals, crossings_.footing(agent));
     return;
   }
 
   const EventKind reason =
-      order.recall && !(told_unreachable_[agent] && !partial) ? *order.recall : EventKind::kRouteFound;
+      order.goal_has_moved && !(told_unreachable_[agent] && !partial) ? EventKind::kGoalMoved : EventKind::kRouteFound;
   if (partial) tell_unreachable(agent, routers_.heights().land_in(std::get<Vec2>(goals[0].shape), goals[0].band));
   told_unreachable_[agent] = partial;
   tables_.traits.edit(agent).plan = branch.plan;
@@ -267,19 +271,19 @@ void Planning::send(Handle agent, const Order& order, const Branch& branch, Cell
 }
 
 void Planning::tell_unreachable(Handle agent, Spot nearest_place) {
-  if (!told_unreachable_[agent]) log_.set_unreachable(agent, nearest_place);
+  if (!told_unreachable_[agent]) log_.set_unreachable(agent, routers_.heights().shown(nearest_place));
   told_unreachable_[agent] = true;
 }
 
 // For an agent that is walled in too tightly to reach any cell.
-void Planning::give_up(Handle agent, Order& order) {
-  order.has_trapped = true;
+void Planning::give_up(Handle agent, OrderPlan& plan) {
+  plan.has_trapped = true;
   tell_unreachable(agent, routers_.heights().spot_of(tables_.states[agent]));
   log_.set(agent, Status::kUnreachable, EventKind::kNearestPlace);
-  bring_to_rest(agent, order);
+  bring_to_rest(agent, plan);
 }
 
-void Planning::bring_to_rest(Handle agent, const Order& order) {
+void Planning::bring_to_rest(Handle agent, const OrderPlan& plan) {
   const AgentState& state = tables_.states[agent];
   AgentTraits& traits = tables_.traits.edit(agent);
   traits.aim = state.position;
@@ -289,17 +293,17 @@ void Planning::bring_to_rest(Handle agent, const Order& order) {
                                               routers_.heights().spot_of(state).z)
                                   .offset;
   }
-  traits.plan = order.own_plan;
+  traits.plan = plan.own_plan;
   routes_.drop(agent);
 }
 
-const Branch* Planning::field_branch_of(Handle agent, const Order& order) const {
-  const auto branch = std::ranges::find(order.branches, tables_.traits[agent].plan, &Branch::plan);
-  return branch != order.branches.end() && branch->field != nullptr ? &*branch : nullptr;
+const Branch* Planning::field_branch_of(Handle agent, const OrderPlan& plan) const {
+  const auto branch = std::ranges::find(plan.branches, tables_.traits[agent].plan, &Branch::plan);
+  return branch != plan.branches.end() && branch->field != nullptr ? &*branch : nullptr;
 }
 
-bool Planning::recover_stray(Handle agent, const Order& order) {
-  const Branch* branch = field_branch_of(agent, order);
+bool Planning::recover_stray(Handle agent, const OrderPlan& plan) {
+  const Branch* branch = field_branch_of(agent, plan);
   if (branch == nullptr) return true;
   const PassableCells& passable = branch->destination->router->passable();
   const std::optional<Cell> anchor = anchor_of(passable, crossings_.footing(agent));
@@ -310,8 +314,8 @@ bool Planning::recover_stray(Handle agent, const Order& order) {
   return true;
 }
 
-void Planning::take_link(Handle agent, const Order& order) {
-  const Branch* branch = field_branch_of(agent, order);
+void Planning::take_link(Handle agent, const OrderPlan& plan) {
+  const Branch* branch = field_branch_of(agent, plan);
   const AgentState& state = tables_.states[agent];
   if (branch == nullptr || state.connection == 0) return;
   const std::span<const Connection> connections = connections_from(

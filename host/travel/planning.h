@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "host/model/status_log.h"
-#include "host/travel/order.h"
+#include "host/travel/order_plan.h"
 #include "host/travel/routes.h"
 
 namespace droveway {
@@ -23,27 +23,28 @@ class Planning {
   // Before the tick's first plan.
   void begin_tick();
   // Every agent that the order lists must still have it. Returns false if it has to wait for a later tick's budget.
-  bool plan(Order& order);
+  bool plan(OrderPlan& plan);
   // After the tick's last plan.
   void run_routes(SearchScheduler::Searches& flyers, std::uint64_t tick, float tick_rate);
   // The order has ended.
-  void release(Order& order);
+  void release(OrderPlan& plan);
   // Returns true if this tick's edits mean that the order must be planned again.
-  static bool note_edits(Order& order);
+  static bool note_edits(OrderPlan& plan);
 
   // The agent has left its order.
   void start_afresh(Handle agent);
+  // It has had the event for that already.
+  void note_told_unreachable(Handle agent) { told_unreachable_[agent] = true; }
   // It has reached the end of its way.
-  void bring_to_rest(Handle agent, const Order& order);
+  void bring_to_rest(Handle agent, const OrderPlan& plan);
   // It stands where its field does not reach. Returns false if the order must be planned again.
-  bool recover_stray(Handle agent, const Order& order);
+  bool recover_stray(Handle agent, const OrderPlan& plan);
   // It stands where its field takes a link.
-  void take_link(Handle agent, const Order& order);
-
-  void transfer(Archive& io, SharedDestinations& destinations);
-  void transfer_branch(Archive& io, SharedDestinations& destinations, const Order& order, Branch& branch);
+  void take_link(Handle agent, const OrderPlan& plan);
 
  private:
+  friend class Resume;
+
   // The agents of one traveller on one island share a branch, unless each has a place in a formation.
   struct Party {
     Traveller traveller;
@@ -52,17 +53,17 @@ class Planning {
     auto operator<=>(const Party&) const = default;
   };
 
-  [[nodiscard]] bool is_field_worthwhile(const Order& order) const;
-  [[nodiscard]] const Branch* field_branch_of(Handle agent, const Order& order) const;
-  Goals goals_for(const Order& order, Handle agent, const PassableCells& passable, Cell anchor);
+  [[nodiscard]] bool is_field_worthwhile(const OrderPlan& plan) const;
+  [[nodiscard]] const Branch* field_branch_of(Handle agent, const OrderPlan& plan) const;
+  Goals goals_for(const OrderPlan& plan, Handle agent, const PassableCells& passable, Cell anchor);
   Spot nearest_place(const PassableCells& passable, const Goals& goals, Cell anchor);
-  Branch make_branch(const Order& order, Handle agent, const std::shared_ptr<Router>& router, Cell anchor,
+  Branch make_branch(const OrderPlan& plan, Handle agent, const std::shared_ptr<Router>& router, Cell anchor,
                      float crowd_area);
   Range store_goals(const Goals& goals);
   void release(const Branch& branch);
-  [[nodiscard]] bool stays_at_rest(Handle agent, const Order& order, const Branch& branch) const;
-  void send(Handle agent, const Order& order, const Branch& branch, Cell anchor);
-  void give_up(Handle agent, Order& order);
+  [[nodiscard]] bool stays_at_rest(Handle agent, const OrderPlan& plan, const Branch& branch) const;
+  void send(Handle agent, const OrderPlan& plan, const Branch& branch, Cell anchor);
+  void give_up(Handle agent, OrderPlan& plan);
   void tell_unreachable(Handle agent, Spot nearest_place);
 
   Routers& routers_;

@@ -12,8 +12,6 @@
 
 namespace droveway {
 
-class SharedDestinations;
-
 // The routes of named agents. The back end steers for one corner; routes_following.cpp moves that aim along.
 // Searches wait their turn. Meanwhile an agent keeps its old route, or sets off on a quick one.
 class Routes final : private SearchScheduler::Searches {
@@ -36,9 +34,9 @@ class Routes final : private SearchScheduler::Searches {
   // In no set order.
   [[nodiscard]] std::span<const Journey> journeys() const { return journeys_; }
 
-  void transfer(Archive& io, SharedDestinations& destinations);
-
  private:
+  friend class Resume;
+
   using Need = SearchScheduler::Need;
   static constexpr std::uint32_t kNoJourney = ~std::uint32_t{0};
   // A route is refined at least this many cells ahead.

@@ -8,9 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include "host/model/budgets.h"
 #include "host/model/commands.h"
-#include "host/model/map.h"
+#include "host/model/settings.h"
 #include "host/model/step_result.h"
 #include "host/queries/inspection.h"
 #include "host/queries/queries.h"
@@ -18,18 +17,9 @@
 
 namespace droveway {
 
-// Hashes are comparable only within one simulation version.
-inline constexpr std::uint32_t kSimulationVersion = 1;
-
-enum class Avoidance : std::uint8_t { kCrowd, kPlainOrca };
-
-struct WorldSettings {
-  float tick_rate = 30;
-  Map map;
-  Avoidance avoidance = Avoidance::kCrowd;
-  float settle_seconds = 1;  // a moving obstacle that has been still this long joins the ground
-  Budgets budgets;
-};
+// Asked just before each command is applied, to play old commands as they were first judged. It returns the command to
+// apply, or throws InputError to refuse it.
+using Screen = std::function<Command(const Command&)>;
 
 // One simulation. Not thread safe, but separate worlds may step at the same time.
 class World {
@@ -37,7 +27,8 @@ class World {
   // `backend.kind` must be kCpu or kCuda; see choose_backend. Throws InputError or BackendError.
   World(const WorldSettings& settings, const BackendOptions& backend);
   // Restores what `save` gave, on any back end. From there the same commands give the same hashes, within one
-  // simulation version. `admit` may throw to refuse the world, before memory is taken for it.
+  // simulation version; what another version saved is planned afresh. `admit` may throw to refuse the world, before
+  // memory is taken for it.
   World(std::string_view snapshot, const BackendOptions& backend,
         const std::function<void(const WorldSettings&)>& admit = {});
   ~World();
@@ -46,7 +37,7 @@ class World {
 
   // Applies the commands in order, then advances one tick. A refused command changes nothing and stops no other.
   // The result is valid until the next step. Throws BackendError.
-  const StepResult& step(std::span<const Command> commands = {});
+  const StepResult& step(std::span<const Command> commands = {}, const Screen& screen = {});
 
   // Between steps. It never changes what a step does. A bad query gets a refusal in its answer.
   Answer ask(const Query& query);
@@ -55,7 +46,7 @@ class World {
   // if the world is too large.
   [[nodiscard]] std::string save() const;
   // The part of `save` that needs the world. seal_snapshot does the rest, on any thread.
-  [[nodiscard]] std::string archive() const;
+  [[nodiscard]] std::string save_unsealed() const;
 
   // With a copy of the whole map.
   [[nodiscard]] WorldSettings settings() const;
@@ -65,6 +56,8 @@ class World {
   [[nodiscard]] std::uint64_t state_hash() const;
   [[nodiscard]] std::uint64_t map_revision() const;
   [[nodiscard]] std::size_t agent_count() const;
+  // A Screen may call this.
+  [[nodiscard]] bool has_agent(AgentId id) const;
   // Reuses the memory of `columns`.
   void read_agents(AgentColumns& columns) const;
   [[nodiscard]] const Inspector& inspector() const;
@@ -72,8 +65,7 @@ class World {
   [[nodiscard]] std::string backend_name() const;
 
  private:
-  class Engine;
-  static void check_settings(const WorldSettings& settings);
+  struct Engine;
 
   std::unique_ptr<Engine> engine_;
 };

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "host/snapshot/envelope.h"
+#include "host/saves/envelope.h"
 #include "service/log.h"
 #include "service/server/heaps.h"
 #include "service/wire/call_limits.h"

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <ranges>
 
-#include "host/snapshot/envelope.h"
+#include "host/saves/envelope.h"
 #include "service/log.h"
 #include "service/store/journal_format.h"
 #include "service/wire/call_limits.h"
@@ -164,7 +164,7 @@ void History::add_checkpoint(const World& world) {
   draft_.reset();
   checkpoint_tick_ = last_tick();  // first, so that a world too large to save is not tried on every tick
   bytes_since_checkpoint_ = 0;
-  auto packing = std::async(std::launch::async, &History::pack, this, world.archive(), last_tick(), writer());
+  auto packing = std::async(std::launch::async, &History::pack, this, world.save_unsealed(), last_tick(), writer());
   entries_.push_back(checkpoint_of("", last_tick(), writer()));
   packing_ = std::move(packing);
   has_spare_checkpoint_ = true;

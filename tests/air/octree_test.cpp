@@ -81,9 +81,9 @@ TEST(Octree, SearchesOnSeveralThreadsShareOneTreeWhileItIsBuilt) {
   Random random(2);
   std::vector<Box3> boxes;
   const Map map = cluttered(random, boxes);
-  std::vector<std::pair<Vec3, AirGoals>> queries;
+  std::vector<std::pair<Vec3, Goals>> queries;
   while (queries.size() < 24)
-    queries.emplace_back(random_point(random, 32), AirGoals{AirGoal::sphere(random_point(random, 32), 3)});
+    queries.emplace_back(random_point(random, 32), Goals{air_sphere(random_point(random, 32), 3)});
   const auto solve = [&](const Octree& tree) {
     std::vector<std::vector<Vec3>> all;
     AirSearch search;
@@ -124,7 +124,7 @@ TEST(Octree, AnEditedTreeIsAsAFreshOneAndRebuildsOnlyNearTheEdit) {
     Airspace fresh(map);
     for (const auto& [owner, solids] : present) fresh.set({.id = owner}, solids);
     const Vec3 from = random_point(random, 32);
-    const AirGoals goals{AirGoal::point(random_point(random, 32))};
+    const Goals goals{air_point(random_point(random, 32))};
     std::array<std::vector<Vec3>, 2> corners;
     std::array<int, 2> nodes{1 << 30, 1 << 30};
     for (int which = 0; which < 2; ++which) {
@@ -166,7 +166,7 @@ TEST(AirSearch, StoppingAndGoingOnChangesNothing) {
   AirSearch pieces;
   for (int trial = 0; trial < 100; ++trial) {
     const Vec3 from = random_point(random, 32);
-    const AirGoals goals{AirGoal::sphere(random_point(random, 32), 2)};
+    const Goals goals{air_sphere(random_point(random, 32), 2)};
     whole.begin(*tree, from, goals);
     int nodes = 1 << 30;
     whole.advance(nodes);
@@ -194,7 +194,7 @@ TEST(Octree, AWindowIsFoundIfItIsWideEnoughAndNeverIfTooNarrow) {
     for (const Box3& box : wall_round({corner, corner + Vec3{2, width, width}})) wall.push_back({box});
     air.set({}, wall);
     AirSearch search;
-    const AirGoals goals{AirGoal::point({50, 20, 20})};
+    const Goals goals{air_point({50, 20, 20})};
     const std::shared_ptr<Octree> tree = air.tree(radius, {});
     search.begin(*tree, {10, 20, 20}, goals);
     int nodes = 1 << 30;

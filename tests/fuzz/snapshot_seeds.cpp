@@ -5,7 +5,7 @@
 #include <iostream>
 #include <map>
 
-#include "host/snapshot/envelope.h"
+#include "host/saves/envelope.h"
 #include "host/world/world.h"
 
 namespace droveway {

@@ -10,7 +10,7 @@
 #include "host/levels/document.h"
 #include "host/levels/obj.h"
 #include "host/model/checks.h"
-#include "host/snapshot/envelope.h"
+#include "host/saves/envelope.h"
 #include "service/store/journal_format.h"
 #include "service/wire/decode.h"
 #include "service/wire/map_file.h"

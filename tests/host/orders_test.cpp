@@ -1,10 +1,8 @@
-#include "host/travel/orders.h"
-
 #include <gtest/gtest.h>
 
 #include <set>
 
-#include "host/model/roster.h"
+#include "host/world/tick.h"
 #include "tests/reference/geometry.h"
 #include "tests/support/random.h"
 #include "tests/support/simulation.h"
@@ -142,31 +140,13 @@ INSTANTIATE_TEST_SUITE_P(Planners, EitherPlanner, testing::Values(Planner::kFlow
 // Orders with their tables in view, on open ground of 12 by 12 tiles, each 32 m across.
 class FieldUse : public testing::Test {
  protected:
-  FieldUse() { routers_.ground().serve(1, 1); }
-
   Handle send(Vec2 from, float radius, Vec2 goal) {
-    const Spawn spawn = spawn_at(roster_.count(), "", {from}, radius);
-    const std::vector<Handle> agents = roster_.add(spawn, 1);
-    routers_.heights().put(backend_->tables().states.edit(agents[0]), {from, 0});
-    orders_.move(agents, move_to(Ids{}, goal, Planner::kFlowField), {{goal}});
-    return agents[0];
+    const AgentId id = world_.roster.count();
+    tick({spawn_at(id, "", {from}, radius), move_to(Ids{id}, goal, Planner::kFlowField)});
+    return world_.roster.find("agent", id);
   }
 
-  void tick() {
-    routers_.update();
-    orders_.plan(0);
-    orders_.solve_fields();
-    routers_.end_tick();
-    const TickOutput output = backend_->step({.grid = routers_.grid(),
-                                              .agent_count = static_cast<int>(roster_.count()),
-                                              .agent_horizon = 0.5F,
-                                              .wall_horizon = 0.1F,
-                                              .sight = 3,
-                                              .top_speed = 3,
-                                              .largest_radius = 1,
-                                              .mean_radius = 0.5F});
-    for (const Handle agent : output.noticed) orders_.notice(agent);
-  }
+  void tick(const Commands& commands = {}) { run_tick(world_, queries_, commands, {}); }
 
   [[nodiscard]] std::uint32_t field_of(Handle agent) const { return tables_.plans[tables_.traits[agent].plan].field; }
 
@@ -178,14 +158,9 @@ class FieldUse : public testing::Test {
     return tiles;
   }
 
-  std::unique_ptr<Backend> backend_ = make_backend(kOneThread);
-  Tables& tables_ = backend_->tables();
-  std::vector<Event> events_;
-  Ground ground_{{.bounds = {{0, 0}, {384, 384}}, .cell_size = 1}, tables_};
-  Routers routers_{ground_, 1};
-  Roster roster_{tables_};
-  MovingObstacles moving_{routers_.ground(), roster_, tables_, 30, 1};
-  Orders orders_{routers_, *backend_, moving_, events_, 30, {}};
+  WorldParts world_{open_ground({{0, 0}, {384, 384}}, 1), kOneThread};
+  Tables& tables_ = world_.tables;
+  QueryDesk queries_{world_.routers, world_.roster, world_.tables};
 };
 
 TEST_F(FieldUse, OrdersWithOneGoalAndSizeShareAField) {
@@ -224,10 +199,10 @@ TEST_F(FieldUse, AFieldIsFreedWithItsLastOrder) {
   const std::vector<Handle> agents{send({16, 16}, 0.4F, {80, 16}), send({16, 20}, 0.4F, {80, 16})};
   tick();
   const std::uint32_t field = field_of(agents[0]);
-  orders_.stop(std::span(agents).first(1));
+  world_.orders.stop(std::span(agents).first(1));
   tick();
   EXPECT_FALSE(tiles_of(field).empty());
-  orders_.stop(agents);
+  world_.orders.stop(agents);
   tick();
   EXPECT_TRUE(tiles_of(field).empty());
 }

@@ -19,7 +19,6 @@ add_dependencies(service_test droveway droveway-demo)
 target_compile_definitions(service_test PRIVATE
   DROVEWAY_DEMO="$<TARGET_FILE:droveway-demo>"
   DROVEWAY_DEMO_SCRIPT="${PROJECT_SOURCE_DIR}/scripts/demo.sh"
-  DROVEWAY_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
   DROVEWAY_SCENES="${PROJECT_SOURCE_DIR}/scenes")
 
 droveway_test(durability_test
@@ -34,7 +33,6 @@ droveway_test(store_test
   SOURCES store_test.cpp
   LIBRARIES droveway_process droveway_server droveway_cuda_emulated fmt::fmt)
 target_compile_options(store_test PRIVATE -O0)
-target_compile_definitions(store_test PRIVATE DROVEWAY_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 if(TARGET droveway-load)
   add_dependencies(service_test droveway-load)

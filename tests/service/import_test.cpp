@@ -42,7 +42,7 @@ std::string hash_after(const std::string& scene) {
 }
 
 TEST(StoredMap, OfVersionOneOpens) {
-  const Map map = load_level(DROVEWAY_FIXTURES "/level-1.map.json").map;
+  const Map map = load_level(DROVEWAY_FIXTURES "/format-1/level-1.map.json").map;
   EXPECT_EQ(map.bounds, (Box{{-1, 2}, {2, 4}}));
   EXPECT_EQ(map.cell_size, 1);
   EXPECT_THAT(map.cells, FieldsAre(3, 2, ElementsAre(0, 0, 1, 0, 0, 0)));
@@ -51,7 +51,7 @@ TEST(StoredMap, OfVersionOneOpens) {
   EXPECT_THAT(map.costs, FieldsAre(2, 1, ElementsAre(4, 240)));
   EXPECT_THAT(map.floors,
               FieldsAre(3, 2, 2, 0.5F, 2, -1, 0.01F, ElementsAre(1, 2, 3, 4, 5, 0, 0, 0, 0, 300, 301, 65535)));
-  EXPECT_EQ(stored_map(map), contents_of(DROVEWAY_FIXTURES "/level-1.map.json"));
+  EXPECT_EQ(stored_map(map), contents_of(DROVEWAY_FIXTURES "/format-1/level-1.map.json"));
 }
 
 TEST(StoredMap, ThatIsNewerOrWrongIsRefused) {

@@ -273,7 +273,8 @@ TEST_F(UnderAMemoryCap, AWorldHoldsTheStatedLinksAndCanStillChangeThem) {
 TEST_F(UnderAMemoryCap, ASnapshotIsUnpackedNoFurtherThanTheLimitOrTheSizeThatItStates) {
   const std::uint64_t limit = most().snapshot_bytes();
   constexpr std::uint64_t kSmall = 1 << 20;
-  EXPECT_THAT(client.restore("v", snapshot_of_zeros(kSmall, kSmall)), has_code(grpc::INVALID_ARGUMENT, "tick_rate"));
+  EXPECT_THAT(client.restore("v", snapshot_of_zeros(kSmall, kSmall)),
+              has_code(grpc::INVALID_ARGUMENT, "not of a possible world"));
   EXPECT_THAT(client.restore("v", snapshot_of_zeros(limit + kSmall, limit + kSmall)), is_over_limit("unpacks to"));
   const auto is_misstated = has_code(grpc::INVALID_ARGUMENT, "the size that it states");
   EXPECT_THAT(client.restore("v", snapshot_of_zeros(kSmall, 2 * limit)), is_misstated);

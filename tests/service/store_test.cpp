@@ -354,7 +354,7 @@ TEST_F(Store, AGpuThatFailsInAStepLosesNoTick) {
 // To add the fixture of a new format, run this with DROVEWAY_WRITE_FIXTURES set. Never replace an older one.
 TEST_F(Store, AJournalOfEachFormatStillOpens) {
   const auto file_of = [](std::uint32_t version) {
-    return fmt::format("{}/world-{}.journal", DROVEWAY_FIXTURES, version);
+    return fmt::format("{0}/format-{1}/world-{1}.journal", DROVEWAY_FIXTURES, version);
   };
   store_ticks(60);
   if (std::getenv("DROVEWAY_WRITE_FIXTURES") != nullptr)

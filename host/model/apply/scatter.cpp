@@ -7,6 +7,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "host/air/air_goal.h"
 #include "host/input_error.h"
 #include "host/model/agent_rows.h"
 #include "host/shape_math.h"
@@ -176,11 +177,11 @@ void check_count(std::size_t found, const Scatter& scatter, float radius) {
 
 std::vector<Vec3> scatter_in_air(const Scatter& scatter, const Octree& tree, const Tables& tables,
                                  std::span<const Flyer> flyers) {
-  const AirGoal area = AirGoal::of(scatter.area, scatter.z);
+  const Zone area = air_zone(scatter.area, scatter.z);
   const float bulge = area.is_sphere ? std::get<Circle>(scatter.area).radius : 0;
   const auto [low, high] = bounds_of(scatter.area);
   const Box3 box =
-      intersection({raised(low, area.zone.band.low - bulge), raised(high, area.zone.band.high + bulge)}, tree.bounds());
+      intersection({raised(low, area.band.low - bulge), raised(high, area.band.high + bulge)}, tree.bounds());
   float largest = tree.radius();
   for (const Flyer& flyer : flyers) largest = std::max(largest, tables.traits[flyer.agent].radius);
   TakenAir taken(largest + tree.radius());
@@ -192,7 +193,7 @@ std::vector<Vec3> scatter_in_air(const Scatter& scatter, const Octree& tree, con
   for (int misses = 0; places.size() < scatter.count && misses < kMissesInARow && !is_empty(box); ++misses) {
     const Vec3 point{random.between(box.min.x, box.max.x), random.between(box.min.y, box.max.y),
                      random.between(box.min.z, box.max.z)};
-    if (!(area.nearest_to(point) == point) || taken.covers(point) || !tree.is_clear(point, point)) continue;
+    if (!(nearest_in(area, point) == point) || taken.covers(point) || !tree.is_clear(point, point)) continue;
     taken.add(places.emplace_back(point), 2 * tree.radius());
     misses = 0;
   }

@@ -26,4 +26,12 @@ std::optional<Spot> snap_goal(const Ground& ground, std::string_view field, cons
                                field, most, radius));
 }
 
+// A mesh's floor has no thickness, so the nearest fit to a point on it could as well be under it.
+Vec3 in_air(const FloorHeights& heights, Vec2 point, std::optional<float> z, float radius) {
+  const float ground = heights.land(point, z).z;
+  const bool is_on_ground =
+      !z || (heights.has_heights() && *z >= ground - heights.grid().step_height && *z < ground + radius);
+  return raised(point, is_on_ground ? ground + radius + kWallSlop : *z);
+}
+
 }  // namespace droveway

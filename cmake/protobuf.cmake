@@ -1,0 +1,18 @@
+# droveway_messages(NAME FILE...) makes a library of the messages of those files in proto/, named without ".proto".
+function(droveway_messages name)
+  set(root ${PROJECT_SOURCE_DIR}/proto)
+  set(generated ${PROJECT_BINARY_DIR}/proto)
+  foreach(file ${ARGN})
+    list(APPEND protos ${root}/${file}.proto)
+    list(APPEND sources ${generated}/${file}.pb.cc ${generated}/${file}.pb.h)
+  endforeach()
+  file(MAKE_DIRECTORY ${generated})
+  add_custom_command(
+    OUTPUT ${sources}
+    COMMAND protobuf::protoc -I ${root} --cpp_out=${generated} ${protos}
+    DEPENDS ${protos}
+    VERBATIM)
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} SYSTEM PUBLIC ${generated})
+  target_link_libraries(${name} PUBLIC protobuf::libprotobuf)
+endfunction()

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "host/model/commands.h"
+#include "kernels/records.h"
+
+namespace droveway {
+
+// One move, follow or steer command, for as long as any agent has it. A command to both walkers and flyers makes an
+// order for each, since their goals are snapped to different places.
+struct Order {
+  // False for a steer.
+  [[nodiscard]] bool has_goal() const { return target || !goals.empty(); }
+
+  bool flies = false;
+  Goals goals;                               // of a move
+  std::unordered_map<Handle, Vec3> offsets;  // of a move in formation: from the goal's middle
+  std::optional<Handle> target;              // of a follow
+  float range = 0;
+  Planner planner = Planner::kChosen;  // as asked for
+  bool remove_on_arrival = false;
+  bool is_urgent = false;
+  bool homes = false;           // each agent has a point of its own, and goes back to it when shoved off
+  bool goal_has_moved = false;  // since it was last planned, so agents at rest may have to set off again
+
+  // OrderTable fills in the rest.
+  std::vector<Handle> agents;  // may list some that have since had another order
+  std::uint32_t members = 0;
+  std::uint64_t number = 0;    // counts up
+  std::uint32_t slot = 0;      // a small number that no other order in force has, for planners to keep its plan by
+  std::int32_t seniority = 0;  // the higher has right of way
+  bool outdated = false;       // it is in line to be planned
+};
+
+}  // namespace droveway

@@ -1,0 +1,226 @@
+#include "host/model/order_table.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "host/model/agent_rows.h"
+#include "host/shape_math.h"
+#include "kernels/core/hash.h"
+#include "kernels/growth.h"
+
+namespace droveway {
+namespace {
+
+// A goal that moves no farther than this is the same goal, and its order keeps its age.
+constexpr float kNudgeCells = 8;
+
+std::unordered_map<Handle, Vec3> offsets_from_middle(const Tables& tables, std::span<const Handle> agents) {
+  const bool flies = tables.traits[agents[0]].flies;
+  const Vec3 middle = flies ? middle_in_air(tables, agents) : raised(middle_of(tables, agents), 0);
+  std::unordered_map<Handle, Vec3> offsets;
+  for (const Handle agent : agents)
+    offsets[agent] = (flies ? place_in_air(tables, agent) : raised(tables.states[agent].position, 0)) - middle;
+  return offsets;
+}
+
+}  // namespace
+
+Order* OrderTable::common_order(std::span<const Handle> agents) const {
+  Order* order = order_of(agents[0]);
+  if (order == nullptr || order->members != agents.size()) return nullptr;
+  return std::ranges::all_of(agents, [&](Handle agent) { return order_of(agent) == order; }) ? order : nullptr;
+}
+
+bool OrderTable::is_nudge(const Order& order, const Goals& goals) const {
+  const float most = kNudgeCells * cell_size_;
+  const float most_rise = order.flies ? most : 0;  // a walker's goal has to stay on its floor
+  return std::ranges::equal(order.goals, goals, [&](const Zone& a, const Zone& b) {
+    return a.shape.index() == b.shape.index() && length(middle_of(a.shape) - middle_of(b.shape)) <= most &&
+           a.band.low < b.band.high + most_rise && b.band.low < a.band.high + most_rise;
+  });
+}
+
+void OrderTable::move(std::span<const Handle> agents, const Move& move, Goals goals) {
+  if (agents.empty()) return;
+  Order* order = common_order(agents);
+  if (order != nullptr && is_nudge(*order, goals) && order->remove_on_arrival == move.remove_on_arrival &&
+      order->offsets.empty() != move.keep_formation &&
+      (move.planner == Planner::kChosen || order->planner == move.planner)) {
+    order->is_urgent = move.urgent;
+    if (order->goals == goals) return;
+    order->goals = std::move(goals);
+    order->goal_has_moved = true;
+  } else {
+    const Order* elder = order_of(agents[0]);
+    if (elder != nullptr && !is_nudge(*elder, goals)) elder = nullptr;
+    Order terms{.planner = move.planner,
+                .remove_on_arrival = move.remove_on_arrival,
+                .is_urgent = move.urgent,
+                .homes = move.keep_formation || (agents.size() == 1 && std::holds_alternative<Vec2>(goals[0].shape))};
+    terms.goals = std::move(goals);
+    if (move.keep_formation) terms.offsets = offsets_from_middle(tables_, agents);
+    order = &begin(std::move(terms), agents, elder);
+  }
+  for (const Zone& goal : order->goals) hash_ = mix(hash_, hash_of(goal));
+  outdate(*order);
+}
+
+void OrderTable::follow(std::span<const Handle> agents, Handle target, float range) {
+  if (agents.empty()) return;
+  const Order* same = common_order(agents);
+  if (same != nullptr && same->target == target && same->range == range) return;
+  const Order* elder = order_of(agents[0]);
+  const Planner planner = agents.size() > 1 ? Planner::kFlowField : Planner::kAStar;
+  outdate(begin({.target = target, .range = range, .planner = planner}, agents,
+                elder != nullptr && elder->target == target ? elder : nullptr));
+  hash_ = mix(mix(hash_, tables_.traits[target].id), Vec2{range, 0});
+}
+
+void OrderTable::steer(std::span<const Handle> agents, Vec3 preferred_velocity) {
+  if (agents.empty()) return;
+  const Order* same = common_order(agents);
+  if (same == nullptr || same->has_goal()) begin({}, agents);
+  for (const Handle agent : agents) set_velocity(agent, preferred_velocity);
+}
+
+void OrderTable::drive(std::span<const Handle> agents, Vec3 velocity) {
+  for (const Handle agent : agents) {
+    assign(agent, nullptr, Status::kDriven);
+    set_velocity(agent, velocity);
+  }
+}
+
+void OrderTable::hold(std::span<const Handle> agents) {
+  for (const Handle agent : agents) {
+    if (tables_.states[agent].status == Status::kHolding) continue;
+    assign(agent, nullptr, Status::kHolding);
+    displaced(agent);
+  }
+}
+
+void OrderTable::stop(std::span<const Handle> agents) {
+  for (const Handle agent : agents) assign(agent, nullptr, Status::kIdle);
+}
+
+Order& OrderTable::restore(Order saved) {
+  next_seniority_ = std::clamp(saved.seniority - 1, 0, next_seniority_);
+  Order& order = insert(std::move(saved));
+  for (const Handle agent : order.agents) assign(agent, &order, tables_.states[agent].status);
+  if (order.has_goal()) outdate(order);
+  return order;
+}
+
+void OrderTable::forget(Handle agent) {
+  assign(agent, nullptr, Status::kIdle);
+  log_.forget(agent);
+  for (auto entry = follows_.find(agent); entry != follows_.end(); entry = follows_.find(agent)) {
+    for (const Handle follower : members_of(*entry->second))
+      assign(follower, nullptr, Status::kIdle, EventKind::kTargetLost);
+  }
+}
+
+void OrderTable::displaced(Handle agent) {
+  travellers_of(agent).displaced(agent);
+  Order* order = order_of(agent);
+  if (order == nullptr || !order->has_goal()) return;
+  const Status status = tables_.states[agent].status;
+  if (status == Status::kArrived && !order->target) return;
+  if (status == Status::kArrived || status == Status::kUnreachable)
+    log_.set(agent, Status::kPending, EventKind::kDisplaced);
+  outdate(*order);
+}
+
+Order& OrderTable::begin(Order terms, std::span<const Handle> agents, const Order* elder) {
+  if (next_seniority_ == 0) renumber_seniority();
+  const bool has_elder = elder != nullptr;
+  terms.seniority = has_elder ? elder->seniority : next_seniority_;
+  next_seniority_ = std::max(next_seniority_ - 1, 0);
+  terms.agents.assign(agents.begin(), agents.end());
+  Order& order = insert(std::move(terms));
+  const Status fresh = order.has_goal() ? Status::kPending : Status::kMoving;
+  for (const Handle agent : agents) {
+    const Status status = tables_.states[agent].status;
+    assign(agent, &order, has_elder && is_under_way(status) ? status : fresh);
+  }
+  hash_ = mix(hash_, std::uint64_t{agents.size()});
+  return order;
+}
+
+Order& OrderTable::insert(Order terms) {
+  Order& order = orders_.emplace_hint(orders_.end(), next_number_, std::move(terms))->second;
+  order.flies = tables_.traits[order.agents[0]].flies;
+  order.number = next_number_++;
+  order.slot = slots_.take_one();
+  if (order.target) follows_.emplace(*order.target, &order);
+  travellers_of(order.flies).begin(order);
+  return order;
+}
+
+void OrderTable::end(Order& order) {
+  if (order.target) {
+    const auto [first, last] = follows_.equal_range(*order.target);
+    follows_.erase(std::find_if(first, last, [&](const auto& entry) { return entry.second == &order; }));
+  }
+  travellers_of(order.flies).end(order);
+  slots_.give_back(order.slot);
+  orders_.erase(order.number);
+}
+
+// Seniority counts down through few bits. When it runs out, the orders still in force close ranks.
+void OrderTable::renumber_seniority() {
+  std::vector<Order*> by_age;
+  by_age.reserve(orders_.size());
+  for (auto& [number, order] : orders_) by_age.push_back(&order);
+  std::ranges::stable_sort(by_age, std::greater{}, &Order::seniority);
+  next_seniority_ = kMostSeniority;
+  for (Order* order : by_age) {
+    order->seniority = next_seniority_;
+    next_seniority_ = std::max(next_seniority_ - 1, 0);
+    travellers_of(order->flies).seniority_changed(*order);
+  }
+}
+
+void OrderTable::assign(Handle agent, Order* order, Status status, EventKind reason) {
+  grow_gently(order_of_, tables_.states.size());
+  Order* previous = std::exchange(order_of_[agent], order);
+  const bool carries_on = order != nullptr && previous != nullptr && previous->seniority == order->seniority;
+  if (order != nullptr) ++order->members;
+  if (previous != nullptr && --previous->members == 0) end(*previous);
+  travellers_of(agent).assign(agent, order, status, carries_on);
+  log_.set(agent, status, reason);
+}
+
+void OrderTable::outdate(Order& order) {
+  if (!std::exchange(order.outdated, true)) outdated_.push_back(order.number);
+}
+
+void OrderTable::plan() {
+  std::size_t waiting = 0;
+  for (const std::uint64_t number : outdated_) {
+    const auto entry = orders_.find(number);
+    if (entry == orders_.end()) continue;
+    Order& order = entry->second;
+    std::erase_if(order.agents, [&](Handle agent) { return order_of_[agent] != &order; });
+    if (travellers_of(order.flies).plan(order)) {
+      order.outdated = order.goal_has_moved = false;
+    } else {
+      outdated_[waiting++] = number;
+    }
+  }
+  outdated_.resize(waiting);
+}
+
+bool OrderTable::is_leaving(Handle agent) const {
+  return tables_.states[agent].status == Status::kArrived && order_of(agent) != nullptr &&
+         order_of_[agent]->remove_on_arrival;
+}
+
+std::vector<Handle> OrderTable::members_of(const Order& order) const {
+  std::vector<Handle> members;
+  members.reserve(order.members);
+  std::ranges::copy_if(order.agents, std::back_inserter(members),
+                       [&](Handle agent) { return order_of_[agent] == &order; });
+  return members;
+}
+
+}  // namespace droveway

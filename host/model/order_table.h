@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "host/model/status_log.h"
+#include "host/model/travellers.h"
+#include "host/row_pool.h"
+
+namespace droveway {
+
+// Which order each agent has. Every order, a walker's or a flyer's, has the same life: it begins, waits in line to be
+// planned whenever it is outdated, and ends with its last agent. The agents of one order all walk, or all fly.
+class OrderTable {
+ public:
+  OrderTable(Tables& tables, StatusLog& log, float cell_size) : tables_(tables), log_(log), cell_size_(cell_size) {}
+  // Call it before any other.
+  void connect(Travellers& walkers, Travellers& flyers) { travellers_ = {&walkers, &flyers}; }
+
+  // `goals` are the move's, after snapping. The same move to much the same place only moves the order's goal.
+  void move(std::span<const Handle> agents, const Move& move, Goals goals);
+  void follow(std::span<const Handle> agents, Handle target, float range);
+  void steer(std::span<const Handle> agents, Vec3 preferred_velocity);
+  void drive(std::span<const Handle> agents, Vec3 velocity);
+  void hold(std::span<const Handle> agents);
+  void stop(std::span<const Handle> agents);
+  // Puts back a saved order, to be planned afresh. Its agents must have no other, and keep their statuses.
+  Order& restore(Order saved);
+
+  // Of an agent that is driven or steered.
+  void set_velocity(Handle agent, Vec3 velocity) const { travellers_of(agent).set_velocity(agent, velocity); }
+
+  // The agent is leaving the world.
+  void forget(Handle agent);
+  // Its place, its size or its layers have been changed.
+  void displaced(Handle agent);
+
+  // Puts it in line to be planned.
+  void outdate(Order& order);
+  // Once per tick. Plans those in line, as far as the budgets go.
+  void plan();
+
+  // Null if it has none.
+  [[nodiscard]] Order* order_of(Handle agent) const { return agent < order_of_.size() ? order_of_[agent] : nullptr; }
+  [[nodiscard]] bool is_leaving(Handle agent) const;
+  // By number.
+  std::map<std::uint64_t, Order>& all() { return orders_; }
+  [[nodiscard]] const std::map<std::uint64_t, Order>& all() const { return orders_; }
+  // By target.
+  [[nodiscard]] const std::multimap<Handle, Order*>& follows() const { return follows_; }
+  // In the order's own sequence.
+  [[nodiscard]] std::vector<Handle> members_of(const Order& order) const;
+  [[nodiscard]] std::uint64_t hash() const { return hash_; }
+
+ private:
+  friend class Resume;
+
+  [[nodiscard]] Travellers& travellers_of(bool flies) const { return *travellers_[flies ? 1 : 0]; }
+  [[nodiscard]] Travellers& travellers_of(Handle agent) const { return travellers_of(tables_.traits[agent].flies); }
+  // The order that exactly these agents have, if there is one.
+  [[nodiscard]] Order* common_order(std::span<const Handle> agents) const;
+  [[nodiscard]] bool is_nudge(const Order& order, const Goals& goals) const;
+  // A new order is the youngest, unless it carries on from `elder`.
+  Order& begin(Order terms, std::span<const Handle> agents, const Order* elder = nullptr);
+  Order& insert(Order terms);
+  void end(Order& order);
+  void assign(Handle agent, Order* order, Status status, EventKind reason = EventKind::kOrdered);
+  void renumber_seniority();
+
+  Tables& tables_;
+  StatusLog& log_;
+  std::array<Travellers*, 2> travellers_{};
+  float cell_size_;
+  std::map<std::uint64_t, Order> orders_;
+  std::vector<Order*> order_of_;  // by handle
+  std::multimap<Handle, Order*> follows_;
+  std::vector<std::uint64_t> outdated_;  // by number, in line; some may have ended
+  RowPool slots_;
+  std::uint64_t next_number_ = 0;
+  std::int32_t next_seniority_ = kMostSeniority;
+  std::uint64_t hash_ = 0;
+};
+
+}  // namespace droveway

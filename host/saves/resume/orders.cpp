@@ -1,0 +1,94 @@
+// What is kept of orders' plans. Rows of plans and goals are taken afresh, as no result depends on them.
+
+#include <algorithm>
+
+#include "host/saves/resume/resume.h"
+
+namespace droveway {
+
+void Resume::transfer(OrderTable& self) {
+  io_(self.hash_);
+  io_.within(self.next_seniority_, 0, kMostSeniority, "an order");
+
+  // The line is kept as places among the orders, which are the numbers that loading gives them.
+  std::vector<std::uint64_t> numbers;
+  numbers.reserve(self.orders_.size());
+  for (const auto& [number, order] : self.orders_) numbers.push_back(number);
+  std::vector<std::uint64_t> line;
+  for (const std::uint64_t number : self.outdated_) {
+    if (self.orders_.contains(number)) line.push_back(std::ranges::lower_bound(numbers, number) - numbers.begin());
+  }
+  io_(line);
+  if (!io_.is_loading()) return;
+  for (auto& [number, order] : self.orders_) order.outdated = false;
+  self.outdated_.clear();
+  for (const std::uint64_t place : line) {
+    require_saved(place < numbers.size() && self.orders_.at(place).has_goal(), "an order");
+    self.outdate(self.orders_.at(place));
+  }
+}
+
+void Resume::transfer(Walkers& self) {
+  transfer(self.planning_);
+  for (const auto& [number, order] : world_.orders.all()) {
+    if (!order.flies && order.has_goal()) transfer(self.plans_[order.slot]);
+  }
+  io_.handles(self.strays_);
+  io_.handles(self.at_links_);
+  for (const Journey& journey : self.planning_.routes_.journeys())
+    require_saved(self.journey_order_of(journey.agent) != nullptr, "a journey");
+}
+
+void Resume::transfer(Planning& self) {
+  transfer(self.fields_);
+  transfer(self.routes_);
+  self.told_unreachable_.resize(tables_.states.size());
+  std::vector<Handle> told;
+  for (Handle agent = 0; agent < self.told_unreachable_.size(); ++agent) {
+    if (self.told_unreachable_[agent]) told.push_back(agent);
+  }
+  io_.handles(told);
+  self.told_unreachable_.assign(tables_.states.size(), false);
+  for (const Handle agent : told) self.told_unreachable_[agent] = true;
+}
+
+void Resume::transfer(OrderPlan& plan) {
+  io_(plan.by_field, plan.is_new, plan.ground_opened, plan.has_trapped);
+  if (plan.order->target) {
+    io_.goals(plan.chased);
+    require_saved(plan.chased.size() == 1 && std::holds_alternative<Vec2>(plan.chased[0].shape), "a follow");
+  }
+  io_.list(plan.branches, [&](Branch& branch) { transfer(plan, branch); });
+
+  // Each agent's branch, where 0 is the order's own plan.
+  std::map<std::uint32_t, std::uint32_t> branch_of{{plan.own_plan, 0}};
+  for (const Branch& branch : plan.branches) branch_of.emplace(branch.plan, branch_of.size());
+  for (const Handle agent : world_.orders.members_of(*plan.order)) {
+    std::uint32_t branch = branch_of.at(tables_.traits[agent].plan);
+    io_.within(branch, 0, static_cast<std::uint32_t>(plan.branches.size()), "an agent's plan");
+    if (io_.is_loading() && branch > 0) tables_.traits.edit(agent).plan = plan.branches[branch - 1].plan;
+  }
+}
+
+void Resume::transfer(const OrderPlan& plan, Branch& branch) {
+  Planning& planning = world_.walkers.planning();
+  transfer(branch.destination);
+  require_saved(branch.destination != nullptr, "an order");
+  transfer_field(planning.fields_, branch.field);
+  Plan row = io_.is_loading() ? Plan{} : tables_.plans[branch.plan];
+  Vec2 first_goal = io_.is_loading() ? Vec2{} : tables_.goals[row.goals.first].min;  // it moves with a target
+  io_(row.partial, row.stays, row.eases, row.gathers, row.gather_distance, first_goal);
+  if (!io_.is_loading()) return;
+  row.mode = branch.field != nullptr ? Mode::kField : Mode::kRoute;
+  row.seniority = plan.order->seniority;
+  row.goals = planning.store_goals(branch.destination->cells.goals());
+  tables_.goals.edit(row.goals.first).min = first_goal;
+  if (branch.field != nullptr) {
+    row.field = branch.field->directory.first;
+    ++branch.field->users;
+  }
+  branch.plan = planning.add_plan(row);
+  branch.is_partial = row.partial;
+}
+
+}  // namespace droveway

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "host/parts/world_parts.h"
+#include "host/saves/resume/archive.h"
+
+namespace droveway {
+
+// The part of a save that lets a restored world give the same hashes: its plans, as they were. Only this simulation
+// version reads it, so its layout is free to follow the engine's private members, and any change to it raises that
+// version. Each `transfer` both writes and reads, and throws InputError.
+class Resume {
+ public:
+  static std::string write(WorldParts& world);
+
+  // To load one, call read_rows, then load the facts, then call read_plans. The bytes must outlast it.
+  Resume(WorldParts& world, std::string_view bytes) : world_(world), io_(bytes) {}
+  // Gives the roster its rows, and returns the handle of each agent of the facts, since handles break ties.
+  std::vector<Handle> read_rows(std::uint32_t agent_count);
+  void read_plans();
+
+ private:
+  explicit Resume(WorldParts& world) : world_(world) {}
+
+  // In resume.cpp.
+  void transfer_plans();
+  void transfer(StageSettings& self);
+  void transfer_agent(Handle agent);
+  void transfer_disc(Handle body);
+  void transfer(MovingObstacles& self);
+  void transfer(Placement& self);
+
+  // In ground.cpp.
+  void transfer(Ground& self);
+  void transfer(Congestion& self);
+
+  // In routes.cpp.
+  void transfer(Routers& self);
+  void transfer(Router& self);
+  void transfer(PortalGraph& self);
+  void transfer(RouteCache& self);
+  // Names one of those that have been stored.
+  void transfer_router(std::shared_ptr<Router>& router);
+  void transfer(GoalCells& self);
+  // Each is written once, however many orders, journeys and searches share it. It may be null.
+  void transfer(std::shared_ptr<const Destination>& destination);
+  void transfer(Routes& self);
+  void transfer(SearchScheduler& self, const std::function<bool(Handle)>& may_search);
+  void transfer(RouteFinder& self);
+  void transfer(PortalSearch& self, const PortalGraph& graph);
+
+  // In fields.cpp.
+  void transfer(FieldCache& self);
+  void transfer_tiles(FieldCache& self, std::vector<int>& tiles, std::vector<Connection>& connections,
+                      FieldBatch& batch);
+  // Names one of those that have been stored, or none. It counts no user.
+  void transfer_field(FieldCache& self, FieldCache::Field*& field);
+
+  // In orders.cpp.
+  void transfer(OrderTable& self);
+  void transfer(Walkers& self);
+  void transfer(Planning& self);
+  void transfer(OrderPlan& plan);
+  void transfer(const OrderPlan& plan, Branch& branch);
+
+  // In flights.cpp.
+  void transfer(Flights& self);
+  void transfer(Flyer& flyer);
+  void transfer_searcher(Flights& self, int index);
+  void transfer(SharedRoutes& self);
+
+  WorldParts& world_;
+  Tables& tables_ = world_.tables;
+  Archive io_;
+  std::vector<bool> is_row_taken_;                                                 // by handle, while loading
+  std::map<const Destination*, std::uint32_t> destination_numbers_{{nullptr, 0}};  // while saving
+  std::vector<std::shared_ptr<const Destination>> destinations_{nullptr};          // while loading
+};
+
+}  // namespace droveway

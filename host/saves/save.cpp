@@ -1,0 +1,106 @@
+#include "host/saves/save.h"
+
+#include <fmt/core.h>
+#include <google/protobuf/descriptor.h>
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/wire_format_lite.h>
+
+#include <numeric>
+
+#include "host/limits.h"
+#include "host/model/checks.h"
+#include "host/saves/envelope.h"
+#include "host/saves/facts.h"
+#include "host/saves/format1/snapshot.h"
+#include "host/saves/resume/resume.h"
+#include "host/saves/values.h"
+
+namespace droveway {
+namespace {
+
+// Two bytes of a message can become a hundred in memory, so its parts are counted before it is parsed.
+void count_parts(std::string_view bytes, const google::protobuf::Descriptor& type, std::size_t& parts) {
+  using google::protobuf::internal::WireFormatLite;
+  google::protobuf::io::CodedInputStream input(reinterpret_cast<const std::uint8_t*>(bytes.data()),
+                                               static_cast<int>(bytes.size()));
+  while (const std::uint32_t tag = input.ReadTag()) {
+    const google::protobuf::FieldDescriptor* field = type.FindFieldByNumber(WireFormatLite::GetTagFieldNumber(tag));
+    const WireFormatLite::WireType wire = WireFormatLite::GetTagWireType(tag);
+    const bool is_delimited = wire == WireFormatLite::WIRETYPE_LENGTH_DELIMITED;
+    if ((field == nullptr || field->message_type() != nullptr) && ++parts > limits::kSnapshotParts) {
+      throw InputError(Refusal::kOverLimit,
+                       fmt::format("the snapshot has over {} parts, which is the limit", limits::kSnapshotParts));
+    }
+    if (field == nullptr || field->message_type() == nullptr || !is_delimited) {
+      require_saved(wire != WireFormatLite::WIRETYPE_START_GROUP && WireFormatLite::SkipField(&input, tag),
+                    "its length");
+      continue;
+    }
+    int size = 0;
+    require_saved(input.ReadVarintSizeAsInt(&size), "its length");
+    const int start = input.CurrentPosition();
+    require_saved(input.Skip(size), "its length");
+    count_parts(bytes.substr(start, size), *field->message_type(), parts);
+  }
+}
+
+void check_parts(std::string_view bytes) {
+  std::size_t parts = 0;
+  count_parts(bytes, *saved::Save::descriptor(), parts);
+}
+
+saved::Save unpack(std::string_view snapshot, const SnapshotHeader& header) {
+  const std::string bytes = unseal_snapshot(snapshot);
+  saved::Save save;
+  if (header.version == 1) {
+    format1::read_facts(bytes, *save.mutable_facts());
+    return save;
+  }
+  check_parts(bytes);
+  require_saved(save.ParseFromString(bytes), "its length");
+  return save;
+}
+
+}  // namespace
+
+std::string write_save(WorldParts& world) {
+  world.backend->fetch_facings();
+  world.backend->fetch_marks();
+  saved::Save save;
+  write_facts(world, *save.mutable_facts());
+  save.set_resume(Resume::write(world));
+  check_snapshot_size(save.ByteSizeLong());
+  std::string bytes = save.SerializeAsString();
+  check_parts(bytes);  // what is saved can be loaded
+  return bytes;
+}
+
+std::unique_ptr<WorldParts> read_snapshot(std::string_view snapshot, const BackendOptions& backend,
+                                          const std::function<void(const WorldSettings&)>& admit) {
+  const SnapshotHeader header = read_snapshot_header(snapshot);
+  const saved::Save save = unpack(snapshot, header);
+  const saved::Facts& facts = save.facts();
+  const WorldSettings settings = read_settings(facts.settings());
+  check_settings(settings);
+  if (admit) admit(settings);
+  auto world = std::make_unique<WorldParts>(settings, backend);
+
+  const auto agent_count = static_cast<std::uint32_t>(facts.agents().id_size());
+  require_saved(agent_count <= limits::kAgents, "the number of agents");
+  if (header.version > 1 && header.simulation_version == kSimulationVersion) {
+    Resume resume(*world, save.resume());
+    load_facts(facts, resume.read_rows(agent_count), *world);
+    resume.read_plans();
+  } else {
+    std::vector<Handle> handles(agent_count);
+    std::iota(handles.begin(), handles.end(), 0);
+    world->roster.restore_rows(agent_count, {});
+    load_facts(facts, handles, *world);
+    for (const Handle agent : handles) world->placement.check(agent);  // the rules for who fits may have changed
+    world->routers.update();
+  }
+  if (world->result.tick > 0) world->routers.forget_edits();
+  return world;
+}
+
+}  // namespace droveway

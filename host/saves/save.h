@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "host/parts/world_parts.h"
+
+namespace droveway {
+
+// Between ticks. Gives a droveway.save.v2.Save, for seal_snapshot. It changes nothing that a tick depends on.
+std::string write_save(WorldParts& world);
+
+// Of any format. See World's constructor.
+std::unique_ptr<WorldParts> read_snapshot(std::string_view snapshot, const BackendOptions& backend,
+                                          const std::function<void(const WorldSettings&)>& admit);
+
+}  // namespace droveway

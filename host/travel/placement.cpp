@@ -1,0 +1,60 @@
+#include "host/travel/placement.h"
+
+#include <algorithm>
+
+#include "host/ground/places.h"
+#include "kernels/growth.h"
+#include "kernels/stages/walls.h"
+
+namespace droveway {
+
+void Placement::land(Crossings& crossings) {
+  const std::size_t first = unplaced_.size();
+  crossings.release(unplaced_);
+  for (const Handle agent : std::span(unplaced_).subspan(first)) {
+    if (tables_.states[agent].status == Status::kHolding) orders_.displaced(agent);  // it is an obstacle from now on
+  }
+}
+
+void Placement::forget_absent() {
+  const auto has_left = [&](Handle agent) { return tables_.states[agent].status == Status::kAbsent; };
+  std::erase_if(unplaced_, has_left);
+  std::erase_if(buried_, has_left);
+}
+
+void Placement::push_out_of_obstacles() {
+  const TileSet& rebuilt = routers_.rebuilt();
+  if (!rebuilt.empty()) {
+    const Grid& grid = routers_.grid();
+    for (const Handle agent : roster_.handles()) {
+      if (rebuilt.contains(grid.tile_of(grid.cell_at(tables_.states[agent].position)))) unplaced_.push_back(agent);
+    }
+    unplaced_.insert(unplaced_.end(), buried_.begin(), buried_.end());
+    buried_.clear();
+  }
+  std::ranges::sort(unplaced_);
+  unplaced_.erase(std::ranges::unique(unplaced_).begin(), unplaced_.end());
+  for (const Handle agent : unplaced_) push_out(agent);
+  clear_and_trim(unplaced_);
+}
+
+void Placement::push_out(Handle agent) {
+  const FloorHeights& heights = routers_.heights();
+  const Spot spot = heights.spot_of(tables_.states[agent]);
+  const AgentTraits& traits = tables_.traits[agent];
+  const float radius = traits.radius;
+  if (traits.on_link || traits.flies ||
+      routers_.ground().fits(spot, radius - 4 * kWallSlop, faction_bit(traits.faction)))
+    return;
+  const std::optional<Spot> place =
+      nearest_fit(routers_.router(routers_.traveller_of(traits))->passable(), spot, radius);
+  if (!place) {
+    buried_.push_back(agent);
+    return;
+  }
+  heights.put(tables_.states.edit(agent), *place);
+  log_.report_push(agent);
+  orders_.displaced(agent);
+}
+
+}  // namespace droveway

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "host/model/order_table.h"
+#include "host/model/roster.h"
+#include "host/routes/routers.h"
+#include "host/travel/crossings.h"
+
+namespace droveway {
+
+// Gets walkers out of the obstacles that they are put in, or that are put on them.
+class Placement {
+ public:
+  Placement(Routers& routers, Tables& tables, const Roster& roster, OrderTable& orders, StatusLog& log)
+      : routers_(routers), tables_(tables), roster_(roster), orders_(orders), log_(log) {}
+
+  // It may be in an obstacle.
+  void check(Handle agent) { unplaced_.push_back(agent); }
+  // Before a tick's commands. Takes over the agents that have reached the far end of a link.
+  void land(Crossings& crossings);
+  // After them, since a handle that is now free may go to an obstacle's disc.
+  void forget_absent();
+  // Once the ground is up to date. It also checks everyone in the tiles that were rebuilt.
+  void push_out_of_obstacles();
+
+ private:
+  friend class Resume;
+
+  void push_out(Handle agent);
+
+  Routers& routers_;
+  Tables& tables_;
+  const Roster& roster_;
+  OrderTable& orders_;
+  StatusLog& log_;
+  std::vector<Handle> unplaced_;
+  std::vector<Handle> buried_;  // in an obstacle, with no room anywhere on the map
+};
+
+}  // namespace droveway

@@ -1,0 +1,148 @@
+#include "host/travel/walkers.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/model/agent_rows.h"
+#include "host/shape_math.h"
+#include "kernels/growth.h"
+
+namespace droveway {
+
+Walkers::Walkers(Routers& routers, Backend& backend, OrderTable& orders, StatusLog& log, Crossings& crossings,
+                 float tick_rate, const Budgets& budgets)
+    : routers_(routers),
+      tables_(backend.tables()),
+      orders_(orders),
+      log_(log),
+      tick_rate_(tick_rate),
+      planning_(routers, backend, log, crossings, budgets) {
+  for (const Mode mode : {Mode::kRest, Mode::kHold, Mode::kDrive, Mode::kObstacle}) planning_.add_plan({mode});
+}
+
+void Walkers::begin(Order& order) {
+  if (order.slot >= plans_.size()) plans_.resize(order.slot + 1);
+  const Mode mode = !order.has_goal() ? Mode::kSteer : (order.homes ? Mode::kHome : Mode::kRest);
+  OrderPlan& plan = plans_[order.slot] = {&order, planning_.add_plan({.mode = mode, .seniority = order.seniority})};
+  if (order.target) plan.chased = {routers_.heights().zone_at(place_of_target(*order.target))};
+}
+
+void Walkers::end(const Order& order) {
+  planning_.release(plans_[order.slot]);
+  plans_[order.slot] = {};
+}
+
+void Walkers::seniority_changed(const Order& order) {
+  const OrderPlan& plan = plan_of(order);
+  tables_.plans.edit(plan.own_plan).seniority = order.seniority;
+  for (const Branch& branch : plan.branches) tables_.plans.edit(branch.plan).seniority = order.seniority;
+}
+
+void Walkers::assign(Handle agent, const Order* order, Status status, bool /*carries_on*/) {
+  if (tables_.states[agent].status == Status::kHolding) routers_.ground().remove_holder(agent);
+  planning_.start_afresh(agent);
+  const FixedPlan fixed = status == Status::kHolding ? kHoldPlan : (status == Status::kDriven ? kDrivePlan : kRestPlan);
+  tables_.traits.edit(agent).plan = order != nullptr ? plan_of(*order).own_plan : std::uint32_t{fixed};
+  if (status == Status::kDriven) tables_.states.edit(agent).still_ticks = 0;
+}
+
+void Walkers::set_velocity(Handle agent, Vec3 velocity) { tables_.traits.edit(agent).aim = velocity.ground(); }
+
+void Walkers::displaced(Handle agent) {
+  AgentState& state = tables_.states.edit(agent);
+  state.still_ticks = 0;
+  tables_.marks.edit(agent) = {state.position};
+  state.connection = 0;
+  if (state.status == Status::kHolding && !tables_.traits[agent].on_link) {
+    routers_.ground().set_holder(agent, routers_.heights().spot_of(state), tables_.traits[agent].radius,
+                                 tables_.traits[agent].layers);
+  }
+  const Order* order = journey_order_of(agent);
+  if (order == nullptr) return;
+  planning_.routes().drop(agent);
+  // A field leads on from anywhere. Any other agent waits where it is until it is planned for.
+  if (!is_under_way(state.status) || !plan_of(*order).by_field) tables_.traits.edit(agent).aim = state.position;
+}
+
+Order* Walkers::journey_order_of(Handle agent) const {
+  Order* order = orders_.order_of(agent);
+  return order != nullptr && !order->flies && order->has_goal() ? order : nullptr;
+}
+
+Spot Walkers::place_of_target(Handle target) const {
+  const AgentState& state = tables_.states[target];
+  return tables_.traits[target].flies ? routers_.heights().land(state.position, place_in_air(tables_, target).z)
+                                      : routers_.heights().spot_of(state);
+}
+
+// The goal itself moves with the target on every tick. The way to it is planned again only a few times a second,
+// or at once after a jump.
+void Walkers::track_target(Order& order, std::uint64_t tick) {
+  constexpr float kJumpCells = 8;
+  OrderPlan& plan = plans_[order.slot];
+  const Spot position = place_of_target(*order.target);
+  const float cells_moved = distance_to(plan.chased[0], position) / routers_.grid().cell_size;
+  const bool is_due = tick % static_cast<std::uint64_t>(std::ceil(tick_rate_ / 5)) == 0;
+  if (cells_moved > (is_due ? 0.5F : kJumpCells) || (order.outdated && cells_moved > 0)) {
+    plan.chased[0] = routers_.heights().zone_at(position);
+    orders_.outdate(order);
+    order.goal_has_moved = true;
+  }
+  for (const Branch& branch : plan.branches) {
+    const Plan& row = tables_.plans[branch.plan];
+    if (!row.partial && cells_moved > 0) tables_.goals.edit(row.goals.first).min = position;
+  }
+}
+
+void Walkers::follow_up_notices() {
+  for (const Handle agent : at_links_) {
+    if (const Order* order = journey_order_of(agent)) planning_.take_link(agent, plan_of(*order));
+  }
+  at_links_.clear();
+  for (const Handle agent : strays_) {
+    Order* order = journey_order_of(agent);
+    if (order != nullptr && !order->outdated && !planning_.recover_stray(agent, plan_of(*order)))
+      orders_.outdate(*order);
+  }
+  strays_.clear();
+  for (const Handle agent : planning_.routes().lost()) {
+    if (Order* order = journey_order_of(agent)) orders_.outdate(*order);
+  }
+  planning_.routes().lost().clear();
+}
+
+void Walkers::begin_tick(std::uint64_t tick) {
+  planning_.begin_tick();
+  if (!routers_.rebuilt().empty()) {
+    for (auto& [number, order] : orders_.all()) {
+      if (!order.flies && Planning::note_edits(plans_[order.slot])) orders_.outdate(order);
+    }
+  }
+  for (const auto& [target, order] : orders_.follows()) {
+    if (!order->flies) track_target(*order, tick);
+  }
+  follow_up_notices();
+}
+
+void Walkers::look_back(std::span<const Handle> noticed, std::vector<Handle>& leaving) {
+  clear_and_trim(noticed_);
+  noticed_.assign(noticed.begin(), noticed.end());
+  std::ranges::sort(noticed_);
+  for (const Handle agent : noticed_) {
+    notice(agent);
+    if (orders_.is_leaving(agent)) leaving.push_back(agent);
+  }
+}
+
+void Walkers::notice(Handle agent) {
+  log_.report_step(agent);
+  const AgentState& state = tables_.states[agent];
+  if (is_under_way(state.status)) {
+    if ((state.notes & kIsStray) != 0) strays_.push_back(agent);
+    if (state.connection != 0) at_links_.push_back(agent);
+  } else if (const Order* order = journey_order_of(agent)) {
+    planning_.bring_to_rest(agent, plan_of(*order));
+  }
+}
+
+}  // namespace droveway

@@ -1,0 +1,104 @@
+#include "host/world/tick.h"
+
+#include <algorithm>
+
+#include "host/model/apply/apply.h"
+#include "kernels/core/hash.h"
+#include "kernels/growth.h"
+#include "kernels/stopwatch.h"
+
+namespace droveway {
+namespace {
+
+void apply_commands(WorldParts& world, std::span<const Command> commands, const Screen& screen) {
+  world.placement.land(world.crossings);
+  for (const Handle agent : world.leaving) world.remove(agent);
+  clear_and_trim(world.leaving);
+  std::vector<CommandResult>& results = world.result.results;
+  results.clear();
+  const auto apply = [&](const auto& known) { apply_command(world, known); };
+  for (const Command& command : commands) {
+    results.emplace_back();
+    try {
+      screen ? std::visit(apply, screen(command)) : std::visit(apply, command);
+    } catch (const InputError& error) {
+      results.back() = {error.refusal(), error.what()};
+    }
+  }
+  world.placement.forget_absent();
+  world.roster.sweep();
+}
+
+const TickSettings& update_ground(WorldParts& world) {
+  const MovingObstacles::Extent extent = world.moving.advance();
+  world.stages.allow_for_body(extent.radius, extent.speed);
+  world.routers.update();
+  world.placement.push_out_of_obstacles();
+  world.routers.update();  // a holding agent may have been moved
+  world.result.tiles_rebuilt = world.routers.rebuilt().size();
+  const TickSettings& settings = world.stages.for_tick(world.roster, world.flights.settings());
+  if (settings.crowd_rules) world.ground.congestion().observe(world.ground, world.tables, settings, world.result.tick);
+  world.routers.reprice();
+  return settings;
+}
+
+void plan_routes(WorldParts& world) {
+  const std::uint64_t tick = world.result.tick;
+  Planning& planning = world.walkers.planning();
+  world.walkers.begin_tick(tick);
+  world.orders.plan();
+  world.flights.note_edits(tick);
+  planning.run_routes(world.flights, tick, world.settings.tick_rate);
+  world.flights.set_courses(tick, planning.routes().scheduler().spare_nodes());
+  world.log.flush();
+  world.crossings.carry();
+}
+
+void collect_events(WorldParts& world, const TickOutput& output) {
+  world.walkers.look_back(output.noticed, world.leaving);
+  const std::uint64_t flyers_hash = world.flights.look_back(world.leaving);
+  std::ranges::sort(world.leaving);
+  StepResult& result = world.result;
+  if (!std::ranges::is_sorted(result.events, {}, &Event::agent))
+    std::ranges::stable_sort(result.events, {}, &Event::agent);
+  ++result.tick;
+  result.state_hash =
+      output.agents_hash + flyers_hash + mix(mix(world.ground.hash(), world.orders.hash()), result.tick);
+}
+
+}  // namespace
+
+void run_tick(WorldParts& world, QueryDesk& queries, std::span<const Command> commands, const Screen& screen) {
+  StepResult& result = world.result;
+  clear_and_trim(result.events);
+  result.stage_times.clear();
+  Stopwatch watch;
+  const auto finish = [&](std::string_view stage) { result.stage_times.push_back({stage, watch.lap()}); };
+
+  const std::uint64_t edits_before = world.ground.edit_count();
+  apply_commands(world, commands, screen);
+  finish("commands");
+
+  const TickSettings& settings = update_ground(world);
+  if (world.ground.edit_count() != edits_before) ++result.map_revision;
+  finish("ground");
+
+  plan_routes(world);
+  finish("routes");
+
+  world.walkers.planning().fields().solve();
+  queries.note_edits();
+  world.routers.end_tick();
+  finish("fields");
+
+  const TickOutput output = world.backend->step(settings);
+  for (int stage = 0; stage < kStageCount; ++stage) {
+    result.stage_times.push_back({kStageNames[stage], output.seconds[stage]});
+  }
+  watch.lap();
+
+  collect_events(world, output);
+  finish("events");
+}
+
+}  // namespace droveway

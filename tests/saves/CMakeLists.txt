@@ -1,0 +1,1 @@
+droveway_test(saves_test SOURCES snapshot_test.cpp LIBRARIES droveway_host droveway_save_proto droveway_cuda_emulated)

@@ -1,2 +1,0 @@
-droveway_test(snapshot_test SOURCES snapshot_test.cpp LIBRARIES droveway_host droveway_cuda_emulated)
-target_compile_definitions(snapshot_test PRIVATE DROVEWAY_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
