@@ -1,0 +1,34 @@
+#include "service/server/failover.h"
+
+#include "service/log.h"
+
+namespace droveway {
+
+void Failover::run(const std::function<void(World&)>& work) {
+  try {
+    work(*world_);
+  } catch (const BackendError& error) {
+    if (!history_.has_begun()) throw;
+    leave_gpu(error);
+    try {
+      world_ = history_.rebuild(history_.last_tick(), backend_);
+    } catch (const std::exception& second) {
+      give_up_(second);
+    }
+    work(*world_);
+  }
+}
+
+std::unique_ptr<World> Failover::rebuild(std::uint64_t tick) {
+  std::unique_ptr<World> earlier;
+  run([&](World& /*present*/) { earlier = history_.rebuild(tick, backend_); });
+  return earlier;
+}
+
+void Failover::leave_gpu(const BackendError& error) {
+  if (backend_.kind != BackendKind::kCuda) throw error;
+  log_warning("the GPU failed, and the world moves to the CPU", {{"world", id_}, {"error", error.what()}});
+  backend_.kind = BackendKind::kCpu;
+}
+
+}  // namespace droveway

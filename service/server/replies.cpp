@@ -1,0 +1,36 @@
+#include "service/server/replies.h"
+
+#include <algorithm>
+
+#include "service/wire/call_limits.h"
+
+namespace droveway {
+
+std::shared_ptr<const Frame> Replies::repeat_of(const StepCall& call) const {
+  const auto reply = std::ranges::find(replies_, call, &Reply::call);
+  return reply != replies_.end() ? reply->frame : nullptr;
+}
+
+std::optional<StepCall> Replies::unfinished() const {
+  return unfinished_ ? std::optional(unfinished_->call) : std::nullopt;
+}
+
+void Replies::make_room() {
+  if (replies_.size() == limits::kRepliesKept) replies_.pop_front();
+}
+
+std::shared_ptr<const Frame> Replies::answer(const std::shared_ptr<const WorldState>& state, const View& view) {
+  const auto frame = std::make_shared<Frame>(view_.next(state, unanswered_, view));
+  frame->results = std::move(unfinished_->results);
+  replies_.push_back({unfinished_->call, frame});
+  unfinished_.reset();
+  unanswered_.clear();
+  return frame;
+}
+
+void Replies::undo_after(std::uint64_t tick) {
+  std::erase_if(unanswered_, [&](const auto& events) { return events->tick > tick; });
+  if (unfinished_ && unfinished_->call.tick >= tick) unfinished_.reset();
+}
+
+}  // namespace droveway
