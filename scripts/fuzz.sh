@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
-# usage: fuzz.sh SECONDS [commands|scene|map|snapshot|journal ...]
+# usage: fuzz.sh SECONDS [commands|scene|map|snapshot|format-1|journal ...]
 # Runs each libFuzzer target for that long, under ASan and UBSan. Inputs that fail are left in build-fuzz/.
 set -euo pipefail
 cd "$(dirname "$(readlink -f "$0")")/.."
 seconds=${1:?give the seconds for each target}
 targets=("${@:2}")
-((${#targets[@]} > 0)) || targets=(commands scene map snapshot journal)
+((${#targets[@]} > 0)) || targets=(commands scene map snapshot format-1 journal)
 
-scripts/install_packages.sh build test clang-22 libclang-rt-22-dev
+scripts/install_packages.sh build test clang-22 libclang-rt-22-dev zstd
 cmake --preset fuzz --log-level=WARNING
 cmake --build build-fuzz --target droveway-fuzz snapshot-seeds
 
@@ -19,9 +19,14 @@ seed() {
         tests/fuzz/commands.txt
       ;;
     scene) cp scenes/*.json "$2" ;;
-    map) cp scenes/*.map scenes/*.obj tests/fuzz/levels/* tests/service/fixtures/*.map.json "$2" ;;
+    map) cp scenes/*.map scenes/*.obj tests/fuzz/levels/* tests/fixtures/*/*.map.json "$2" ;;
     snapshot) build-fuzz/bin/snapshot-seeds "$2" ;;
-    journal) cp tests/service/fixtures/*.journal "$2" ;;
+    format-1)
+      for file in tests/fixtures/format-1/*.snapshot; do
+        tail --bytes=+25 "$file" | head --bytes=-8 | zstd --decompress >"$2/${file##*/}"
+      done
+      ;;
+    journal) cp tests/fixtures/*/*.journal "$2" ;;
     *) echo "fuzz: there is no target $1" >&2 && exit 2 ;;
   esac
 }

@@ -19,22 +19,30 @@ endif()
 add_library(droveway_wire STATIC
   wire/chunks.cpp wire/command_batch.cpp wire/decode.cpp wire/encode.cpp wire/encode_frame.cpp wire/json_error.cpp
   wire/json_file.cpp wire/map.cpp wire/map_file.cpp wire/parse_request.cpp wire/payload.cpp wire/scene.cpp
-  wire/geometry.cpp wire/questions.cpp wire/scene_run.cpp wire/view.cpp)
+  wire/geometry.cpp wire/questions.cpp wire/scene_run.cpp wire/tick_commands.cpp wire/view.cpp)
 target_link_libraries(droveway_wire PUBLIC droveway_host droveway_proto PRIVATE droveway_levels droveway_stress fmt::fmt)
+
+# Journals and recordings, and the log that they and the server write to.
+add_library(droveway_store STATIC
+  log.cpp store/file.cpp store/history.cpp store/journal_format.cpp store/recording.cpp store/state_dir.cpp
+  store/stored_tick.cpp ${PROJECT_SOURCE_DIR}/host/saves/format1/journal.cpp)
+target_link_libraries(droveway_store
+  PUBLIC droveway_wire
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL spdlog::spdlog)
 
 # Only server.cpp sees gRPC's headers, which are slow to compile.
 add_library(droveway_server STATIC
   server/address.cpp server/api.cpp server/audience.cpp server/errors.cpp server/hosted_world.cpp server/inbox.cpp
   server/heaps.cpp server/info.cpp server/match.cpp server/metrics.cpp server/quota.cpp
   server/scheduler.cpp server/server.cpp server/status_server.cpp server/tls.cpp server/tokens.cpp server/worlds.cpp
-  server/hosted_history.cpp server/http_server.cpp server/live_view.cpp
-  log.cpp store/file.cpp store/history.cpp store/journal_format.cpp store/recording.cpp store/state_dir.cpp)
+  server/failover.cpp server/hosted_recovery.cpp server/http_server.cpp server/live_view.cpp server/publisher.cpp
+  server/replies.cpp server/world_quotas.cpp)
 set_source_files_properties(server/server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(server/info.cpp PROPERTIES COMPILE_DEFINITIONS DROVEWAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(droveway_server
-  PUBLIC droveway_wire
+  PUBLIC droveway_store
   PRIVATE droveway_levels droveway_viewer gRPC::grpc++ gRPC::grpc++_reflection fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL
-          PkgConfig::httplib prometheus-cpp::core spdlog::spdlog)
+          PkgConfig::httplib prometheus-cpp::core)
 
 add_subdirectory(viewer)
 

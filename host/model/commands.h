@@ -181,4 +181,16 @@ using Command =
     std::variant<AddObstacle, MoveObstacle, RemoveObstacle, Spawn, Change, Teleport, Despawn, Move, Follow, Stop, Hold,
                  Drive, Steer, SetArea, RemoveArea, SetProfile, SetLink, SwitchLink, RemoveLink>;
 
+// The list of a Command, const or not. Null if it names a group, or no agents.
+template <class AnyCommand>
+auto* ids_named_by(AnyCommand& command) {
+  using Ids = std::conditional_t<std::is_const_v<AnyCommand>, const std::vector<AgentId>, std::vector<AgentId>>;
+  return std::visit(
+      [](auto& known) -> Ids* {
+        if constexpr (requires { known.agents; }) return std::get_if<std::vector<AgentId>>(&known.agents);
+        return nullptr;
+      },
+      command);
+}
+
 }  // namespace droveway

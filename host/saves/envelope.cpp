@@ -29,10 +29,10 @@ void check_snapshot_size(std::uint64_t bytes) {
   refuse(fmt::format("unpacks to {} bytes; the limit is {}", bytes, limits::kSnapshotBytes), Refusal::kOverLimit);
 }
 
-std::string seal_snapshot(std::string_view save, std::uint32_t simulation_version) {
+std::string seal_snapshot(std::string_view save, std::uint32_t simulation_version, std::uint32_t format) {
   constexpr int kLevel = 1;
   check_snapshot_size(save.size());
-  const SnapshotHeader header{kSnapshotVersion, simulation_version, save.size()};
+  const SnapshotHeader header{format, simulation_version, save.size()};
   std::string snapshot(kMagic);
   snapshot.append(reinterpret_cast<const char*>(&header), sizeof header);
   const std::size_t room = ZSTD_compressBound(save.size());

@@ -16,7 +16,8 @@ struct SnapshotHeader {
   std::uint64_t unsealed_bytes = 0;
 };
 
-std::string seal_snapshot(std::string_view save, std::uint32_t simulation_version);
+std::string seal_snapshot(std::string_view save, std::uint32_t simulation_version,
+                          std::uint32_t format = kSnapshotVersion);
 // Of a save. Throws InputError.
 void check_snapshot_size(std::uint64_t bytes);
 // These throw InputError. Both test the checksum.

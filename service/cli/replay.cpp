@@ -7,16 +7,15 @@
 #include "host/world/choose_backend.h"
 #include "service/cli/commands.h"
 #include "service/cli/output_file.h"
-#include "service/store/journal_format.h"
+#include "service/store/stored_tick.h"
 #include "service/viewer/replay_page.h"
 #include "service/viewer/replay_writer.h"
-#include "service/wire/decode.h"
 
 namespace droveway {
 namespace {
 
 struct Outline {
-  bool is_comparable = true;
+  JournalVersions versions;
   std::uint64_t first_tick = 0;
   std::vector<std::size_t> lasting;  // the places among the entries of the ticks that no rewind undid
 };
@@ -36,7 +35,7 @@ void read_entries(const std::filesystem::path& file, const Visit& visit) {
 Outline outline_of(const std::filesystem::path& file) {
   Outline outline;
   read_entries(file, [&](const v1::JournalEntry& entry, std::size_t place, const JournalReader& reader) {
-    if (place == 0) outline = {reader.simulation_version() == kSimulationVersion, entry.at_tick()};
+    if (place == 0) outline = {reader.versions(), entry.at_tick()};
     outline.first_tick = std::min(outline.first_tick, entry.at_tick());
     if (entry.has_tick()) outline.lasting.push_back(place);
     outline.lasting.resize(std::min<std::size_t>(outline.lasting.size(), entry.at_tick() - outline.first_tick));
@@ -59,12 +58,11 @@ class Rerun {
                                outline_.first_tick);
     }
     if (!entry.has_tick()) return;
-    CommandBatch batch;
-    decode_commands(entry.tick().commands(), batch);
-    const StepResult& step = world_->step(batch.commands());
+    const StoredTick stored(entry.tick(), outline_.versions);
+    const StepResult& step = stored.play(*world_);
     ++ticks_;
     if (replay_writer_ && std::ranges::binary_search(outline_.lasting, place))
-      replay_writer_->add_tick(batch.commands(), step, *world_);
+      replay_writer_->add_tick(stored.commands(), step, *world_);
     if (difference_.empty() && step.state_hash != entry.tick().state_hash()) {
       difference_ = fmt::format("the hash first differs at tick {}: {:016x} was recorded, and this run gives {:016x}",
                                 entry.at_tick(), entry.tick().state_hash(), step.state_hash);
@@ -94,7 +92,13 @@ class Rerun {
 
 void replay_file(const ReplayOptions& options) {
   const Outline outline = outline_of(options.recording);
-  if (!outline.is_comparable) fmt::print(stderr, "It is from another simulation version, so its hashes will differ.\n");
+  const bool is_comparable = outline.versions.has_our_rules();
+  if (!is_comparable) {
+    fmt::print(stderr,
+               "It was recorded under simulation version {}, and this release has version {}. It is played under "
+               "this release's rules, so hashes and places may differ.\n",
+               outline.versions.simulation, kSimulationVersion);
+  }
   std::optional<OutputFile> html;
   if (!options.html.empty()) {
     if (outline.lasting.empty()) throw InputError(Refusal::kInvalidValue, "it has no tick for --html to show");
@@ -104,14 +108,13 @@ void replay_file(const ReplayOptions& options) {
   read_entries(options.recording,
                [&](const v1::JournalEntry& entry, std::size_t place, const JournalReader& /*reader*/) {
                  rerun.take(entry, place);
-                 return html || !outline.is_comparable || rerun.difference().empty();
+                 return html || !is_comparable || rerun.difference().empty();
                });
   if (html) {
     html->write(rerun.page(options.recording.stem()));
     html->close();
   }
-  if (outline.is_comparable && !rerun.difference().empty())
-    throw InputError(Refusal::kInvalidValue, rerun.difference());
+  if (is_comparable && !rerun.difference().empty()) throw InputError(Refusal::kInvalidValue, rerun.difference());
   fmt::print("{} ticks replayed, to tick {} and hash {:016x}; {}\n", rerun.ticks(), rerun.world().tick(),
              rerun.world().state_hash(), rerun.difference().empty() ? "every hash is as recorded" : rerun.difference());
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <future>
+#include <utility>
 
 #include "service/server/info.h"
 #include "service/wire/call_limits.h"
@@ -37,9 +38,12 @@ class Caller {
     if (!bytes) return {};
     if (api_.hosting.stopping) throw draining();
     Request request;
-    parse_request(*bytes, request);
+    commands_ = parse_request(*bytes, request);
     return request;
   }
+
+  // Those of the last request.
+  TickCommands take_commands() { return std::exchange(commands_, {}); }
 
   template <class Request>
   Request read() {
@@ -89,6 +93,7 @@ class Caller {
   Api& api_;
   Call& call_;
   Role role_;
+  TickCommands commands_;
 };
 
 void get_info(Caller& caller) {
@@ -143,7 +148,7 @@ void claim_world(Caller& caller) {
 
 void step(Caller& caller) {
   const auto request = caller.read<v1::StepRequest>();
-  const auto frame = caller.find(request.world_id())->step(request, caller.wanted());
+  const auto frame = caller.find(request.world_id())->step(request, caller.take_commands(), caller.wanted());
   caller.reply(encode_frame(*frame, reply_limit(request.max_reply_bytes())));
 }
 
@@ -154,7 +159,7 @@ void stream_steps(Caller& caller) {
   std::future<void> sending;
   while (const auto request = caller.next<v1::StreamStepsRequest>()) {
     match = caller.find(request->step().world_id());
-    const auto frame = match->step(request->step(), caller.wanted());
+    const auto frame = match->step(request->step(), caller.take_commands(), caller.wanted());
     if (sending.valid()) sending.get();
     sending = std::async(std::launch::async, [&caller, frame, most = request->step().max_reply_bytes()] {
       caller.stream(encode_frame(*frame), most);
@@ -170,7 +175,7 @@ void set_clock(Caller& caller) {
 
 void send_commands(Caller& caller) {
   const auto request = caller.read<v1::SendCommandsRequest>();
-  caller.reply(caller.find(request.world_id())->send_commands(request));
+  caller.reply(caller.find(request.world_id())->send_commands(request, caller.take_commands()));
 }
 
 void watch(Caller& caller) {

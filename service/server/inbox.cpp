@@ -9,30 +9,24 @@
 
 namespace droveway {
 
-Inbox::Receipt Inbox::add(const v1::SendCommandsRequest& request, const std::function<void(std::uint64_t)>& reserve) {
-  if (request.sequence() == 0) throw CallError(v1::REASON_INVALID_REQUEST, "sequence must be at least 1");
-  const std::uint64_t fingerprint = fingerprint_of(request.commands(), 1);
-  if (request.sequence() == last_.sequence && fingerprint == last_.fingerprint && last_.receipt.valid())
-    return last_.receipt;
-  if (request.sequence() <= last_.sequence) {
+Inbox::Receipt Inbox::add(std::uint64_t sequence, TickCommands commands,
+                          const std::function<void(std::uint64_t)>& reserve) {
+  if (sequence == 0) throw CallError(v1::REASON_INVALID_REQUEST, "sequence must be at least 1");
+  const std::uint64_t fingerprint = commands.fingerprint(1);
+  if (sequence == last_.sequence && fingerprint == last_.fingerprint && last_.receipt.valid()) return last_.receipt;
+  if (sequence <= last_.sequence) {
     throw CallError(v1::REASON_WRONG_SEQUENCE,
-                    fmt::format("sequence is {}, but must be over {}", request.sequence(), last_.sequence));
+                    fmt::format("sequence is {}, but must be over {}", sequence, last_.sequence));
   }
-  const std::size_t bytes = bytes_ + request.ByteSizeLong();
-  if (bytes > limits::kRequestBytes ||
-      std::cmp_greater(commands_.size() + request.commands_size(), limits::kCommandsPerStep)) {
+  if (commands_.bytes.size() + commands.bytes.size() > limits::kRequestBytes ||
+      commands_.batch.size() + commands.batch.size() > limits::kCommandsPerStep) {
     throw CallError(v1::REASON_OVER_QUOTA, "the next tick has as many commands as one step may have");
   }
-  const std::uint64_t spawns = spawns_ + spawns_in(request.commands());
-  reserve(spawns);
+  reserve(commands_.spawns + commands.spawns);
 
-  WireCommands added = request.commands();
-  commands_.Reserve(commands_.size() + added.size());
-  senders_.push_back({.command_count = added.size()});
-  for (v1::Command& command : added) commands_.Add(std::move(command));
-  bytes_ = bytes;
-  spawns_ = spawns;
-  last_ = {request.sequence(), fingerprint, senders_.back().reply.get_future()};
+  senders_.push_back({.command_count = commands.batch.size()});
+  commands_.append(std::move(commands));
+  last_ = {sequence, fingerprint, senders_.back().reply.get_future()};
   return last_.receipt;
 }
 
@@ -56,10 +50,8 @@ void Inbox::refuse(const CallError& reason) {
 }
 
 void Inbox::clear() {
-  WireCommands().Swap(&commands_);
+  commands_ = {};
   senders_.clear();
-  bytes_ = 0;
-  spawns_ = 0;
 }
 
 }  // namespace droveway

@@ -3,9 +3,12 @@
 #include <functional>
 #include <future>
 #include <span>
+#include <utility>
 #include <vector>
 
-#include "service/server/hosted_world.h"
+#include "droveway/v1/service.pb.h"
+#include "service/server/errors.h"
+#include "service/wire/tick_commands.h"
 
 namespace droveway {
 
@@ -20,9 +23,10 @@ class Inbox {
 
   // A repeat of the last request gets the same receipt, and adds nothing. `reserve` is given the spawns of all that
   // would then wait, and may throw. Throws CallError, having changed nothing.
-  Receipt add(const v1::SendCommandsRequest& request, const std::function<void(std::uint64_t)>& reserve);
+  Receipt add(std::uint64_t sequence, TickCommands commands, const std::function<void(std::uint64_t)>& reserve);
 
-  [[nodiscard]] const WireCommands& commands() const { return commands_; }
+  // Call answer or refuse next.
+  TickCommands take_commands() { return std::exchange(commands_, {}); }
   // Of the last request that was taken.
   [[nodiscard]] std::uint64_t sequence() const { return last_.sequence; }
   // Each empties the inbox. Requests that are refused were not applied, and may be sent again.
@@ -32,7 +36,7 @@ class Inbox {
  private:
   struct Sender {
     std::promise<v1::SendCommandsResponse> reply;
-    int command_count = 0;
+    std::size_t command_count = 0;
   };
   struct Sent {
     std::uint64_t sequence = 0;
@@ -42,10 +46,8 @@ class Inbox {
 
   void clear();
 
-  WireCommands commands_;
+  TickCommands commands_;
   std::vector<Sender> senders_;
-  std::size_t bytes_ = 0;
-  std::uint64_t spawns_ = 0;
   Sent last_;
   Sent last_applied_;
 };

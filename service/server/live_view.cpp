@@ -13,6 +13,7 @@
 #include "service/server/http_server.h"
 #include "service/viewer/live.h"
 #include "service/viewer/replay_page.h"
+#include "service/wire/parse_request.h"
 
 namespace droveway {
 namespace {
@@ -255,10 +256,11 @@ class LiveView::Routes {
     v1::SendCommandsRequest commands;
     if (const auto status = google::protobuf::util::JsonStringToMessage(request.body, &commands); !status.ok())
       throw CallError(v1::REASON_INVALID_REQUEST, std::string(status.message()));
+    TickCommands decoded = parse_request(commands.SerializeAsString(), commands);
     const std::scoped_lock lock(sandbox->sending);
     commands.clear_epoch();
     commands.set_sequence(++sandbox->sequence);
-    const v1::SendCommandsResponse outcome = match->send_commands(commands);
+    const v1::SendCommandsResponse outcome = match->send_commands(commands, std::move(decoded));
     nlohmann::json refusals = nlohmann::json::array();
     for (const v1::CommandResult& result : outcome.results()) {
       if (result.refusal() != v1::REFUSAL_UNSPECIFIED) refusals.push_back(result.message());

@@ -27,7 +27,8 @@ Match::Match(const std::string& id, Origin origin, Hosting& hosting)
   if (hosted_->writer().free_running()) start_clock();
 }
 
-std::shared_ptr<const Frame> Match::step(const v1::StepRequest& request, const CheckWanted& check_wanted) {
+std::shared_ptr<const Frame> Match::step(const v1::StepRequest& request, TickCommands commands,
+                                         const CheckWanted& check_wanted) {
   if (request.ticks() > limits::kTicksPerCall) {
     throw CallError(v1::REASON_OVER_LIMIT,
                     fmt::format("ticks is {}; the limit is {}", request.ticks(), limits::kTicksPerCall));
@@ -37,7 +38,7 @@ std::shared_ptr<const Frame> Match::step(const v1::StepRequest& request, const C
   HostedWorld& hosted = whole_world();
   hosted.check_epoch(request.epoch());
   check_clock(false);
-  return hosted.step(request, view, check_wanted);
+  return hosted.step(request, std::move(commands), view, check_wanted);
 }
 
 v1::ClaimWorldResponse Match::claim() {
@@ -69,12 +70,12 @@ v1::SetClockResponse Match::set_clock(const v1::SetClockRequest& request) {
   return reply;
 }
 
-v1::SendCommandsResponse Match::send_commands(const v1::SendCommandsRequest& request) {
+v1::SendCommandsResponse Match::send_commands(const v1::SendCommandsRequest& request, TickCommands commands) {
   std::unique_lock lock(mutex_);
   HostedWorld& hosted = whole_world();
   hosted.check_epoch(request.epoch());
   // A repeat is answered whoever has the clock by now.
-  const Inbox::Receipt receipt = inbox_.add(request, [&](std::uint64_t spawns) {
+  const Inbox::Receipt receipt = inbox_.add(request.sequence(), std::move(commands), [&](std::uint64_t spawns) {
     check_clock(true);
     hosted.reserve_agents(spawns);
   });
@@ -88,8 +89,13 @@ void Match::ask(const CheckWanted& check_wanted, const std::function<void(World&
 }
 
 v1::Snapshot Match::save(const CheckWanted& check_wanted) {
-  const std::scoped_lock lock(mutex_);
-  return whole_world().save(check_wanted);
+  v1::Snapshot snapshot;
+  ask(check_wanted, [&](const World& world) {
+    snapshot.set_data(world.save());
+    snapshot.set_tick(world.tick());
+    snapshot.set_state_hash(world.state_hash());
+  });
+  return snapshot;
 }
 
 v1::RewindResponse Match::rewind(const v1::RewindRequest& request, const CheckWanted& check_wanted) {
@@ -158,7 +164,7 @@ void Match::run_clock(const std::stop_token& stop) {
     if (!free_running_ || Clock::now() < due_) continue;
     try {
       const std::uint64_t tick = hosted_->world().tick();
-      inbox_.answer(tick, hosted_->step_freely(inbox_.commands(), inbox_.sequence()));
+      inbox_.answer(tick, hosted_->step_freely(inbox_.take_commands(), inbox_.sequence()));
     } catch (const StorageError&) {  // the tick has been undone, and is tried again
       inbox_.refuse(current_error());
     } catch (const std::exception&) {

@@ -17,11 +17,13 @@ class Match {
  public:
   Match(const std::string& id, Origin origin, Hosting& hosting);
 
-  std::shared_ptr<const Frame> step(const v1::StepRequest& request, const CheckWanted& check_wanted);
+  // Here and in send_commands, the request's commands have been taken out of it; see parse_request.
+  std::shared_ptr<const Frame> step(const v1::StepRequest& request, TickCommands commands,
+                                    const CheckWanted& check_wanted);
   v1::ClaimWorldResponse claim();
   v1::SetClockResponse set_clock(const v1::SetClockRequest& request);
   // Waits for the tick that applies them.
-  v1::SendCommandsResponse send_commands(const v1::SendCommandsRequest& request);
+  v1::SendCommandsResponse send_commands(const v1::SendCommandsRequest& request, TickCommands commands);
   void ask(const CheckWanted& check_wanted, const std::function<void(World&)>& question);
 
   v1::Snapshot save(const CheckWanted& check_wanted);

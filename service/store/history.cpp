@@ -1,25 +1,16 @@
 #include "service/store/history.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <fstream>
 #include <ranges>
 
 #include "host/saves/envelope.h"
 #include "service/log.h"
-#include "service/store/journal_format.h"
+#include "service/store/stored_tick.h"
 #include "service/wire/call_limits.h"
-#include "service/wire/decode.h"
 
 namespace droveway {
 namespace {
-
-void replay_tick(World& world, const v1::JournalEntry::Tick& tick) {
-  CommandBatch batch;
-  decode_commands(tick.commands(), batch);
-  world.step(batch.commands());
-}
 
 // The latest checkpoint that this many calls and ticks follow, or else the first.
 History::Entries::iterator checkpoint_before(History::Entries& entries, std::size_t calls, std::uint64_t ticks) {
@@ -39,11 +30,6 @@ bool ends_a_call(const v1::JournalEntry& entry) {
   return entry.has_tick() && (!entry.tick().has_call() || entry.at_tick() == call.tick() + call.ticks());
 }
 
-void check_replayed(const World& world, const v1::JournalEntry& entry) {
-  if (world.tick() == entry.at_tick() && (!entry.has_tick() || world.state_hash() == entry.tick().state_hash())) return;
-  throw InputError(Refusal::kInvalidValue, fmt::format("tick {} does not come out as it was stored", entry.at_tick()));
-}
-
 History::History(std::string world_id, const StoreOptions& options, std::unique_ptr<Journal> journal)
     : world_id_(std::move(world_id)), options_(options), journal_(std::move(journal)) {}
 
@@ -51,17 +37,21 @@ History::Stored History::read_journal() const {
   std::ifstream file(journal_->path(), std::ios::binary);
   if (!file) throw StorageError("cannot open " + journal_->path().filename().string());
   JournalReader reader(file);
-  Stored stored{.is_comparable = reader.simulation_version() == kSimulationVersion};
+  Stored stored{.versions = reader.versions()};
   Entries& entries = stored.entries;
   while (std::optional<v1::JournalEntry> entry = reader.next()) entries.push_back(std::move(*entry));
   if (reader.was_torn())
     log_warning("dropped the torn end of a journal", {{"world", world_id_}, {"tick", entries.back().at_tick()}});
   if (entries.front().checkpoint().world_id() != world_id_)
     throw InputError(Refusal::kInvalidValue, "it is another world's");
-  entries.erase(entries.begin(), stored.is_comparable
+  entries.erase(entries.begin(), stored.versions.has_our_rules()
                                      ? checkpoint_before(entries, limits::kRepliesKept, limits::kRewindTicks)
                                      : checkpoint_before(entries, 0, 0));
   return stored;
+}
+
+std::string History::keep_original(std::uint32_t simulation_version) {
+  return journal_->copy_aside(simulation_version).filename();
 }
 
 v1::JournalEntry History::checkpoint_of(std::string snapshot, std::uint64_t tick, const WriterState& writer) const {
@@ -114,7 +104,7 @@ void History::add_tick(v1::JournalEntry::Tick tick, const WriterState& writer) {
   *entry.mutable_writer() = writer;
   *entry.mutable_tick() = std::move(tick);
   is_ended_ = false;
-  bytes_since_checkpoint_ += entry.ByteSizeLong();
+  bytes_since_checkpoint_ += entry.SpaceUsedLong();
   entries_.push_back(std::move(entry));
   ++uncommitted_;
 }
@@ -246,7 +236,7 @@ std::unique_ptr<World> History::rebuild(std::uint64_t tick, const BackendOptions
   while (!entry->has_checkpoint()) --entry;
   auto world = std::make_unique<World>(entry->checkpoint().snapshot(), backend);
   for (; entry != end; ++entry) {
-    if (entry->has_tick()) replay_tick(*world, entry->tick());
+    if (entry->has_tick()) StoredTick(entry->tick(), {}).play(*world);
     check_replayed(*world, *entry);
   }
   return world;

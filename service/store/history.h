@@ -7,6 +7,7 @@
 #include <string>
 
 #include "host/world/world.h"
+#include "service/store/journal_format.h"
 #include "service/store/options.h"
 #include "service/store/recording.h"
 #include "service/store/state_dir.h"
@@ -27,9 +28,11 @@ class History {
   // What the journal holds, from the checkpoint to start at. Throws InputError if it is damaged.
   struct Stored {
     Entries entries;
-    bool is_comparable = true;  // its hashes are of this simulation version
+    JournalVersions versions;
   };
   [[nodiscard]] Stored read_journal() const;
+  // Copies the journal of another simulation version before `begin` replaces it, and returns the copy's name.
+  std::string keep_original(std::uint32_t simulation_version);
 
   // Call one of these first. The second goes on from entries that have just been replayed, and led to this world.
   void begin(const World& world, const WriterState& writer);
@@ -93,7 +96,5 @@ class History {
 
 // Whether it is the last tick of a Step, or a free-running tick.
 bool ends_a_call(const v1::JournalEntry& entry);
-// Throws InputError unless the world has the tick and hash that an entry gives it.
-void check_replayed(const World& world, const v1::JournalEntry& entry);
 
 }  // namespace droveway

@@ -10,6 +10,7 @@
 #include <limits>
 
 #include "host/input_error.h"
+#include "host/saves/format1/journal.h"
 #include "service/store/file.h"
 
 namespace droveway {
@@ -75,7 +76,7 @@ JournalReader::JournalReader(std::istream& in) : in_(in) {
                      fmt::format("it has format {}, and this release reads up to format {}; use a newer release",
                                  version, kJournalVersion));
   }
-  simulation_version_ = number_at<std::uint32_t>(header, kMagic.size() + sizeof version);
+  versions_ = {version, number_at<std::uint32_t>(header, kMagic.size() + sizeof version)};
   record_start_ = size;
 }
 
@@ -87,6 +88,7 @@ std::optional<v1::JournalEntry> JournalReader::next() {
   }
   v1::JournalEntry entry;
   if (!entry.ParseFromString(*record)) refuse("an entry cannot be parsed");
+  if (versions_.format == 1) format1::migrate_entry(entry);
   const bool follows = tick_ && entry.at_tick() == *tick_ + (entry.has_tick() ? 1 : 0);
   if (!entry.has_checkpoint() && !follows) refuse("an entry does not follow from the one before it");
   tick_ = entry.at_tick();

@@ -6,11 +6,21 @@
 #include <string>
 
 #include "droveway/v1/journal.pb.h"
+#include "host/model/settings.h"
 
 // The file format of journals and recordings: a header, and then entries. docs/snapshots.md gives the layout.
 namespace droveway {
 
-inline constexpr std::uint32_t kJournalVersion = 1;
+inline constexpr std::uint32_t kJournalVersion = 2;
+
+// Of the program that wrote a file.
+struct JournalVersions {
+  // Its hashes can then be compared with ours.
+  [[nodiscard]] bool has_our_rules() const { return format > 1 && simulation == kSimulationVersion; }
+
+  std::uint32_t format = kJournalVersion;
+  std::uint32_t simulation = kSimulationVersion;
+};
 
 std::string journal_header(std::uint32_t simulation_version);
 void append_record(const v1::JournalEntry& entry, std::string& bytes);
@@ -20,9 +30,9 @@ class JournalReader {
  public:
   explicit JournalReader(std::istream& in);
 
-  // Of the program that wrote it.
-  [[nodiscard]] std::uint32_t simulation_version() const { return simulation_version_; }
-  // Nothing at the end. The first is a checkpoint, and each tick is one on from the entry before it.
+  [[nodiscard]] const JournalVersions& versions() const { return versions_; }
+  // In today's format, or nothing at the end. The first is a checkpoint, and each tick is one on from the entry before
+  // it.
   std::optional<v1::JournalEntry> next();
   // The file ended in an entry that was never finished, which has been skipped.
   [[nodiscard]] bool was_torn() const { return was_torn_; }
@@ -35,7 +45,7 @@ class JournalReader {
   [[noreturn]] void refuse(std::string_view problem) const;
 
   std::istream& in_;
-  std::uint32_t simulation_version_ = 0;
+  JournalVersions versions_;
   std::uint64_t record_start_ = 0;
   std::optional<std::uint64_t> tick_;
   bool was_torn_ = false;

@@ -13,6 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Comes between a journal's name and a simulation version.
+constexpr const char* kCopyMark = ".simulation-";
+
 fs::path with_extension(fs::path path, const char* extension) { return path.replace_extension(extension); }
 
 void check(const std::error_code& error, std::string_view action) {
@@ -106,6 +109,19 @@ void Journal::append(std::string_view bytes, bool sync) {
   is_sound_ = true;
 }
 
+fs::path Journal::copy_aside(std::uint32_t simulation_version) const {
+  check_still_owned();
+  const fs::path copy = fmt::format("{}{}{}", path_.string(), kCopyMark, simulation_version);
+  Draft next(with_extension(path_, ".draft"));
+  std::error_code error;
+  fs::copy_file(path_, next.path_, fs::copy_options::overwrite_existing, error);
+  check(error, "keep a copy of " + path_.filename().string());
+  next.file_->sync();
+  next.file_->rename(copy);
+  next.file_.reset();
+  return copy;
+}
+
 void Journal::remove() {
   check_still_owned();
   std::error_code error;
@@ -113,6 +129,10 @@ void Journal::remove() {
   check(error, "remove a journal");
   file_.reset();
   try_to_remove(with_extension(path_, ".draft"));
+  const std::string copy_start = path_.string() + kCopyMark;
+  for (fs::directory_iterator entry(path_.parent_path(), error), end; entry != end; entry.increment(error)) {
+    if (entry->path().string().starts_with(copy_start)) try_to_remove(entry->path());
+  }
   sync_folder(path_.parent_path());
 }
 

@@ -15,7 +15,12 @@ class CommandBatch {
  public:
   void add(Command command);
   void add_refused(CommandResult result);
+  void append(CommandBatch later);
 
+  // Of everything added.
+  [[nodiscard]] std::size_t size() const { return commands_.size() + refused_.size(); }
+  // Null if the one at that place among everything added was not refused.
+  [[nodiscard]] const CommandResult* refusal_at(std::size_t place) const;
   // What to give to World::step.
   [[nodiscard]] std::span<const Command> commands() const { return commands_; }
   // A result for everything added, in that order, given the world's results for commands().

@@ -334,14 +334,16 @@ View decode_view(const v1::View& message) {
   return view;
 }
 
-void decode_commands(const google::protobuf::RepeatedPtrField<v1::Command>& commands, CommandBatch& batch) {
-  for (const v1::Command& command : commands) {
-    try {
-      batch.add(decode(command));
-    } catch (const InputError& error) {
-      batch.add_refused({.refusal = error.refusal(), .message = error.what()});
-    }
+void decode_command(const v1::Command& command, CommandBatch& batch) {
+  try {
+    batch.add(decode(command));
+  } catch (const InputError& error) {
+    batch.add_refused({.refusal = error.refusal(), .message = error.what()});
   }
+}
+
+void decode_commands(const google::protobuf::RepeatedPtrField<v1::Command>& commands, CommandBatch& batch) {
+  for (const v1::Command& command : commands) decode_command(command, batch);
 }
 
 }  // namespace droveway

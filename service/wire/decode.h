@@ -15,7 +15,8 @@ namespace droveway {
 // Fills in the defaults. Throws InputError.
 WorldSettings decode_world(const v1::World& world, const AdmitCells& admit = {});
 
-// Appends to `batch`. A malformed command is added as refused.
+// These append to `batch`. A malformed command is added as refused.
+void decode_command(const v1::Command& command, CommandBatch& batch);
 void decode_commands(const google::protobuf::RepeatedPtrField<v1::Command>& commands, CommandBatch& batch);
 
 // Throws InputError.

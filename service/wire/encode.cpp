@@ -7,7 +7,38 @@
 namespace droveway {
 namespace {
 
-v1::EventKind encode(EventKind kind) {
+v1::Cause encode(Cause cause) {
+  switch (cause) {
+    case Cause::kNone:
+      return v1::CAUSE_NONE;
+    case Cause::kNoOrder:
+      return v1::CAUSE_NO_ORDER;
+    case Cause::kArrived:
+      return v1::CAUSE_ARRIVED;
+    case Cause::kToldToStand:
+      return v1::CAUSE_TOLD_TO_STAND;
+    case Cause::kWaitingForBudget:
+      return v1::CAUSE_WAITING_FOR_BUDGET;
+    case Cause::kNoRoute:
+      return v1::CAUSE_NO_ROUTE;
+    case Cause::kTooWide:
+      return v1::CAUSE_TOO_WIDE;
+    case Cause::kBlocked:
+      return v1::CAUSE_BLOCKED;
+    case Cause::kObstacle:
+      return v1::CAUSE_OBSTACLE;
+  }
+  return v1::CAUSE_UNSPECIFIED;
+}
+
+void encode(Spot spot, v1::Vec3& message) {
+  encode_point(Vec2{spot.x, spot.y}, message);
+  message.set_z(spot.z);
+}
+
+}  // namespace
+
+v1::EventKind encode_event_kind(EventKind kind) {
   switch (kind) {
     case EventKind::kArrived:
       return v1::EVENT_KIND_ARRIVED;
@@ -39,31 +70,7 @@ v1::EventKind encode(EventKind kind) {
   return v1::EVENT_KIND_UNSPECIFIED;
 }
 
-v1::Cause encode(Cause cause) {
-  switch (cause) {
-    case Cause::kNone:
-      return v1::CAUSE_NONE;
-    case Cause::kNoOrder:
-      return v1::CAUSE_NO_ORDER;
-    case Cause::kArrived:
-      return v1::CAUSE_ARRIVED;
-    case Cause::kToldToStand:
-      return v1::CAUSE_TOLD_TO_STAND;
-    case Cause::kWaitingForBudget:
-      return v1::CAUSE_WAITING_FOR_BUDGET;
-    case Cause::kNoRoute:
-      return v1::CAUSE_NO_ROUTE;
-    case Cause::kTooWide:
-      return v1::CAUSE_TOO_WIDE;
-    case Cause::kBlocked:
-      return v1::CAUSE_BLOCKED;
-    case Cause::kObstacle:
-      return v1::CAUSE_OBSTACLE;
-  }
-  return v1::CAUSE_UNSPECIFIED;
-}
-
-v1::Refusal encode(Refusal refusal) {
+v1::Refusal encode_refusal(Refusal refusal) {
   switch (refusal) {
     case Refusal::kInvalidValue:
       return v1::REFUSAL_INVALID_VALUE;
@@ -80,13 +87,6 @@ v1::Refusal encode(Refusal refusal) {
   }
   return v1::REFUSAL_UNSPECIFIED;
 }
-
-void encode(Spot spot, v1::Vec3& message) {
-  encode_point(Vec2{spot.x, spot.y}, message);
-  message.set_z(spot.z);
-}
-
-}  // namespace
 
 v1::Status encode_status(Status status) {
   switch (status) {
@@ -115,7 +115,7 @@ v1::Status encode_status(Status status) {
 }
 
 void encode_event(const Event& event, v1::Event& message) {
-  message.set_kind(encode(event.kind));
+  message.set_kind(encode_event_kind(event.kind));
   message.set_agent_id(event.agent);
   encode(event.position, *message.mutable_position());
   message.set_status(encode_status(event.status));
@@ -123,7 +123,7 @@ void encode_event(const Event& event, v1::Event& message) {
 }
 
 void encode_result(const CommandResult& result, v1::CommandResult& message) {
-  message.set_refusal(encode(result.refusal));
+  message.set_refusal(encode_refusal(result.refusal));
   message.set_message(result.message);
   if (result.snapped_goal) encode(*result.snapped_goal, *message.mutable_snapped_goal());
 }
@@ -144,7 +144,7 @@ v1::Explanation encode_explanation(AgentId agent, const Explanation& explanation
 
 v1::Answer encode_answer(const Answer& answer) {
   v1::Answer message;
-  message.set_refusal(encode(answer.refusal));
+  message.set_refusal(encode_refusal(answer.refusal));
   message.set_message(answer.message);
   message.set_found(answer.found);
   for (const Corner& corner : answer.path) {

@@ -9,6 +9,8 @@
 // Host types to messages.
 namespace droveway {
 
+v1::EventKind encode_event_kind(EventKind kind);
+v1::Refusal encode_refusal(Refusal refusal);
 v1::Status encode_status(Status status);
 void encode_event(const Event& event, v1::Event& message);
 void encode_result(const CommandResult& result, v1::CommandResult& message);

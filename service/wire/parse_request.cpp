@@ -7,9 +7,10 @@
 
 #include <algorithm>
 
-#include "droveway/v1/commands.pb.h"
+#include "droveway/v1/service.pb.h"
 #include "host/input_error.h"
 #include "service/wire/call_limits.h"
+#include "service/wire/payload.h"
 
 namespace droveway {
 namespace {
@@ -24,6 +25,8 @@ WireFormatLite::WireType wire_type_of(const FieldDescriptor& field) {
 
 class PartCounter {
  public:
+  [[nodiscard]] std::size_t commands() const { return commands_; }
+
   // Returns whether the bytes are well formed. No request type holds itself, so the depth is bounded.
   bool count(std::string_view bytes, const Descriptor& type) {
     google::protobuf::io::CodedInputStream input(reinterpret_cast<const std::uint8_t*>(bytes.data()),
@@ -72,16 +75,55 @@ class PartCounter {
   std::size_t commands_ = 0;
 };
 
+// Returns a well-formed request without its commands, which it adds to a CommandList.
+std::string take_commands_from(std::string_view bytes, const Descriptor& type, std::string& list) {
+  google::protobuf::io::CodedInputStream input(reinterpret_cast<const std::uint8_t*>(bytes.data()),
+                                               static_cast<int>(bytes.size()));
+  std::string rest;
+  for (int start = 0; const std::uint32_t tag = input.ReadTag(); start = input.CurrentPosition()) {
+    const FieldDescriptor* field = type.FindFieldByNumber(WireFormatLite::GetTagFieldNumber(tag));
+    const bool is_delimited = WireFormatLite::GetTagWireType(tag) == WireFormatLite::WIRETYPE_LENGTH_DELIMITED;
+    const Descriptor* inner = field != nullptr && is_delimited ? field->message_type() : nullptr;
+    if (inner != v1::Command::descriptor() && inner != v1::StepRequest::descriptor()) {
+      WireFormatLite::SkipField(&input, tag);
+      rest += bytes.substr(start, input.CurrentPosition() - start);
+      continue;
+    }
+    int size = 0;
+    input.ReadVarintSizeAsInt(&size);
+    const std::string_view body = bytes.substr(input.CurrentPosition(), size);
+    input.Skip(size);
+    if (inner == v1::Command::descriptor()) {
+      append_command(body, list);
+    } else {
+      const std::string step = take_commands_from(body, *inner, list);
+      rest += field_header(field->number(), step.size()) + step;
+    }
+  }
+  return rest;
+}
+
 }  // namespace
 
-void parse_request(std::string_view bytes, google::protobuf::Message& message) {
+TickCommands parse_request(std::string_view bytes, google::protobuf::Message& message) {
   if (bytes.size() > limits::kRequestBytes) {
     throw InputError(Refusal::kOverLimit, fmt::format("the request has over {} bytes", limits::kRequestBytes));
   }
   const Descriptor& type = *message.GetDescriptor();
-  if (!PartCounter().count(bytes, type) || !message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
-    throw InputError(Refusal::kInvalidValue, fmt::format("the request cannot be read as a {}", type.name()));
+  const auto require_readable = [&](bool is_readable) {
+    if (!is_readable)
+      throw InputError(Refusal::kInvalidValue, fmt::format("the request cannot be read as a {}", type.name()));
+  };
+  PartCounter counter;
+  require_readable(counter.count(bytes, type));
+  std::string list;
+  std::string rest;
+  if (counter.commands() > 0) {
+    list.reserve(bytes.size());
+    bytes = rest = take_commands_from(bytes, type, list);
   }
+  require_readable(message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())));
+  return TickCommands(std::move(list));
 }
 
 }  // namespace droveway

@@ -1,4 +1,4 @@
-// Writes the snapshot target's seeds to a folder: the archives of tiny worlds, each with a few of the parts that a
+// Writes the snapshot target's seeds to a folder: the saves of tiny worlds, each with a few of the parts that a
 // snapshot can hold. They are made afresh, so they are always in the latest format.
 
 #include <fstream>
@@ -74,7 +74,7 @@ std::map<std::string, Seed> seeds() {
   };
 }
 
-std::string archive_of(const Seed& seed) {
+std::string save_of(const Seed& seed) {
   World world({.map = {.bounds = {{0, 0}, {seed.length, 6}}, .cell_size = 1, .floors = seed.floors},
                .budgets = {.search_nodes = 2}},
               {.kind = BackendKind::kCpu, .threads = 1});
@@ -93,7 +93,7 @@ int main(int argc, char** argv) try {
   if (argc != 2) throw std::runtime_error("give a folder");
   for (const auto& [name, seed] : droveway::seeds()) {
     std::ofstream file(std::string(argv[1]) + "/" + name, std::ios::binary);
-    if (!(file << droveway::archive_of(seed) << std::flush)) throw std::runtime_error("cannot write " + name);
+    if (!(file << droveway::save_of(seed) << std::flush)) throw std::runtime_error("cannot write " + name);
   }
   return 0;
 } catch (const std::exception& error) {

@@ -11,7 +11,7 @@
 #include "host/levels/obj.h"
 #include "host/model/checks.h"
 #include "host/saves/envelope.h"
-#include "service/store/journal_format.h"
+#include "service/store/stored_tick.h"
 #include "service/wire/decode.h"
 #include "service/wire/map_file.h"
 #include "service/wire/parse_request.h"
@@ -31,16 +31,12 @@ std::string as_file(std::string_view bytes) {
 void read_commands(std::string_view bytes) {
   constexpr std::uint64_t kMostSpawns = 500;  // more is valid, and only slow
   v1::StepRequest request;
-  parse_request(bytes, request);
-  for (const v1::Command& command : request.commands()) {
-    if (command.spawn().scatter().count() > kMostSpawns) return;
-  }
-  CommandBatch batch;
-  decode_commands(request.commands(), batch);
+  const TickCommands commands = parse_request(bytes, request);
+  if (commands.spawns > kMostSpawns) return;
   World world({.map = {.bounds = {{0, 0}, {40, 20}}, .cell_size = 1}}, kCpu);
   world.step(
       std::vector<Command>{Spawn{0, "g", 0.4F, 3, {{2, 2}, {3, 2}, {30, 9}}}, AddObstacle{0, Box{{9, 0}, {10, 9}}}});
-  for (int tick = 0; tick < 2; ++tick) world.step(batch.commands());
+  for (int tick = 0; tick < 2; ++tick) world.step(commands.batch.commands());
   try {
     const World restored(world.save(), kCpu);
   } catch (const InputError& error) {
@@ -86,20 +82,29 @@ void read_map(std::string_view bytes) {
   }
 }
 
-// The input is an archive, which is sealed here so that the checksum does not hide what is behind it.
-void read_snapshot(std::string_view bytes) {
-  World world(seal_snapshot(bytes, kSimulationVersion), kCpu, [](const WorldSettings& settings) {
+void load_and_step(std::string_view snapshot) {
+  World world(snapshot, kCpu, [](const WorldSettings& settings) {
     const Vec2 cells = (settings.map.bounds.max - settings.map.bounds.min) * (1 / settings.map.cell_size);
     if (std::max(cells.x, cells.y) > 200) throw InputError(Refusal::kOverLimit, "valid, and only slow");
   });
   for (int tick = 0; tick < 3; ++tick) world.step();
 }
 
+// The input is a save, which is sealed here so that the checksum does not hide what is behind it. It is loaded without
+// its resume part, and then with it.
+void read_save(std::string_view bytes) {
+  load_and_step(seal_snapshot(bytes, kSimulationVersion + 1));
+  load_and_step(seal_snapshot(bytes, kSimulationVersion));
+}
+
+void read_format_1(std::string_view bytes) { load_and_step(seal_snapshot(bytes, 1, 1)); }
+
 void read_journal(std::string_view bytes) {
   std::istringstream in{std::string(bytes)};
   JournalReader reader(in);
   while (const auto entry = reader.next()) {
     if (entry->has_checkpoint()) unseal_snapshot(entry->checkpoint().snapshot());
+    const StoredTick stored(entry->tick(), reader.versions());
   }
 }
 
@@ -110,12 +115,11 @@ void read_journal(std::string_view bytes) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace droveway;
   static const char* const name = std::getenv("DROVEWAY_FUZZ");
-  static const auto target = std::map<std::string_view, void (*)(std::string_view)>{
-      {"commands", read_commands},
-      {"scene", read_scene},
-      {"map", read_map},
-      {"snapshot", read_snapshot},
-      {"journal", read_journal}}.at(name != nullptr ? name : "");
+  static const auto target =
+      std::map<std::string_view, void (*)(std::string_view)>{{"commands", read_commands}, {"scene", read_scene},
+                                                             {"map", read_map},           {"snapshot", read_save},
+                                                             {"format-1", read_format_1}, {"journal", read_journal}}
+          .at(name != nullptr ? name : "");
   try {
     target({reinterpret_cast<const char*>(data), size});
   } catch (const InputError&) {

@@ -176,8 +176,16 @@ TEST_F(Durability, ReplayChecksARecordingThroughARewindAndNamesTheFirstTickThatD
     const Outcome other = run_droveway({"replay", folder.write("changed", changed)});
     EXPECT_EQ(other.exit_code, version == kSimulationVersion ? 1 : 0);
     EXPECT_THAT(other.err + other.out, HasSubstr("first differs at tick 17"));
+    EXPECT_EQ(other.err.starts_with("It was recorded under simulation version"), version != kSimulationVersion);
   }
   EXPECT_THAT(run_droveway({"replay", folder.write("text", "hello")}).err, HasSubstr("not a journal or recording"));
+}
+
+TEST_F(Durability, ReplaySaysFirstThatARecordingOfFormat1HadOtherRulesAndPlaysItThroughItsRewind) {
+  const Outcome old = run_droveway({"replay", DROVEWAY_FIXTURES "/format-1/game.recording"});
+  EXPECT_EQ(old.exit_code, 0) << old.err;
+  EXPECT_THAT(old.err, testing::StartsWith("It was recorded under simulation version 1,"));
+  EXPECT_THAT(old.out, testing::StartsWith("80 ticks replayed, to tick 75"));
 }
 
 // A server behind the proxy. It keeps its two ports when it is started again.

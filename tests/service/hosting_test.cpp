@@ -41,12 +41,12 @@ CheckWanted leaves_after(int ticks) {
 
 TEST_F(Hosted, ACancelledCallStopsBetweenTicksAndItsRepeatDoesOnlyTheRest) {
   const auto match = worlds.find("w");
-  EXPECT_THAT([&] { match->step(ten_ticks, leaves_after(0)); }, throws(v1::REASON_CANCELLED));
+  EXPECT_THAT([&] { match->step(ten_ticks, commands_of(ten_ticks), leaves_after(0)); }, throws(v1::REASON_CANCELLED));
   EXPECT_EQ(hosting.agents.used(), 0U);
-  EXPECT_THAT([&] { match->step(ten_ticks, leaves_after(4)); }, throws(v1::REASON_CANCELLED));
+  EXPECT_THAT([&] { match->step(ten_ticks, commands_of(ten_ticks), leaves_after(4)); }, throws(v1::REASON_CANCELLED));
   EXPECT_EQ(match->audience().latest()->tick, 4U);
 
-  const auto frame = match->step(ten_ticks, leaves_after(6));
+  const auto frame = match->step(ten_ticks, commands_of(ten_ticks), leaves_after(6));
   EXPECT_EQ(frame->state->tick, 10U);
   EXPECT_THAT(frame->state->agents.x, ElementsAre(testing::FloatNear(3, 1e-3F)));
   EXPECT_EQ(frame->results.size(), 2U);
@@ -54,11 +54,11 @@ TEST_F(Hosted, ACancelledCallStopsBetweenTicksAndItsRepeatDoesOnlyTheRest) {
 
 TEST_F(Hosted, TheEventsOfAnAbandonedCallComeWithTheNextReply) {
   const auto match = worlds.find("w");
-  EXPECT_THAT([&] { match->step(ten_ticks, leaves_after(4)); }, throws(v1::REASON_CANCELLED));
-  const auto frame = match->step(from_json<v1::StepRequest>(R"({"tick": 4})"), leaves_after(1));
+  EXPECT_THAT([&] { match->step(ten_ticks, commands_of(ten_ticks), leaves_after(4)); }, throws(v1::REASON_CANCELLED));
+  const auto frame = match->step(from_json<v1::StepRequest>(R"({"tick": 4})"), {}, leaves_after(1));
   ASSERT_EQ(frame->events.size(), 1U);
   EXPECT_EQ(frame->events[0]->tick, 1U);
-  EXPECT_THAT([&] { match->step(ten_ticks, leaves_after(10)); }, throws(v1::REASON_WRONG_TICK));
+  EXPECT_THAT([&] { match->step(ten_ticks, commands_of(ten_ticks), leaves_after(10)); }, throws(v1::REASON_WRONG_TICK));
 }
 
 TEST_F(Hosted, AWorldExpiresOnlyOnceNoCallHasHeldItForTheIdleTime) {
@@ -84,14 +84,16 @@ TEST(IdleExpiry, CanBeOff) {
 TEST(Inbox, GivesEachSenderItsOwnResultsAndTakesARefusedRequestAgain) {
   const auto first = from_json<v1::SendCommandsRequest>(R"({"sequence": 1, "commands": [{}, {}]})");
   const auto second = from_json<v1::SendCommandsRequest>(R"({"sequence": 2, "commands": [{}]})");
-  const auto any_room = [](std::uint64_t) {};
   Inbox inbox;
-  const Inbox::Receipt refused = inbox.add(first, any_room);
+  const auto add = [&](const v1::SendCommandsRequest& sent) {
+    return inbox.add(sent.sequence(), commands_of(sent), [](std::uint64_t /*spawns*/) {});
+  };
+  const Inbox::Receipt refused = add(first);
   inbox.refuse(draining());
   EXPECT_THAT([&] { refused.get(); }, throws(v1::REASON_DRAINING));
 
-  const std::array receipts = {inbox.add(first, any_room), inbox.add(second, any_room), inbox.add(second, any_room)};
-  ASSERT_EQ(inbox.commands().size(), 3);
+  const std::array receipts = {add(first), add(second), add(second)};
+  ASSERT_EQ(inbox.take_commands().batch.size(), 3U);
   inbox.answer(9, std::vector<CommandResult>{{.message = "a"}, {.message = "b"}, {.message = "c"}});
   EXPECT_EQ(receipts[0].get().results(1).message(), "b");
   EXPECT_EQ(receipts[1].get().results(0).message(), "c");

@@ -3,10 +3,8 @@
 #include <fcntl.h>
 #include <gmock/gmock.h>
 
-#include "service/server/worlds.h"
 #include "service/store/journal_format.h"
-#include "service/wire/encode_frame.h"
-#include "tests/service/siege_game.h"
+#include "tests/service/store_fixture.h"
 #include "tests/simt/runtime.h"
 #include "tests/support/files.h"
 #include "tests/support/process.h"
@@ -15,57 +13,6 @@ namespace droveway {
 namespace {
 
 using testing::HasSubstr;
-
-auto fails_with(v1::Reason reason, const std::string& text = "") {
-  return testing::Throws<CallError>(testing::AllOf(testing::Property(&CallError::reason, reason),
-                                                   testing::Property(&CallError::what, HasSubstr(text))));
-}
-
-// Dropping it is as abrupt as a crash.
-struct Host {
-  explicit Host(const std::string& folder, BackendKind kind = BackendKind::kCpu, std::uint64_t checkpoint_ticks = 20)
-      : hosting({.backend = {.kind = kind, .threads = 1},
-                 .store = {.state_dir = folder, .checkpoint_ticks = checkpoint_ticks}}) {}
-
-  std::shared_ptr<const Frame> step(const v1::StepRequest& request) {
-    return worlds.find(request.world_id())->step(request, [] {});
-  }
-  std::string reply_to(const v1::StepRequest& request) {
-    std::string bytes;
-    const auto frame = step(request);
-    const Payload payload = encode_frame(*frame);
-    for (const std::string_view piece : payload.pieces) bytes += piece;
-    return bytes;
-  }
-  std::uint64_t play(const SiegeGame& game, std::uint64_t from, std::uint64_t to) {
-    std::uint64_t hash = 0;
-    for (std::uint64_t tick = from; tick < to; ++tick) hash = step(game.step(tick))->state->state_hash;
-    return hash;
-  }
-  std::uint64_t rewind(std::uint64_t tick) {
-    v1::RewindRequest request;
-    request.set_tick(tick);
-    return worlds.find("w")->rewind(request, [] {}).state_hash();
-  }
-
-  Hosting hosting;
-  Worlds worlds{hosting};
-};
-
-class Store : public testing::Test {
- public:
-  void store_ticks(std::uint64_t ticks) const {
-    Host host(state);
-    host.worlds.create("w", SiegeGame::world());
-    host.play(game, 0, ticks);
-  }
-  void write_journal(const std::string& bytes) const { std::ofstream(journal, std::ios::binary) << bytes; }
-
-  TempFolder folder;
-  std::string state = folder.path("state");
-  std::string journal = state + "/" + file_stem_of("w") + ".journal";
-  SiegeGame game;
-};
 
 TEST_F(Store, TheLastTwoStepsGetTheSameRepliesAfterARestartOnAnyTick) {
   std::vector<std::string> replies;
@@ -191,6 +138,26 @@ TEST_F(Store, HashesThatDoNotComeOutAreDamageUnlessTheSimulationVersionDiffers) 
   EXPECT_EQ(Host(state).play(game, 4, 5), game.hashes(5)[5]);
 }
 
+TEST_F(Store, KeepsATicksCommandsAsTheBytesThatTheyCameIn) {
+  // A stop for agent 7, with its id unpacked and a field that nobody knows. Parsing it would change both.
+  const std::string command("\x32\x04\x0a\x02\x10\x07\xf8\x7f\x01");
+  v1::StepRequest request;
+  TickCommands commands = parse_request(field_header(v1::StepRequest::kCommandsFieldNumber, 9) + command, request);
+  EXPECT_EQ(request.commands_size(), 0);
+  Host host(state);
+  host.worlds.create("w", SiegeGame::world());
+  EXPECT_THAT(host.worlds.find("w")->step(request, std::move(commands), [] {})->results.at(0).message,
+              HasSubstr("stop.agents.ids: there is no agent 7"));
+
+  std::ifstream file(journal, std::ios::binary);
+  JournalReader reader(file);
+  reader.next();
+  const v1::JournalEntry::Tick tick = reader.next().value_or(v1::JournalEntry()).tick();
+  EXPECT_EQ(tick.commands(), "\x0a\x09" + command);
+  EXPECT_THAT(tick.refused(), testing::ElementsAre(0));
+  EXPECT_THAT(tick.refusals(), testing::ElementsAre(v1::REFUSAL_UNKNOWN_ID));
+}
+
 TEST_F(Store, TheEpochTheClockAndTheSequenceOutliveTheServer) {
   auto commands = from_json<v1::SendCommandsRequest>(R"({"epoch": 1, "sequence": 5})");
   {
@@ -199,13 +166,13 @@ TEST_F(Store, TheEpochTheClockAndTheSequenceOutliveTheServer) {
     const auto match = host.worlds.find("w");
     match->claim();
     match->set_clock(from_json<v1::SetClockRequest>(R"({"epoch": 1, "free_running": true})"));
-    match->send_commands(commands);
+    match->send_commands(commands, {});
   }
   Host host(state);
   EXPECT_THAT([&] { host.play(game, 0, 1); }, fails_with(v1::REASON_WRONG_EPOCH));
-  EXPECT_THAT([&] { host.worlds.find("w")->send_commands(commands); }, fails_with(v1::REASON_WRONG_SEQUENCE));
+  EXPECT_THAT([&] { host.worlds.find("w")->send_commands(commands, {}); }, fails_with(v1::REASON_WRONG_SEQUENCE));
   commands.set_sequence(6);
-  EXPECT_GE(host.worlds.find("w")->send_commands(commands).tick(), 1U);
+  EXPECT_GE(host.worlds.find("w")->send_commands(commands, {}).tick(), 1U);
 }
 
 TEST_F(Store, ADeletedWorldLeavesNoFileAndAnIdIsNeverAPath) {
@@ -241,7 +208,7 @@ TEST_F(Store, TwoServersPassAWorldBackAndForth) {
   for (std::uint64_t turn = 0; turn < 4; ++turn) {
     const std::shared_ptr<Match> left = hosts[turn % 2]->worlds.find("w");
     ASSERT_EQ(hosts[1 - turn % 2]->play(game, 10 * turn, 10 * turn + 10), hashes[10 * turn + 10]);
-    EXPECT_THAT([&] { left->step(game.step(10 * turn), [] {}); }, fails_with(v1::REASON_WORLD_MOVING));
+    EXPECT_THAT([&] { left->step(game.step(10 * turn), {}, [] {}); }, fails_with(v1::REASON_WORLD_MOVING));
   }
 }
 
@@ -357,7 +324,7 @@ TEST_F(Store, AJournalOfEachFormatStillOpens) {
     return fmt::format("{0}/format-{1}/world-{1}.journal", DROVEWAY_FIXTURES, version);
   };
   store_ticks(60);
-  if (std::getenv("DROVEWAY_WRITE_FIXTURES") != nullptr)
+  if (std::getenv("DROVEWAY_WRITE_FIXTURES") != nullptr && !std::filesystem::exists(file_of(kJournalVersion)))
     std::ofstream(file_of(kJournalVersion), std::ios::binary) << contents_of(journal);
   for (std::uint32_t version = 1; version <= kJournalVersion; ++version) {
     write_journal(contents_of(file_of(version)));
