@@ -16,13 +16,6 @@ struct DwWorld {
   // A step that the server may or may not have made, and that must therefore be sent again as it was.
   std::optional<droveway::v1::StepRequest> unanswered;
 
-  // The last frame, and what it points into.
-  DwFrame frame{};
-  droveway::v1::StepResponse reply;
-  std::vector<float> zeros;
-  std::vector<DwEvent> events;
-  std::vector<DwRefusal> refusals;
-
   // The last question's answer.
   std::string answer;
   std::vector<DwVec3> corners;

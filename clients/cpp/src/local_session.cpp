@@ -1,10 +1,10 @@
 #include <optional>
 
 #include "clients/cpp/src/failure.h"
+#include "clients/cpp/src/frames.h"
 #include "clients/cpp/src/session.h"
 #include "host/world/choose_backend.h"
 #include "service/wire/decode.h"
-#include "service/wire/encode.h"
 #include "service/wire/questions.h"
 
 namespace droveway::client {
@@ -21,25 +21,6 @@ BackendOptions backend_for(const DwHost& host) {
   return options;
 }
 
-template <class To, class From>
-void copy_column(const std::vector<From>& from, google::protobuf::RepeatedField<To>* to) {
-  to->Add(from.begin(), from.end());
-}
-
-void encode_agents(const AgentColumns& agents, v1::AgentColumns& message) {
-  copy_column(agents.id, message.mutable_id());
-  copy_column(agents.x, message.mutable_x());
-  copy_column(agents.y, message.mutable_y());
-  copy_column(agents.z, message.mutable_z());
-  copy_column(agents.vx, message.mutable_vx());
-  copy_column(agents.vy, message.mutable_vy());
-  copy_column(agents.vz, message.mutable_vz());
-  copy_column(agents.facing_x, message.mutable_facing_x());
-  copy_column(agents.facing_y, message.mutable_facing_y());
-  copy_column(agents.facing_z, message.mutable_facing_z());
-  for (const Status status : agents.status) message.add_status(encode_status(status));
-}
-
 // It decodes the same messages as a server does, so both refuse the same things and give the same hashes.
 class LocalSession final : public Session {
  public:
@@ -51,16 +32,13 @@ class LocalSession final : public Session {
   }
   std::uint64_t restore(std::string_view snapshot) override { return world_.emplace(snapshot, backend_).tick(); }
 
-  void step(v1::StepRequest& request, v1::StepResponse& reply) override {
+  const DwFrame& step(v1::StepRequest& request) override {
     CommandBatch batch;
     decode_commands(request.commands(), batch);
     const StepResult& result = world().step(batch.commands());
     world().read_agents(agents_);
-    reply.set_tick(result.tick);
-    reply.set_state_hash(result.state_hash);
-    encode_agents(agents_, *reply.mutable_agents());
-    for (const Event& event : result.events) encode_event(event, *reply.add_events());
-    for (const CommandResult& each : batch.all_results(result.results)) encode_result(each, *reply.add_results());
+    results_ = batch.all_results(result.results);
+    return frames_.of(result, agents_, results_);
   }
   v1::QueryResponse query(v1::QueryRequest request) override { return answer_queries(world(), request); }
   v1::ExplainResponse explain(v1::ExplainRequest request) override { return explain_agents(world(), request); }
@@ -76,6 +54,8 @@ class LocalSession final : public Session {
   BackendOptions backend_;
   std::optional<World> world_;
   AgentColumns agents_;
+  std::vector<CommandResult> results_;
+  Frames frames_;
 };
 
 }  // namespace

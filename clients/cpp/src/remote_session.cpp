@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "clients/cpp/src/failure.h"
+#include "clients/cpp/src/frames.h"
 #include "clients/cpp/src/session.h"
 #include "droveway/v1/service.grpc.pb.h"
 
@@ -138,11 +139,13 @@ class RemoteSession final : public Session {
     return reply.tick();
   }
 
-  void step(v1::StepRequest& request, v1::StepResponse& reply) override {
+  const DwFrame& step(v1::StepRequest& request) override {
     request.set_world_id(world_id_);
     request.set_epoch(epoch_);
     request.set_max_reply_bytes(std::numeric_limits<std::int32_t>::max());
-    retry(patience_, kAttempt, [&](grpc::ClientContext& context) { return stub_->Step(&context, request, &reply); });
+    reply_.Clear();
+    retry(patience_, kAttempt, [&](grpc::ClientContext& context) { return stub_->Step(&context, request, &reply_); });
+    return frames_.of(reply_);
   }
   v1::QueryResponse query(v1::QueryRequest request) override { return call(&Stub::Query, std::move(request)); }
   v1::ExplainResponse explain(v1::ExplainRequest request) override { return call(&Stub::Explain, std::move(request)); }
@@ -225,6 +228,8 @@ class RemoteSession final : public Session {
   std::string route_;
   std::uint64_t epoch_ = 0;
   std::unique_ptr<Stub> stub_;
+  v1::StepResponse reply_;
+  Frames frames_;
 };
 
 }  // namespace

@@ -21,7 +21,8 @@ class Session {
   virtual std::uint64_t restore(std::string_view snapshot) = 0;
 
   // The caller fills in a request's own fields, and the session those that name the world and its writer.
-  virtual void step(v1::StepRequest& request, v1::StepResponse& reply) = 0;
+  // The frame lasts until the next step.
+  virtual const DwFrame& step(v1::StepRequest& request) = 0;
   virtual v1::QueryResponse query(v1::QueryRequest request) = 0;
   virtual v1::ExplainResponse explain(v1::ExplainRequest request) = 0;
   virtual std::string save() = 0;

@@ -27,64 +27,20 @@ DwResult open_world(const DwHost* host, const char* id, DwWorld** result, const 
   });
 }
 
-void step(DwWorld& world) {
+const DwFrame& step(DwWorld& world) {
   if (!world.unanswered) {
     world.unanswered.emplace().set_tick(world.tick);
     world.unanswered->mutable_commands()->Swap(&world.queued);
   }
-  world.reply.Clear();
   try {
-    world.session->step(*world.unanswered, world.reply);
+    const DwFrame& frame = world.session->step(*world.unanswered);
+    world.unanswered.reset();
+    world.tick = frame.tick;
+    return frame;
   } catch (...) {
     if (note_failure() != DW_UNREACHABLE) world.unanswered.reset();
     throw;
   }
-  world.unanswered.reset();
-  world.tick = world.reply.tick();
-}
-
-void list_outcomes(DwWorld& world) {
-  world.events.clear();
-  for (const v1::Event& event : world.reply.events()) {
-    world.events.push_back(
-        {event.kind(), event.status(), event.agent_id(), event.link_id(), vec3_of(event.position())});
-  }
-  world.refusals.clear();
-  std::uint32_t command = 0;
-  for (const v1::CommandResult& result : world.reply.results()) {
-    if (result.refusal() != v1::REFUSAL_UNSPECIFIED) {
-      world.refusals.push_back({command, result.refusal(), result.message().c_str()});
-    }
-    ++command;
-  }
-}
-
-DwFrame frame_of(DwWorld& world) {
-  list_outcomes(world);
-  const v1::AgentColumns& agents = world.reply.agents();
-  if (agents.status_size() != agents.id_size()) throw Failure(DW_FAILED, "the server left out the agents' statuses");
-  world.zeros.resize(agents.id_size());
-  const auto column = [&](const google::protobuf::RepeatedField<float>& sent) {
-    return sent.size() == agents.id_size() ? sent.data() : world.zeros.data();
-  };
-  return {.tick = world.tick,
-          .state_hash = world.reply.state_hash(),
-          .agent_count = world.zeros.size(),
-          .id = agents.id().data(),
-          .status = agents.status().data(),
-          .x = column(agents.x()),
-          .y = column(agents.y()),
-          .z = column(agents.z()),
-          .vx = column(agents.vx()),
-          .vy = column(agents.vy()),
-          .vz = column(agents.vz()),
-          .facing_x = column(agents.facing_x()),
-          .facing_y = column(agents.facing_y()),
-          .facing_z = column(agents.facing_z()),
-          .events = world.events.data(),
-          .event_count = world.events.size(),
-          .refusals = world.refusals.data(),
-          .refusal_count = world.refusals.size()};
 }
 
 }  // namespace
@@ -125,8 +81,6 @@ uint64_t dw_tick(const DwWorld* world) { return world == nullptr ? 0 : world->ti
 DwResult dw_step(DwWorld* world, const DwFrame** frame) {
   return guarded([&] {
     required(frame, "frame") = nullptr;
-    step(required(world, "world"));
-    world->frame = frame_of(*world);
-    *frame = &world->frame;
+    *frame = &step(required(world, "world"));
   });
 }
