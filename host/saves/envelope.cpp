@@ -25,7 +25,7 @@ constexpr std::size_t kChecksumBytes = sizeof(XXH64_hash_t);
 }  // namespace
 
 void check_snapshot_size(std::uint64_t bytes) {
-  if (bytes < limits::kSnapshotBytes) return;
+  if (bytes <= limits::kSnapshotBytes) return;
   refuse(fmt::format("unpacks to {} bytes; the limit is {}", bytes, limits::kSnapshotBytes), Refusal::kOverLimit);
 }
 

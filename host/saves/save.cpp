@@ -44,7 +44,11 @@ void count_parts(std::string_view bytes, const google::protobuf::Descriptor& typ
   }
 }
 
+// Protobuf's own limit is a byte under ours.
+void check_message_size(std::size_t bytes) { check_snapshot_size(bytes + 1); }
+
 void check_parts(std::string_view bytes) {
+  check_message_size(bytes.size());
   std::size_t parts = 0;
   count_parts(bytes, *saved::Save::descriptor(), parts);
 }
@@ -69,7 +73,7 @@ std::string write_save(WorldParts& world) {
   saved::Save save;
   write_facts(world, *save.mutable_facts());
   save.set_resume(Resume::write(world));
-  check_snapshot_size(save.ByteSizeLong());
+  check_message_size(save.ByteSizeLong());
   std::string bytes = save.SerializeAsString();
   check_parts(bytes);  // what is saved can be loaded
   return bytes;
