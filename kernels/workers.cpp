@@ -19,7 +19,9 @@ Workers::Workers(int threads)
 Workers::~Workers() = default;
 
 void Workers::run(int count, void (*call)(Workers&, int)) {
-  arena_->tasks.execute([&] { tbb::parallel_for(0, count, [&](int index) { call(*this, index); }); });
+  // The threads are shared with the game, which may use oneTBB too. This gives them the caller's floating-point mode.
+  tbb::task_group_context context(tbb::task_group_context::isolated, tbb::task_group_context::fp_settings);
+  arena_->tasks.execute([&] { tbb::parallel_for(0, count, [&](int index) { call(*this, index); }, context); });
 }
 
 }  // namespace droveway

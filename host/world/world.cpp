@@ -6,6 +6,7 @@
 #include "host/saves/envelope.h"
 #include "host/saves/save.h"
 #include "host/world/tick.h"
+#include "kernels/float_mode.h"
 
 namespace droveway {
 
@@ -19,23 +20,29 @@ struct World::Engine {
 };
 
 World::World(const WorldSettings& settings, const BackendOptions& backend) {
+  const StandardFloatMode mode;
   check_settings(settings);
   engine_ = std::make_unique<Engine>(std::make_unique<WorldParts>(settings, backend));
 }
 
 World::World(std::string_view snapshot, const BackendOptions& backend,
              const std::function<void(const WorldSettings&)>& admit) {
+  const StandardFloatMode mode;
   engine_ = std::make_unique<Engine>(read_snapshot(snapshot, backend, admit));
 }
 
 World::~World() = default;
 
 const StepResult& World::step(std::span<const Command> commands, const Screen& screen) {
+  const StandardFloatMode mode;
   run_tick(*engine_->parts, engine_->queries, commands, screen);
   return engine_->parts->result;
 }
 
-Answer World::ask(const Query& query) { return engine_->queries.ask(query, engine_->parts->stages.largest_agent()); }
+Answer World::ask(const Query& query) {
+  const StandardFloatMode mode;
+  return engine_->queries.ask(query, engine_->parts->stages.largest_agent());
+}
 
 std::string World::save() const { return seal_snapshot(save_unsealed(), kSimulationVersion); }
 
@@ -59,7 +66,10 @@ std::size_t World::agent_count() const { return engine_->parts->roster.count(); 
 
 bool World::has_agent(AgentId id) const { return engine_->parts->roster.has(id); }
 
-void World::read_agents(AgentColumns& columns) const { read_columns(*engine_->parts, columns); }
+void World::read_agents(AgentColumns& columns) const {
+  const StandardFloatMode mode;
+  read_columns(*engine_->parts, columns);
+}
 
 const Inspector& World::inspector() const { return engine_->inspector; }
 

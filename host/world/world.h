@@ -21,7 +21,8 @@ namespace droveway {
 // apply, or throws InputError to refuse it.
 using Screen = std::function<Command(const Command&)>;
 
-// One simulation. Not thread safe, but separate worlds may step at the same time.
+// One simulation. Not thread safe, but separate worlds may step at the same time. What it works out does not depend on
+// the caller's floating-point mode, which it leaves as it was.
 class World {
  public:
   // `backend.kind` must be kCpu or kCuda; see choose_backend. Throws InputError or BackendError.

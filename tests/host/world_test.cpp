@@ -1,6 +1,11 @@
 #include <gmock/gmock.h>
 
+#include <cfenv>
 #include <limits>
+
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
 
 #include "host/limits.h"
 #include "tests/reference/geometry.h"
@@ -253,6 +258,34 @@ TEST(BadInput, WorldSettingsAreRefusedByName) {
   EXPECT_THAT(complaint(open_ground({{0, 0}, {30000, 30000}}, 0.01F)), StartsWith("world.map.cell_size"));
   EXPECT_THAT(complaint({.map = {.bounds = bounds, .cells = {.columns = 2, .rows = 2, .blocked = {1}}}}),
               StartsWith("world.map.cells"));
+}
+
+// Rounding toward zero changes nearly every sum. Flushing changes the tiny velocity.
+TEST(FloatMode, TheCallersDoesNotChangeAHashAndIsPutBack) {
+  const Commands start{spawn_in(1, "crowd", 2100, Box{{1, 1}, {59, 59}}), move_to("crowd", Vec2{70, 30}),
+                       spawn_at(5000, "creeper", {{75, 5}}), Drive{"creeper", {1e-40F, 0}}};
+  const auto hash_after_a_while = [&] {
+    World world(open_ground({{0, 0}, {80, 60}}), cpu(InstructionSet::kBest, 2));
+    world.step(start);
+    while (world.tick() < 5) world.step();
+    return World(world.save(), kOneThread).step().state_hash;
+  };
+  const std::uint64_t expected = hash_after_a_while();
+
+  std::fenv_t standard;
+  std::fegetenv(&standard);
+  std::fesetround(FE_TOWARDZERO);
+#ifdef __SSE__
+  constexpr unsigned kFlushDenormals = 0x8040;
+  _mm_setcsr(_mm_getcsr() | kFlushDenormals);
+#endif
+  const std::uint64_t hash = hash_after_a_while();
+  EXPECT_EQ(std::fegetround(), FE_TOWARDZERO);
+#ifdef __SSE__
+  EXPECT_EQ(_mm_getcsr() & kFlushDenormals, kFlushDenormals);
+#endif
+  std::fesetenv(&standard);
+  EXPECT_EQ(hash, expected);
 }
 
 }  // namespace

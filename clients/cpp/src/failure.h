@@ -4,6 +4,7 @@
 #include <string>
 
 #include "droveway/droveway.h"
+#include "kernels/float_mode.h"
 
 namespace droveway::client {
 
@@ -22,6 +23,7 @@ DwResult note_failure() noexcept;
 // No exception may cross into C.
 template <class Work>
 DwResult guarded(const Work& work) noexcept {
+  const StandardFloatMode mode;  // for the importers too
   try {
     work();
     return DW_OK;
