@@ -9,10 +9,11 @@
 #include "host/ground/ground.h"
 #include "kernels/stages/neighbour_list.h"
 #include "tests/levels/test_files.h"
-#include "tests/reference/geometry.h"
+#include "tests/reference/orca.h"
 #include "tests/support/backends.h"
+#include "tests/support/random.h"
 
-// Single steps of plain ORCA, against the velocities that RVO2 chose.
+// Single steps of plain ORCA, against the reference solver's velocities, and RVO2's if there is outside data.
 namespace droveway::test {
 namespace {
 
@@ -103,15 +104,68 @@ Vec2 after_the_orca_stage(const Json& step, const StageSet& stages) {
   return trials[0].change * settings.tick_rate;
 }
 
+Json json_of(const reference::Disc& agent) {
+  return {{"position", {agent.position.x, agent.position.y}},
+          {"velocity", {agent.velocity.x, agent.velocity.y}},
+          {"radius", agent.radius}};
+}
+
+// An agent among up to ten others, some of which touch it, and sometimes beside a long wall. Nothing if no velocity is
+// allowed, or if rounding could change the answer much.
+std::optional<Json> reference_case(int seed) {
+  constexpr double kHorizon = 2;
+  constexpr double kTick = 0.1;
+  constexpr double kMaxSpeed = 2;
+  Random random(seed);
+  const auto some_agent = [&](Vec2 position) {
+    return reference::Disc{reference::exact(position), reference::exact(random.vector(1.5F)),
+                           random.between(0.2F, 0.6F)};
+  };
+  const reference::Disc self = some_agent({});
+  const Vec2 preferred = random.vector(kMaxSpeed);
+  Json step = json_of(self);
+  step.update({{"id", seed},
+               {"kind", "reference"},
+               {"dt", kTick},
+               {"time_horizon", kHorizon},
+               {"max_speed", kMaxSpeed},
+               {"pref_velocity", {preferred.x, preferred.y}},
+               {"neighbours", Json::array()}});
+  std::vector<reference::Constraint> constraints;
+  for (int count = 1 + seed % kMaxNeighbours; count > 0; --count) {
+    const Vec2 way = random.direction();
+    const reference::Disc other = some_agent(way * random.between(0.7F, 5));
+    step["neighbours"].push_back(json_of(other));
+    constraints.push_back(reference::orca_constraint(self, other, kHorizon, kTick));
+  }
+  if (seed % 3 == 0) {  // it may close the gap in the walls' horizon of a second, and no sooner
+    const float wall = random.between(0.7F, 1.5F);
+    step["polygon"] = {{wall, -100}, {wall + 20, -100}, {wall + 20, 100}, {wall, 100}};
+    constraints.push_back({-1, 0, self.radius - wall});
+  }
+  const auto best = reference::nearest_allowed(constraints, reference::exact(preferred), kMaxSpeed);
+  for (reference::Constraint& constraint : constraints) constraint.offset += 1e-4;
+  const auto tighter = reference::nearest_allowed(constraints, reference::exact(preferred), kMaxSpeed);
+  if (!best || !tighter || reference::distance(*best, *tighter) > 1e-3) return std::nullopt;
+  step["result_velocity"] = {best->x, best->y};
+  return step;
+}
+
 class PlainOrca : public testing::Test {
  protected:
   void SetUp() override {
-    if (outside_data().empty()) GTEST_SKIP() << kNoOutsideData;
+    for (int seed = 0; seed < 150; ++seed) {
+      if (const std::optional<Json> step = reference_case(seed)) cases_.push_back(*step);
+    }
+    const auto swerves = [](const Json& step) {
+      return reference::distance(vector_of(step.at("pref_velocity")), vector_of(step.at("result_velocity"))) > 0.1;
+    };
+    ASSERT_GT(std::ranges::count_if(cases_, swerves), 50);
+    if (outside_data().empty()) return;
     const Json file = Json::parse(std::ifstream(outside_data() / "orca_cases.json"));
     for (const Json& step : file.at("cases")) {
       if (step.at("well_conditioned").get<bool>()) cases_.push_back(step);
     }
-    ASSERT_FALSE(cases_.empty());
   }
 
   void expect_match(const Json& step, Vec2 velocity) {
@@ -126,7 +180,7 @@ class PlainOrca : public testing::Test {
   double worst_ = 0;
 };
 
-TEST_F(PlainOrca, ChoosesTheVelocitiesOfRvo2) {
+TEST_F(PlainOrca, ChoosesTheKnownVelocities) {
   for (const Json& step : cases_) {
     for (const StageSet* stages : {&scalar_stages(), &portable_stages(), avx2_stages(), avx512_stages()}) {
       if (stages != nullptr) expect_match(step, after_the_orca_stage(step, *stages));
@@ -136,7 +190,7 @@ TEST_F(PlainOrca, ChoosesTheVelocitiesOfRvo2) {
 }
 
 // An agent that starts inside a wall is left out: RVO2 lets it stay there, and our last stage pushes it out.
-TEST_F(PlainOrca, AWholeTickMovesAsRvo2Does) {
+TEST_F(PlainOrca, AWholeTickMovesAtTheKnownVelocities) {
   std::erase_if(cases_, [](const Json& step) { return step.at("kind") == "wall_touching"; });
   for (const Json& step : cases_) {
     for (const BackendOptions& options : every_instruction_set()) expect_match(step, after_a_whole_tick(step, options));
