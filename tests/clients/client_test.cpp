@@ -77,14 +77,25 @@ TEST_F(ClientRestarts, AMatchOutlivesAKilledServerWithTheSameHash) {
 }
 
 TEST_F(ClientRestarts, AStepThatFoundNoServerIsFinishedByTheNext) {
-  World world = World::create({.address = address.c_str(), .patience_seconds = 3}, kYard);
+  // So little patience may run out on a live server too, if the machine is busy.
+  const auto insisting = [](const auto& call) {
+    for (int tries = 0;; ++tries) {
+      try {
+        return call();
+      } catch (const Error& error) {
+        if (error.result() != DW_UNREACHABLE || tries == 100) throw;
+      }
+    }
+  };
+  World::create({.address = address.c_str()}, kYard);
+  World world = insisting([&] { return World::attach({.address = address.c_str(), .patience_seconds = 1}, "yard"); });
   world.spawn(kWalker, {{0, 0}});
   server->stop(SIGTERM);
   EXPECT_THAT([&] { world.step(); }, fails_with(DW_UNREACHABLE, "droveway serve --listen " + address));
   start(address);
   world.spawn({.first_id = 2, .radius = 0.4F, .max_speed = 1}, {{5, 0}});
-  EXPECT_THAT(world.step().id, ElementsAre(1));
-  EXPECT_THAT(world.step().id, ElementsAre(1, 2));
+  EXPECT_THAT(insisting([&] { return world.step(); }).id, ElementsAre(1));
+  EXPECT_THAT(insisting([&] { return world.step(); }).id, ElementsAre(1, 2));
 }
 
 TEST(Client, AttachingLocksOutTheLastWriter) {

@@ -63,17 +63,23 @@ class Clock : public ServerTest {
     return client.call(&Client::Stub::SendCommands, asked, sent);
   }
 
-  // Starts a call of 1,000 ticks, and has it cut short. Returns the tick that the world was left at.
-  std::uint64_t cut_short(const v1::StepRequest& long_call) const {
-    for (int patience_ms = 10;; patience_ms += 10) {
+  // Starts a call of 1,000 ticks, and has its deadline pass part of the way. How long that is depends on the machine,
+  // so it starts again until it finds out.
+  void cut_short(const v1::StepRequest& long_call) const {
+    std::chrono::microseconds patience(10'000);
+    for (int tries = 0; tries < 100; ++tries) {
       grpc::ClientContext context;
-      context.set_deadline(std::chrono::system_clock::now() + std::chrono::milliseconds(patience_ms));
+      context.set_deadline(std::chrono::system_clock::now() + patience);
       v1::StepResponse lost;
       client.stub->Step(&context, long_call, &lost);
       v1::ExplainResponse seen;
-      EXPECT_THAT(client.explain("w", {1}, seen), has_code(grpc::OK));
-      if (seen.tick() > 0 || patience_ms > 1000) return seen.tick();
+      ASSERT_THAT(client.explain("w", {1}, seen), has_code(grpc::OK));
+      if (seen.tick() > 0 && seen.tick() < 1000) return;
+      patience = seen.tick() == 0 ? patience * 3 / 2 : patience / 2;
+      ASSERT_THAT(client.remove("w"), has_code(grpc::OK));
+      ASSERT_THAT(client.create("w", yard()), has_code(grpc::OK));
     }
+    FAIL() << "no deadline stopped the call";
   }
 };
 
@@ -150,7 +156,7 @@ TEST_F(Clock, SeveralTicksInOneCallGiveTheStateAndEventsOfSingleSteps) {
 
 TEST_F(Clock, ACallThatPassesItsDeadlineLeavesAWholeTickAndGoesOnWhenRepeated) {
   const v1::StepRequest long_call = request("w", 0, kCrowdSetsOff, 1000);
-  const std::uint64_t left_at = cut_short(long_call);
+  ASSERT_NO_FATAL_FAILURE(cut_short(long_call));
   std::vector<std::string> expected;
   const v1::StepResponse twin = twin_after(1000, &expected);
   reply = stepped(long_call);
@@ -159,7 +165,6 @@ TEST_F(Clock, ACallThatPassesItsDeadlineLeavesAWholeTickAndGoesOnWhenRepeated) {
   std::vector<std::string> events;
   list_events(reply, events);
   EXPECT_EQ(events, expected);
-  if (left_at == 0 || left_at == 1000) GTEST_SKIP() << "no deadline fell within the call";
 }
 
 TEST_F(Clock, AStreamAnswersInOrderWithATickInFlightAhead) {
