@@ -1,5 +1,6 @@
 #include "service/wire/scene.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -110,6 +111,37 @@ TEST(SceneRun, CountsAgentStepsAndRefusals) {
   EXPECT_GT(figures.tick_p50_seconds, 0);
   EXPECT_GE(figures.tick_p99_seconds, figures.tick_p50_seconds);
 }
+
+// Each line of the file has a name and a value.
+std::map<std::string, std::string> pinned_hashes() {
+  std::ifstream file(DROVEWAY_SCENES "/hashes.txt");
+  std::map<std::string, std::string> pinned;
+  for (std::string name, value; file >> name >> value;) pinned[name] = value;
+  return pinned;
+}
+
+std::vector<std::string> scene_names() {
+  std::vector<std::string> names;
+  for (const std::filesystem::path& file : std::filesystem::directory_iterator(DROVEWAY_SCENES)) {
+    if (file.extension() == ".json") names.push_back(file.stem());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+class PinnedScene : public testing::TestWithParam<std::string> {};
+
+TEST_P(PinnedScene, EndsOnTheHashOfThisSimulationVersion) {
+  std::map<std::string, std::string> pinned = pinned_hashes();
+  ASSERT_EQ(pinned["simulation_version"], std::to_string(kSimulationVersion)) << "run scripts/pin_hashes.sh";
+  const Scene scene = load_scene(DROVEWAY_SCENES "/" + GetParam() + ".json");
+  World world(scene.world, {.kind = BackendKind::kCpu, .threads = 1});
+  const RunFigures figures = run_scene(scene, world, ticks_in(scene.duration_seconds, scene.world.tick_rate));
+  EXPECT_EQ(fmt::format("{:016x}", figures.state_hash), pinned[GetParam()])
+      << "if behaviour is meant to change, raise kSimulationVersion; then run scripts/pin_hashes.sh";
+}
+
+INSTANTIATE_TEST_SUITE_P(Shipped, PinnedScene, testing::ValuesIn(scene_names()));
 
 TEST(ShippedScenes, StartWithNoCommandRefused) {
   int scenes = 0;
