@@ -207,6 +207,79 @@ TEST_F(FlyerOrders, AClimbCountsAsMotion) {
   EXPECT_NEAR(meter.quality().last_motion_seconds, 1, 0.01);
 }
 
+// Three walls, each open at the other end from the last. One search takes several ticks of the default budget.
+class FlyerMaze : public testing::Test {
+ protected:
+  static WorldSettings maze() {
+    WorldSettings settings = open_ground({{0, 0}, {100, 60}});
+    settings.map.obstacles = {Box{{40, 0}, {41, 54}}, Box{{55, 6}, {56, 60}}, Box{{70, 0}, {71, 54}}};
+    settings.map.air.top = 20;
+    settings.budgets.search_nodes = 20'000;
+    return settings;
+  }
+
+  // The ticks until none is pending, with these commands for each.
+  template <class CommandsAt>
+  static int ticks_to_start(int count, const CommandsAt& commands_at) {
+    Simulation sim(maze());
+    sim.step({flyers_in(1, "flock", count, {{2, 2, 2}, {30, 30, 8}})});
+    int tick = 0;
+    for (sim.step(commands_at(0)); sim.count(Status::kPending) > 0 && tick < 300;) sim.step(commands_at(++tick));
+    return tick;
+  }
+
+  static Commands once(int tick) { return tick == 0 ? Commands{fly_to("flock", kGoal)} : Commands{}; }
+  static constexpr Vec3 kGoal{90, 10, 5};
+};
+
+TEST_F(FlyerMaze, AFlockStartsInAboutTheTimeOfAFewSearchesHoweverItIsOrdered) {
+  const int alone = ticks_to_start(1, once);
+  ASSERT_GE(alone, 2);
+  EXPECT_LE(ticks_to_start(200, once), 3 * alone + 6);
+  const auto one_by_one = [](int tick) {
+    Commands commands;
+    for (AgentId id = 1; id <= 200 && tick == 0; ++id) commands.emplace_back(fly_to(Ids{id}, kGoal));
+    return commands;
+  };
+  EXPECT_LE(ticks_to_start(200, one_by_one), 3 * alone + 6);
+}
+
+TEST_F(FlyerMaze, AGoalThatIsNudgedOnEveryTickDelaysNobody) {
+  const auto nudged = [](int tick) { return kGoal + Vec3{0.01F, 0, 0.01F} * static_cast<float>(tick); };
+  const int alone = ticks_to_start(1, once);
+  EXPECT_EQ(ticks_to_start(1, [&](int tick) { return Commands{fly_to("flock", nudged(tick))}; }), alone);
+  // Nor does a change of members, which makes a new order.
+  const auto changing = [&](int tick) { return Commands{fly_to(tick % 2 == 0 ? Ids{1, 2} : Ids{1}, nudged(tick))}; };
+  EXPECT_LE(ticks_to_start(2, changing), 2 * alone);
+}
+
+TEST_F(FlyerMaze, AFlockWhoseSearcherLeavesStillArrivesAtAGoalThatHasMoved) {
+  Simulation sim(maze());
+  sim.step({flyers_in(1, "flock", 40, {{2, 2, 2}, {30, 30, 8}}), fly_to("flock", kGoal)});
+  sim.step({Despawn{Ids{1}}});
+  for (int step = 1; step <= 40; ++step)
+    sim.step({fly_to("flock", kGoal + Vec3{0, 0.5F, 0} * static_cast<float>(step))});
+  ASSERT_TRUE(play_out(sim, 3000));
+  EXPECT_EQ(sim.count(Status::kArrived), 39);
+  for (const AgentId id : sim.agents.id) EXPECT_LT(length(place_of(sim, id) - Vec3{90, 30, 5}), 4) << id;
+}
+
+TEST_F(FlyerOrders, FlyersOfOneOrderEachTakeTheWindowNearestToThem) {
+  sim_.step(blocks({{{29, 0, 0}, {31, 3, 40}}, {{29, 7, 0}, {31, 33, 40}}, {{29, 37, 0}, {31, 40, 40}}}));
+  sim_.step({flyers_at(1, "pair", {{20, 12, 20}, {20, 28, 20}}), fly_to("pair", {50, 20, 20})});
+  float apart = 0;
+  ASSERT_TRUE(play_out(sim_, 400, [&] { apart = std::max(apart, place_of(sim_, 2).y - place_of(sim_, 1).y); }));
+  EXPECT_GT(apart, 26);
+}
+
+TEST_F(FlyerOrders, AFlyerDoesNotBorrowTheFailureOfOneThatIsShutOut) {
+  build_wall();
+  sim_.step({block(1, {{29, 19, 19}, {31, 21, 21}}), flyers_at(1, "all", {{27, 10, 10}, {33, 30, 30}}),
+             block(2, {{35, 5, 5}, {36, 35, 35}}), fly_to("all", {40, 10, 10})});
+  ASSERT_TRUE(play_out(sim_, 400));
+  EXPECT_THAT(sim_.agents.status, testing::ElementsAre(Status::kUnreachable, Status::kArrived));
+}
+
 TEST_F(FlyerOrders, BadInputNamesItsField) {
   const auto message = [&](const Command& command) { return sim_.try_step({command}).results[0].message; };
   EXPECT_THAT(message(block(1, {{0, 0, 5}, {1, 1, 4}})), HasSubstr("add_obstacle.shape.height"));
