@@ -1,6 +1,15 @@
-# Checks on what the compilers made. Each is also shown a planted fault, which it must refuse.
+# Checks on the sources, and on what the compilers made of them. Each is also shown a planted fault, which it must refuse.
 
 set(expect_failure ${CMAKE_CURRENT_SOURCE_DIR}/expect_failure.sh)
+
+set(check ${CMAKE_CURRENT_SOURCE_DIR}/check_layers.sh ${PROJECT_SOURCE_DIR}/docs/architecture.md)
+add_test(NAME Layers.IncludesPointDown COMMAND ${check} ${PROJECT_SOURCE_DIR})
+foreach(fault "upward.h: host/model may not include host/ground" "library.h: host/model may not include google"
+              "host/stray/stray.h: it is in no layer")
+  string(REGEX MATCH "[a-z]+" name ${fault})
+  add_test(NAME Layers.CheckRefuses_${name}
+           COMMAND ${expect_failure} ${fault} ${check} ${CMAKE_CURRENT_SOURCE_DIR}/planted_layers)
+endforeach()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT DROVEWAY_SANITIZE)
   set(check ${CMAKE_CURRENT_SOURCE_DIR}/check_weak_symbols.sh ${CMAKE_NM})

@@ -1,0 +1,1 @@
+#include "host/ground/ground.h"
