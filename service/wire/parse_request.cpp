@@ -80,7 +80,9 @@ std::string take_commands_from(std::string_view bytes, const Descriptor& type, s
   google::protobuf::io::CodedInputStream input(reinterpret_cast<const std::uint8_t*>(bytes.data()),
                                                static_cast<int>(bytes.size()));
   std::string rest;
-  for (int start = 0; const std::uint32_t tag = input.ReadTag(); start = input.CurrentPosition()) {
+  while (input.CurrentPosition() < std::ssize(bytes)) {
+    const int start = input.CurrentPosition();
+    const std::uint32_t tag = input.ReadTag();
     const FieldDescriptor* field = type.FindFieldByNumber(WireFormatLite::GetTagFieldNumber(tag));
     const bool is_delimited = WireFormatLite::GetTagWireType(tag) == WireFormatLite::WIRETYPE_LENGTH_DELIMITED;
     const Descriptor* inner = field != nullptr && is_delimited ? field->message_type() : nullptr;

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
-#include <optional>
 #include <string_view>
 
 #include "droveway/save/v2/save.pb.h"
@@ -29,7 +27,7 @@ class Reader {
   template <class Number>
   Number read() {
     Number number{};
-    std::memcpy(&number, bytes(sizeof number).data(), sizeof number);
+    bytes(sizeof number).copy(reinterpret_cast<char*>(&number), sizeof number);
     return number;
   }
   std::uint8_t u8() { return read<std::uint8_t>(); }
