@@ -23,7 +23,7 @@ for name in "$@"; do
       fi
       ;;
     package) wanted+=(dpkg-dev file git) ;;
-    lint) wanted+=(git jq shellcheck) ;;
+    lint) wanted+=(git python3 shellcheck) ;;
     *) wanted+=("$name") ;;
   esac
 done

@@ -11,10 +11,4 @@ cmake --preset cpu-only -B "$build" -DDROVEWAY_UNITY=OFF --log-level=WARNING >/d
 ninja -C "$build" -t targets all | sed -n 's/\(^[^/].*\.pb\.h\):.*/\1/p' |
   xargs --no-run-if-empty ninja -C "$build" --quiet >/dev/null
 
-# clang-tidy would check a file once for each target that compiles it.
-mkdir -p "$build/once"
-jq 'unique_by(.file)' "$build/compile_commands.json" >"$build/once/compile_commands.json"
-
-# Without -x, a header named .cuh would be taken for CUDA.
-printf '%s\0' "$@" | xargs --null --max-args=1 --max-procs="$(nproc)" \
-  "$clang_tidy" --quiet -p "$build/once" --extra-arg-before=-xc++
+python3 scripts/tidy_batches.py "$clang_tidy" "$build" "$@"
