@@ -15,7 +15,7 @@ install(DIRECTORY clients/cpp/examples/ DESTINATION share/droveway/examples/cpp)
 install(FILES clients/python/examples/gate.py DESTINATION share/droveway/examples/python)
 install(DIRECTORY clients/csharp DESTINATION share/droveway REGEX "/csharp/.*/(bin|obj)$" EXCLUDE)
 install(DIRECTORY docs DESTINATION share/doc/droveway)
-install(FILES README.md DESTINATION share/doc/droveway)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/droveway)
 
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_CONTACT "The Droveway developers")
