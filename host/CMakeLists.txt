@@ -10,7 +10,7 @@ target_link_libraries(droveway_shapes PUBLIC droveway_options)
 droveway_messages(droveway_save_proto droveway/save/v2/save)
 
 add_library(droveway_host STATIC
-  model/checks.cpp model/map.cpp model/order_table.cpp model/roster.cpp model/status_log.cpp
+  model/checks.cpp model/manner.cpp model/map.cpp model/order_table.cpp model/roster.cpp model/status_log.cpp
   model/apply/agent_commands.cpp model/apply/map_commands.cpp model/apply/order_commands.cpp model/apply/scatter.cpp
   model/apply/snap.cpp
   ground/areas.cpp ground/bypass.cpp ground/clearance.cpp ground/congestion.cpp ground/floor_heights.cpp
@@ -29,8 +29,8 @@ add_library(droveway_host STATIC
   parts/stage_settings.cpp parts/world_parts.cpp
   queries/agent_columns.cpp queries/explain.cpp queries/query_desk.cpp queries/world_inspector.cpp
   world/choose_backend.cpp world/tick.cpp world/world.cpp
-  saves/envelope.cpp saves/load_facts.cpp saves/load_map_facts.cpp saves/save.cpp saves/values.cpp
-  saves/write_facts.cpp
+  saves/agent_facts.cpp saves/envelope.cpp saves/fact_values.cpp saves/ground_facts.cpp saves/order_facts.cpp
+  saves/save.cpp saves/settings_facts.cpp saves/values.cpp
   saves/resume/archive.cpp saves/resume/fields.cpp saves/resume/flights.cpp saves/resume/ground.cpp
   saves/resume/orders.cpp saves/resume/resume.cpp saves/resume/routes.cpp
   saves/format1/plans.cpp saves/format1/snapshot.cpp)

@@ -190,18 +190,6 @@ void check_velocity(std::string_view field, Vec3 velocity, float cell_size, floa
   check_speed(fmt::format("{}'s length", field), length(velocity), cell_size, tick_rate);
 }
 
-void check_manner(std::string_view command, const Manner& manner) {
-  const auto check = [&](std::string_view field, const auto& value, float most) {
-    const auto number = static_cast<float>(value.value_or(0));
-    if (!(number >= 0 && number <= most)) check_range(fmt::format("{}.{}", command, field), number, 0, most);
-  };
-  check("priority", manner.priority, 255);
-  check("max_acceleration", manner.max_acceleration, limits::kAcceleration);
-  check("layers", manner.layers, kAllLayers);
-  check("avoids", manner.avoids, kAllLayers);
-  check("faction", manner.faction, kFactions - 1);
-}
-
 void check_faction(std::string_view field, std::uint32_t faction) {
   if (faction >= kFactions) refuse(field, fmt::format("must be from 0 to {}, and is {}", kFactions - 1, faction));
 }

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "host/input_error.h"
-#include "host/model/commands.h"
+#include "host/model/features.h"
 #include "host/model/settings.h"
 
 // Each check throws an InputError whose message starts with `field`.
@@ -20,7 +20,6 @@ void check_map(std::string_view field, const Map& map);
 void check_radius(std::string_view field, float radius, float cell_size);
 void check_speed(std::string_view field, float speed, float cell_size, float tick_rate);
 void check_velocity(std::string_view field, Vec3 velocity, float cell_size, float tick_rate);
-void check_manner(std::string_view command, const Manner& manner);
 void check_faction(std::string_view field, std::uint32_t faction);
 // Of an area, as a multiple of plain ground's.
 void check_cost(std::string_view field, float cost);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "host/model/features.h"
+#include "host/model/manner.h"
 #include "host/shape.h"
 
 // Everything that a game can tell a world. Fields mirror proto/droveway/v1, which documents them.
@@ -85,15 +86,6 @@ struct Scatter {
   Shape area;
   std::uint64_t seed = 0;
   Elevation z;
-};
-
-// What is left out takes its default in a spawn, and stays as it is in a change.
-struct Manner {
-  std::optional<std::uint32_t> priority;  // 0 (the default) to 255; the higher has right of way
-  std::optional<float> max_acceleration;  // 0 (the default) is no limit
-  std::optional<std::uint32_t> layers;    // 16 bits; the default is 1
-  std::optional<std::uint32_t> avoids;    // the layers that it avoids; the default is all 16
-  std::optional<std::uint32_t> faction;   // 0 (the default) to 15
 };
 
 // The agents take the ids first_id, first_id + 1, ... Give either positions or scatter.

@@ -11,14 +11,6 @@
 
 namespace droveway {
 
-void set_manner(AgentTraits& traits, const Manner& manner) {
-  traits.priority = static_cast<std::uint8_t>(manner.priority.value_or(traits.priority));
-  traits.max_acceleration = manner.max_acceleration.value_or(traits.max_acceleration);
-  traits.layers = static_cast<std::uint16_t>(manner.layers.value_or(traits.layers));
-  traits.avoids = static_cast<std::uint16_t>(manner.avoids.value_or(traits.avoids));
-  traits.faction = static_cast<Faction>(manner.faction.value_or(traits.faction));
-}
-
 std::vector<Handle>::const_iterator Roster::first_from(AgentId id) const {
   return std::ranges::lower_bound(by_id_, id, {}, [&](Handle agent) { return id_of(agent); });
 }

@@ -11,8 +11,6 @@
 
 namespace droveway {
 
-void set_manner(AgentTraits& traits, const Manner& manner);
-
 // Who is in the world: ids, groups, and the handles that name their rows in the tables.
 class Roster {
  public:

@@ -2,20 +2,28 @@
 
 #include <span>
 
-#include "droveway/save/v2/save.pb.h"
 #include "host/parts/world_parts.h"
+#include "host/saves/fact_values.h"
 
-// A world's facts, to and from the message that every release reads.
+// A world's facts, to and from the message that every release reads. Each kind has a file that both writes and loads
+// it. Loading is into a new world, in the order below, and throws InputError.
 namespace droveway {
 
-namespace saved = save::v2;
-
-// The back end's facings must have been fetched.
-void write_facts(const WorldParts& world, saved::Facts& facts);
-
-// These two throw InputError. The caller checks the settings' values.
+void write_settings(const WorldParts& world, saved::Settings& message);
+// The caller checks their values.
 WorldSettings read_settings(const saved::Settings& message);
-// Into a new world whose roster has its rows. `handles` has one for each agent. Every order is left to be planned.
-void load_facts(const saved::Facts& facts, std::span<const Handle> handles, WorldParts& world);
+
+// The obstacles, areas, profiles and links.
+void write_ground(const WorldParts& world, saved::Facts& facts);
+void load_ground(const saved::Facts& facts, WorldParts& world);
+
+// With their groups and crossings. The back end's facings must have been fetched. Returns each handle's row.
+std::vector<std::uint32_t> write_agents(const WorldParts& world, saved::Facts& facts);
+// The roster must have its rows. The agents are left idle.
+void load_agents(const saved::Facts& facts, const SavedRows& rows, WorldParts& world);
+
+void write_orders(const WorldParts& world, std::span<const std::uint32_t> rows, saved::Facts& facts);
+// It gives each agent its status too. Every order is left to be planned.
+void load_orders(const saved::Facts& facts, const SavedRows& rows, WorldParts& world);
 
 }  // namespace droveway

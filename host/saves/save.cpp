@@ -65,6 +65,26 @@ saved::Save unpack(std::string_view snapshot, const SnapshotHeader& header) {
   return save;
 }
 
+void write_facts(const WorldParts& world, saved::Facts& facts) {
+  write_settings(world, *facts.mutable_settings());
+  facts.set_tick(world.result.tick);
+  facts.set_state_hash(world.result.state_hash);
+  facts.set_map_revision(world.result.map_revision);
+  write_ground(world, facts);
+  write_orders(world, write_agents(world, facts), facts);
+}
+
+void load_facts(const saved::Facts& facts, const SavedRows& rows, WorldParts& world) {
+  world.result.tick = facts.tick();
+  world.result.state_hash = facts.state_hash();
+  world.result.map_revision = facts.map_revision();
+  load_ground(facts, world);
+  load_agents(facts, rows, world);
+  load_orders(facts, rows, world);
+  world.log.take_statuses_as_reported();
+  if (world.sky.is_built()) world.sky.airspace().forget_edits();
+}
+
 }  // namespace
 
 std::string write_save(WorldParts& world) {
@@ -93,13 +113,13 @@ std::unique_ptr<WorldParts> read_snapshot(std::string_view snapshot, const Backe
   require_saved(agent_count <= limits::kAgents, "the number of agents");
   if (header.version > 1 && header.simulation_version == kSimulationVersion) {
     Resume resume(*world, save.resume());
-    load_facts(facts, resume.read_rows(agent_count), *world);
+    load_facts(facts, {resume.read_rows(agent_count)}, *world);
     resume.read_plans();
   } else {
     std::vector<Handle> handles(agent_count);
     std::iota(handles.begin(), handles.end(), 0);
     world->roster.restore_rows(agent_count, {});
-    load_facts(facts, handles, *world);
+    load_facts(facts, {handles}, *world);
     for (const Handle agent : handles) world->placement.check(agent);  // the rules for who fits may have changed
     world->routers.update();
   }

@@ -1,0 +1,153 @@
+#include <algorithm>
+#include <utility>
+
+#include "host/limits.h"
+#include "host/model/checks.h"
+#include "host/saves/facts.h"
+
+namespace droveway {
+namespace {
+
+void write_agent(const WorldParts& world, Handle agent, saved::Agents& columns) {
+  const AgentTraits& traits = world.tables.traits[agent];
+  const AgentState& state = world.tables.states[agent];
+  columns.add_id(traits.id);
+  columns.add_radius(traits.radius);
+  columns.add_max_speed(traits.max_speed);
+  columns.add_max_acceleration(traits.max_acceleration);
+  columns.add_layers(traits.layers);
+  columns.add_avoids(traits.avoids);
+  columns.add_priority(traits.priority);
+  columns.add_faction(traits.faction);
+  columns.add_status(static_cast<saved::Status>(state.status));
+  columns.add_x(state.position.x);
+  columns.add_y(state.position.y);
+  columns.add_floor(state.floor);
+  columns.add_vx(state.velocity.x);
+  columns.add_vy(state.velocity.y);
+  const Vec2 facing =
+      traits.flies ? world.flights.flight_of(agent).facing.ground() : world.tables.facings[agent].direction;
+  columns.add_facing_x(facing.x);
+  columns.add_facing_y(facing.y);
+  const Vec2 aim = traits.flies ? world.flights.flyer_of(agent).velocity.ground() : traits.aim;
+  columns.add_aim_x(aim.x);
+  columns.add_aim_y(aim.y);
+}
+
+void check_columns(const saved::Facts& facts) {
+  const saved::Agents& agents = facts.agents();
+  for (const int size :
+       {agents.radius_size(), agents.max_speed_size(), agents.max_acceleration_size(), agents.layers_size(),
+        agents.avoids_size(), agents.priority_size(), agents.faction_size(), agents.status_size(), agents.x_size(),
+        agents.y_size(), agents.floor_size(), agents.vx_size(), agents.vy_size(), agents.facing_x_size(),
+        agents.facing_y_size(), agents.aim_x_size(), agents.aim_y_size()})
+    require_saved(size == agents.id_size(), "the length of a column");
+  const saved::Flyers& flyers = facts.flyers();
+  for (const int size : {flyers.z_size(), flyers.vz_size(), flyers.facing_z_size(), flyers.aim_z_size()})
+    require_saved(size == flyers.agent_size(), "the length of a column");
+  require_saved(std::ranges::adjacent_find(agents.id(), std::greater_equal()) == agents.id().end(), "an agent's id");
+}
+
+void load_agent(const saved::Agents& agents, int row, Handle agent, WorldParts& world) {
+  check_radius("the snapshot's radius", agents.radius(row), world.cell_size());
+  check_speed("the snapshot's max_speed", agents.max_speed(row), world.cell_size(), world.settings.tick_rate);
+  const Manner manner{agents.priority(row), agents.max_acceleration(row), agents.layers(row), agents.avoids(row),
+                      agents.faction(row)};
+  check_manner("the snapshot's agent", manner);
+  AgentTraits traits{.id = agents.id(row), .radius = agents.radius(row), .max_speed = agents.max_speed(row)};
+  set_manner(traits, manner);
+  world.roster.restore_agent(agent, traits);
+
+  AgentState& state = world.tables.states.edit(agent);
+  state.position = saved_vector(agents.x(row), agents.y(row), limits::kSavedCoordinate, "a position");
+  state.velocity = saved_vector(agents.vx(row), agents.vy(row), Roster::kFastestBody, "a velocity");
+  require_saved(std::cmp_less(agents.floor(row), world.ground.grid().floors), "a floor");
+  state.floor = static_cast<std::uint8_t>(agents.floor(row));
+  world.tables.facings.edit(agent) = {saved_vector(agents.facing_x(row), agents.facing_y(row), 2, "a facing")};
+  world.tables.marks.edit(agent) = {state.position};
+}
+
+void load_flyer(const saved::Flyers& flyers, int index, Handle agent, WorldParts& world) {
+  require_saved(!world.tables.traits[agent].flies, "a flyer");
+  const AgentState& state = world.tables.states[agent];
+  world.flights.add(
+      agent, {raised(state.position, saved_within(flyers.z(index), limits::kSavedCoordinate, "a position")),
+              raised(state.velocity, saved_within(flyers.vz(index), Roster::kFastestBody, "a velocity")),
+              raised(world.tables.facings[agent].direction, saved_within(flyers.facing_z(index), 2, "a facing"))});
+}
+
+void allow_for_walkers(WorldParts& world) {
+  float radius = 0;
+  float speed = 0;
+  for (const Handle agent : world.roster.handles()) {
+    const AgentTraits& traits = world.tables.traits[agent];
+    if (traits.flies) continue;
+    radius = std::max(radius, traits.radius);
+    speed = std::max(speed, traits.max_speed);
+    world.stages.count_walkers(traits.radius, 1);
+  }
+  world.stages.allow_for(radius, speed);
+}
+
+void load_crossing(const saved::Crossing& message, Handle agent, WorldParts& world) {
+  const AgentTraits& traits = world.tables.traits[agent];
+  require_saved(!traits.flies && !traits.on_link && message.to_size() == 3, "a crossing");
+  const Spot to({message.to(0), message.to(1)}, saved_within(message.to(2), kHuge, "a crossing"));
+  check_point("the snapshot's crossing", to);
+  world.crossings.restore(agent, {message.link(), to, saved_within(message.height(), kHuge, "a crossing"),
+                                  message.ticks_left(), message.is_instant(), true});
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> write_agents(const WorldParts& world, saved::Facts& facts) {
+  std::vector<std::uint32_t> rows(world.tables.states.size());  // by handle
+  saved::Agents& agents = *facts.mutable_agents();
+  for (const Handle agent : world.roster.handles()) {
+    rows[agent] = agents.id_size();
+    write_agent(world, agent, agents);
+  }
+  for (const Flyer& flyer : world.flights.all()) {
+    const Flight& flight = world.flights.flight_of(flyer.agent);
+    saved::Flyers& columns = *facts.mutable_flyers();
+    columns.add_agent(rows[flyer.agent]);
+    columns.add_z(flight.position.z);
+    columns.add_vz(flight.velocity.z);
+    columns.add_facing_z(flight.facing.z);
+    columns.add_aim_z(flyer.velocity.z);
+  }
+  for (const Roster::Group& group : world.roster.groups()) {
+    saved::Group& message = *facts.add_groups();
+    message.set_name(std::string(group.name));
+    for (const Handle agent : group.members) message.add_agents(rows[agent]);
+  }
+  for (const auto& [agent, crossing] : world.crossings.all()) {
+    saved::Crossing& message = *facts.add_crossings();
+    message.set_agent(rows[agent]);
+    message.set_link(crossing.link);
+    append(raised(crossing.to, crossing.to.z), *message.mutable_to());
+    message.set_height(crossing.height);
+    message.set_ticks_left(crossing.ticks_left);
+    message.set_is_instant(crossing.is_instant);
+  }
+  return rows;
+}
+
+void load_agents(const saved::Facts& facts, const SavedRows& rows, WorldParts& world) {
+  check_columns(facts);
+  for (int row = 0; row < facts.agents().id_size(); ++row) load_agent(facts.agents(), row, rows.handles[row], world);
+  const saved::Flyers& flyers = facts.flyers();
+  for (int index = 0; index < flyers.agent_size(); ++index)
+    load_flyer(flyers, index, rows.handle_of(flyers.agent(index)), world);
+  allow_for_walkers(world);
+  require_saved(std::cmp_less_equal(facts.groups_size(), limits::kGroups), "the number of groups");
+  for (const saved::Group& group : facts.groups()) {
+    require_saved(group.name().size() <= limits::kGroupNameBytes &&
+                      world.roster.restore_group(group.name(), rows.handles_of(group.agents())),
+                  "a group");
+  }
+  for (const saved::Crossing& crossing : facts.crossings())
+    load_crossing(crossing, rows.handle_of(crossing.agent()), world);
+}
+
+}  // namespace droveway
