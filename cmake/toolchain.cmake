@@ -20,8 +20,8 @@ include(${CMAKE_CURRENT_LIST_DIR}/cuda.cmake)
 if(DROVEWAY_SANITIZE)
   add_compile_options(-fsanitize=${DROVEWAY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${DROVEWAY_SANITIZE})
-  # Instrumented code draws this warning falsely, by the megabyte.
-  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  # The plain build owns the warnings. Here they are false, or about the standard library, and come by the megabyte.
+  add_compile_options(-w)
 endif()
 if(DROVEWAY_SANITIZE MATCHES undefined)
   # x86 and GPUs give different answers for a float that does not fit an int.

@@ -7,7 +7,7 @@ seconds=${1:?give the seconds for each target}
 targets=("${@:2}")
 ((${#targets[@]} > 0)) || targets=(commands scene map snapshot format-1 journal)
 
-scripts/install_packages.sh build test clang-22 libclang-rt-22-dev zstd
+scripts/install_packages.sh build test sanitize zstd
 cmake --preset fuzz --log-level=WARNING
 cmake --build build-fuzz --target droveway-fuzz snapshot-seeds
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian or Ubuntu packages that are missing.
-# An argument is a set (build, test, browser, package or lint) or the name of one package.
+# An argument is a set (build, test, browser, sanitize, package or lint) or the name of one package.
 set -euo pipefail
 
 wanted=()
@@ -22,6 +22,8 @@ for name in "$@"; do
         wanted+=(chromium)
       fi
       ;;
+    # Clang instruments code in half the time that g++ takes. llvm-22 names the lines of a report.
+    sanitize) wanted+=(clang-22 libclang-rt-22-dev llvm-22) ;;
     package) wanted+=(dpkg-dev file git) ;;
     lint) wanted+=(git python3 shellcheck) ;;
     *) wanted+=("$name") ;;

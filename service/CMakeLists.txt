@@ -10,6 +10,11 @@ find_package(tomlplusplus CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 
+# Tests spend little time in this code. Under a sanitizer, optimising it would take longer than running it.
+if(DROVEWAY_SANITIZE)
+  add_compile_options(-O0)
+endif()
+
 add_subdirectory(${PROJECT_SOURCE_DIR}/proto ${PROJECT_BINARY_DIR}/proto)
 if(DROVEWAY_SANITIZE MATCHES thread)
   target_link_options(droveway_proto INTERFACE LINKER:--version-script=${PROJECT_SOURCE_DIR}/tests/tsan/no_exports.map)

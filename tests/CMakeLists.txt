@@ -8,7 +8,11 @@ function(droveway_test name)
   target_link_libraries(${name} PRIVATE droveway_options GTest::gmock GTest::gtest_main ${ARG_LIBRARIES})
   target_compile_definitions(${name} PRIVATE DROVEWAY_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
   # The work is in the libraries, and optimising the tests fully would double the time to compile them.
-  target_compile_options(${name} PRIVATE -O1)
+  if(DROVEWAY_SANITIZE)
+    target_compile_options(${name} PRIVATE -O0)
+  else()
+    target_compile_options(${name} PRIVATE -O1)
+  endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
 endfunction()
 

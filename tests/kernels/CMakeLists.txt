@@ -7,5 +7,5 @@ droveway_test(kernels_test
 if(DROVEWAY_SANITIZE MATCHES undefined)
   # Thrust picks its system through a reference that it binds to null and never reads.
   set_property(SOURCE ${PROJECT_SOURCE_DIR}/kernels/cuda/thrust_ops.cu TARGET_DIRECTORY droveway_cuda_emulated
-               APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=null)
+               APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=null,object-size)
 endif()

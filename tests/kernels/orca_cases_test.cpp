@@ -74,7 +74,7 @@ Vec2 after_the_orca_stage(const Json& step, const StageSet& stages) {
   std::array<Handle, kSlots> handles{};
   std::iota(handles.begin(), handles.end(), 0);
   std::int32_t nearest[kMaxNeighbours]{};
-  std::iota(nearest, nearest + settings.agent_count - 1, 1);
+  std::iota(nearest, nearest + (settings.agent_count - 1), 1);
   std::array<Motion, kSlots> motions{};
   std::array<Motion, kSlots> trials{};
   std::array<Body, kSlots> bodies{};

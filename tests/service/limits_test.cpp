@@ -57,8 +57,10 @@ std::string snapshot_of_zeros(std::uint64_t stated_bytes, std::uint64_t true_byt
 class UnderAMemoryCap : public testing::Test {
  public:
   void SetUp() override {
+#ifndef __SANITIZE_ADDRESS__  // whose own memory is over any cap
     const rlimit cap{1 << 30, 1 << 30};
     ASSERT_EQ(prlimit(server.process.id(), RLIMIT_DATA, &cap, nullptr), 0);
+#endif
     ASSERT_THAT(client.create("w", yard()), has_code(grpc::OK));
     ASSERT_THAT(client.call(&Client::Stub::GetInfo, v1::GetInfoRequest(), &info), has_code(grpc::OK));
   }

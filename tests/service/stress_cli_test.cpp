@@ -43,7 +43,9 @@ TEST(Stress, ReportsEachCountOfASweep) {
   EXPECT_EQ(run["agents"], 200);
   EXPECT_EQ(run["timed_ticks"], 3);
   EXPECT_LE(run["stages"]["orca"]["max_ms"], run["tick"]["max_ms"]);
+#ifndef __SANITIZE_ADDRESS__  // which replaces the allocator
   EXPECT_GT(run["heap_bytes_per_agent"], 0);
+#endif
   EXPECT_DOUBLE_EQ(run["heap_bytes_per_agent"].get<double>() * 200, run["heap_bytes"].get<double>());
   EXPECT_THAT(stress({"siege", "--agents", "200", "--seed", "7", "--seconds", "0.1"}).out,
               AllOf(HasSubstr("p99"), HasSubstr("neighbours"), HasSubstr("resident"),
