@@ -71,9 +71,10 @@ const SharedRoutes::Entry* SharedRoutes::borrow(const Octree& tree, Faction fact
     const std::optional<std::size_t> join = find_join(tree, entry.corners, from, end, has_same_goals ? 0 : span,
                                                       entry.is_partial ? length(end - from) : to_goal);
     if (!join) continue;
-    if (entry.is_partial && !has_same_goals) {  // a goal beside one that is shut in is shut in too
+    if (entry.is_partial && !has_same_goals) {  // a point beside a goal that is shut in is shut in too
       const Vec3 theirs = nearest_in(entry.goals, last);
-      if (goals.size() > 1 || length(goal - theirs) > kDetourRadii * tree.radius() || !tree.is_clear(theirs, goal))
+      if (goals != Goals{air_point(goal)} || length(goal - theirs) > kDetourRadii * tree.radius() ||
+          !tree.is_clear(theirs, goal))
         continue;
     }
     corners.assign({from});

@@ -46,7 +46,7 @@ void OrderTable::move(std::span<const Handle> agents, const Move& move, Goals go
   if (order != nullptr && is_nudge(*order, goals) && order->remove_on_arrival == move.remove_on_arrival &&
       order->offsets.empty() != move.keep_formation &&
       (move.planner == Planner::kChosen || order->planner == move.planner)) {
-    order->is_urgent = move.urgent;
+    if (!std::exchange(order->is_urgent, move.urgent) && move.urgent) travellers_of(order->flies).hurry(*order);
     if (order->goals == goals) return;
     order->goals = std::move(goals);
     order->goal_has_moved = true;

@@ -16,6 +16,8 @@ class Travellers {
   virtual void begin(Order& /*order*/) {}
   virtual void end(const Order& /*order*/) {}
   virtual void seniority_changed(const Order& /*order*/) {}
+  // It has been given again, and is now urgent.
+  virtual void hurry(const Order& /*order*/) {}
 
   // The agent is about to take this status, and this order or none. If it `carries_on`, the order leads to much the
   // same place as its last.

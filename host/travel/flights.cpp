@@ -110,7 +110,7 @@ void Flights::set_velocity(Handle agent, Vec3 velocity) {
 void Flights::displaced(Handle agent) {
   Flyer& flyer = edit(agent);
   if (tables_.states[agent].status == Status::kHolding) set_holder(agent, true);
-  if (has_goal(flyer)) flyer.duty = Flyer::Duty::kSetOff;
+  if (has_goal(flyer)) flyer.duty = Flyer::Duty::kDisplaced;
 }
 
 }  // namespace droveway

@@ -71,6 +71,7 @@ class Flights final : public Travellers, public SearchScheduler::Searches {
     float turn_reach = 0;
     std::vector<Handle> waiting;  // out of the queue until this search ends, to borrow its route
     bool is_borrowed = false;     // `route` has its corners with no search
+    bool is_rushed = false;       // an edit made it begin again, with a lower limit
     bool is_partial = false;
     bool is_doubtful = false;
     std::vector<Vec3> route;
@@ -92,6 +93,7 @@ class Flights final : public Travellers, public SearchScheduler::Searches {
   void assign(Handle agent, const Order* order, Status status, bool carries_on) override;
   void set_velocity(Handle agent, Vec3 velocity) override;
   void displaced(Handle agent) override;
+  void hurry(const Order& order) override;
   void set_holder(Handle agent, bool holds);
   void put(Flyer& flyer, Vec3 position);
 

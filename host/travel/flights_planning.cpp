@@ -44,16 +44,25 @@ bool Flights::plan(const Order& order) {
     const Duty duty = std::exchange(flyer.duty, Duty::kNone);
     if (duty == Duty::kNone && !order.goal_has_moved) continue;
     if (!order.offsets.empty()) flyer.place = place_in_formation(order, agent);
-    if (duty == Duty::kSetOff && is_under_way(flyer)) {
-      set_off(flyer, EventKind::kDisplaced);
+    // One that has been loaded without its plans has only its status to say this.
+    const Status status = tables_.states[agent].status;
+    if (duty == Duty::kSetOff && flyer.route.empty())
+      flyer.is_partial = status == Status::kPartial || status == Status::kUnreachable;
+    if (duty >= Duty::kSetOff && is_under_way(flyer)) {
+      set_off(flyer, duty == Duty::kDisplaced ? EventKind::kDisplaced : EventKind::kOrdered);
     } else if (duty == Duty::kPursue || order.goal_has_moved) {
       pursue(flyer);
-    } else if (tables_.states[agent].status == Status::kUnreachable) {  // it has been loaded without its plans
-      flyer.is_partial = true;
+    } else if (status == Status::kUnreachable) {
       replan(flyer, Need::kReview);
     }
   }
   return true;
+}
+
+void Flights::hurry(const Order& order) {
+  for (const Handle agent : orders_.members_of(order)) {
+    if (flyer_of(agent).must_search) replan(edit(agent), Need::kOrdinary);
+  }
 }
 
 Vec3 Flights::place_in_formation(const Order& order, Handle agent) {

@@ -80,8 +80,9 @@ Flights::Readiness Flights::prepare(int index, Handle agent, bool is_new) {
     return Readiness::kDropped;
   }
   // One that has to begin again is run to its end in this tick.
+  searcher.is_rushed = !is_new;
   searcher.search.begin(*searcher.tree, searcher.from, searcher.goals,
-                        is_new ? limits::kAirSearchOctants : limits::kRushedSearchOctants);
+                        searcher.is_rushed ? limits::kRushedSearchOctants : limits::kAirSearchOctants);
   return Readiness::kBegun;
 }
 
@@ -105,7 +106,8 @@ void Flights::finish(int index, Handle agent) {
   Searcher& searcher = searchers_[index];
   searcher.tree.reset();
   Flyer& flyer = edit(agent);
-  if (!searcher.is_borrowed) {
+  // A rushed search that gave up says nothing of what a whole one would find.
+  if (!searcher.is_borrowed && !(searcher.is_rushed && searcher.is_doubtful)) {
     // A retry must not get the same answer back.
     const std::uint64_t last_tick = tick_ + ticks_in(searcher.is_partial ? kSoonestRetry : kLendingSeconds) - 1;
     shared_.add({flyer.tree->radius(), tables_.traits[agent].faction, searcher.goals, searcher.search.corners(),

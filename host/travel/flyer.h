@@ -11,7 +11,7 @@ namespace droveway {
 // What only the host knows of a flyer.
 struct Flyer {
   // What to do for it when its order is next planned.
-  enum class Duty : std::uint8_t { kNone, kPursue, kSetOff };
+  enum class Duty : std::uint8_t { kNone, kPursue, kSetOff, kDisplaced };
 
   Handle agent = 0;
   std::shared_ptr<Octree> tree;

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "host/saves/envelope.h"
 #include "service/quality/quality_meter.h"
 #include "tests/air/sky.h"
 
@@ -278,6 +279,59 @@ TEST_F(FlyerOrders, AFlyerDoesNotBorrowTheFailureOfOneThatIsShutOut) {
              block(2, {{35, 5, 5}, {36, 35, 35}}), fly_to("all", {40, 10, 10})});
   ASSERT_TRUE(play_out(sim_, 400));
   EXPECT_THAT(sim_.agents.status, testing::ElementsAre(Status::kUnreachable, Status::kArrived));
+}
+
+TEST_F(FlyerOrders, AFlyerDoesNotBorrowAFailureForAGoalThatReachesOutOfTheSealedPlace) {
+  sim_.step(blocks({{{24, 14, 0}, {25, 26, 7}},
+                    {{35, 14, 0}, {36, 26, 7}},
+                    {{24, 14, 0}, {36, 15, 7}},
+                    {{24, 25, 0}, {36, 26, 7}},
+                    {{24, 14, 6}, {36, 26, 7}}}));
+  sim_.step({flyers_at(1, "", {{10, 20, 3}, {10, 22, 3}}), fly_to(Ids{1}, {26, 20, 3})});
+  while (sim_.status(1) == Status::kPending) sim_.step();
+  sim_.step({move_to(Ids{2}, Vec2{26, 20})});  // at any height
+  ASSERT_TRUE(play_out(sim_, 400));
+  EXPECT_THAT(sim_.agents.status, testing::ElementsAre(Status::kUnreachable, Status::kArrived));
+}
+
+TEST_F(FlyerOrders, LoadingWithoutPlansDisplacesNobodyAndRepeatsNoBadNews) {
+  build_wall();
+  sim_.step({block(1, {{29, 19, 19}, {31, 21, 21}}), flyers_at(1, "one", {{5, 10, 10}}), fly_to("one", {50, 10, 30})});
+  while (sim_.status(1) != Status::kPartial) sim_.step();
+  World loaded(seal_snapshot(sim_.world.save_unsealed(), kSimulationVersion + 1), kOneThread);
+  std::vector<EventKind> kinds;
+  for (int tick = 0; tick < 300; ++tick) {
+    for (const Event& event : loaded.step().events) kinds.push_back(event.kind);
+  }
+  EXPECT_THAT(kinds,
+              testing::Each(testing::AnyOf(EventKind::kOrdered, EventKind::kRouteFound, EventKind::kNearestPlace)));
+  EXPECT_THAT(kinds, testing::Contains(EventKind::kNearestPlace));
+}
+
+TEST_F(FlyerMaze, AnEditThatRushesOneSearchCallsTheGoalUnreachableForNobodyElse) {
+  WorldSettings settings = maze();
+  settings.map.air.top = 100;  // so that a search needs more than a rushed one may take
+  Simulation sim(settings);
+  sim.step({flyers_in(1, "flock", 50, {{2, 2, 2}, {20, 20, 8}}), fly_to("flock", kGoal)});
+  sim.step({block(1, {{2, 50, 0}, {3, 51, 1}})});
+  while (sim.count(Status::kPending) > 0) sim.step();
+  EXPECT_LE(sim.count(EventKind::kUnreachable), 1);
+}
+
+TEST_F(FlyerMaze, AMoveThatIsSentAgainAsUrgentGoesToTheFrontOfTheQueue) {
+  Simulation sim(maze());
+  Commands commands;
+  for (AgentId id = 1; id <= 12; ++id) {  // of sizes that share nothing
+    Spawn spawn = flyers_at(id, "", {{10, 4 * static_cast<float>(id), 5}});
+    spawn.radius = 0.6F + 0.1F * static_cast<float>(id);
+    commands.insert(commands.end(), {spawn, fly_to(Ids{id}, kGoal)});
+  }
+  sim.step(commands);
+  Move again = fly_to(Ids{12}, kGoal);
+  again.urgent = true;
+  sim.step({again});
+  while (sim.status(12) == Status::kPending) sim.step();
+  EXPECT_GE(sim.count(Status::kPending), 6);
 }
 
 TEST_F(FlyerOrders, BadInputNamesItsField) {
