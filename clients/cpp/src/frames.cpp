@@ -9,7 +9,6 @@ namespace droveway::client {
 
 const DwFrame& Frames::of(const v1::StepResponse& reply) {
   const v1::AgentColumns& agents = reply.agents();
-  if (agents.status_size() != agents.id_size()) throw Failure(DW_FAILED, "the server left out the agents' statuses");
   events_.clear();
   for (const v1::Event& event : reply.events())
     events_.push_back({event.kind(), event.status(), event.agent_id(), event.link_id(), vec3_of(event.position())});
@@ -24,7 +23,7 @@ const DwFrame& Frames::of(const v1::StepResponse& reply) {
             reply.state_hash(),
             zeros_.size(),
             agents.id().data(),
-            agents.status().data(),
+            agents.status_size() == agents.id_size() ? agents.status().data() : nullptr,
             column(agents.x()),
             column(agents.y()),
             column(agents.z()),

@@ -13,7 +13,7 @@ namespace droveway::client {
 // Makes the C API's frames. One points into this and into what it was made from, and lasts until the next.
 class Frames {
  public:
-  // Of a server's world. Throws Failure.
+  // Of a server's world. Its statuses are null if the reply left them out.
   const DwFrame& of(const v1::StepResponse& reply);
   // Of a world in this process.
   const DwFrame& of(const StepResult& step, const AgentColumns& agents, std::span<const CommandResult> results);

@@ -36,6 +36,8 @@ const DwFrame& step(DwWorld& world) {
     const DwFrame& frame = world.session->step(*world.unanswered);
     world.unanswered.reset();
     world.tick = frame.tick;
+    if (frame.agent_count > 0 && frame.status == nullptr)
+      throw Failure(DW_FAILED, "the server left out the agents' statuses");
     return frame;
   } catch (...) {
     if (note_failure() != DW_UNREACHABLE) world.unanswered.reset();
