@@ -8,30 +8,37 @@
 namespace droveway {
 namespace {
 
-void write_agent(const WorldParts& world, Handle agent, saved::Agents& columns) {
-  const AgentTraits& traits = world.tables.traits[agent];
-  const AgentState& state = world.tables.states[agent];
-  columns.add_id(traits.id);
-  columns.add_radius(traits.radius);
-  columns.add_max_speed(traits.max_speed);
-  columns.add_max_acceleration(traits.max_acceleration);
-  columns.add_layers(traits.layers);
-  columns.add_avoids(traits.avoids);
-  columns.add_priority(traits.priority);
-  columns.add_faction(traits.faction);
-  columns.add_status(static_cast<saved::Status>(state.status));
-  columns.add_x(state.position.x);
-  columns.add_y(state.position.y);
-  columns.add_floor(state.floor);
-  columns.add_vx(state.velocity.x);
-  columns.add_vy(state.velocity.y);
-  const Vec2 facing =
-      traits.flies ? world.flights.flight_of(agent).facing.ground() : world.tables.facings[agent].direction;
-  columns.add_facing_x(facing.x);
-  columns.add_facing_y(facing.y);
-  const Vec2 aim = traits.flies ? world.flights.flyer_of(agent).velocity.ground() : traits.aim;
-  columns.add_aim_x(aim.x);
-  columns.add_aim_y(aim.y);
+void write_columns(const WorldParts& world, saved::Agents& columns) {
+  const Tables& tables = world.tables;
+  const auto fill = [&](auto* column, const auto& value_of) {
+    column->Reserve(static_cast<int>(world.roster.count()));
+    for (const Handle agent : world.roster.handles()) column->AddAlreadyReserved(value_of(agent));
+  };
+  const auto fill_vector = [&](auto* xs, auto* ys, const auto& vector_of) {
+    fill(xs, [&](Handle agent) { return vector_of(agent).x; });
+    fill(ys, [&](Handle agent) { return vector_of(agent).y; });
+  };
+  const auto trait = [&](auto member) { return [&, member](Handle agent) { return tables.traits[agent].*member; }; };
+  const auto state = [&](auto member) { return [&, member](Handle agent) { return tables.states[agent].*member; }; };
+  fill(columns.mutable_id(), trait(&AgentTraits::id));
+  fill(columns.mutable_radius(), trait(&AgentTraits::radius));
+  fill(columns.mutable_max_speed(), trait(&AgentTraits::max_speed));
+  fill(columns.mutable_max_acceleration(), trait(&AgentTraits::max_acceleration));
+  fill(columns.mutable_layers(), trait(&AgentTraits::layers));
+  fill(columns.mutable_avoids(), trait(&AgentTraits::avoids));
+  fill(columns.mutable_priority(), trait(&AgentTraits::priority));
+  fill(columns.mutable_faction(), trait(&AgentTraits::faction));
+  fill(columns.mutable_status(), [&](Handle agent) { return static_cast<int>(tables.states[agent].status); });
+  fill(columns.mutable_floor(), state(&AgentState::floor));
+  fill_vector(columns.mutable_x(), columns.mutable_y(), state(&AgentState::position));
+  fill_vector(columns.mutable_vx(), columns.mutable_vy(), state(&AgentState::velocity));
+  fill_vector(columns.mutable_facing_x(), columns.mutable_facing_y(), [&](Handle agent) {
+    return tables.traits[agent].flies ? world.flights.flight_of(agent).facing.ground()
+                                      : tables.facings[agent].direction;
+  });
+  fill_vector(columns.mutable_aim_x(), columns.mutable_aim_y(), [&](Handle agent) {
+    return tables.traits[agent].flies ? world.flights.flyer_of(agent).velocity.ground() : tables.traits[agent].aim;
+  });
 }
 
 void check_columns(const saved::Facts& facts) {
@@ -102,11 +109,8 @@ void load_crossing(const saved::Crossing& message, Handle agent, WorldParts& wor
 
 std::vector<std::uint32_t> write_agents(const WorldParts& world, saved::Facts& facts) {
   std::vector<std::uint32_t> rows(world.tables.states.size());  // by handle
-  saved::Agents& agents = *facts.mutable_agents();
-  for (const Handle agent : world.roster.handles()) {
-    rows[agent] = agents.id_size();
-    write_agent(world, agent, agents);
-  }
+  for (std::uint32_t row = 0; row < world.roster.count(); ++row) rows[world.roster.handles()[row]] = row;
+  write_columns(world, *facts.mutable_agents());
   for (const Flyer& flyer : world.flights.all()) {
     const Flight& flight = world.flights.flight_of(flyer.agent);
     saved::Flyers& columns = *facts.mutable_flyers();

@@ -26,6 +26,7 @@ class Archive {
   explicit Archive(std::string_view bytes) : unread_(bytes), is_loading_(true) {}
 
   [[nodiscard]] bool is_loading() const { return is_loading_; }
+  void reserve(std::size_t bytes) { written_.reserve(bytes); }
   [[nodiscard]] std::string written() && { return std::move(written_); }
   [[nodiscard]] std::size_t unread_bytes() const { return unread_.size(); }
 

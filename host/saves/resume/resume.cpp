@@ -13,6 +13,8 @@ std::string Resume::write(WorldParts& world) {
   Resume resume(world);
   Archive& io = resume.io_;
   std::uint32_t row_count = world.tables.states.size();
+  constexpr std::size_t kBytesPerAgent = 48;  // a little over, so that a large crowd's bytes are not moved as they grow
+  io.reserve(kBytesPerAgent * row_count + sizeof(FieldTile) / 4 * world.tables.field_tiles.size());
   io(row_count);
   io.set_handle_count(row_count);
   std::vector<Handle> agents = world.roster.handles();
