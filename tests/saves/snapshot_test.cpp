@@ -238,7 +238,7 @@ TEST(Snapshot, OneOfEachSimulationVersionStillOpensWhole) {
     return std::string(DROVEWAY_FIXTURES) + (version == 1 ? "/format-1" : "/format-2") + "/world-" +
            std::to_string(version) + ".snapshot";
   };
-  if (std::getenv("DROVEWAY_WRITE_FIXTURES") != nullptr)
+  if (std::getenv("DROVEWAY_WRITE_FIXTURES") != nullptr && !std::filesystem::exists(file_of(kSimulationVersion)))
     std::ofstream(file_of(kSimulationVersion), std::ios::binary) << busy_snapshot();
   for (std::uint32_t version = 1; version <= kSimulationVersion; ++version) {
     const std::string bytes = contents_of(file_of(version));
