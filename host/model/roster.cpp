@@ -79,17 +79,15 @@ void Roster::remove_body(Handle body) {
   rows_.give_back(body);
 }
 
-bool Roster::has(AgentId id) const {
+std::optional<Handle> Roster::look_up(AgentId id) const {
   const auto agent = first_from(id);
-  return agent != by_id_.end() && id_of(*agent) == id && is_present(*agent);
+  if (agent == by_id_.end() || id_of(*agent) != id || !is_present(*agent)) return std::nullopt;
+  return *agent;
 }
 
 Handle Roster::find(std::string_view field, AgentId id) const {
-  const auto agent = first_from(id);
-  if (agent == by_id_.end() || id_of(*agent) != id || !is_present(*agent)) {
-    throw InputError(Refusal::kUnknownId, fmt::format("{}: there is no agent {}", field, id));
-  }
-  return *agent;
+  if (const std::optional<Handle> agent = look_up(id)) return *agent;
+  throw InputError(Refusal::kUnknownId, fmt::format("{}: there is no agent {}", field, id));
 }
 
 std::string_view Roster::group_of(Handle agent) const { return groups_[tables_.traits[agent].group].name; }

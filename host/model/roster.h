@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -51,7 +52,7 @@ class Roster {
   Handle add_body();
   void remove_body(Handle body);
 
-  [[nodiscard]] bool has(AgentId id) const;
+  [[nodiscard]] bool has(AgentId id) const { return look_up(id).has_value(); }
   // Throws InputError for an unknown id.
   [[nodiscard]] Handle find(std::string_view field, AgentId id) const;
   // Oldest first. Call sweep first if any agents were removed.
@@ -76,6 +77,7 @@ class Roster {
   [[nodiscard]] AgentId id_of(Handle agent) const { return tables_.traits[agent].id; }
   std::uint32_t group_named(const std::string& name);
   [[nodiscard]] std::vector<Handle>::const_iterator first_from(AgentId id) const;
+  [[nodiscard]] std::optional<Handle> look_up(AgentId id) const;
 
   Tables& tables_;
   RowPool rows_;
