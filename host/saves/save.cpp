@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 #include <google/protobuf/descriptor.h>
-#include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/wire_format_lite.h>
 
 #include <numeric>
 
@@ -14,34 +12,23 @@
 #include "host/saves/format1/snapshot.h"
 #include "host/saves/resume/resume.h"
 #include "host/saves/values.h"
+#include "host/saves/wire_fields.h"
 
 namespace droveway {
 namespace {
 
 // Two bytes of a message can become a hundred in memory, so its parts are counted before it is parsed.
-void count_parts(std::string_view bytes, const google::protobuf::Descriptor& type, std::size_t& parts) {
-  using google::protobuf::internal::WireFormatLite;
-  google::protobuf::io::CodedInputStream input(reinterpret_cast<const std::uint8_t*>(bytes.data()),
-                                               static_cast<int>(bytes.size()));
-  while (const std::uint32_t tag = input.ReadTag()) {
-    const google::protobuf::FieldDescriptor* field = type.FindFieldByNumber(WireFormatLite::GetTagFieldNumber(tag));
-    const WireFormatLite::WireType wire = WireFormatLite::GetTagWireType(tag);
-    const bool is_delimited = wire == WireFormatLite::WIRETYPE_LENGTH_DELIMITED;
-    if ((field == nullptr || field->message_type() != nullptr) && ++parts > limits::kSnapshotParts) {
+// Returns whether the bytes are well formed.
+bool count_parts(std::string_view bytes, const google::protobuf::Descriptor& type, std::size_t& parts) {
+  return for_each_field(bytes, [&](const WireField& wire) {
+    const google::protobuf::FieldDescriptor* field = type.FindFieldByNumber(wire.number);
+    if (field != nullptr && field->message_type() == nullptr) return true;
+    if (++parts > limits::kSnapshotParts) {
       throw InputError(Refusal::kOverLimit,
                        fmt::format("the snapshot has over {} parts, which is the limit", limits::kSnapshotParts));
     }
-    if (field == nullptr || field->message_type() == nullptr || !is_delimited) {
-      require_saved(wire != WireFormatLite::WIRETYPE_START_GROUP && WireFormatLite::SkipField(&input, tag),
-                    "its length");
-      continue;
-    }
-    int size = 0;
-    require_saved(input.ReadVarintSizeAsInt(&size), "its length");
-    const int start = input.CurrentPosition();
-    require_saved(input.Skip(size), "its length");
-    count_parts(bytes.substr(start, size), *field->message_type(), parts);
-  }
+    return field == nullptr || count_parts(wire.body, *field->message_type(), parts);
+  });
 }
 
 // Protobuf's own limit is a byte under ours.
@@ -50,7 +37,7 @@ void check_message_size(std::size_t bytes) { check_snapshot_size(bytes + 1); }
 void check_parts(std::string_view bytes) {
   check_message_size(bytes.size());
   std::size_t parts = 0;
-  count_parts(bytes, *saved::Save::descriptor(), parts);
+  require_saved(count_parts(bytes, *saved::Save::descriptor(), parts), "its length");
 }
 
 saved::Save unpack(std::string_view snapshot, const SnapshotHeader& header) {

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 #include <google/protobuf/descriptor.h>
-#include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/wire_format_lite.h>
 
 #include <algorithm>
 
 #include "droveway/v1/service.pb.h"
 #include "host/input_error.h"
+#include "host/saves/wire_fields.h"
 #include "service/wire/call_limits.h"
 #include "service/wire/payload.h"
 
@@ -29,24 +29,13 @@ class PartCounter {
 
   // Returns whether the bytes are well formed. No request type holds itself, so the depth is bounded.
   bool count(std::string_view bytes, const Descriptor& type) {
-    google::protobuf::io::CodedInputStream input(reinterpret_cast<const std::uint8_t*>(bytes.data()),
-                                                 static_cast<int>(bytes.size()));
-    while (const std::uint32_t tag = input.ReadTag()) {
-      const FieldDescriptor* field = type.FindFieldByNumber(WireFormatLite::GetTagFieldNumber(tag));
-      const WireFormatLite::WireType wire = WireFormatLite::GetTagWireType(tag);
-      if (wire == WireFormatLite::WIRETYPE_LENGTH_DELIMITED) {
-        int size = 0;
-        if (!input.ReadVarintSizeAsInt(&size)) return false;
-        const int start = input.CurrentPosition();
-        if (!input.Skip(size) || !count_delimited(bytes.substr(start, size), field)) return false;
-        continue;
-      }
-      // Groups are no part of proto3, and would hide their parts.
-      if (wire == WireFormatLite::WIRETYPE_START_GROUP || !WireFormatLite::SkipField(&input, tag)) return false;
-      const bool has_its_place = field != nullptr && !field->is_repeated() && wire == wire_type_of(*field);
+    return for_each_field(bytes, [&](const WireField& wire) {
+      const FieldDescriptor* field = type.FindFieldByNumber(wire.number);
+      if (wire.is_delimited()) return count_delimited(wire.body, field);
+      const bool has_its_place = field != nullptr && !field->is_repeated() && wire.type == wire_type_of(*field);
       if (!has_its_place) add(1);
-    }
-    return input.ConsumedEntireMessage();
+      return true;
+    });
   }
 
  private:
@@ -77,31 +66,20 @@ class PartCounter {
 
 // Returns a well-formed request without its commands, which it adds to a CommandList.
 std::string take_commands_from(std::string_view bytes, const Descriptor& type, std::string& list) {
-  google::protobuf::io::CodedInputStream input(reinterpret_cast<const std::uint8_t*>(bytes.data()),
-                                               static_cast<int>(bytes.size()));
   std::string rest;
-  while (input.CurrentPosition() < std::ssize(bytes)) {
-    const int start = input.CurrentPosition();
-    const std::uint32_t tag = input.ReadTag();
-    const FieldDescriptor* field = type.FindFieldByNumber(WireFormatLite::GetTagFieldNumber(tag));
-    const bool is_delimited = WireFormatLite::GetTagWireType(tag) == WireFormatLite::WIRETYPE_LENGTH_DELIMITED;
-    const Descriptor* inner = field != nullptr && is_delimited ? field->message_type() : nullptr;
-    if (inner != v1::Command::descriptor() && inner != v1::StepRequest::descriptor()) {
-      WireFormatLite::SkipField(&input, tag);
-      rest += bytes.substr(start, input.CurrentPosition() - start);
-      continue;
-    }
-    int size = 0;
-    input.ReadVarintSizeAsInt(&size);
-    const std::string_view body = bytes.substr(input.CurrentPosition(), size);
-    input.Skip(size);
+  for_each_field(bytes, [&](const WireField& wire) {
+    const FieldDescriptor* field = type.FindFieldByNumber(wire.number);
+    const Descriptor* inner = field != nullptr && wire.is_delimited() ? field->message_type() : nullptr;
     if (inner == v1::Command::descriptor()) {
-      append_command(body, list);
+      append_command(wire.body, list);
+    } else if (inner == v1::StepRequest::descriptor()) {
+      const std::string step = take_commands_from(wire.body, *inner, list);
+      rest += field_header(wire.number, step.size()) + step;
     } else {
-      const std::string step = take_commands_from(body, *inner, list);
-      rest += field_header(field->number(), step.size()) + step;
+      rest += wire.whole;
     }
-  }
+    return true;
+  });
   return rest;
 }
 

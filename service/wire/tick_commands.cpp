@@ -1,12 +1,11 @@
 #include "service/wire/tick_commands.h"
 
-#include <google/protobuf/io/coded_stream.h>
-
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include "droveway/v1/journal.pb.h"
 #include "host/limits.h"
+#include "host/saves/wire_fields.h"
 #include "service/wire/decode.h"
 #include "service/wire/payload.h"
 
@@ -17,16 +16,12 @@ namespace {
 
 template <class Visit>
 void for_each_command(std::string_view list, const Visit& visit) {
-  constexpr std::uint32_t kTag = v1::CommandList::kCommandsFieldNumber << 3U | 2U;  // a field with a length
-  google::protobuf::io::CodedInputStream input(reinterpret_cast<const std::uint8_t*>(list.data()),
-                                               static_cast<int>(list.size()));
-  while (input.CurrentPosition() < std::ssize(list)) {
-    int size = 0;
-    if (input.ReadTag() != kTag || !input.ReadVarintSizeAsInt(&size)) refuse_list();
-    const int start = input.CurrentPosition();
-    if (!input.Skip(size)) refuse_list();
-    visit(list.substr(start, size));
-  }
+  const bool is_readable = for_each_field(list, [&](const WireField& field) {
+    if (field.number != v1::CommandList::kCommandsFieldNumber || !field.is_delimited()) return false;
+    visit(field.body);
+    return true;
+  });
+  if (!is_readable) refuse_list();
 }
 
 }  // namespace
