@@ -46,6 +46,10 @@ class Table {
   // For back ends: rows that they write themselves.
   Row* results() { return rows_.data(); }
 
+  // For back ends: where the stages find the rows. A GPU says where its copy is.
+  Row* in_backend() { return copy_ != nullptr ? copy_ : rows_.data(); }
+  void set_copy(Row* copy) { copy_ = copy; }
+
   // For back ends: the rows edited since forget_edits, as sorted ranges that do not overlap.
   std::span<const Range> edits() {
     std::ranges::sort(edits_, {}, &Range::first);
@@ -67,6 +71,7 @@ class Table {
  private:
   std::pmr::vector<Row> rows_;
   std::vector<Range> edits_;
+  Row* copy_ = nullptr;
 };
 
 }  // namespace droveway

@@ -13,7 +13,7 @@ for name in "$@"; do
         libpugixml-dev libtomlplusplus-dev)
       ;;
     test)
-      wanted+=(libgtest-dev libgmock-dev libboost-context-dev libthrust-dev patchelf openssl haproxy python3-venv)
+      wanted+=(libgtest-dev libgmock-dev libboost-context-dev patchelf openssl haproxy python3-venv)
       ;;
     browser)
       # Ubuntu has Chromium only as a snap. Without one, the replay page's tests skip.

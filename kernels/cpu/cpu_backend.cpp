@@ -8,8 +8,7 @@
 #include "kernels/cpu/slot_order.h"
 #include "kernels/cpu/stage_set.h"
 #include "kernels/growth.h"
-#include "kernels/stages/strips.h"
-#include "kernels/stages/traffic.h"
+#include "kernels/stages/tick_columns.h"
 #include "kernels/stopwatch.h"
 #include "kernels/workers.h"
 
@@ -27,7 +26,11 @@ const StageSet& stages_for(InstructionSet wanted) {
 }
 
 template <class T>
-T* sized(std::vector<T>& column, int count) {
+using Vector = std::vector<T>;
+
+// New entries are zero.
+template <class T>
+T* sized(Vector<T>& column, int count) {
   grow_gently(column, count);
   return column.data();
 }
@@ -123,44 +126,16 @@ class CpuBackend final : public Backend {
   }
 
   TickView make_view(const TickSettings& settings) {
-    const int count = settings.agent_count;
-    const auto handle_count = static_cast<int>(tables_.states.size());
-    const Strips strips = strips_for(settings);
-    const TrafficGrid traffic_grid = traffic_grid_for(settings);
-    traffic_.assign(std::size_t{kTrafficWays} * traffic_grid.squares, {});
-    reserve_gently(zeroed_, kZeroedBytesPerSlot * count);
-    zeroed_.assign(kZeroedBytesPerSlot * count, 0);
-    order_.grow_to(handle_count);
-    sized(lists_, (count + kChunk - 1) / kChunk);
-    return {.settings = settings,
-            .strips = strips,
-            .traffic_grid = traffic_grid,
-            .ground = {settings.grid, tables_.walls.data(), tables_.wall_refs.data(), tables_.wall_buckets.data()},
-            .treads = tables_.treads.data(),
-            .plans = tables_.plans.data(),
-            .goals = {tables_.goals.data(), tables_.goal_corners.data()},
-            .field_directory = tables_.field_directory.data(),
-            .field_tiles = tables_.field_tiles.data(),
-            .states = tables_.states.results(),
-            .facings = tables_.facings.results(),
-            .marks = tables_.marks.results(),
-            .traits = tables_.traits.data(),
-            .keys = order_.keys(),
-            .handles = order_.handles(),
-            .motions = sized(motions_, count),
-            .trials = sized(trials_, count),
-            .bodies = sized(bodies_, count),
-            .heights = sized(heights_, settings.grid.is_stacked() ? count : 0),
-            .intents = sized(intents_, count),
-            .own = sized(own_, count),
-            .neighbours = sized(neighbours_, handle_count),  // the sort borrows it
-            .flags = sized(flags_, count),
-            .disturbed = zeroed_.data(),
-            .stirred = {zeroed_.data() + count, zeroed_.data() + 2 * count},
-            .strip_starts = sized(strip_starts_, strips.count + 1),
-            .traffic = traffic_.data(),
-            .air = {tables_.flight_rows.data(), tables_.flights.results(), tables_.courses.data(),
-                    sized(airborne_, settings.air.flyer_count)}};
+    const TickRoom room = room_needed(settings, tables_);
+    columns_.traffic.clear();
+    columns_.zeroed.clear();
+    TickView view =
+        columns_.view(settings, tables_, room, [](auto& column, int count) { return sized(column, count); });
+    order_.grow_to(room.handles);
+    view.keys = order_.keys();
+    view.handles = order_.handles();
+    sized(lists_, (room.slots + kChunk - 1) / kChunk);
+    return view;
   }
 
   const StageSet& stages_;
@@ -170,18 +145,7 @@ class CpuBackend final : public Backend {
   std::vector<FieldSolver> solvers_;
   FieldSolver slow_solver_{stages_, tables_.field_tiles};
   SlotOrder order_;
-  std::vector<Motion> motions_;
-  std::vector<Motion> trials_;
-  std::vector<Body> bodies_;
-  std::vector<float> heights_;
-  std::vector<Intent> intents_;
-  std::vector<Own> own_;
-  std::vector<NeighbourList> neighbours_;
-  std::vector<std::uint8_t> flags_;
-  std::vector<std::uint8_t> zeroed_;
-  std::vector<std::int32_t> strip_starts_;
-  std::vector<Traffic> traffic_;
-  std::vector<Airborne> airborne_;
+  TickColumns<Vector> columns_;
   std::vector<Shortlist> lists_;  // by chunk: the crowded agents, and later the noticed ones
   std::vector<Handle> noticed_;
 };

@@ -24,7 +24,7 @@ class DevicePointer {
   DevicePointer() = default;
   explicit DevicePointer(T* address) : address_(address) {}
   DevicePointer operator+(std::size_t count) const { return DevicePointer(address_ + count); }
-  // Only to pass to a kernel, Thrust or the runtime.
+  // Only to pass to a kernel, CUB or the runtime.
   [[nodiscard]] T* for_device() const { return address_; }
 
  private:

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "kernels/cuda/device.cuh"
-#include "kernels/stages/tick_view.h"
+#include "kernels/cuda/tick_kernels.cuh"
 
 namespace droveway::cuda {
 
 // Queues all of the flyers' stages. There must be some flyers.
-void fly_all(const Stream& stream, const TickView& view);
+void fly_all(const Stream& stream, const DeviceTick& tick, bool crowd_rules);
 
 }  // namespace droveway::cuda

@@ -35,31 +35,37 @@ __device__ __forceinline__ bool has_awake_agent(const TickView& view) {
   return thread_index() < view.settings.agent_count && is_awake(view, thread_index());
 }
 
-__global__ void sort_key_kernel(TickView view, int count, std::uint32_t* keys, Handle* handles) {
+__global__ void sort_key_kernel(ViewPointer tick, int count, std::uint32_t* keys, Handle* handles) {
+  const TickView& view = *tick;
   const int handle = thread_index();
   if (handle >= count) return;
-  keys[handle] = sort_key(view, own_slot());
+  keys[handle] = handle < view.handle_count ? sort_key(view, own_slot()) : ~0U;
   handles[handle] = handle;
 }
 
-__global__ void strip_start_kernel(TickView view) {
+__global__ void strip_start_kernel(ViewPointer tick) {
+  const TickView& view = *tick;
   if (thread_index() <= view.strips.count) find_strip_start(view, thread_index());
 }
 
-__global__ void __launch_bounds__(kThreads, kLeastBlocks) steering_kernel(TickView view) {
+__global__ void __launch_bounds__(kThreads, kLeastBlocks) steering_kernel(ViewPointer tick) {
+  const TickView& view = *tick;
   if (thread_index() < view.settings.agent_count) steer(view, own_slot());
 }
 
-__global__ void __launch_bounds__(kThreads, kLeastBlocks) keep_right_kernel(TickView view) {
+__global__ void __launch_bounds__(kThreads, kLeastBlocks) keep_right_kernel(ViewPointer tick) {
+  const TickView& view = *tick;
   if (has_awake_agent(view)) keep_right(view, own_slot());
 }
 
-__global__ void __launch_bounds__(kThreads, kLeastBlocks) neighbour_kernel(TickView view) {
+__global__ void __launch_bounds__(kThreads, kLeastBlocks) neighbour_kernel(ViewPointer tick) {
+  const TickView& view = *tick;
   if (has_awake_agent(view)) find_neighbours(view, own_slot());
 }
 
 template <bool kCrowdRules>
-__global__ void __launch_bounds__(kThreads, kLeastBlocks) orca_kernel(TickView view, Lists lists) {
+__global__ void __launch_bounds__(kThreads, kLeastBlocks) orca_kernel(ViewPointer tick, Lists lists) {
+  const TickView& view = *tick;
   if (!has_awake_agent(view)) return;
   if (choose_velocity<kCrowdRules>(view, own_slot(), shared_memory<SharedPlanes<kThreads>>().mine())) {
     lists.entries[atomicAdd(&lists.totals->cornered_count, 1)] = thread_index();
@@ -68,7 +74,8 @@ __global__ void __launch_bounds__(kThreads, kLeastBlocks) orca_kernel(TickView v
 
 // The infeasible agents, packed together so that they do not hold up whole warps of the others.
 template <bool kCrowdRules>
-__global__ void __launch_bounds__(kCorneredThreads, kLeastBlocks) cornered_kernel(TickView view, Lists lists) {
+__global__ void __launch_bounds__(kCorneredThreads, kLeastBlocks) cornered_kernel(ViewPointer tick, Lists lists) {
+  const TickView& view = *tick;
   if (thread_index() >= lists.totals->cornered_count) return;
   auto& memory = shared_memory<CorneredMemory>();
   const auto slot = static_cast<std::int32_t>(lists.entries[thread_index()]);
@@ -76,7 +83,8 @@ __global__ void __launch_bounds__(kCorneredThreads, kLeastBlocks) cornered_kerne
 }
 
 // Packs the agents that can touch another. The rest keep their trials, in both buffers.
-__global__ void __launch_bounds__(kThreads, kLeastBlocks) crowded_kernel(TickView view, Lists lists) {
+__global__ void __launch_bounds__(kThreads, kLeastBlocks) crowded_kernel(ViewPointer tick, Lists lists) {
+  const TickView& view = *tick;
   const int slot = thread_index();
   if (slot >= view.settings.agent_count) return;
   if (contact_count(view, slot) > 0) {
@@ -86,14 +94,17 @@ __global__ void __launch_bounds__(kThreads, kLeastBlocks) crowded_kernel(TickVie
   }
 }
 
-__global__ void __launch_bounds__(kThreads, kLeastBlocks) contact_kernel(TickView view, Lists lists, int round) {
+__global__ void __launch_bounds__(kThreads, kLeastBlocks) contact_kernel(ViewPointer tick, Lists lists, int round) {
+  const TickView& view = *tick;
   if (thread_index() >= lists.totals->crowded_count) return;
   const auto slot = static_cast<std::int32_t>(lists.entries[thread_index()]);
   if (round == 0 || is_due(view, slot, round)) resolve_contacts<float>(view, {{slot}}, round);
 }
 
-__global__ void __launch_bounds__(kThreads, kLeastBlocks) advance_kernel(TickView view, Lists lists) {
+__global__ void __launch_bounds__(kThreads, kLeastBlocks) advance_kernel(ViewPointer tick, Lists lists) {
+  const TickView& view = *tick;
   const int slot = thread_index();
+  if (slot - static_cast<int>(threadIdx.x) >= view.settings.agent_count) return;  // the whole block is spare
   unsigned long long* sums = shared_memory<BlockHashes>().sums;
   sums[threadIdx.x] = 0;
   if (slot < view.settings.agent_count) {
@@ -111,47 +122,46 @@ __global__ void __launch_bounds__(kThreads, kLeastBlocks) advance_kernel(TickVie
 
 }  // namespace
 
-void make_sort_keys(const Stream& stream, const TickView& view, int handle_count, DevicePointer<std::uint32_t> keys,
+void make_sort_keys(const Stream& stream, const DeviceTick& tick, DevicePointer<std::uint32_t> keys,
                     DevicePointer<Handle> handles) {
-  stream.launch(over("sort keys", handle_count, kThreads), sort_key_kernel, view, handle_count, keys.for_device(),
-                handles.for_device());
+  stream.launch(over("sort keys", tick.room.handles, kThreads), sort_key_kernel, tick.view, tick.room.handles,
+                keys.for_device(), handles.for_device());
 }
 
-void find_strip_starts(const Stream& stream, const TickView& view) {
-  stream.launch(over("strip starts", view.strips.count + 1, kThreads), strip_start_kernel, view);
+void find_strip_starts(const Stream& stream, const DeviceTick& tick) {
+  stream.launch(over("strip starts", tick.room.strips, kThreads), strip_start_kernel, tick.view);
 }
 
-void steer_all(const Stream& stream, const TickView& view) {
-  stream.launch(over("steering", view.settings.agent_count, kThreads), steering_kernel, view);
+void steer_all(const Stream& stream, const DeviceTick& tick) {
+  stream.launch(over("steering", tick.room.slots, kThreads), steering_kernel, tick.view);
 }
 
-void keep_all_right(const Stream& stream, const TickView& view) {
-  stream.launch(over("lanes", view.settings.agent_count, kThreads), keep_right_kernel, view);
+void keep_all_right(const Stream& stream, const DeviceTick& tick) {
+  stream.launch(over("lanes", tick.room.slots, kThreads), keep_right_kernel, tick.view);
 }
 
-void find_all_neighbours(const Stream& stream, const TickView& view) {
-  stream.launch(over("neighbours", view.settings.agent_count, kThreads), neighbour_kernel, view);
+void find_all_neighbours(const Stream& stream, const DeviceTick& tick) {
+  stream.launch(over("neighbours", tick.room.slots, kThreads), neighbour_kernel, tick.view);
 }
 
-void choose_velocities(const Stream& stream, const TickView& view, const Lists& lists) {
-  const int count = view.settings.agent_count;
-  const bool crowd = view.settings.crowd_rules;
+void choose_velocities(const Stream& stream, const DeviceTick& tick, bool crowd_rules) {
+  const int count = tick.room.slots;
   stream.launch(over("orca", count, kThreads, sizeof(SharedPlanes<kThreads>)),
-                crowd ? orca_kernel<true> : orca_kernel<false>, view, lists);
+                crowd_rules ? orca_kernel<true> : orca_kernel<false>, tick.view, tick.lists);
   stream.launch(over("cornered orca", count, kCorneredThreads, sizeof(CorneredMemory)),
-                crowd ? cornered_kernel<true> : cornered_kernel<false>, view, lists);
+                crowd_rules ? cornered_kernel<true> : cornered_kernel<false>, tick.view, tick.lists);
 }
 
-void resolve_all_contacts(const Stream& stream, const TickView& view, const Lists& lists) {
-  const int count = view.settings.agent_count;
-  stream.launch(over("crowded", count, kThreads), crowded_kernel, view, lists);
+void resolve_all_contacts(const Stream& stream, const DeviceTick& tick) {
+  const int count = tick.room.slots;
+  stream.launch(over("crowded", count, kThreads), crowded_kernel, tick.view, tick.lists);
   for (int round = 0; round < kContactRounds; ++round) {
-    stream.launch(over("contacts", count, kThreads), contact_kernel, view, lists, round);
+    stream.launch(over("contacts", count, kThreads), contact_kernel, tick.view, tick.lists, round);
   }
 }
 
-void advance_all(const Stream& stream, const TickView& view, const Lists& lists) {
-  stream.launch(over("advance", view.settings.agent_count, kThreads, sizeof(BlockHashes)), advance_kernel, view, lists);
+void advance_all(const Stream& stream, const DeviceTick& tick) {
+  stream.launch(over("advance", tick.room.slots, kThreads, sizeof(BlockHashes)), advance_kernel, tick.view, tick.lists);
 }
 
 }  // namespace droveway::cuda

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/cuda/device.cuh"
-#include "kernels/stages/tick_view.h"
+#include "kernels/stages/tick_columns.h"
 
 // Each function queues one stage of the tick, a thread per agent.
 namespace droveway::cuda {
@@ -19,18 +19,26 @@ struct TickTotals {
 struct Lists {
   std::uint32_t* entries;  // a word per agent
   TickTotals* totals;
-
-  bool operator==(const Lists&) const = default;
 };
 
-void make_sort_keys(const Stream& stream, const TickView& view, int handle_count, DevicePointer<std::uint32_t> keys,
+// How a kernel takes its view. Nothing writes to that while kernels run.
+using ViewPointer = const TickView* __restrict__;
+
+struct DeviceTick {
+  const TickView* view;  // on the device
+  Lists lists;
+  TickRoom room;  // what the launches cover
+};
+
+// Rows past the last handle sort last.
+void make_sort_keys(const Stream& stream, const DeviceTick& tick, DevicePointer<std::uint32_t> keys,
                     DevicePointer<Handle> handles);
-void find_strip_starts(const Stream& stream, const TickView& view);
-void steer_all(const Stream& stream, const TickView& view);
-void keep_all_right(const Stream& stream, const TickView& view);
-void find_all_neighbours(const Stream& stream, const TickView& view);
-void choose_velocities(const Stream& stream, const TickView& view, const Lists& lists);
-void resolve_all_contacts(const Stream& stream, const TickView& view, const Lists& lists);
-void advance_all(const Stream& stream, const TickView& view, const Lists& lists);
+void find_strip_starts(const Stream& stream, const DeviceTick& tick);
+void steer_all(const Stream& stream, const DeviceTick& tick);
+void keep_all_right(const Stream& stream, const DeviceTick& tick);
+void find_all_neighbours(const Stream& stream, const DeviceTick& tick);
+void choose_velocities(const Stream& stream, const DeviceTick& tick, bool crowd_rules);
+void resolve_all_contacts(const Stream& stream, const DeviceTick& tick);
+void advance_all(const Stream& stream, const DeviceTick& tick);
 
 }  // namespace droveway::cuda

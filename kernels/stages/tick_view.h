@@ -81,8 +81,6 @@ struct Strips {
   int count = 1;
   int column_bits = 0;
   int key_bits = 0;  // enough for every key, that of absent agents too
-
-  bool operator==(const Strips&) const = default;
 };
 
 // Who is heading one way in one square.
@@ -97,15 +95,11 @@ struct TrafficGrid {
   int rows = 0;
   int squares = 0;  // that are stored
   int wrap = -1;    // the mask that takes a square to one of those
-
-  bool operator==(const TrafficGrid&) const = default;
 };
 
 struct GoalsView {
   const Goal* goals;
   const Vec2* corners;
-
-  bool operator==(const GoalsView&) const = default;
 };
 
 // Which walls count for someone.
@@ -122,8 +116,6 @@ struct WallsView {
   const WallRef* refs;
   const Range* buckets;
   Heeds planned_for{kAllLayers};  // the walls that a way must keep clear of
-
-  bool operator==(const WallsView&) const = default;
 };
 
 // A flyer, as the flyers' stages pass it on.
@@ -144,8 +136,6 @@ struct AirView {
   Flight* flights;
   const Course* courses;
   Airborne* sorted;
-
-  bool operator==(const AirView&) const = default;
 };
 
 // All that the stages read and write, in the memory of whichever back end runs them.
@@ -161,6 +151,7 @@ struct TickView {
   const FieldTile* field_tiles;
 
   // By handle.
+  int handle_count;
   AgentState* states;
   Facing* facings;
   Mark* marks;
@@ -185,8 +176,6 @@ struct TickView {
   Traffic* traffic;            // east, north, west and south for each square; must be zero when the tick starts
 
   AirView air;
-
-  bool operator==(const TickView&) const = default;
 };
 
 }  // namespace droveway

@@ -49,8 +49,8 @@ function(ptx_test name)
 endfunction()
 
 file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/cuda/*.cu)
-# Thrust's kernels are not ours to tune, and they see only integers.
-list(FILTER kernels EXCLUDE REGEX "/thrust_ops\\.cu$")
+# CUB's kernels are not ours to tune, and they see only integers.
+list(FILTER kernels EXCLUDE REGEX "/primitives\\.cu$")
 ptx_test(KernelsAreExactAndStayInRegisters SOURCES ${kernels})
 
 ptx_test(CheckAcceptsExactArithmetic SOURCES planted_arithmetic.cu)

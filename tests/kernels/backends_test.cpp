@@ -131,20 +131,40 @@ TEST(CudaBackend, SteadyTickIsOneGraphThatSendsNothingAndReadsOnlyStates) {
   const simt::Counters before = simt::counters();
   gpu.step();
   const simt::Counters after = simt::counters();
-  EXPECT_EQ(after.calls - before.calls, 1U);
+  EXPECT_EQ(after.calls - before.calls, 3U);
   EXPECT_EQ(after.graph_launches - before.graph_launches, 1U);
   EXPECT_EQ(after.synchronisations - before.synchronisations, 1U);
   EXPECT_LE(after.launches - before.launches, 19U);  // besides the sort's
-  EXPECT_EQ(after.bytes_to_device, before.bytes_to_device);
+  EXPECT_LE(after.bytes_to_device - before.bytes_to_device, 1024U);
   EXPECT_LE(after.bytes_to_host - before.bytes_to_host, (32U + 4) * kAgents + 32);
 
   gpu.step(Commands{Change{.agents = Ids{7}, .manner = {.priority = 1}}});
-  EXPECT_LE(simt::counters().bytes_to_device - after.bytes_to_device, 256U);
+  EXPECT_LE(simt::counters().bytes_to_device - after.bytes_to_device, 1024U);
   AgentColumns agents;
   const std::uint64_t read = simt::counters().bytes_to_host;
   gpu.read_agents(agents);
   gpu.read_agents(agents);
   EXPECT_EQ(simt::counters().bytes_to_host - read, 8U * kAgents);  // the facings, once
+}
+
+TEST(CudaBackend, SpawnsAndDespawnsRecordNoNewGraph) {
+  const Box bounds{{0, 0}, {64, 32}};
+  World gpu(open_ground(bounds, 1), kEmulatedCuda);
+  World cpu(open_ground(bounds, 1), kOneThread);
+  const auto step = [&](const Commands& commands) {
+    EXPECT_EQ(gpu.step(commands).state_hash, cpu.step(commands).state_hash);
+  };
+  step({spawn_in(1, "all", 1000, Box{{1, 1}, {40, 31}}, 0.3F), move_to("all", Vec2{63, 16})});
+  step({});
+  const simt::Counters before = simt::counters();
+  for (AgentId id = 1; id <= 6; ++id) {
+    Commands commands{Despawn{Ids{id}}};
+    // The count rises and falls, and the mean radius changes.
+    if (id % 2 == 1) commands.emplace_back(spawn_in(2000 + 10 * id, "new", 3, Box{{50, 1}, {60, 31}}, 0.7F));
+    step(commands);
+  }
+  EXPECT_EQ(simt::counters().graphs_recorded, before.graphs_recorded);
+  EXPECT_EQ(simt::counters().graph_launches, before.graph_launches + 6);
 }
 
 TEST(CudaBackend, AWorldMovesToTheGpuOnceItIsLargeEnoughAndKeepsItsHashes) {

@@ -1,12 +1,9 @@
 find_package(Boost CONFIG REQUIRED COMPONENTS context)
 find_package(Threads REQUIRED)
-find_path(DROVEWAY_HOST_THRUST thrust/system/cpp/execution_policy.h NO_SYSTEM_ENVIRONMENT_PATH REQUIRED)
 
 # Linking this makes CUDA sources run on the host. Give each .cu file to droveway_emulate too.
 add_library(droveway_simt STATIC executor.cpp fiber.cpp runtime.cpp)
 target_include_directories(droveway_simt PUBLIC platform)
-target_include_directories(droveway_simt SYSTEM PUBLIC ${DROVEWAY_HOST_THRUST})
-target_compile_definitions(droveway_simt PUBLIC THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
 target_link_libraries(droveway_simt PUBLIC droveway_options PRIVATE Boost::context Threads::Threads)
 if(DROVEWAY_SANITIZE MATCHES address)
   target_compile_definitions(droveway_simt PUBLIC DROVEWAY_SIMT_ASAN)

@@ -334,6 +334,8 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
 
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* runnable, cudaGraph_t graph, unsigned long long /*flags*/) {
   *runnable = new Graph(*graph);
+  const std::scoped_lock lock(device().mutex);
+  ++device().counters.graphs_recorded;
   return cudaSuccess;
 }
 

@@ -20,6 +20,7 @@ struct Graph;
 struct Counters {
   std::uint64_t launches = 0;  // of kernels, in a graph or not
   std::uint64_t graph_launches = 0;
+  std::uint64_t graphs_recorded = 0;
   std::uint64_t calls = 0;  // that queue work: a graph is one
   std::uint64_t synchronisations = 0;
   std::uint64_t allocations = 0;       // device and pinned

@@ -1,13 +1,11 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <thrust/scan.h>
-#include <thrust/sort.h>
 
 #include <cstddef>
 
+#include "cub_platform.cuh"
 #include "cuda_platform.cuh"
 #include "tests/simt/device_array.h"
-#include "thrust_platform.cuh"
 
 namespace droveway::simt {
 namespace {
@@ -108,27 +106,21 @@ TEST_F(Runtime, CountsItsWork) {
   EXPECT_EQ(after.bytes_to_host - before.bytes_to_host, 12U);
 }
 
-struct CountingArena {
-  using value_type = char;
-  char* allocate(std::ptrdiff_t bytes) {
-    ++allocations;
-    return new char[bytes];
-  }
-  static void deallocate(const char* pointer, std::size_t /*bytes*/) { delete[] pointer; }
-  int allocations = 0;
-};
-
-TEST_F(Runtime, ThrustSortsAndScansWithTheArena) {
-  const DeviceArray<unsigned> keys({3, 1, 2, 1});
+TEST_F(Runtime, TheSortKeepsOrderAndHeedsOnlyItsBitsAndNeedsItsScratch) {
+  const DeviceArray<unsigned> keys({3, 5, 2, 1});
   const DeviceArray<unsigned> values({10, 20, 30, 40});
-  CountingArena arena;
-  cuda::queue_thrust(arena, stream, [&](const auto& policy) {
-    thrust::stable_sort_by_key(policy, keys.data(), keys.data() + 4, values.data());
-    thrust::exclusive_scan(policy, keys.data(), keys.data() + 4, keys.data());
-  });
-  EXPECT_THAT(values.read(), ElementsAre(20, 40, 30, 10));
-  EXPECT_THAT(keys.read(), ElementsAre(0, 1, 2, 4));
-  EXPECT_GT(arena.allocations, 0);
+  const DeviceArray<unsigned> sorted_keys(4);
+  const DeviceArray<unsigned> sorted_values(4);
+  const auto sort = [&](void* scratch, std::size_t& bytes) {
+    return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys.data(), sorted_keys.data(), values.data(),
+                                           sorted_values.data(), 4, 0, 2, stream);
+  };
+  std::size_t bytes = 0;
+  ASSERT_EQ(sort(nullptr, bytes), cudaSuccess);
+  const DeviceArray<char> scratch(bytes);
+  ASSERT_EQ(sort(scratch.data(), bytes), cudaSuccess);
+  EXPECT_THAT(sorted_values.read(), ElementsAre(20, 40, 30, 10));
+  EXPECT_EQ(sort(scratch.data(), --bytes), cudaErrorInvalidValue);
 }
 
 }  // namespace
