@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory_resource>
@@ -38,8 +39,13 @@ struct Tables {
   Table<Wall> walls;
   Table<WallRef> wall_refs;
   Table<Range> wall_buckets;
-  Table<std::int32_t> field_directory;  // per field and map tile: a row, or -1
-  Table<FieldTile> field_tiles;
+  Table<std::int32_t> field_directory;    // per field and map tile: a row, or -1
+  Table<FieldTile> field_tiles;           // the back end fills it, and makes it grow
+  Table<std::uint32_t> ground_directory;  // per traveller and map tile: a row
+  Table<GroundTile> ground_tiles;
+  Table<GoalCell> goal_cells;
+  Table<std::int32_t> congestion_directory;  // see CongestionView
+  Table<CongestionTile> congestion_tiles;
 
   void grow_agents_to(std::uint32_t count) {
     states.grow_to(count);
@@ -52,14 +58,21 @@ struct Tables {
   void for_each(const Visit& visit) {
     [&](auto&... table) { (visit(table), ...); }(states, facings, marks, traits, flight_rows, flights, courses, plans,
                                                  goals, goal_corners, treads, walls, wall_refs, wall_buckets,
-                                                 field_directory, field_tiles);
+                                                 field_directory, field_tiles, ground_directory, ground_tiles,
+                                                 goal_cells, congestion_directory, congestion_tiles);
   }
 };
 
-// Fields to solve together. The host has filled in their cells' steps, weights and goal costs.
+// Fields to solve together. Their ground and congestion are taken as they are when solving begins.
 struct FieldBatch {
-  std::vector<PendingTile> tiles;
-  std::vector<Range> fields;     // each field's run of `tiles`
+  // Of the table of field tiles.
+  [[nodiscard]] std::uint32_t rows_needed() const {
+    return tiles.empty() ? 0 : std::ranges::max(tiles, {}, &BatchTile::row).row + 1;
+  }
+
+  Grid grid;
+  std::vector<BatchTile> tiles;
+  std::vector<BatchField> fields;
   std::vector<FieldLink> links;  // in ascending order of `from`
 };
 
@@ -96,12 +109,14 @@ class Backend {
 
   // Gives every cell of the batch its final cost and heading.
   virtual void solve_fields(const FieldBatch& batch) = 0;
-  // The same for a batch of one field, spread over several ticks. The batch must last until then, and replaces any
-  // that is unfinished. Its tiles mean nothing until finish_field. A back end that is fast enough solves it at once.
-  virtual void begin_field(const FieldBatch& batch) { solve_fields(batch); }
+  // The same for a batch of one field, spread over several ticks. The batch must last until finish_field or
+  // abandon_field, and its tiles mean nothing before then.
+  virtual void begin_field(const FieldBatch& batch) = 0;
   // Does about the work of this many tiles.
-  virtual void continue_field(int /*tiles*/) {}
-  virtual void finish_field() {}
+  virtual void continue_field(int tiles) = 0;
+  // These two do nothing unless a field is unfinished.
+  virtual void finish_field() = 0;
+  virtual void abandon_field() = 0;
   // Makes solved tiles readable in tables().field_tiles. A tick has no need of this.
   virtual void fetch_fields() = 0;
   // The same for tables().facings and marks, between ticks.

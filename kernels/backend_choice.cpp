@@ -18,6 +18,7 @@ class GrowingBackend final : public Backend {
   void begin_field(const FieldBatch& batch) override { current_->begin_field(batch); }
   void continue_field(int tiles) override { current_->continue_field(tiles); }
   void finish_field() override { current_->finish_field(); }
+  void abandon_field() override { current_->abandon_field(); }
   void fetch_fields() override { current_->fetch_fields(); }
   void fetch_facings() override { current_->fetch_facings(); }
   void fetch_marks() override { current_->fetch_marks(); }

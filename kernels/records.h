@@ -4,7 +4,9 @@
 
 #include "kernels/core/band.h"
 #include "kernels/core/grid.h"
+#include "kernels/core/range.h"
 #include "kernels/core/vec.h"
+#include "kernels/field_records.h"
 #include "kernels/flight_records.h"
 #include "kernels/status.h"
 
@@ -13,11 +15,6 @@ namespace droveway {
 
 // An agent's row in the shared tables, fixed for its life.
 using Handle = std::uint32_t;
-
-struct alignas(8) Range {
-  std::uint32_t first = 0;
-  std::uint32_t count = 0;
-};
 
 // The bits of AgentState::notes.
 inline constexpr std::uint8_t kIsStray = 1;       // its field does not cover where it stands
@@ -153,44 +150,6 @@ inline constexpr int kBucketShift = 2;
 inline constexpr int kBucketSide = 1 << kBucketShift;
 inline constexpr int kBucketsPerSide = kTileSide / kBucketSide;
 inline constexpr int kTileBuckets = kBucketsPerSide * kBucketsPerSide;
-
-inline constexpr std::uint32_t kUnreached = 0xf0000000;
-inline constexpr std::uint32_t kCellCost = 256;  // of crossing one cell of plain ground
-inline constexpr std::uint8_t kPlainWeight = 16;
-inline constexpr std::uint8_t kGoalWeight = 0;  // the cell's cost is given, and its agents head straight for the goal
-
-// As a heading_x, it says that the way on is a link. heading_y then tells apart the links out of the cell.
-inline constexpr std::int8_t kByLink = -128;
-
-struct alignas(8) FieldCell {
-  std::uint32_t cost = kUnreached;
-  std::int8_t heading_x = 0;  // a unit vector, times 127
-  std::int8_t heading_y = 0;
-  std::uint8_t steps = 0;  // a bit per open step
-  std::uint8_t weight = kPlainWeight;
-};
-
-struct FieldTile {
-  FieldCell cells[kTileCells];
-};
-
-// One tile of a field that is to be solved.
-struct PendingTile {
-  std::int32_t row = 0;           // in the table of field tiles
-  std::int32_t beside[kSteps]{};  // the same field's tiles around it, as places in the batch, or -1
-  bool has_goal = false;
-};
-
-// A one-way edge between two cells of a field. Each is its tile's place in the batch, times kTileCells, plus its place
-// in the tile.
-struct FieldLink {
-  std::uint32_t from = 0;
-  std::uint32_t to = 0;
-  std::uint32_t cost = 1;  // at least 1
-  // For the cell at `from`, if this is its way on. A step to another floor has an ordinary heading.
-  std::int8_t heading_x = kByLink;
-  std::int8_t heading_y = 0;
-};
 
 // The same for every agent in a tick.
 struct TickSettings {

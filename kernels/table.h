@@ -20,6 +20,7 @@ class Table {
   explicit Table(std::pmr::memory_resource* memory) : rows_(memory) {}
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(rows_.size()); }
+  [[nodiscard]] std::size_t capacity() const { return rows_.capacity(); }
   [[nodiscard]] const Row* data() const { return rows_.data(); }
   const Row& operator[](std::size_t row) const { return rows_[row]; }
 
@@ -47,8 +48,11 @@ class Table {
   Row* results() { return rows_.data(); }
 
   // For back ends: where the stages find the rows. A GPU says where its copy is.
-  Row* in_backend() { return copy_ != nullptr ? copy_ : rows_.data(); }
+  Row* in_backend() { return copy_ != nullptr || rows_.empty() ? copy_ : rows_.data(); }
   void set_copy(Row* copy) { copy_ = copy; }
+  // For a GPU: room in its copy alone, for rows that the host seldom wants.
+  void grow_copy_to(std::uint32_t count) { copy_size_ = std::max(copy_size_, count); }
+  [[nodiscard]] std::uint32_t copy_size() const { return std::max(copy_size_, size()); }
 
   // For back ends: the rows edited since forget_edits, as sorted ranges that do not overlap.
   std::span<const Range> edits() {
@@ -72,6 +76,7 @@ class Table {
   std::pmr::vector<Row> rows_;
   std::vector<Range> edits_;
   Row* copy_ = nullptr;
+  std::uint32_t copy_size_ = 0;
 };
 
 }  // namespace droveway

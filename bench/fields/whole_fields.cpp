@@ -47,31 +47,26 @@ std::vector<Cell> WholeFields::open_cells(int count) const {
   return cells;
 }
 
-FieldBatch WholeFields::prepare_batch(std::span<const Cell> goals, Table<FieldTile>& rows) const {
-  const Grid& grid = passable_.grid();
-  FieldBatch batch;
-  rows.grow_to(static_cast<std::uint32_t>(goals.size() * grid.tile_count()));
+FieldBatch WholeFields::prepare_batch(std::span<const Cell> goals, Tables& tables) const {
+  FieldBatch batch{passable_.grid()};
+  const auto tiles = static_cast<std::uint32_t>(batch.grid.tile_count());
+  for (std::uint32_t tile = tables.ground_tiles.size(); tile < tiles; ++tile) {
+    GroundTile& ground = tables.ground_tiles.edit(tables.ground_directory.edit(tile) = tile);
+    std::ranges::copy(passable_.tile(static_cast<int>(tile)).steps, ground.steps);
+    std::ranges::fill(ground.weights, kPlainWeight);
+  }
   for (const Cell goal : goals) {
-    const auto first = static_cast<std::int32_t>(batch.tiles.size());
-    batch.fields.push_back({static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(grid.tile_count())});
-    for (int tile = 0; tile < grid.tile_count(); ++tile) {
-      PendingTile pending{.row = first + tile, .has_goal = tile == grid.tile_of(goal)};
-      for (int step = 0; step < kSteps; ++step) {
-        const int beside = grid.tile_beside(tile, step);
-        pending.beside[step] = beside < 0 ? -1 : first + beside;
-      }
-      batch.tiles.push_back(pending);
-      FieldCell* cells = rows.edit(pending.row).cells;
-      for (int index = 0; index < kTileCells; ++index) cells[index] = {.steps = passable_.tile(tile).steps[index]};
-      if (pending.has_goal)
-        cells[local_index(goal)] = {.cost = 0, .steps = cells[local_index(goal)].steps, .weight = kGoalWeight};
-    }
+    const auto field = static_cast<std::uint32_t>(batch.fields.size());
+    tables.goal_cells.edit(field) = {batch.grid.tile_of(goal), local_index(goal)};
+    batch.fields.push_back({{field * tiles, tiles}, {field, 1}, 0});
+    for (int tile = 0; tile < batch.grid.tile_count(); ++tile)
+      batch.tiles.push_back({tile, static_cast<int>(batch.tiles.size())});
   }
   return batch;
 }
 
 double WholeFields::seconds_to_solve(Backend& backend, std::span<const Cell> goals) const {
-  const FieldBatch batch = prepare_batch(goals, backend.tables().field_tiles);
+  const FieldBatch batch = prepare_batch(goals, backend.tables());
   Stopwatch watch;
   backend.solve_fields(batch);
   backend.step({});  // with no agents, this only waits for the device

@@ -22,7 +22,7 @@ class WholeFields {
   double seconds_to_solve(Backend& backend, std::span<const Cell> goals) const;
 
  private:
-  FieldBatch prepare_batch(std::span<const Cell> goals, Table<FieldTile>& rows) const;
+  FieldBatch prepare_batch(std::span<const Cell> goals, Tables& tables) const;
 
   Tables walls_;
   Workers workers_{0};

@@ -7,14 +7,10 @@
 namespace droveway {
 
 // Keeps its memory.
-void clear(FieldBatch& batch);
+void clear(FieldBatch& batch, const Grid& grid);
 
-// Adds a field on these sorted tiles, and fills in a row of `cells` for each, ready to be solved.
-void add_to_batch(const PassableCells& passable, const GoalCells& goal, std::span<const int> tiles,
-                  std::span<const std::int32_t> rows, Table<FieldTile>& cells, FieldBatch& batch);
-
-// The same for rows that are already filled in.
-void add_filled_to_batch(const Grid& grid, std::span<const Connection> connections, std::span<const int> tiles,
-                         std::span<const std::int32_t> rows, const Table<FieldTile>& cells, FieldBatch& batch);
+// Makes a field of the tiles that have been added since the last, which must be in ascending order.
+void finish_batch_field(Range goal_cells, std::int32_t ground, std::span<const Connection> connections,
+                        FieldBatch& batch);
 
 }  // namespace droveway

@@ -41,6 +41,7 @@ void FieldCache::begin_tick() {
     field.is_broken = field.is_broken || meets(edits.major, tiles);
     field.may_go_further = field.may_go_further || !edits.shortening.empty();
     field.is_rough = field.is_rough || meets(edits.changed, tiles);
+    if (field.goal && field.goal->may_change(field.router->passable(), routers_.rebuilt())) field.goal.reset();
   }
   const bool had_budget = budget_ > 0;
   // A mended field goes to the back, so that edits on every tick starve none.
@@ -82,9 +83,29 @@ void FieldCache::cover(Field& field, Cell cell) {
   if (!is_served(field, cell)) field.wanted.push_back(cell);
 }
 
-void FieldCache::find_tiles(const Field& field, const GoalCells& goal, std::span<const Cell> starts) {
+void FieldCache::find_goal(Field& field) {
+  if (field.goal) return;
+  const std::span<const GoalCell> cells = field.goal.emplace(field.router->passable(), field.goals).all();
+  if (std::ranges::equal(cells, std::span(tables_.goal_cells.data() + field.goal_rows.first, field.goal_rows.count)))
+    return;
+  goal_rows_.give_back(field.goal_rows);
+  field.goal_rows = goal_rows_.take(static_cast<std::uint32_t>(cells.size()));
+  std::ranges::copy(cells, tables_.goal_cells.edit(field.goal_rows).begin());
+}
+
+void FieldCache::add_to_batch(Field& field, std::span<const int> tiles, FieldBatch& batch) {
+  find_goal(field);
+  for (std::size_t place = 0; place < tiles.size(); ++place) batch.tiles.push_back({tiles[place], rows_[place]});
+  finish_batch_field(field.goal_rows, ground_tiles_.update(field.router, tiles), field.router->passable().connections(),
+                     batch);
+}
+
+void FieldCache::find_tiles(Field& field, std::span<const Cell> starts) {
+  find_goal(field);
+  const GoalCells& goal = *field.goal;
   const PassableCells& passable = field.router->passable();
   crossed_.clear();
+  if (std::cmp_equal(field.tiles.size(), passable.grid().tile_count())) starts = {};  // there are no more to find
   search_.begin(field.router->graph(), goal, std::nullopt);
   for (const Cell start : starts) {
     if (goal.can_be_reached(passable, start)) search_.add_tiles_from(start, crossed_);
@@ -120,8 +141,7 @@ void FieldCache::extend(Field& field) {
     field.is_rough = true;
     return;
   }
-  find_tiles(field, GoalCells(passable, field.goals),
-             rethinks || field.is_rough || refresh_.field == &field ? field.served : field.wanted);
+  find_tiles(field, rethinks || field.is_rough || refresh_.field == &field ? field.served : field.wanted);
   is_turn_kept_ = false;
   field.wanted.clear();
 
@@ -168,15 +188,16 @@ void FieldCache::solve() {
     if (refresh_.field == &field) drop_refresh();
     free_tiles(field);
     directory_rows_.give_back(field.directory);
+    goal_rows_.give_back(field.goal_rows);
     return true;
   });
-  tables_.field_tiles.reserve(2 * tile_count_);  // so that no refresh has to move the table
-  clear(batch_);
+  ground_tiles_.sweep();
+  clear(batch_, routers_.grid());
   for (Field& field : fields_) {
     if (!std::exchange(field.is_unsolved, false)) continue;
     find_rows(field);
     const PassableCells& passable = field.router->passable();
-    add_to_batch(passable, GoalCells(passable, field.goals), field.tiles, rows_, tables_.field_tiles, batch_);
+    add_to_batch(field, field.tiles, batch_);
     find_connections(passable, field.tiles, field.connections);
   }
   if (!batch_.fields.empty()) backend_.solve_fields(batch_);
@@ -216,16 +237,15 @@ bool FieldCache::begin_refresh() {
   next->turn = ++turns_;
 
   const PassableCells& passable = next->router->passable();
-  refresh_.goal.assign(passable, next->goals);
-  find_tiles(*next, refresh_.goal, next->served);  // their best routes may now cross other tiles
+  find_tiles(*next, next->served);  // their best routes may now cross other tiles
   refresh_.field = next;
   refresh_.tiles = crossed_.tiles();
   std::ranges::sort(refresh_.tiles);
   refresh_.work_left = crossed_.size();
   rows_.resize(refresh_.tiles.size());
   for (std::int32_t& row : rows_) row = static_cast<std::int32_t>(tile_rows_.take_one());
-  clear(refresh_.batch);
-  add_to_batch(passable, refresh_.goal, refresh_.tiles, rows_, tables_.field_tiles, refresh_.batch);
+  clear(refresh_.batch, passable.grid());
+  add_to_batch(*next, refresh_.tiles, refresh_.batch);
   find_connections(passable, refresh_.tiles, refresh_.connections);
   backend_.begin_field(refresh_.batch);
   return true;
@@ -244,7 +264,8 @@ void FieldCache::end_refresh() {
 }
 
 void FieldCache::drop_refresh() {
-  for (const PendingTile& tile : refresh_.batch.tiles) tile_rows_.give_back(static_cast<std::uint32_t>(tile.row));
+  backend_.abandon_field();
+  for (const BatchTile& tile : refresh_.batch.tiles) tile_rows_.give_back(static_cast<std::uint32_t>(tile.row));
   refresh_.field = nullptr;
 }
 

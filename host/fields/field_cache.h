@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "host/fields/ground_tiles.h"
 #include "host/model/budgets.h"
 #include "host/routes/portal_search.h"
 #include "host/routes/routers.h"
@@ -24,6 +25,8 @@ class FieldCache {
     std::vector<Cell> served;             // by tile; the field is sure to reach the region of each
     std::vector<Cell> wanted;             // to be served once it is extended
     std::vector<Connection> connections;  // as they were when it was solved; see AgentState::connection
+    std::optional<GoalCells> goal;        // none if an edit may have changed them
+    Range goal_rows;                      // of the table of goal cells
     int users = 0;
     bool is_unsolved = false;
     bool is_broken = false;                 // by a major edit to its tiles
@@ -34,7 +37,12 @@ class FieldCache {
   };
 
   FieldCache(Routers& routers, Backend& backend, const Budgets& budgets)
-      : routers_(routers), backend_(backend), tables_(backend.tables()), budgets_(budgets), crossed_(routers.grid()) {}
+      : routers_(routers),
+        backend_(backend),
+        tables_(backend.tables()),
+        budgets_(budgets),
+        ground_tiles_(tables_),
+        crossed_(routers.grid()) {}
 
   // Takes in this tick's edits, and mends fields as far as the budget goes.
   void begin_tick();
@@ -64,15 +72,18 @@ class FieldCache {
     Field* field = nullptr;
     std::vector<int> tiles;
     std::vector<Connection> connections;
-    GoalCells goal;
     FieldBatch batch;
     int work_left = 0;  // in tiles
   };
 
   // Fills crossed_ with the field's tiles, those that routes from `starts` cross, and a margin round the latter.
-  void find_tiles(const Field& field, const GoalCells& goal, std::span<const Cell> starts);
+  void find_tiles(Field& field, std::span<const Cell> starts);
   // Fills rows_ with those of its tiles.
   void find_rows(const Field& field);
+  // Brings its goal's cells up to date, in the back end too.
+  void find_goal(Field& field);
+  // Adds the field on these tiles, in the rows of rows_.
+  void add_to_batch(Field& field, std::span<const int> tiles, FieldBatch& batch);
   void mark_unsolved(Field& field);
   void free_tiles(Field& field);
   void refresh();
@@ -84,6 +95,8 @@ class FieldCache {
   Backend& backend_;
   Tables& tables_;
   Budgets budgets_;
+  GroundTiles ground_tiles_;
+  RowPool goal_rows_;
   std::list<Field> fields_;
   RowPool directory_rows_;
   RowPool tile_rows_;

@@ -145,6 +145,7 @@ void PassableCells::read_tile(int index, Difference& difference) {
     tile.weights = std::move(weights);
   }
   if (!difference.any) return;
+  ++tile.edition;
   tile.steps = steps;
   tile.regions = regions;
   label_regions(tile);

@@ -42,6 +42,7 @@ struct PassableTile {
   std::vector<std::uint8_t> weights;  // see Areas::weights
   std::vector<std::uint16_t> rim;     // the open cells that have a closed step
   std::vector<Portal> portals;
+  std::uint32_t edition = 0;  // counts the changes to its steps and weights
   Region region_count = 0;
   std::uint8_t lightest = kPlainWeight;
   bool is_barred = false;          // a barred area closes some of it
@@ -150,11 +151,6 @@ class PassableCells {
   std::uint64_t revision_ = 0;
   TileSet scratch_;
 };
-
-// The cost of ground with these two weights, one of an area and one of congestion.
-inline std::uint8_t combined_weight(unsigned a, unsigned b) {
-  return static_cast<std::uint8_t>(std::min(a * b / kPlainWeight, 255U));
-}
 
 // Those that start at a cell, of connections in the order of PassableCells::connections.
 std::span<const Connection> connections_from(std::span<const Connection> connections, const Grid& grid, Cell cell);

@@ -91,6 +91,14 @@ const GoalCell* GoalCells::nearest_to(const PassableCells& passable, Cell cell) 
   return best;
 }
 
+bool GoalCells::may_change(const PassableCells& passable, const TileSet& edited) const {
+  if (edited.empty()) return false;
+  bool is_near = false;
+  for_tiles_in(passable.grid(), widened(bounds_, passable.sweep_radius() + 2 * passable.grid().cell_size),
+               [&](int tile) { is_near = is_near || edited.contains(tile); });
+  return is_near;
+}
+
 bool GoalCells::can_be_reached(const PassableCells& passable, Cell from) const {
   const auto has = [&](Island island) { return std::ranges::find(islands_, island) != islands_.end(); };
   if (islands_revision_ != passable.revision()) {

@@ -7,12 +7,6 @@
 
 namespace droveway {
 
-struct GoalCell {
-  int tile = 0;
-  int cell = 0;            // within the tile
-  std::uint32_t cost = 0;  // of the straight walk that is left
-};
-
 // The open cells from which an agent can walk straight to a goal. Searches and fields start from them.
 class GoalCells {
  public:
@@ -32,6 +26,8 @@ class GoalCells {
   [[nodiscard]] std::span<const GoalCell> in_tile(int tile) const;
   // About the nearest of those in the same region as a cell. Null if there is none.
   [[nodiscard]] const GoalCell* nearest_to(const PassableCells& passable, Cell cell) const;
+  // True if an edit to these tiles could give other cells.
+  [[nodiscard]] bool may_change(const PassableCells& passable, const TileSet& edited) const;
   // Answers from the islands' labels, with no search. Not thread safe.
   [[nodiscard]] bool can_be_reached(const PassableCells& passable, Cell from) const;
 

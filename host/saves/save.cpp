@@ -77,6 +77,7 @@ void load_facts(const saved::Facts& facts, const SavedRows& rows, WorldParts& wo
 std::string write_save(WorldParts& world) {
   world.backend->fetch_facings();
   world.backend->fetch_marks();
+  world.backend->fetch_fields();
   saved::Save save;
   write_facts(world, *save.mutable_facts());
   save.set_resume(Resume::write(world));

@@ -70,10 +70,7 @@ bool Planning::note_edits(OrderPlan& plan) {
     plan.ground_opened = plan.ground_opened || edits.opened;
     outdated = outdated || (branch.is_partial && edits.opened) || (branch.field != nullptr && !edits.major.empty());
     if (branch.field != nullptr && branch.destination->cells.all().size() > kFewGoalCells) continue;
-    const Grid& grid = router.passable().grid();
-    const float reach = router.passable().sweep_radius() + 2 * grid.cell_size;
-    for_tiles_in(grid, widened(branch.destination->cells.bounds(), reach),
-                 [&](int tile) { outdated = outdated || edits.changed.contains(tile); });
+    outdated = outdated || branch.destination->cells.may_change(router.passable(), edits.changed);
   }
   return outdated;
 }

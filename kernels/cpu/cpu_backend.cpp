@@ -49,9 +49,9 @@ class CpuBackend final : public Backend {
   Tables& tables() override { return tables_; }
 
   void solve_fields(const FieldBatch& batch) override {
+    make_room_for(batch);
     const auto count = static_cast<int>(batch.fields.size());
-    while (std::ssize(solvers_) < std::min(count, workers_.threads()))
-      solvers_.emplace_back(stages_, tables_.field_tiles);
+    while (std::ssize(solvers_) < std::min(count, workers_.threads())) solvers_.emplace_back(stages_, tables_);
     std::atomic<int> next{0};
     workers_.for_each(std::min(count, workers_.threads()), [&](int solver) {
       for (int field = next++; field < count; field = next++) {
@@ -61,9 +61,13 @@ class CpuBackend final : public Backend {
     });
   }
 
-  void begin_field(const FieldBatch& batch) override { slow_solver_.begin(batch, batch.fields[0]); }
+  void begin_field(const FieldBatch& batch) override {
+    make_room_for(batch);
+    slow_solver_.begin(batch, batch.fields[0]);
+  }
   void continue_field(int tiles) override { slow_solver_.advance(tiles); }
   void finish_field() override { slow_solver_.finish(); }
+  void abandon_field() override { slow_solver_.abandon(); }
 
   // The stages work in place.
   void fetch_fields() override {}
@@ -119,6 +123,13 @@ class CpuBackend final : public Backend {
   }
 
  private:
+  void make_room_for(const FieldBatch& batch) {
+    Table<FieldTile>& tiles = tables_.field_tiles;
+    const std::uint32_t rows = batch.rows_needed();
+    if (rows > tiles.capacity()) tiles.reserve(std::size_t{2} * rows);  // so that no refresh has to move the table
+    tiles.grow_to(rows);
+  }
+
   template <class Job>
   void for_chunks(int count, const Job& job) {
     workers_.for_each((count + kChunk - 1) / kChunk,
@@ -143,7 +154,7 @@ class CpuBackend final : public Backend {
   std::shared_ptr<Tables> owner_;
   Tables& tables_ = *owner_;
   std::vector<FieldSolver> solvers_;
-  FieldSolver slow_solver_{stages_, tables_.field_tiles};
+  FieldSolver slow_solver_{stages_, tables_};
   SlotOrder order_;
   TickColumns<Vector> columns_;
   std::vector<Shortlist> lists_;  // by chunk: the crowded agents, and later the noticed ones

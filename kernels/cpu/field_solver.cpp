@@ -32,8 +32,36 @@ unsigned steps_out_of_tile(Cell edge) {
 
 }  // namespace
 
-void FieldSolver::begin(const FieldBatch& batch, Range field) {
-  batch_ = batch.tiles;
+void FieldSolver::fill(const FieldBatch& batch, const BatchField& field) {
+  const FillView view = fill_view(batch.grid, batch.tiles.data(), tables_);
+  pending_.clear();
+  for (auto place = static_cast<int>(field.tiles.first); pending_.size() < field.tiles.count; ++place) {
+    const BatchTile& source = batch.tiles[place];
+    PendingTile& tile = pending_.emplace_back(PendingTile{source.row});
+    for (int step = 0; step < kSteps; ++step) tile.beside[step] = place_beside(view, field.tiles, place, step);
+    FieldTile& cells = view.field_tiles[source.row];
+    if (field.ground == kFilledIn) {
+      tile.has_goal = std::ranges::count(cells.cells, kGoalWeight, &FieldCell::weight) > 0;
+      continue;
+    }
+    const GroundTile& ground = ground_of(view, field, source.tile);
+    const std::uint8_t* prices = view.congestion.weights(source.tile);
+    for (int index = 0; index < kTileCells; ++index) cells.cells[index] = unsolved_cell(ground, prices, index);
+    const Range goals = goal_cells_in(view, field.goal_cells, source.tile);
+    for (std::uint32_t goal = 0; goal < goals.count; ++goal) mark_goal(cells, view.goal_cells[goals.first + goal]);
+    tile.has_goal = goals.count > 0;
+  }
+}
+
+void FieldSolver::abandon() {
+  heap_.clear();
+  headed_ = end_;
+  links_ = {};
+}
+
+void FieldSolver::begin(const FieldBatch& batch, const BatchField& whole) {
+  fill(batch, whole);
+  const Range field = whole.tiles;
   headed_ = first_ = field.first;
   end_ = field.first + field.count;
   links_ = {std::ranges::lower_bound(batch.links, first_ * kTileCells, {}, &FieldLink::from),
@@ -44,7 +72,7 @@ void FieldSolver::begin(const FieldBatch& batch, Range field) {
   heap_.clear();
   heap_.reserve(field.count);
   for (std::uint32_t tile = first_; tile < end_; ++tile) {
-    if (!batch_[tile].has_goal) continue;
+    if (!pending(tile).has_goal) continue;
     const FieldCell* cells = cells_of(tile).cells;
     seed(tile * kTileCells + (std::ranges::min_element(cells, cells + kTileCells, {}, &FieldCell::cost) - cells));
   }
@@ -95,7 +123,7 @@ void FieldSolver::load_rim(std::uint32_t tile) {
   for (int step = 0; step < kSteps; ++step) {
     const Cell way = step_offset(step);
     const Cell along{way.x == 0 ? 1 : 0, way.y == 0 ? 1 : 0};
-    const std::int32_t beside = batch_[tile].beside[step];
+    const std::int32_t beside = pending(tile).beside[step];
     const FieldCell* cells = beside < 0 ? nullptr : cells_of(beside).cells;
     Cell outside{way.x > 0 ? kTileSide : way.x, way.y > 0 ? kTileSide : way.y};
     for (int left = step % 2 == 0 ? kTileSide : 1; left > 0; --left, outside = outside + along) {
@@ -126,7 +154,7 @@ void FieldSolver::wake_beyond(std::uint32_t tile, Cell edge) {
     const int step = __builtin_ctz(steps);
     const Cell outside = edge + step_offset(step);
     if (space_->rimmed[rimmed_index(outside)] <= from.cost) continue;
-    const std::int32_t beside = batch_[tile].beside[step_to_tile_of(outside)];
+    const std::int32_t beside = pending(tile).beside[step_to_tile_of(outside)];
     if (beside < 0) continue;
     const FieldCell to = cells_of(beside).cells[local_index(outside)];
     const bool may_gain = step % 2 == 0 || from.cost + diagonal_cost(crossing_cost(to.weight)) < to.cost;

@@ -8,6 +8,7 @@
 #include "kernels/backend.h"
 #include "kernels/cpu/stage_set.h"
 #include "kernels/cpu/tile_sweeps.h"
+#include "kernels/stages/field_fill.h"
 
 namespace droveway {
 
@@ -15,14 +16,15 @@ namespace droveway {
 // gives the same field. It can stop and go on later.
 class FieldSolver {
  public:
-  FieldSolver(const StageSet& stages, Table<FieldTile>& table) : stages_(stages), table_(table) {}
+  FieldSolver(const StageSet& stages, Tables& tables) : stages_(stages), tables_(tables) {}
 
-  // `field` is its run of the batch, which must last until finish.
-  void begin(const FieldBatch& batch, Range field);
+  // The batch must last until finish, and the table of field tiles must have its rows.
+  void begin(const FieldBatch& batch, const BatchField& whole);
   // Does about the work of this many tiles, or what is left.
   void advance(int tiles);
   // Does nothing unless a field is unfinished.
   void finish();
+  void abandon();
 
  private:
   struct Waiting {
@@ -32,10 +34,14 @@ class FieldSolver {
   };
 
   // Tiles and cells are numbered as in FieldLink.
-  [[nodiscard]] FieldTile& cells_of(std::uint32_t tile) const { return table_.results()[batch_[tile].row]; }
+  [[nodiscard]] const PendingTile& pending(std::uint32_t tile) const { return pending_[tile - first_]; }
+  [[nodiscard]] FieldTile& cells_of(std::uint32_t tile) const {
+    return tables_.field_tiles.results()[pending(tile).row];
+  }
   [[nodiscard]] FieldCell& cell(std::uint32_t node) const {
     return cells_of(node / kTileCells).cells[node % kTileCells];
   }
+  void fill(const FieldBatch& batch, const BatchField& field);
   void work(std::int64_t visits);
   void wake(std::uint32_t tile, std::uint32_t cost, Cell entry);
   void seed(std::uint32_t node);
@@ -45,9 +51,9 @@ class FieldSolver {
   void spread_along_links(std::uint32_t tile);
 
   const StageSet& stages_;
-  Table<FieldTile>& table_;
+  Tables& tables_;
   std::unique_ptr<SweepSpace> space_ = std::make_unique<SweepSpace>();
-  std::span<const PendingTile> batch_;
+  std::vector<PendingTile> pending_;  // by tile of the field
   std::uint32_t first_ = 0;
   std::uint32_t end_ = 0;
   std::uint32_t headed_ = 0;  // the tiles before it have their headings

@@ -12,6 +12,7 @@ namespace {
 
 // This many noticed agents come back with the tick. More cost a second copy and a second wait.
 constexpr int kUsualNotices = 4096;
+constexpr int kMostRoundsPerTick = 16;
 
 class CudaBackend final : public Backend {
  public:
@@ -21,11 +22,21 @@ class CudaBackend final : public Backend {
   Tables& tables() override { return tables_; }
 
   void solve_fields(const FieldBatch& batch) override {
-    upload_edits();
-    wavefront_.solve(batch, DevicePointer(tables_.field_tiles.in_backend()));
+    make_room_for(batch);
+    wavefront_.solve(batch);
   }
 
+  void begin_field(const FieldBatch& batch) override {
+    make_room_for(batch);
+    slow_wavefront_.begin(batch);
+  }
+  // A round of a large field takes a GPU as long as one of a small field, and there are fewer rounds than tiles.
+  void continue_field(int tiles) override { slow_wavefront_.advance(std::min(tiles, kMostRoundsPerTick)); }
+  void finish_field() override { slow_wavefront_.finish(); }
+  void abandon_field() override { slow_wavefront_.abandon(); }
+
   void fetch_fields() override {
+    tables_.field_tiles.grow_to(tables_.field_tiles.copy_size());
     upload_edits();
     download(tables_.field_tiles);
     stream_.wait();
@@ -63,6 +74,10 @@ class CudaBackend final : public Backend {
 
  private:
   void upload_edits() { uploads_.send(tables_); }
+  void make_room_for(const FieldBatch& batch) {
+    tables_.field_tiles.grow_copy_to(batch.rows_needed());
+    upload_edits();
+  }
   template <class Row>
   void download(Table<Row>& table) {
     stream_.download(table.results(), DevicePointer(table.in_backend()), table.size());
@@ -90,7 +105,8 @@ class CudaBackend final : public Backend {
   bool has_facings_ = true;  // tables_ has those of the last tick
   bool wants_facings_ = false;
   Uploads uploads_{stream_};
-  Wavefront wavefront_{stream_};
+  Wavefront wavefront_{stream_, tables_};
+  Wavefront slow_wavefront_{stream_, tables_};
   TickGraph graph_{stream_};
   std::pmr::vector<Handle> noticed_ = std::pmr::vector<Handle>(kUsualNotices, pinned_memory());
 };

@@ -54,7 +54,12 @@ class Stream {
   Stream& operator=(const Stream&) = delete;
 
   [[nodiscard]] cudaStream_t handle() const { return stream_; }
-  void wait() const { check(cudaStreamSynchronize(stream_), "waiting for the GPU"); }
+  void wait() const {
+    check(cudaStreamSynchronize(stream_), "waiting for the GPU");
+    ++waits_;
+  }
+  // How often it has been waited for.
+  [[nodiscard]] std::uint64_t waits() const { return waits_; }
 
   template <class... Params, class... Args>
   void launch(const Launch& shape, void (*kernel)(Params...), const Args&... args) const {
@@ -87,6 +92,7 @@ class Stream {
   }
 
   cudaStream_t stream_ = nullptr;
+  mutable std::uint64_t waits_ = 0;
 };
 
 // A point in a stream, for timing.

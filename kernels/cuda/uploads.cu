@@ -31,7 +31,7 @@ void Uploads::pack(void* to, const void* from, std::size_t bytes) {
 template <class Row>
 void Uploads::add(Table<Row>& table, DeviceBuffer<std::uint32_t>& copy) {
   static_assert(sizeof(Row) % sizeof(std::uint32_t) == 0);
-  copy.grow_keeping(table.size() * sizeof(Row) / sizeof(std::uint32_t), stream_);
+  copy.grow_keeping(table.copy_size() * sizeof(Row) / sizeof(std::uint32_t), stream_);
   const DevicePointer rows(reinterpret_cast<Row*>(copy.data().for_device()));
   table.set_copy(rows.for_device());
   for (const Range range : table.edits()) {

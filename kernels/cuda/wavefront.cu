@@ -4,15 +4,8 @@
 // Blocks of one launch never read what another writes: relaxing reads edges and writes cells, and publishing
 // does the reverse.
 namespace droveway::cuda {
-namespace {
 
-constexpr int kThreads = 256;
-constexpr int kCellsPerThread = kTileCells / kThreads;
-constexpr int kEdgeCells = 4 * kTileSide;
-constexpr int kMostBlocks = 1024;  // enough to fill a large GPU; blocks stride over the rest
-constexpr int kRoundsPerCheck = 8;
-
-struct Batch {
+struct Wavefront::Batch {
   const PendingTile* pending;
   int count;
   FieldTile* tiles;
@@ -35,6 +28,16 @@ struct Batch {
     if (tile >= 0 && atomicExch(&woken_for[tile], round) != round) list(round)[atomicAdd(&counts[round & 1], 1)] = tile;
   }
 };
+
+namespace {
+
+constexpr int kThreads = 256;
+constexpr int kCellsPerThread = kTileCells / kThreads;
+constexpr int kEdgeCells = 4 * kTileSide;
+constexpr int kMostBlocks = 1024;  // enough to fill a large GPU; blocks stride over the rest
+constexpr int kRoundsAtOnce = 16;
+
+using Batch = Wavefront::Batch;
 
 struct RimmedTile {
   std::uint32_t costs[kRimmedCells];
@@ -77,13 +80,35 @@ __device__ __forceinline__ Surroundings<float> around_own(const std::uint32_t* c
 }
 
 // A block per tile. Edges start unreached, so that publishing a goal's tile counts as a change.
-__global__ void start_kernel(Batch batch) {
-  const auto tile = static_cast<int>(blockIdx.x);
-  batch.edges[tile].costs[threadIdx.x] = kUnreached;
-  if (threadIdx.x == 0 && batch.pending[tile].has_goal) batch.wake(tile, 1);
+__global__ void __launch_bounds__(kThreads)
+    fill_kernel(Batch batch, FillView view, const BatchField* fields, int field_count, PendingTile* pending) {
+  const auto place = static_cast<int>(blockIdx.x);
+  const auto thread = static_cast<int>(threadIdx.x);
+  const BatchField field =
+      fields[first_where(0, field_count, [&](int index) { return fields[index].tiles.first > blockIdx.x; }) - 1];
+  const BatchTile source = view.tiles[place];
+  FieldTile& tile = view.field_tiles[source.row];
+  const Range goals = goal_cells_in(view, field.goal_cells, source.tile);
+  bool has_goal = goals.count > 0;
+  DW_UNROLL
+  for (int part = 0; part < kCellsPerThread; ++part) {
+    FieldCell& cell = tile.cells[own_cell(part)];
+    if (field.ground != kFilledIn)
+      cell = unsolved_cell(ground_of(view, field, source.tile), view.congestion.weights(source.tile), own_cell(part));
+    has_goal = has_goal || cell.weight == kGoalWeight;
+  }
+  has_goal = __syncthreads_or(has_goal ? 1 : 0) != 0;
+  for (unsigned goal = threadIdx.x; goal < goals.count; goal += kThreads)
+    mark_goal(tile, view.goal_cells[goals.first + goal]);
+  if (thread < kEdgeCells) batch.edges[place].costs[thread] = kUnreached;
+  if (thread < kSteps) pending[place].beside[thread] = place_beside(view, field.tiles, place, thread);
+  if (thread > 0) return;
+  pending[place].row = source.row;
+  if (has_goal) batch.wake(place, 1);
 }
 
-__global__ void __launch_bounds__(kThreads) relax_kernel(Batch batch, int round) {
+// These take every gridDim.x-th tile of the round's list, or a thread for each link.
+__device__ __forceinline__ void relax_tiles(const Batch& batch, int round) {
   std::uint32_t* costs = shared_memory<RimmedTile>().costs;
   if (thread_index() == 0) batch.counts[(round + 1) & 1] = 0;
   for (auto place = static_cast<int>(blockIdx.x); place < batch.counts[round & 1];
@@ -113,7 +138,7 @@ __global__ void __launch_bounds__(kThreads) relax_kernel(Batch batch, int round)
 }
 
 // A thread per edge cell.
-__global__ void publish_kernel(Batch batch, int round) {
+__device__ __forceinline__ void publish_edges(const Batch& batch, int round) {
   const Cell local = edge_cell(static_cast<int>(threadIdx.x));
   for (auto place = static_cast<int>(blockIdx.x); place < batch.counts[round & 1];
        place += static_cast<int>(gridDim.x)) {
@@ -132,30 +157,48 @@ __global__ void publish_kernel(Batch batch, int round) {
   }
 }
 
-// A thread per link.
-__global__ void offer_links_kernel(Batch batch) {
-  const int index = thread_index();
-  if (index < batch.link_count)
+__device__ __forceinline__ int thread_count() { return static_cast<int>(gridDim.x * blockDim.x); }
+
+__device__ __forceinline__ void offer_links(const Batch& batch) {
+  for (int index = thread_index(); index < batch.link_count; index += thread_count())
     batch.link_offers[index] = batch.cell(batch.links[index].to).cost + batch.links[index].cost;
 }
 
 // Calls visit(cell, link's index) for the links out of one cell, all in the thread of the first.
 template <class Visit>
 __device__ __forceinline__ void for_own_links(const Batch& batch, const Visit& visit) {
-  const int first = thread_index();
-  if (first >= batch.link_count) return;
-  const std::uint32_t from = batch.links[first].from;
-  if (first > 0 && batch.links[first - 1].from == from) return;
-  for (int index = first; index < batch.link_count && batch.links[index].from == from; ++index)
-    visit(batch.cell(from), index);
+  for (int first = thread_index(); first < batch.link_count; first += thread_count()) {
+    const std::uint32_t from = batch.links[first].from;
+    if (first > 0 && batch.links[first - 1].from == from) continue;
+    for (int index = first; index < batch.link_count && batch.links[index].from == from; ++index)
+      visit(batch.cell(from), index);
+  }
 }
 
-__global__ void take_links_kernel(Batch batch, int round) {
+__device__ __forceinline__ void take_links(const Batch& batch, int round) {
   for_own_links(batch, [&](FieldCell& cell, int index) {
     if (cell.weight == kGoalWeight || batch.link_offers[index] >= cell.cost) return;
     cell.cost = batch.link_offers[index];
     batch.wake(static_cast<int>(batch.links[index].from / kTileCells), round + 1);
   });
+}
+
+__global__ void __launch_bounds__(kThreads) relax_kernel(Batch batch, int round) { relax_tiles(batch, round); }
+__global__ void publish_kernel(Batch batch, int round) { publish_edges(batch, round); }
+__global__ void offer_links_kernel(Batch batch) { offer_links(batch); }
+__global__ void take_links_kernel(Batch batch, int round) { take_links(batch, round); }
+
+// One block runs whatever rounds are left, so that the host need not wait to learn how many those are.
+__global__ void __launch_bounds__(kThreads) last_rounds_kernel(Batch batch, int round) {
+  for (; __syncthreads_or(batch.counts[round & 1]) != 0; ++round) {
+    relax_tiles(batch, round);
+    __syncthreads();
+    if (threadIdx.x < kEdgeCells) publish_edges(batch, round);
+    offer_links(batch);
+    __syncthreads();
+    take_links(batch, round);
+    __syncthreads();
+  }
 }
 
 __global__ void link_heading_kernel(Batch batch) {
@@ -178,40 +221,76 @@ __global__ void __launch_bounds__(kThreads) heading_kernel(Batch batch) {
 
 }  // namespace
 
-void Wavefront::solve(const FieldBatch& batch, DevicePointer<FieldTile> tiles) {
+Batch Wavefront::view() const {
+  return {batch_.data().for_device(),
+          tile_count_,
+          tables_.field_tiles.in_backend(),
+          edges_.data().for_device(),
+          awake_.data().for_device(),
+          counts_.data().for_device(),
+          woken_for_.data().for_device(),
+          links_.data().for_device(),
+          link_count_,
+          link_offers_.data().for_device()};
+}
+
+void Wavefront::begin(const FieldBatch& batch) {
   const std::size_t count = batch.tiles.size();
-  stream_.upload(batch_.room_for(count), batch.tiles.data(), count);
+  tile_count_ = static_cast<int>(count);
+  link_count_ = static_cast<int>(batch.links.size());
+  round_ = 1;
+  stream_.upload(sources_.room_for(count), batch.tiles.data(), count);
+  stream_.upload(fields_.room_for(batch.fields.size()), batch.fields.data(), batch.fields.size());
+  stream_.upload(links_.room_for(link_count_), batch.links.data(), link_count_);
   stream_.zero(counts_.room_for(2), 2);
   stream_.zero(woken_for_.room_for(count), count);
-  const std::size_t link_count = batch.links.size();
-  stream_.upload(links_.room_for(link_count), batch.links.data(), link_count);
-  const Batch view{batch_.data().for_device(),
-                   static_cast<int>(count),
-                   tiles.for_device(),
-                   edges_.room_for(count).for_device(),
-                   awake_.room_for(2 * count).for_device(),
-                   counts_.data().for_device(),
-                   woken_for_.data().for_device(),
-                   links_.data().for_device(),
-                   static_cast<int>(link_count),
-                   link_offers_.room_for(link_count).for_device()};
-  stream_.launch({"wavefront start", view.count, kEdgeCells}, start_kernel, view);
+  batch_.room_for(count);
+  edges_.room_for(count);
+  awake_.room_for(2 * count);
+  link_offers_.room_for(link_count_);
+  stream_.launch({"filling fields", tile_count_, kThreads}, fill_kernel, view(),
+                 fill_view(batch.grid, sources_.data().for_device(), tables_), fields_.data().for_device(),
+                 static_cast<int>(batch.fields.size()), batch_.data().for_device());
+}
 
-  const int blocks = std::min(view.count, kMostBlocks);
-  const int link_blocks = (view.link_count + kThreads - 1) / kThreads;
-  for (int round = 1; round == 1 || host_counts_[round & 1] > 0;) {
-    for (const int end = round + kRoundsPerCheck; round < end; ++round) {
-      stream_.launch({"wavefront relax", blocks, kThreads, sizeof(RimmedTile)}, relax_kernel, view, round);
-      stream_.launch({"wavefront publish", blocks, kEdgeCells}, publish_kernel, view, round);
-      if (link_count == 0) continue;
-      stream_.launch({"wavefront link offers", link_blocks, kThreads}, offer_links_kernel, view);
-      stream_.launch({"wavefront links", link_blocks, kThreads}, take_links_kernel, view, round);
-    }
-    stream_.download(host_counts_.data(), counts_.data(), 2);
+void Wavefront::queue_rounds(int rounds) {
+  const Batch batch = view();
+  const int blocks = std::min(tile_count_, kMostBlocks);
+  for (const int end = round_ + rounds; round_ < end; ++round_) {
+    stream_.launch({"wavefront relax", blocks, kThreads, sizeof(RimmedTile)}, relax_kernel, batch, round_);
+    stream_.launch({"wavefront publish", blocks, kEdgeCells}, publish_kernel, batch, round_);
+    stream_.launch(over("wavefront link offers", link_count_, kThreads), offer_links_kernel, batch);
+    stream_.launch(over("wavefront links", link_count_, kThreads), take_links_kernel, batch, round_);
+  }
+}
+
+void Wavefront::advance(int rounds) {
+  if (tile_count_ == 0 || has_converged()) return;
+  queue_rounds(rounds);
+  stream_.download(host_counts_.data(), counts_.data(), 2);
+  waits_when_asked_ = stream_.waits();
+}
+
+void Wavefront::finish() {
+  if (tile_count_ == 0) return;
+  // A wave crosses about a tile in a round.
+  if (!has_converged()) queue_rounds(std::min(tile_count_ - 1, kRoundsAtOnce));
+  const Batch batch = view();
+  stream_.launch({"wavefront's last rounds", 1, kThreads, sizeof(RimmedTile)}, last_rounds_kernel, batch, round_);
+  stream_.launch({"field headings", tile_count_, kThreads, sizeof(RimmedTile)}, heading_kernel, batch);
+  stream_.launch(over("link headings", link_count_, kThreads), link_heading_kernel, batch);
+  tile_count_ = 0;
+}
+
+void Wavefront::solve(const FieldBatch& batch) {
+  constexpr std::uint32_t kMostTilesUnchecked = 64;  // in one field; more could leave much to the last block
+  begin(batch);
+  const auto is_large = [](const BatchField& field) { return field.tiles.count > kMostTilesUnchecked; };
+  for (bool checks = std::ranges::any_of(batch.fields, is_large); checks; checks = !has_converged()) {
+    advance(kRoundsAtOnce);
     stream_.wait();
   }
-  stream_.launch({"field headings", view.count, kThreads, sizeof(RimmedTile)}, heading_kernel, view);
-  if (link_count > 0) stream_.launch({"link headings", link_blocks, kThreads}, link_heading_kernel, view);
+  finish();
 }
 
 }  // namespace droveway::cuda

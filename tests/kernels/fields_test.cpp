@@ -76,25 +76,27 @@ int row_for(std::size_t place) { return static_cast<int>(2 * place + 1); }
 
 void add_to_batch(Problem& problem, Tables& tables, FieldBatch& batch) {
   const auto first = static_cast<int>(batch.tiles.size());
-  batch.fields.push_back({static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(problem.tiles.size())});
+  // The problems of a batch lie on one map, which is as large as the largest.
+  constexpr int kMapTiles = 4;
+  batch.grid = {{}, 1, kMapTiles * kTileSide, kMapTiles * kTileSide, kMapTiles, kMapTiles};
+  BatchField field{{static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(problem.tiles.size())},
+                   {tables.goal_cells.size()},
+                   static_cast<int>(batch.fields.size()) * batch.grid.tile_count()};
   for (const int tile : problem.tiles) {
-    PendingTile pending{.row = row_for(batch.tiles.size())};
-    for (int step = 0; step < kSteps; ++step) {
-      const int place =
-          problem.place_of(tile % problem.tile_columns + kStepX[step], tile / problem.tile_columns + kStepY[step]);
-      pending.beside[step] = place < 0 ? -1 : first + place;
-    }
-    FieldTile& cells = tables.field_tiles.edit(pending.row);
+    const BatchTile& source = batch.tiles.emplace_back(
+        BatchTile{tile / problem.tile_columns * kMapTiles + tile % problem.tile_columns, row_for(batch.tiles.size())});
+    GroundTile& ground =
+        tables.ground_tiles.edit(tables.ground_directory.edit(field.ground + source.tile) = source.row);
     for (int index = 0; index < kTileCells; ++index) {
       const reference::Field::Cell& cell = problem.cell(tile, index);
-      cells.cells[index] = {
-          .cost = cell.fixed ? static_cast<std::uint32_t>(cell.cost) : kUnreached,
-          .steps = static_cast<std::uint8_t>(cell.steps),
-          .weight = cell.fixed ? kGoalWeight : static_cast<std::uint8_t>(cell.crossing * kPlainWeight / kCellCost)};
-      pending.has_goal = pending.has_goal || cell.fixed;
+      ground.steps[index] = static_cast<std::uint8_t>(cell.steps);
+      ground.weights[index] = static_cast<std::uint8_t>(cell.crossing * kPlainWeight / kCellCost);
+      if (cell.fixed)
+        tables.goal_cells.edit(field.goal_cells.first + field.goal_cells.count++) = {
+            source.tile, index, static_cast<std::uint32_t>(cell.cost)};
     }
-    batch.tiles.push_back(pending);
   }
+  batch.fields.push_back(field);
   const auto node_of = [&](int index) {
     const Cell cell{index % problem.field.columns, index / problem.field.columns};
     return static_cast<std::uint32_t>((first + problem.place_of(cell.x / kTileSide, cell.y / kTileSide)) * kTileCells +
@@ -115,7 +117,7 @@ std::vector<FieldCell> solve(std::vector<Problem>& problems, const BackendOption
   backend->solve_fields(batch);
   backend->fetch_fields();
   std::vector<FieldCell> cells;
-  for (const PendingTile& pending : batch.tiles) {
+  for (const BatchTile& pending : batch.tiles) {
     const FieldTile& tile = backend->tables().field_tiles[pending.row];
     cells.insert(cells.end(), std::begin(tile.cells), std::end(tile.cells));
   }
@@ -213,6 +215,7 @@ TEST(Fields, OneSolvedOverSeveralTicksIsTheSame) {
     backend->begin_field(batch);
     backend->continue_field(1);
     backend->tables().field_tiles.grow_to(200);  // which moves the table
+    backend->step({});
     backend->continue_field(2);
     backend->finish_field();
     backend->fetch_fields();
@@ -223,6 +226,21 @@ TEST(Fields, OneSolvedOverSeveralTicksIsTheSame) {
                   cell.heading_y == expected[index].heading_y)
           << index;
     }
+  }
+}
+
+TEST(Fields, OneThatIsAbandonedLeavesItsRowsAlone) {
+  std::vector<Problem> problems{textured({2, 1, {0, 1}}, {}, 11)};
+  problems[0].set_goal(3, 3, 0);
+  for (const BackendOptions& options : {kOneThread, kEmulatedCuda}) {
+    const std::unique_ptr<Backend> backend = make_backend(options);
+    FieldBatch batch;
+    add_to_batch(problems[0], backend->tables(), batch);
+    backend->begin_field(batch);
+    backend->abandon_field();
+    backend->finish_field();
+    backend->fetch_fields();
+    EXPECT_EQ(backend->tables().field_tiles[row_for(1)].cells[0].cost, kUnreached);
   }
 }
 

@@ -48,8 +48,10 @@ void Resume::transfer_tiles(FieldCache& self, std::vector<int>& tiles, std::vect
     self.rows_.push_back(static_cast<std::int32_t>(self.tile_rows_.take_one()));
     self.tables_.field_tiles.edit(self.rows_.back()) = cells;
   }
-  if (io_.is_loading())
-    add_filled_to_batch(self.routers_.grid(), connections, tiles, self.rows_, self.tables_.field_tiles, batch);
+  if (!io_.is_loading()) return;
+  batch.grid = self.routers_.grid();
+  for (std::size_t place = 0; place < tiles.size(); ++place) batch.tiles.push_back({tiles[place], self.rows_[place]});
+  finish_batch_field({}, kFilledIn, connections, batch);
 }
 
 void Resume::transfer(FieldCache& self) {
@@ -74,7 +76,7 @@ void Resume::transfer(FieldCache& self) {
   if (self.refresh_.field == nullptr) return;
   io_.within(self.refresh_.work_left, 0, self.routers_.grid().tile_count(), "a field's refresh");
   self.rows_.clear();
-  for (const PendingTile& tile : self.refresh_.batch.tiles) self.rows_.push_back(tile.row);
+  for (const BatchTile& tile : self.refresh_.batch.tiles) self.rows_.push_back(tile.row);
   transfer_tiles(self, self.refresh_.tiles, self.refresh_.connections, self.refresh_.batch);
   if (!io_.is_loading()) return;
   self.backend_.begin_field(self.refresh_.batch);
