@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <memory_resource>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -85,14 +86,22 @@ enum Stage : std::uint8_t {
   kContacts,
   kFlight,
   kAdvance,
+  kCongestion,
   kStageCount
 };
-inline constexpr std::array<std::string_view, kStageCount> kStageNames{"sort", "steering", "lanes",  "neighbours",
-                                                                       "orca", "contacts", "flight", "advance"};
+inline constexpr std::array<std::string_view, kStageCount> kStageNames{
+    "sort", "steering", "lanes", "neighbours", "orca", "contacts", "flight", "advance", "congestion"};
+
+// What the host wants of one tick, besides moving the agents.
+struct TickRequest {
+  // If set, it prices the first kMostPricedTiles tiles from this one on that have slowed agents.
+  std::optional<int> price_from;
+};
 
 struct TickOutput {
-  std::uint64_t agents_hash = 0;    // of all but flyers
-  std::span<const Handle> noticed;  // agents that changed status, are astray or stand at a link, in no set order
+  std::uint64_t agents_hash = 0;       // of all but flyers
+  std::span<const Handle> noticed;     // agents that changed status, are astray or stand at a link, in no set order
+  std::span<const PricedTile> priced;  // in ascending order
   std::array<double, kStageCount> seconds{};
 };
 
@@ -123,9 +132,9 @@ class Backend {
   virtual void fetch_facings() = 0;
   virtual void fetch_marks() = 0;
 
-  // Moves every agent by one tick, and leaves the result in tables().states and flights. `noticed` lasts until the next
+  // Moves every agent by one tick, and leaves the result in tables().states and flights. Its spans last until the next
   // call.
-  virtual TickOutput step(const TickSettings& settings) = 0;
+  virtual TickOutput step(const TickSettings& settings, const TickRequest& request) = 0;
 };
 
 }  // namespace droveway

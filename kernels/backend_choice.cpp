@@ -23,14 +23,14 @@ class GrowingBackend final : public Backend {
   void fetch_facings() override { current_->fetch_facings(); }
   void fetch_marks() override { current_->fetch_marks(); }
 
-  TickOutput step(const TickSettings& settings) override {
+  TickOutput step(const TickSettings& settings, const TickRequest& request) override {
     if (!is_on_gpu_ && settings.agent_count + settings.air.flyer_count >= gpu_from_agents_) {
       current_->finish_field();
       current_ = make_cuda_backend(tables_);
       tables_->for_each([](auto& table) { table.edit(Range{0, table.size()}); });
       is_on_gpu_ = true;
     }
-    return current_->step(settings);
+    return current_->step(settings, request);
   }
 
  private:

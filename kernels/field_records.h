@@ -40,6 +40,15 @@ struct alignas(4) CongestionTile {
   std::uint8_t weights[kTileCells];
 };
 
+// What the crowd on a tile calls for at one moment: for each cell, a weight beyond kPlainWeight.
+struct PricedTile {
+  std::int32_t tile = 0;
+  std::uint8_t prices[kTileCells];
+};
+
+// In one tick, which bounds what comes back from a GPU.
+inline constexpr int kMostPricedTiles = 32;
+
 struct CongestionView {
   const std::int32_t* directory;  // by map tile: a row, or -1. Null until there has been any
   const CongestionTile* tiles;

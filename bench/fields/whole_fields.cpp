@@ -69,7 +69,7 @@ double WholeFields::seconds_to_solve(Backend& backend, std::span<const Cell> goa
   const FieldBatch batch = prepare_batch(goals, backend.tables());
   Stopwatch watch;
   backend.solve_fields(batch);
-  backend.step({});  // with no agents, this only waits for the device
+  backend.step({}, {});  // with no agents, this only waits for the device
   return watch.lap();
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "host/ground/ground.h"
 #include "host/shape_math.h"
@@ -9,154 +10,137 @@
 namespace droveway {
 namespace {
 
-constexpr float kFreePace = 0.85F;  // an agent that achieves this part of its wish is not held up
-constexpr float kSpreadRadii = 4.5F;
-// Slowed agents start to count as a queue at the first cover, and count in full from the second.
-constexpr float kLeastCover = 0.12F;
-constexpr float kFullCover = 0.32F;
-constexpr float kPricePerSlowness = 2.5F;
-constexpr float kHighestPrice = 9;
-constexpr float kJamPrice = 1;
-constexpr float kUnavoidablePrice = 0.3F;
-// The part of a change that a weight takes up in one refresh.
-constexpr float kRise = 0.5F;
-constexpr float kFall = 0.25F;
+constexpr int kJamPrice = kPlainWeight;
+constexpr int kUnavoidablePrice = 5;
+constexpr std::int64_t kCreditPerTick = 4096;
+constexpr int kTilesPublishedPerTick = 24;
+
+// It takes up half of a rise and a quarter of a fall, which keeps a crowd from swinging between two ways.
+std::uint8_t eased(int weight, int price) {
+  const int change = kPlainWeight + price - weight;
+  return static_cast<std::uint8_t>(weight + (change > 0 ? change >> 1 : change >> 2));
+}
 
 }  // namespace
 
-void Congestion::observe(const Ground& ground, const Tables& tables, const TickSettings& settings, std::uint64_t tick) {
-  const auto period = static_cast<std::uint64_t>(std::ceil(settings.tick_rate / 2));
-  const std::uint64_t phase = tick % period;
-  const std::uint64_t count = tables.states.size();
-  // With stacked floors the slices go by id, so that the agents on one floor change nothing on another.
-  const bool by_id = heights_.is_stacked();
-  const std::uint64_t end = by_id ? count : count * (phase + 1) / period;
-  for (std::uint64_t agent = by_id ? 0 : count * phase / period; agent < end; ++agent) {
-    const AgentState& state = tables.states[agent];
-    // Pricing a slow stream would send its agents into the oncoming one.
-    if (state.pace < kFreePace && is_under_way(state.status) && (state.notes & kMeetsTraffic) == 0 &&
-        (!by_id || tables.traits[agent].id % period == phase)) {
-      add_agent(heights_.spot_of(state), tables.traits[agent].radius, state.pace);
-    }
+std::optional<int> Congestion::begin_tick(std::uint64_t tick, float tick_rate) {
+  const auto period = static_cast<std::uint64_t>(std::ceil(tick_rate / 2));
+  if (phase_ == Phase::kIdle && tick % period == period - 1) phase_ = Phase::kPricing;
+  return phase_ == Phase::kPricing ? std::optional(next_tile_) : std::nullopt;
+}
+
+void Congestion::end_tick(std::span<const PricedTile> priced, const Ground& ground, Size size) {
+  credit_ = std::min(credit_ + kCreditPerTick, kMostCredit);
+  const auto begin = [&](Phase phase) {
+    phase_ = phase;
+    next_tile_ = 0;
+  };
+  if (phase_ == Phase::kPricing) {
+    for (const PricedTile& tile : priced) add_prices(tile);
+    next_tile_ = priced.size() < kMostPricedTiles ? grid_.tile_count() : priced.back().tile + 1;
+    if (next_tile_ == grid_.tile_count()) begin(Phase::kJudging);
   }
-  if (phase + 1 < period) return;
-  set_prices();
-  discount_jams_with_no_bypass(ground, size_of(settings.mean_radius, grid_.cell_size));
-  publish();
+  if (phase_ == Phase::kJudging && discount_jams_with_no_bypass(ground, size)) begin(Phase::kPublishing);
+  if (phase_ == Phase::kPublishing && publish()) begin(Phase::kIdle);
 }
 
-Congestion::Tile& Congestion::live_tile(int index) {
-  std::unique_ptr<Tile>& tile = tiles_[index];
-  if (!tile) {
-    if (spare_.empty()) spare_.push_back(std::make_unique<Tile>());
-    tile = std::move(spare_.back());
-    spare_.pop_back();
-    tile->weights.fill(kPlainWeight);
-    live_.push_back(index);
-  }
-  return *tile;
+void Congestion::add_prices(const PricedTile& priced) {
+  if (std::ranges::count(priced.prices, 0) == kTileCells) return;
+  if (spare_.empty()) spare_.push_back(std::make_unique<Prices>());
+  Prices& tile = *(prices_[priced.tile] = std::move(spare_.back()));
+  spare_.pop_back();
+  std::ranges::copy(priced.prices, tile.prices.begin());
+  tile.judged.fill(0);
 }
 
-// Spreads the agent over a wider disc, and its pace over a wider one still, so that a queue costs evenly.
-void Congestion::add_agent(Spot position, float radius, float pace) {
-  const float near = std::max(kSpreadRadii * radius, 1.5F * grid_.cell_size);
-  const float far = 2 * near;
-  const float per_near_span = 1 / (near * near);
-  const float per_far_span = 1 / (far * far);
-  const Box around = widened(Box{position, position}, far);
-  for_tiles_in(grid_, around, [&](int index) {
-    Tile* tile = nullptr;
-    for_cells_in(grid_, index, around, [&](Cell cell) {
-      if (heights_.is_stacked() &&
-          heights_.view().nearest(cell, position.z, kHeadRoomPart * grid_.head_room).floor != cell.floor)
-        return;
-      if (tile == nullptr) tile = &live_tile(index);
-      const float span = length_squared(grid_.centre(cell) - position);
-      const float vote = std::max(1 - span * per_far_span, 0.0F);
-      Sample& sample = tile->samples[local_index(cell)];
-      sample.cover += 2 * radius * radius * per_near_span * std::max(1 - span * per_near_span, 0.0F);
-      sample.votes += vote;
-      sample.pace += vote * pace;
-    });
-  });
-}
-
-void Congestion::set_prices() {
-  for (const int index : live_) {
-    for (Sample& sample : tiles_[index]->samples) {
-      const float density = std::min((sample.cover - kLeastCover) / (kFullCover - kLeastCover), 1.0F);
-      if (density <= 0) continue;
-      const float slowness = kFreePace * sample.votes / std::max(sample.pace, kTiny) - 1;
-      sample.price = density * std::clamp(kPricePerSlowness * slowness, 0.0F, kHighestPrice);
-    }
-  }
-}
-
-Congestion::Sample* Congestion::sample_at(Cell cell) const {
-  Tile* tile = tiles_[grid_.tile_of(cell)].get();
-  return tile != nullptr ? &tile->samples[local_index(cell)] : nullptr;
-}
-
-// Fills jam_ with the priced cells that are joined to `first`.
 void Congestion::gather_jam(const Ground& ground, Size size, Cell first) {
   jam_.assign({first});
-  sample_at(first)->in_jam = true;
+  prices_[grid_.tile_of(first)]->judged[local_index(first)] = 1;
   for (std::size_t index = 0; index < jam_.size(); ++index) {
     for (int step = 0; step < kSteps; ++step) {
       const Cell next = jam_[index] + step_offset(step);
-      Sample* sample = grid_.contains(next) ? sample_at(next) : nullptr;
-      if (sample == nullptr || sample->price == 0 || sample->in_jam || ground.step_clearance(jam_[index], step) < size)
+      Prices* tile = grid_.contains(next) ? prices_[grid_.tile_of(next)].get() : nullptr;
+      const int place = local_index(next);
+      if (tile == nullptr || tile->prices[place] == 0 || tile->judged[place] != 0 ||
+          ground.step_clearance(jam_[index], step) < size)
         continue;
-      sample->in_jam = true;
+      tile->judged[place] = 1;
       jam_.push_back(next);
     }
   }
 }
 
 // Where everyone has to pass, a price would only set agents running round the queue to its thinnest side.
-void Congestion::discount_jams_with_no_bypass(const Ground& ground, Size size) {
-  std::int64_t budget = 100'000;  // cells; jams beyond it keep their price
-  for (const int index : live_) {
-    for (int cell = 0; cell < kTileCells && budget > 0; ++cell) {
-      const Sample& sample = tiles_[index]->samples[cell];
-      const Cell first = grid_.first_cell(index) + local_cell(cell);
-      if (sample.price < kJamPrice || sample.in_jam || ground.centre_clearance(first) < size) continue;
-      gather_jam(ground, size, first);
-      core_.clear();
-      float dearest = 0;
-      for (const Cell member : jam_) {
-        if (sample_at(member)->price >= kJamPrice) core_.push_back(member);
-        dearest = std::max(dearest, sample_at(member)->price);
-      }
-      const float worth = dearest * std::sqrt(static_cast<float>(core_.size()));  // about the cost of crossing it
-      if (bypass_.has_bypass(ground, size, core_, static_cast<int>(worth / 2), budget)) continue;
-      for (const Cell member : jam_) sample_at(member)->price *= kUnavoidablePrice / dearest;
-    }
+void Congestion::judge_jam(const Ground& ground, Size size) {
+  core_.clear();
+  int dearest = kJamPrice;
+  for (const Cell member : jam_) {
+    if (price_at(member) >= kJamPrice) core_.push_back(member);
+    dearest = std::max<int>(dearest, price_at(member));
   }
+  credit_ -= std::ssize(jam_);
+  // About the cost of crossing it.
+  const float worth = static_cast<float>(dearest) / kPlainWeight * std::sqrt(static_cast<float>(core_.size()));
+  if (bypass_.has_bypass(ground, size, core_, static_cast<int>(worth / 2), credit_)) return;
+  for (const Cell member : jam_)
+    price_at(member) = static_cast<std::uint8_t>(price_at(member) * kUnavoidablePrice / dearest);
 }
 
-void Congestion::publish() {
-  const std::uint64_t next_revision = revision_ + 1;
-  std::erase_if(live_, [&](int index) {
-    Tile& tile = *tiles_[index];
-    tile.costly = false;
+bool Congestion::discount_jams_with_no_bypass(const Ground& ground, Size size) {
+  constexpr int kCreditPerTile = kTileCells / 32;  // to look through it
+  for (; next_tile_ < grid_.tile_count(); ++next_tile_) {
+    const Prices* tile = prices_[next_tile_].get();
+    if (tile == nullptr) continue;
     for (int cell = 0; cell < kTileCells; ++cell) {
-      // Easing keeps a crowd from swinging between two ways.
-      const auto before = static_cast<float>(tile.weights[cell]);
-      const float change = kPlainWeight * (1 + tile.samples[cell].price) - before;
-      const auto weight = static_cast<std::uint8_t>(before + change * (change > 0 ? kRise : kFall));
-      if (weight != tile.weights[cell]) revision_ = changed_in_[index] = next_revision;
-      tile.weights[cell] = weight;
-      tile.costly = tile.costly || weight != kPlainWeight;
+      if (credit_ <= 0) return false;
+      if (tile->prices[cell] < kJamPrice || tile->judged[cell] != 0) continue;
+      const Cell first = grid_.first_cell(next_tile_) + local_cell(cell);
+      if (ground.centre_clearance(first) < size) continue;
+      gather_jam(ground, size, first);
+      judge_jam(ground, size);
     }
-    tile.samples.fill({});
-    if (!tile.costly) spare_.push_back(std::move(tiles_[index]));
-    return !tile.costly;
-  });
+    credit_ -= kCreditPerTile;
+  }
+  return true;
+}
+
+bool Congestion::set_weights(int tile, const CongestionTile& fresh) {
+  const bool is_costly = std::ranges::count(fresh.weights, kPlainWeight) < kTileCells;
+  const std::uint8_t* before = weights(tile);
+  if (before != nullptr ? std::equal(before, before + kTileCells, fresh.weights) : !is_costly) return false;
+  Table<std::int32_t>& directory = tables_.congestion_directory;
+  if (directory.size() == 0) std::ranges::fill(directory.edit({0, static_cast<std::uint32_t>(grid_.tile_count())}), -1);
+  if (before == nullptr) {
+    directory.edit(tile) = static_cast<std::int32_t>(rows_.take_one());
+    ++costly_count_;
+  }
+  if (is_costly) {
+    tables_.congestion_tiles.edit(directory[tile]) = fresh;
+  } else {
+    rows_.give_back(std::exchange(directory.edit(tile), -1));
+    --costly_count_;
+  }
+  return true;
+}
+
+bool Congestion::publish() {
+  const std::uint64_t next_revision = revision_ + 1;
+  for (int published = 0; next_tile_ < grid_.tile_count(); ++next_tile_) {
+    const std::uint8_t* before = weights(next_tile_);
+    std::unique_ptr<Prices>& tile = prices_[next_tile_];
+    if (before == nullptr && !tile) continue;
+    if (++published > kTilesPublishedPerTick) return false;
+    CongestionTile fresh;
+    for (int cell = 0; cell < kTileCells; ++cell)
+      fresh.weights[cell] = eased(before != nullptr ? before[cell] : kPlainWeight, tile ? tile->prices[cell] : 0);
+    if (set_weights(next_tile_, fresh)) revision_ = changed_in_[next_tile_] = next_revision;
+    if (tile) spare_.push_back(std::move(tile));
+  }
+  return true;
 }
 
 float Congestion::delay_along(Spot from, Vec2 to) const {
-  if (live_.empty()) return 0;
+  if (costly_count_ == 0) return 0;
   const float distance = length(to - from);
   const int samples = static_cast<int>(distance / grid_.cell_size) + 1;
   int excess = 0;

@@ -3,9 +3,12 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "host/ground/bypass.h"
+#include "host/row_pool.h"
 #include "kernels/backend.h"
 
 namespace droveway {
@@ -14,20 +17,24 @@ namespace droveway {
 // weighs against a detour with nothing to tune.
 class Congestion {
  public:
-  explicit Congestion(const FloorHeights& heights)
+  Congestion(const FloorHeights& heights, Tables& tables)
       : heights_(heights),
         grid_(heights.grid()),
-        tiles_(grid_.tile_count()),
+        tables_(tables),
+        prices_(grid_.tile_count()),
         changed_in_(grid_.tile_count()),
         bypass_(grid_) {}
 
-  // Once per tick. It looks at a slice of the agents, and publishes new weights twice a second.
-  // `ground` must be up to date.
-  void observe(const Ground& ground, const Tables& tables, const TickSettings& settings, std::uint64_t tick);
+  // A survey begins twice a second, if the last has ended. The back end prices the tiles that have slowed agents, jams
+  // with no way round are discounted, and the weights ease toward the result. Each step has a budget for one tick.
+  // These two are called before and after the back end steps. The first gives TickRequest::price_from.
+  std::optional<int> begin_tick(std::uint64_t tick, float tick_rate);
+  void end_tick(std::span<const PricedTile> priced, const Ground& ground, Size size);
 
   // A FieldCell weight per cell. Null where all are kPlainWeight.
   [[nodiscard]] const std::uint8_t* weights(int tile) const {
-    return tiles_[tile] && tiles_[tile]->costly ? tiles_[tile]->weights.data() : nullptr;
+    const std::int32_t row = costly_count_ > 0 ? tables_.congestion_directory[tile] : -1;
+    return row >= 0 ? tables_.congestion_tiles[row].weights : nullptr;
   }
   [[nodiscard]] std::uint8_t weight(Cell cell) const {
     const std::uint8_t* all = weights(grid_.tile_of(cell));
@@ -43,34 +50,39 @@ class Congestion {
  private:
   friend class Resume;
 
-  // What the slowed agents round a cell add up to.
-  struct Sample {
-    float cover = 0;  // the part of the ground under them
-    float votes = 0;  // their number, by nearness
-    float pace = 0;   // the same, times their pace
-    float price = 0;  // the cost that this calls for, beyond that of free ground
-    bool in_jam = false;
+  enum class Phase : std::uint8_t { kIdle, kPricing, kJudging, kPublishing };
+
+  struct Prices {
+    std::array<std::uint8_t, kTileCells> prices;  // see PricedTile
+    std::array<std::uint8_t, kTileCells> judged;  // not 0 for a cell of a jam that has been
   };
 
-  struct Tile {
-    std::array<Sample, kTileCells> samples{};
-    std::array<std::uint8_t, kTileCells> weights{};
-    bool costly = false;
-  };
+  // The most work on jams that can be saved up, in cells.
+  static constexpr std::int64_t kMostCredit = 32'768;
 
-  void add_agent(Spot position, float radius, float pace);
-  Tile& live_tile(int index);
-  void set_prices();
-  void discount_jams_with_no_bypass(const Ground& ground, Size size);
+  void add_prices(const PricedTile& priced);
+  // These return true once they have passed the last tile.
+  bool discount_jams_with_no_bypass(const Ground& ground, Size size);
+  bool publish();
+  // Fills jam_ with the priced cells that are joined to `first`.
   void gather_jam(const Ground& ground, Size size, Cell first);
-  void publish();
-  [[nodiscard]] Sample* sample_at(Cell cell) const;
+  void judge_jam(const Ground& ground, Size size);
+  [[nodiscard]] std::uint8_t& price_at(Cell cell) const {
+    return prices_[grid_.tile_of(cell)]->prices[local_index(cell)];
+  }
+  // Returns true if any differ from before.
+  bool set_weights(int tile, const CongestionTile& fresh);
 
   const FloorHeights& heights_;
   Grid grid_;
-  std::vector<std::unique_ptr<Tile>> tiles_;
-  std::vector<std::unique_ptr<Tile>> spare_;
-  std::vector<int> live_;
+  Tables& tables_;
+  RowPool rows_;
+  int costly_count_ = 0;  // of tiles
+  Phase phase_ = Phase::kIdle;
+  int next_tile_ = 0;  // of the phase
+  std::int64_t credit_ = kMostCredit;
+  std::vector<std::unique_ptr<Prices>> prices_;  // by tile, during a survey
+  std::vector<std::unique_ptr<Prices>> spare_;
   std::vector<std::uint64_t> changed_in_;
   std::uint64_t revision_ = 0;
   BypassSearch bypass_;

@@ -41,7 +41,7 @@ Ground::Ground(Map map, Tables& tables)
       grid_(grid_of(map_)),
       heights_(map_.floors, grid_, tables),
       walls_(grid_, tables),
-      congestion_(heights_),
+      congestion_(heights_, tables),
       areas_(heights_, map_.costs, walls_),
       tile_obstacles_(grid_.tile_count()),
       clearances_(grid_.tile_count()),

@@ -37,7 +37,6 @@ const TickSettings& update_ground(WorldParts& world) {
   world.routers.update();  // a holding agent may have been moved
   world.result.tiles_rebuilt = world.routers.rebuilt().size();
   const TickSettings& settings = world.stages.for_tick(world.roster, world.flights.settings());
-  if (settings.crowd_rules) world.ground.congestion().observe(world.ground, world.tables, settings, world.result.tick);
   world.routers.reprice();
   return settings;
 }
@@ -91,12 +90,17 @@ void run_tick(WorldParts& world, QueryDesk& queries, std::span<const Command> co
   world.routers.end_tick();
   finish("fields");
 
-  const TickOutput output = world.backend->step(settings);
+  Congestion& congestion = world.ground.congestion();
+  TickRequest request;
+  if (settings.crowd_rules) request.price_from = congestion.begin_tick(result.tick, settings.tick_rate);
+  const TickOutput output = world.backend->step(settings, request);
   for (int stage = 0; stage < kStageCount; ++stage) {
     result.stage_times.push_back({kStageNames[stage], output.seconds[stage]});
   }
   watch.lap();
 
+  congestion.end_tick(output.priced, world.ground, size_of(settings.mean_radius, world.cell_size()));
+  result.stage_times.back().seconds += watch.lap();  // the rest of the congestion stage
   collect_events(world, output);
   finish("events");
 }

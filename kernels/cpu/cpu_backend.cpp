@@ -5,6 +5,7 @@
 
 #include "kernels/cpu/field_solver.h"
 #include "kernels/cpu/flight_loops.h"
+#include "kernels/cpu/pricing.h"
 #include "kernels/cpu/slot_order.h"
 #include "kernels/cpu/stage_set.h"
 #include "kernels/growth.h"
@@ -74,7 +75,7 @@ class CpuBackend final : public Backend {
   void fetch_facings() override {}
   void fetch_marks() override {}
 
-  TickOutput step(const TickSettings& settings) override {
+  TickOutput step(const TickSettings& settings, const TickRequest& request) override {
     tables_.for_each([](auto& table) { table.forget_edits(); });
     TickOutput output;
     const int count = settings.agent_count;
@@ -119,6 +120,9 @@ class CpuBackend final : public Backend {
     output.agents_hash = hash;
     output.noticed = noticed_;
     output.seconds[kAdvance] = watch.lap();
+
+    if (request.price_from) output.priced = pricing_.run(view, *request.price_from, workers_);
+    output.seconds[kCongestion] = watch.lap();
     return output;
   }
 
@@ -155,6 +159,7 @@ class CpuBackend final : public Backend {
   Tables& tables_ = *owner_;
   std::vector<FieldSolver> solvers_;
   FieldSolver slow_solver_{stages_, tables_};
+  Pricing pricing_;
   SlotOrder order_;
   TickColumns<Vector> columns_;
   std::vector<Shortlist> lists_;  // by chunk: the crowded agents, and later the noticed ones

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "kernels/cuda/cuda_backend.h"
+#include "kernels/cuda/pricing.cuh"
 #include "kernels/cuda/tick_graph.cuh"
 #include "kernels/cuda/uploads.cuh"
 #include "kernels/cuda/wavefront.cuh"
@@ -57,19 +58,23 @@ class CudaBackend final : public Backend {
     stream_.wait();
   }
 
-  TickOutput step(const TickSettings& settings) override {
+  TickOutput step(const TickSettings& settings, const TickRequest& request) override {
     upload_edits();
     if (settings.agent_count + settings.air.flyer_count == 0) {
       stream_.wait();
       return {};
     }
     graph_.queue(settings, tables_);
+    if (request.price_from) pricing_.queue(graph_.on_device(), settings.grid.tile_count(), *request.price_from);
+    graph_.note_end_of(kCongestion);
     has_facings_ = std::exchange(wants_facings_, false);
     download(tables_.states);
     download(tables_.flights);
     if (has_facings_) download(tables_.facings);
     stream_.download(noticed_.data(), noticed_on_device(), std::min(settings.agent_count, kUsualNotices));
-    return finish_tick();
+    TickOutput output = finish_tick();
+    if (request.price_from) output.priced = pricing_.result();
+    return output;
   }
 
  private:
@@ -107,6 +112,7 @@ class CudaBackend final : public Backend {
   Uploads uploads_{stream_};
   Wavefront wavefront_{stream_, tables_};
   Wavefront slow_wavefront_{stream_, tables_};
+  Pricing pricing_{stream_};
   TickGraph graph_{stream_};
   std::pmr::vector<Handle> noticed_ = std::pmr::vector<Handle>(kUsualNotices, pinned_memory());
 };

@@ -50,7 +50,6 @@ void TickGraph::queue(const TickSettings& settings, Tables& tables) {
 void TickGraph::queue_stages() {
   const DeviceTick tick = on_device();
   const int handles = shape_.room.handles;
-  const auto finish = [&](Stage stage) { events_[stage + 1].set(stream_); };
   events_[0].set(stream_);
 
   stream_.upload(view_.data(), host_view_.data(), 1);
@@ -61,22 +60,22 @@ void TickGraph::queue_stages() {
   make_sort_keys(stream_, tick, pairs, pairs + handles);
   primitives_.sort({pairs, pairs + handles}, {pairs + 2 * handles, pairs + 3 * handles}, handles, shape_.key_bits);
   find_strip_starts(stream_, tick);
-  finish(kSort);
+  note_end_of(kSort);
   steer_all(stream_, tick);
-  finish(kSteering);
+  note_end_of(kSteering);
   if (shape_.crowd_rules) keep_all_right(stream_, tick);
-  finish(kKeepRight);
+  note_end_of(kKeepRight);
   find_all_neighbours(stream_, tick);
-  finish(kNeighbours);
+  note_end_of(kNeighbours);
   choose_velocities(stream_, tick, shape_.crowd_rules);
-  finish(kOrca);
+  note_end_of(kOrca);
   if (shape_.crowd_rules) resolve_all_contacts(stream_, tick);
-  finish(kContacts);
+  note_end_of(kContacts);
   fly_all(stream_, tick, shape_.crowd_rules);
-  finish(kFlight);
+  note_end_of(kFlight);
   advance_all(stream_, tick);
   stream_.download(host_totals_.data(), totals_.data(), 1);
-  finish(kAdvance);
+  note_end_of(kAdvance);
 }
 
 }  // namespace droveway::cuda

@@ -78,10 +78,9 @@ DW_SHARED void scan_box(const TickView& view, const Seekers<F>& seekers, F exclu
                         Nearest<F>& nearest) {
   const int last_strip = strip_at(view.strips, high.y, giants);
   for (int strip = strip_at(view.strips, low.y, giants); strip <= last_strip; ++strip) {
-    const int start = view.strip_starts[strip];
-    const int end = view.strip_starts[strip + 1];
-    const int first = first_slot_from(view.keys, start, end, key_at(view.strips, strip, low.x));
-    const int last = first_slot_from(view.keys, start, end, key_at(view.strips, strip, high.x) + 1);
+    const Range run = slots_between(view, strip, low.x, high.x);
+    const auto first = static_cast<int>(run.first);
+    const auto last = static_cast<int>(run.first + run.count);
     if (view.settings.grid.is_stacked()) {
       scan_run<true>(view, seekers, exclusion, first, last, nearest);
     } else {

@@ -156,6 +156,10 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
     corner = corner_ahead(view, party, way, under_way);
     flags |= bits_if<F>(under_way && has_goal(mode), kWatchesTraffic) | bits_if<F>(under_way && !free, kInQueue) |
              narrows_ahead(view, party, way, free);
+    // Pricing a slow stream would send its agents into the oncoming one.
+    flags |= bits_if<F>(
+        under_way && DW_READ(party.state, pace) < kFreePace && (DW_READ(party.state, notes) & kMeetsTraffic) == 0,
+        kIsSlowed);
     // The two sides of one queue face each other, but neither is coming through.
     note_traffic(view, self, position, DW_READ(party.state, floor), wish.velocity, free);
   }

@@ -86,6 +86,15 @@ DW_SHARED int first_slot_from(const std::uint32_t* keys, int first, int end, std
   return count == 1 && keys[first] < key ? first + 1 : first;
 }
 
+// The slots of a strip from one x to another, and a few either side.
+DW_SHARED Range slots_between(const TickView& view, int strip, float low, float high) {
+  const int start = view.strip_starts[strip];
+  const int end = view.strip_starts[strip + 1];
+  const int first = first_slot_from(view.keys, start, end, key_at(view.strips, strip, low));
+  const int last = first_slot_from(view.keys, start, end, key_at(view.strips, strip, high) + 1);
+  return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(last - first)};
+}
+
 DW_SHARED void find_strip_start(const TickView& view, int strip) {
   view.strip_starts[strip] = first_slot_from(view.keys, 0, view.settings.agent_count + view.settings.air.flyer_count,
                                              strip << view.strips.column_bits);

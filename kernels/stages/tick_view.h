@@ -42,6 +42,10 @@ struct alignas(16) Intent {
 inline constexpr std::uint8_t kIsStuck = 8;
 inline constexpr std::uint8_t kWatchesTraffic = 16;
 inline constexpr std::uint8_t kIsAwake = 32;
+inline constexpr std::uint8_t kIsSlowed = 64;  // it counts toward congestion
+
+// An agent that achieves this part of its wish is not held up.
+inline constexpr float kFreePace = 0.85F;
 
 // The bits of Own::contacts. The lowest ten are set for the neighbours over which it has right of way.
 inline constexpr std::int32_t kTouchesWall = 1 << kMaxNeighbours;  // or could, in this tick

@@ -215,7 +215,7 @@ TEST(Fields, OneSolvedOverSeveralTicksIsTheSame) {
     backend->begin_field(batch);
     backend->continue_field(1);
     backend->tables().field_tiles.grow_to(200);  // which moves the table
-    backend->step({});
+    backend->step({}, {});
     backend->continue_field(2);
     backend->finish_field();
     backend->fetch_fields();

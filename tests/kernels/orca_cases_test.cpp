@@ -63,7 +63,7 @@ TickSettings set_up(const Json& step, Tables& tables) {
 
 Vec2 after_a_whole_tick(const Json& step, const BackendOptions& options) {
   const std::unique_ptr<Backend> backend = make_backend(options);
-  backend->step(set_up(step, backend->tables()));
+  backend->step(set_up(step, backend->tables()), {});
   return backend->tables().states[0].velocity;
 }
 

@@ -29,18 +29,32 @@ void Resume::transfer(Congestion& self) {
   io_.tiles(changed);
   for (const int tile : changed) io_.within(self.changed_in_[tile], 1, self.revision_, "congestion");
 
-  io_.list(self.live_, [&](int& index) {
-    io_.tile(index);
-    if (io_.is_loading()) {
-      require_saved(!self.tiles_[index], "congestion");
-      self.tiles_[index] = std::make_unique<Congestion::Tile>();
-    }
-    Congestion::Tile& tile = *self.tiles_[index];
-    io_.raw(tile.weights.data(), tile.weights.size());
-    require_saved(std::ranges::min(tile.weights) >= kPlainWeight, "congestion");
-    tile.costly = std::ranges::max(tile.weights) != kPlainWeight;
-    for (Congestion::Sample& sample : tile.samples) io_(sample.cover, sample.votes, sample.pace);
-  });
+  io_.within(self.phase_, Congestion::Phase::kIdle, Congestion::Phase::kPublishing, "congestion");
+  io_.tile(self.next_tile_);
+  io_.budget(self.credit_);
+
+  std::vector<int> costly;
+  std::vector<int> priced;
+  for (int tile = 0; tile < self.grid_.tile_count(); ++tile) {
+    if (self.weights(tile) != nullptr) costly.push_back(tile);
+    if (self.prices_[tile]) priced.push_back(tile);
+  }
+  io_.tiles(costly);
+  for (const int tile : costly) {
+    CongestionTile row =
+        io_.is_loading() ? CongestionTile{} : tables_.congestion_tiles[tables_.congestion_directory[tile]];
+    io_.raw(row.weights, kTileCells);
+    if (!io_.is_loading()) continue;
+    require_saved(std::ranges::min(row.weights) >= kPlainWeight, "congestion");
+    self.set_weights(tile, row);
+  }
+  io_.tiles(priced);
+  for (const int tile : priced) {
+    if (io_.is_loading()) self.prices_[tile] = std::make_unique<Congestion::Prices>();
+    io_.raw(self.prices_[tile].get(), sizeof(Congestion::Prices));
+    require_saved(!io_.is_loading() || std::ranges::max(self.prices_[tile]->prices) <= 255 - kPlainWeight,
+                  "congestion");
+  }
 }
 
 }  // namespace droveway
