@@ -27,6 +27,9 @@ struct Tables {
   Table<Facing> facings;  // readable after Backend::fetch_facings
   Table<Mark> marks;      // readable after Backend::fetch_marks
   Table<AgentTraits> traits;
+  Table<Waypoint> waypoints;  // as far as the last handle that has had a route
+
+  Table<WayAhead> ways;  // one for each agent that has a route
 
   // Empty in a world that has had no flyer.
   Table<std::uint32_t> flight_rows;  // by handle: a flyer's row in these two
@@ -57,10 +60,10 @@ struct Tables {
 
   template <class Visit>
   void for_each(const Visit& visit) {
-    [&](auto&... table) { (visit(table), ...); }(states, facings, marks, traits, flight_rows, flights, courses, plans,
-                                                 goals, goal_corners, treads, walls, wall_refs, wall_buckets,
-                                                 field_directory, field_tiles, ground_directory, ground_tiles,
-                                                 goal_cells, congestion_directory, congestion_tiles);
+    [&](auto&... table) { (visit(table), ...); }(states, facings, marks, traits, waypoints, ways, flight_rows, flights,
+                                                 courses, plans, goals, goal_corners, treads, walls, wall_refs,
+                                                 wall_buckets, field_directory, field_tiles, ground_directory,
+                                                 ground_tiles, goal_cells, congestion_directory, congestion_tiles);
   }
 };
 
@@ -86,11 +89,12 @@ enum Stage : std::uint8_t {
   kContacts,
   kFlight,
   kAdvance,
+  kCorners,
   kCongestion,
   kStageCount
 };
 inline constexpr std::array<std::string_view, kStageCount> kStageNames{
-    "sort", "steering", "lanes", "neighbours", "orca", "contacts", "flight", "advance", "congestion"};
+    "sort", "steering", "lanes", "neighbours", "orca", "contacts", "flight", "advance", "corners", "congestion"};
 
 // What the host wants of one tick, besides moving the agents.
 struct TickRequest {
@@ -100,7 +104,7 @@ struct TickRequest {
 
 struct TickOutput {
   std::uint64_t agents_hash = 0;       // of all but flyers
-  std::span<const Handle> noticed;     // agents that changed status, are astray or stand at a link, in no set order
+  std::span<const Handle> noticed;     // see needs_host and follow_way; in no set order, and one may be there twice
   std::span<const PricedTile> priced;  // in ascending order
   std::array<double, kStageCount> seconds{};
 };

@@ -9,6 +9,7 @@
 #include "kernels/field_records.h"
 #include "kernels/flight_records.h"
 #include "kernels/status.h"
+#include "kernels/way_records.h"
 
 // The plain records that the host and the back ends share.
 namespace droveway {
@@ -58,8 +59,8 @@ struct alignas(16) AgentTraits {
   std::uint64_t id = 0;
   float radius = 0;
   float max_speed = 0;
-  Vec2 aim;              // a velocity or a place; see Mode
-  float route_left = 0;  // kRoute: the route's length beyond `aim`
+  Vec2 aim;            // a velocity or a place; see Mode
+  float leftward = 0;  // see Mode::kObstacle
   std::uint32_t plan = 0;
   float max_acceleration = 0;  // 0 is no limit
   std::uint16_t layers = 1;
@@ -87,10 +88,10 @@ enum class Mode : std::uint8_t {
   kHome,  // at rest, but goes back to `aim` when shoved off it
   kHold,
   kDrive,     // at the velocity `aim`
-  kObstacle,  // the same, but through walls: one disc of a moving obstacle, `route_left` to the left of its middle
+  kObstacle,  // the same, but through walls: one disc of a moving obstacle, `leftward` of its middle
   kSteer,     // wishes for the velocity `aim`
   kField,     // `aim` is where it rejoins the field if it strays
-  kRoute,     // `aim` is the next corner
+  kRoute,     // by its Waypoint
 };
 
 // These take lanes of the enum, or one.
@@ -165,6 +166,7 @@ struct TickSettings {
   float largest_radius = 0;
   float mean_radius = 0;
   AirSettings air;
+  WaySettings ways;
 
   bool operator==(const TickSettings&) const = default;
 };

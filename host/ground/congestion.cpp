@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "host/ground/ground.h"
-#include "host/shape_math.h"
+#include "kernels/stages/sweep.h"
 
 namespace droveway {
 namespace {
@@ -141,11 +141,8 @@ bool Congestion::publish() {
 
 float Congestion::delay_along(Spot from, Vec2 to) const {
   if (costly_count_ == 0) return 0;
-  const float distance = length(to - from);
-  const int samples = static_cast<int>(distance / grid_.cell_size) + 1;
-  int excess = 0;
-  heights_.sample(from, to, samples, [&](Cell cell) { excess += weight(cell) - kPlainWeight; });
-  return distance * static_cast<float>(excess) / static_cast<float>(samples * kPlainWeight);
+  return droveway::delay_along(heights_.view(), {tables_.congestion_directory.data(), tables_.congestion_tiles.data()},
+                               {heights_.cell_at(from).floor, from.z}, from, to);
 }
 
 }  // namespace droveway

@@ -6,6 +6,7 @@
 #include "host/shape_math.h"
 #include "kernels/core/hash.h"
 #include "kernels/stages/field_sample.h"
+#include "kernels/stages/sweep.h"
 
 namespace droveway {
 namespace {
@@ -243,19 +244,9 @@ bool Ground::fits(Spot point, float radius, std::uint32_t heeds) const {
 
 // Tests the line in pieces, each of which is about level.
 std::optional<float> Ground::slide(Spot from, Vec2 to, float radius, std::uint32_t heeds) const {
-  const float level = grid_.head_room / 16;
   Footing footing{heights_.cell_at(from).floor, from.z};
-  Spot start = from;
-  for (SquaresOnLine<1> line(grid_, from, to); line.advance();) {
-    const Footing next = heights_.view().step_onto(line.square(), footing);
-    if (next.floor < 0) continue;  // it meets a wall, unless it started on one
-    footing = next;
-    if (std::abs(footing.height - start.z) <= level) continue;
-    const Vec2 end = nearest_on_segment(grid_.centre(line.square()), start, to);
-    if (!walls_.is_clear(start, end, radius, {heeds, start.z})) return std::nullopt;
-    start = {end, footing.height};
-  }
-  return walls_.is_clear(start, to, radius, {heeds, start.z}) ? std::optional(footing.height) : std::nullopt;
+  return is_walk_clear(walls_.view(), heights_.view(), footing, from, to, radius, heeds) ? std::optional(footing.height)
+                                                                                         : std::nullopt;
 }
 
 float Ground::clear_part(Spot from, Vec2 to, float radius, std::uint32_t heeds) const {

@@ -176,7 +176,7 @@ void MovingObstacles::place_discs(ObstacleId id, Obstacle& obstacle, const Shape
     tables_.traits.edit(body) = {.id = id,
                                  .radius = disc.radius,
                                  .aim = velocity,
-                                 .route_left = cross(unit(velocity), disc.center - middle),
+                                 .leftward = cross(unit(velocity), disc.center - middle),
                                  .plan = kObstaclePlan,
                                  .layers = kAllLayers};
     extent = {std::max(extent.radius, disc.radius), std::max(extent.speed, length(velocity))};

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "host/shape_math.h"
-#include "kernels/stages/walls.h"
+#include "kernels/stages/sweep.h"
 
 namespace droveway {
 namespace {
@@ -136,34 +136,7 @@ WallsView WallIndex::view() const {
 }
 
 bool WallIndex::is_clear(Vec2 from, Vec2 to, float radius, Heeds heeds) const {
-  const WallsView ground = view();
-  const float span = length(to - from);
-  const Box bounds = {{lesser(from.x, to.x), lesser(from.y, to.y)}, {greater(from.x, to.x), greater(from.y, to.y)}};
-  // Quick tests that spare most of the exact ones. They have no branches, since their outcomes are hard to predict.
-  const auto may_hit = [&](const Wall& wall) {
-    const float margin = (radius + wall.thickness) * 1.001F;
-    const float a = cross(to - from, wall.a - from);
-    const float b = cross(to - from, wall.b - from);
-    const float aside = greater(lesser(a, b), -greater(a, b)) - 1.01F * margin * span;
-    const float apart_x =
-        greater(lesser(wall.a.x, wall.b.x) - bounds.max.x, bounds.min.x - greater(wall.a.x, wall.b.x));
-    const float apart_y =
-        greater(lesser(wall.a.y, wall.b.y) - bounds.max.y, bounds.min.y - greater(wall.a.y, wall.b.y));
-    return greater(aside, greater(apart_x, apart_y) - margin) <= 0;
-  };
-  const Wall* cleared = nullptr;  // a long wall is in one bucket after another
-  SquaresOnLine<kBucketSide> line(grid_, from, to);
-  do {
-    const Range refs = ground.buckets[bucket_of(grid_, line.square())];
-    for (const WallRef& ref : std::span(ground.refs + refs.first, refs.count)) {
-      if (ref.distance > radius) break;
-      const Wall& wall = ground.walls[ref.wall];
-      if (!may_hit(wall) || &wall == cleared || !blocks(wall, heeds)) continue;
-      if (sweep_hits(wall, from, to, radius)) return false;
-      cleared = &wall;
-    }
-  } while (line.advance());
-  return true;
+  return is_line_clear(view(), from, to, radius, heeds);
 }
 
 }  // namespace droveway

@@ -64,7 +64,8 @@ float WorldInspector::wall_penetration(Spot position, float radius) const {
 std::vector<RouteInfo> WorldInspector::routes() const {
   std::vector<RouteInfo> routes;
   for (const Journey& journey : world_.walkers.planning().routes().journeys()) {
-    const Route& route = journey.route;
+    Route route = journey.route;
+    catch_up(route, tables_.waypoints[journey.agent], world_.heights());
     RouteInfo& info =
         routes.emplace_back(RouteInfo{.agent = tables_.traits[journey.agent].id, .is_awaited = journey.must_change});
     for (const Corner& corner : route.corners) info.corners.push_back(corner.point);

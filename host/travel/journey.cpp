@@ -6,11 +6,52 @@
 
 namespace droveway {
 
-float refined_length(const Route& route) {
-  float sum = 0;
-  for (std::size_t leg = 1; leg < route.corners.size(); ++leg)
-    sum += length(route.corners[leg].point - route.corners[leg - 1].point);
-  return sum;
+WayAhead way_of(const Journey& journey) {
+  const std::vector<Corner>& corners = journey.route.corners;
+  WayAhead way{.agent = journey.agent,
+               .unrefined = journey.unrefined,
+               .sweep_radius = journey.passable().sweep_radius(),
+               .searched_in = journey.searched_in,
+               .is_whole = journey.route.is_whole,
+               .must_change = journey.must_change};
+  while (way.count < std::min<std::size_t>(corners.size(), kWayCorners) && !corners[way.count++].link) {
+  }
+  way.has_more = way.count < corners.size();
+  float left = way.unrefined;
+  for (std::size_t index = corners.size(); index-- > 0;) {
+    const Spot point = corners[index].point;
+    if (index < way.count) {
+      way.corners[index] = {point,
+                            point.z,
+                            left,
+                            static_cast<std::uint8_t>(journey.passable().heights().cell_at(point).floor),
+                            corners[index].link.has_value(),
+                            (journey.costly >> index & 1U) != 0};
+    }
+    if (index > 0) left += length(point - corners[index - 1].point);
+  }
+  return way;
+}
+
+std::uint8_t costly_corners(const Journey& journey, Vec2 from) {
+  const PassableCells& passable = journey.passable();
+  const std::vector<Corner>& corners = journey.route.corners;
+  std::uint8_t costly = 0;
+  for (std::size_t index = 0; passable.has_weights() && index < kWayCorners && index + 1 < corners.size(); ++index) {
+    const Vec2 corner = corners[index].point;
+    const Vec2 next = corners[index + 1].point;
+    for_tiles_in(passable.grid(), hull(hull({from, from}, {corner, corner}), {next, next}), [&](int tile) {
+      if (!passable.tile(tile).weights.empty()) costly |= 1U << index;
+    });
+    from = corner;
+  }
+  return costly;
+}
+
+void catch_up(Route& route, const Waypoint& at, const FloorHeights& heights) {
+  route.corners.erase(route.corners.begin(), route.corners.begin() + at.passed);
+  Spot& next = route.corners[0].point;
+  if (!(at.aim == next)) next = heights.walked(next, at.aim);
 }
 
 float cost_beyond_corners(const Route& route, const Destination& destination) {

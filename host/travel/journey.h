@@ -11,21 +11,26 @@ namespace droveway {
 struct Journey {
   Handle agent = 0;
   std::shared_ptr<const Destination> destination;
-  Route route;              // from the corner aimed at
-  float refined_left = 0;   // the length of the corners beyond that one
+  Route route;              // from the first corner that the agent carries
+  float unrefined = 0;      // see WayAhead
   bool is_quick = true;     // the route is a first guess, while its search waits
   bool must_change = true;  // or else its search is only for a better way
   bool is_urgent = false;
-  std::uint64_t checked_revision = 0;   // of the passable cells, when its next leg was last seen to be clear
-  std::uint64_t searched_revision = 0;  // of the passable cells, when its route was last found
+  std::uint8_t costly = 0;        // a bit for each corner carried; see WayCorner
+  std::uint16_t searched_in = 0;  // see WayAhead
 
   [[nodiscard]] const PassableCells& passable() const { return destination->router->passable(); }
   [[nodiscard]] const PortalGraph& graph() const { return destination->router->graph(); }
 };
 
-// The length of a route's corners, from the first.
-float refined_length(const Route& route);
-// About what is left beyond them, in metres of plain ground.
+// What its agent carries of it.
+WayAhead way_of(const Journey& journey);
+// For Journey::costly, where the agent stands at `from`.
+std::uint8_t costly_corners(const Journey& journey, Vec2 from);
+// Drops the corners that an agent has passed, and puts the next where it has slid to.
+void catch_up(Route& route, const Waypoint& at, const FloorHeights& heights);
+
+// About what is left beyond a route's corners, in metres of plain ground.
 float cost_beyond_corners(const Route& route, const Destination& destination);
 // Of all of a route, from a point, with congestion on the refined part.
 float cost_of(const Route& route, const Destination& destination, Spot from);

@@ -81,9 +81,9 @@ void Planning::begin_tick() {
   routes_.note_edits();
 }
 
-void Planning::run_routes(SearchScheduler::Searches& flyers, std::uint64_t tick, float tick_rate) {
+void Planning::run_routes(SearchScheduler::Searches& flyers) {
   const std::int64_t nodes = budgets_.search_nodes;
-  routes_.run(std::max(nodes - starts_ * kNodesPerStart, nodes / 8 + 1), flyers, tick, tick_rate);
+  routes_.run(std::max(nodes - starts_ * kNodesPerStart, nodes / 8 + 1), flyers);
 }
 
 void Planning::start_afresh(Handle agent) {

@@ -25,7 +25,7 @@ class Planning {
   // Every agent that the order lists must still have it. Returns false if it has to wait for a later tick's budget.
   bool plan(OrderPlan& plan);
   // After the tick's last plan.
-  void run_routes(SearchScheduler::Searches& flyers, std::uint64_t tick, float tick_rate);
+  void run_routes(SearchScheduler::Searches& flyers);
   // The order has ended.
   void release(OrderPlan& plan);
   // Returns true if this tick's edits mean that the order must be planned again.

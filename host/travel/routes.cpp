@@ -13,6 +13,9 @@ void Routes::send(Handle agent, const std::shared_ptr<const Destination>& destin
     grow_gently(places_, tables_.states.size(), kNoJourney);
     places_[agent] = static_cast<std::uint32_t>(journeys_.size());
     journeys_.push_back({agent});
+    tables_.ways.edit(places_[agent]) = {agent};
+    const std::uint32_t known = tables_.waypoints.size();
+    if (agent >= known) std::ranges::fill(tables_.waypoints.edit({known, agent + 1 - known}), Waypoint{});
   }
   Journey& journey = journeys_[places_[agent]];
   const bool same_goal = journey.destination && journey.destination->router == destination->router &&
@@ -29,12 +32,13 @@ void Routes::drop(Handle agent) {
   const std::uint32_t place = places_[agent];
   std::swap(journeys_[place], journeys_.back());
   places_[journeys_[place].agent] = place;
+  tables_.ways.edit(place) = WayAhead(tables_.ways[journeys_.size() - 1]);
   places_[agent] = kNoJourney;
   journeys_.pop_back();
 }
 
 void Routes::replan(Journey& journey, Need need) {
-  journey.must_change = true;
+  tables_.ways.edit(places_[journey.agent]).must_change = journey.must_change = true;
   scheduler_.request(journey.agent, need);
   if (journey.is_urgent) scheduler_.request(journey.agent, Need::kUrgent);
 }
@@ -65,10 +69,12 @@ bool Routes::may_be_beaten(const Journey& journey) const {
 }
 
 void Routes::note_edits() {
+  if (!routers_.rebuilt().empty() && ++ground_edition_ == 0) ground_edition_ = 1;
   if (!routers_.has_major_edits()) return;
   for (Journey& journey : journeys_) {
     const TileSet& major = journey.destination->router->edits().major;
     if (major.empty()) continue;
+    catch_up(journey);
     if (may_cross(journey.route, crossings_.footing(journey.agent), routers_.grid(), major)) {
       replan(journey, Need::kPressing);
       find_start(journey);
@@ -78,7 +84,7 @@ void Routes::note_edits() {
   }
 }
 
-void Routes::run(std::int64_t nodes, SearchScheduler::Searches& flyers, std::uint64_t tick, float tick_rate) {
+void Routes::run(std::int64_t nodes, SearchScheduler::Searches& flyers) {
   constexpr int kLeastFollowingNodes = 4096;
   const auto searches_of = [&](Handle agent) -> Searches& { return tables_.traits[agent].flies ? flyers : *this; };
   scheduler_.run(nodes, std::cref(searches_of), routers_.workers());
@@ -87,10 +93,15 @@ void Routes::run(std::int64_t nodes, SearchScheduler::Searches& flyers, std::uin
     Journey& journey = journeys_[places_[agent]];
     finder_.find_quick(journey.graph(), journey.destination->cells, crossings_.footing(agent), anchor, journey.route);
     set_off(journey);
+    tables_.waypoints.edit(agent).asks |= kRunsLow;  // a quick route may be very short
+    asking_.push_back(agent);
   }
   starting_.clear();
   following_nodes_ = std::max(static_cast<int>(nodes / 4), kLeastFollowingNodes);
-  for (Journey& journey : journeys_) follow(journey, tick, tick_rate);
+  for (const Handle agent : asking_) {
+    if (journey_of(agent) != nullptr) answer(journeys_[places_[agent]], tables_.waypoints[agent].asks);
+  }
+  clear_and_trim(asking_);
 }
 
 Routes::Readiness Routes::prepare(int index, Handle agent, bool is_new) {
@@ -136,8 +147,9 @@ void Routes::finish(int index, Handle agent) {
   const Destination& destination = *journey.destination;
   searcher.destination.reset();
   if (!searcher.is_cached) destination.router->cache().add(searcher.anchor, destination.cells, searcher.route.hops);
-  journey.searched_revision = searcher.revision;
+  tables_.ways.edit(places_[agent]).searched_in = journey.searched_in = ground_edition_;
   if (!journey.must_change) {
+    catch_up(journey);
     const float present = cost_of(journey.route, destination, searcher.from);
     const float margin = kWorthChanging * std::min(present, kStretchCells * routers_.grid().cell_size);
     if (cost_of(searcher.route, destination, searcher.from) >= present - margin) return;
@@ -154,14 +166,32 @@ void Routes::finish(int index, Handle agent) {
 void Routes::set_off(Journey& journey) {
   std::vector<Corner>& corners = journey.route.corners;
   if (corners.size() > 1 && !corners[0].link) corners.erase(corners.begin());
-  aim(journey);
+  hand_over(journey);
 }
 
-void Routes::aim(Journey& journey) {
-  AgentTraits& traits = tables_.traits.edit(journey.agent);
-  journey.refined_left = refined_length(journey.route);
-  traits.aim = journey.route.corners[0].point;
-  traits.route_left = journey.refined_left + cost_beyond_corners(journey.route, *journey.destination);
+void Routes::catch_up(Journey& journey) {
+  const Waypoint at = tables_.waypoints[journey.agent];
+  if (journey.route.corners.empty() || (at.passed == 0 && at.aim == journey.route.corners[0].point)) return;
+  droveway::catch_up(journey.route, at, routers_.heights());
+  hand_over(journey);
+  Waypoint& fresh = tables_.waypoints.edit(journey.agent);
+  fresh.checked_in = at.checked_in;
+  fresh.asks = at.asks;
+}
+
+void Routes::hand_over(Journey& journey) {
+  journey.unrefined = cost_beyond_corners(journey.route, *journey.destination);
+  journey.costly = costly_corners(journey, crossings_.footing(journey.agent));
+  const WayAhead& way = tables_.ways.edit(places_[journey.agent]) = way_of(journey);
+  // A new route on every tick must not keep it from a link.
+  Waypoint& at = tables_.waypoints.edit(journey.agent);
+  at = {.aim = way.corners[0].point,
+        .left = way.corners[0].left,
+        .asks = static_cast<std::uint8_t>(at.asks & kNearsLink)};
+}
+
+void Routes::notice(Handle agent) {
+  if (journey_of(agent) != nullptr && tables_.waypoints[agent].asks != 0) asking_.push_back(agent);
 }
 
 }  // namespace droveway

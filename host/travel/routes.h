@@ -12,7 +12,8 @@
 
 namespace droveway {
 
-// The routes of named agents. The back end steers for one corner; routes_following.cpp moves that aim along.
+// The routes of named agents. Each carries its next few corners in the back end, and asks for help when it needs
+// it; routes_following.cpp answers.
 // Searches wait their turn. Meanwhile an agent keeps its old route, or sets off on a quick one.
 class Routes final : private SearchScheduler::Searches {
  public:
@@ -26,8 +27,14 @@ class Routes final : private SearchScheduler::Searches {
   // Asks for a search for each route that this tick's major edits may have closed, or beaten.
   void note_edits();
   // Once per tick. The flyers' searches wait in the same line, and share the nodes.
-  void run(std::int64_t nodes, SearchScheduler::Searches& flyers, std::uint64_t tick, float tick_rate);
+  void run(std::int64_t nodes, SearchScheduler::Searches& flyers);
   SearchScheduler& scheduler() { return scheduler_; }
+  // After the back end has stepped, for each agent that it noticed.
+  void notice(Handle agent);
+  [[nodiscard]] WaySettings settings(std::uint64_t tick) const {
+    return {static_cast<int>(journeys_.size()), tick, ground_edition_};
+  }
+
   // The agents that can no longer get to their goal. The caller clears it.
   std::vector<Handle>& lost() { return lost_; }
 
@@ -39,8 +46,6 @@ class Routes final : private SearchScheduler::Searches {
 
   using Need = SearchScheduler::Need;
   static constexpr std::uint32_t kNoJourney = ~std::uint32_t{0};
-  // A route is refined at least this many cells ahead.
-  static constexpr float kRefinedCells = 40;
 
   struct alignas(64) Searcher {
     RouteFinder finder;
@@ -68,14 +73,12 @@ class Routes final : private SearchScheduler::Searches {
   [[nodiscard]] bool may_be_beaten(const Journey& journey) const;
   // For a route that starts where the agent stands.
   void set_off(Journey& journey);
-  void aim(Journey& journey);
-
-  void follow(Journey& journey, std::uint64_t tick, float tick_rate);
-  void review(Journey& journey, std::uint64_t turn, float turns_per_second);
+  // Call the first before a route's corners are read, and the second after they are changed.
+  void catch_up(Journey& journey);
+  void hand_over(Journey& journey);
+  void answer(Journey& journey, unsigned asks);
   // Returns true if the agent is at a link's start.
   bool take_link(Journey& journey);
-  void cut_corners(Journey& journey) const;
-  void slide_corner(Journey& journey) const;
   bool rejoin(Journey& journey);
   void refine(Journey& journey);
 
@@ -89,7 +92,9 @@ class Routes final : private SearchScheduler::Searches {
   std::vector<std::uint32_t> places_;              // by handle: in journeys_
   std::vector<std::pair<Handle, Cell>> starting_;  // sent in this tick, with no route yet
   std::vector<Handle> lost_;
-  RouteFinder finder_;  // for work that does not wait
+  std::vector<Handle> asking_;
+  std::uint16_t ground_edition_ = 1;  // see WaySettings
+  RouteFinder finder_;                // for work that does not wait
   GoalCells corner_cells_;
   Route spare_route_;
   int following_nodes_ = 0;  // what following may still spend in this tick

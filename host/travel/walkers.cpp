@@ -62,6 +62,8 @@ void Walkers::displaced(Handle agent) {
   planning_.routes().drop(agent);
   // A field leads on from anywhere. Any other agent waits where it is until it is planned for.
   if (!is_under_way(state.status) || !plan_of(*order).by_field) tables_.traits.edit(agent).aim = state.position;
+  if (tables_.plans[tables_.traits[agent].plan].mode == Mode::kRoute)
+    tables_.waypoints.edit(agent).aim = state.position;
 }
 
 Order* Walkers::journey_order_of(Handle agent) const {
@@ -128,6 +130,7 @@ void Walkers::look_back(std::span<const Handle> noticed, std::vector<Handle>& le
   clear_and_trim(noticed_);
   noticed_.assign(noticed.begin(), noticed.end());
   std::ranges::sort(noticed_);
+  noticed_.erase(std::ranges::unique(noticed_).begin(), noticed_.end());
   for (const Handle agent : noticed_) {
     notice(agent);
     if (orders_.is_leaving(agent)) leaving.push_back(agent);
@@ -140,9 +143,10 @@ void Walkers::notice(Handle agent) {
   if (is_under_way(state.status)) {
     if ((state.notes & kIsStray) != 0) strays_.push_back(agent);
     if (state.connection != 0) at_links_.push_back(agent);
-  } else if (const Order* order = journey_order_of(agent)) {
+  } else if (const Order* order = journey_order_of(agent); order != nullptr && state.status != Status::kPending) {
     planning_.bring_to_rest(agent, plan_of(*order));
   }
+  planning_.routes().notice(agent);
 }
 
 }  // namespace droveway

@@ -47,7 +47,7 @@ void plan_routes(WorldParts& world) {
   world.walkers.begin_tick(tick);
   world.orders.plan();
   world.flights.note_edits(tick);
-  planning.run_routes(world.flights, tick, world.settings.tick_rate);
+  planning.run_routes(world.flights);
   world.flights.set_courses(tick, planning.routes().scheduler().spare_nodes());
   world.log.flush();
   world.crossings.carry();
@@ -78,7 +78,7 @@ void run_tick(WorldParts& world, QueryDesk& queries, std::span<const Command> co
   apply_commands(world, commands, screen);
   finish("commands");
 
-  const TickSettings& settings = update_ground(world);
+  TickSettings settings = update_ground(world);
   if (world.ground.edit_count() != edits_before) ++result.map_revision;
   finish("ground");
 
@@ -91,6 +91,7 @@ void run_tick(WorldParts& world, QueryDesk& queries, std::span<const Command> co
   finish("fields");
 
   Congestion& congestion = world.ground.congestion();
+  settings.ways = world.walkers.planning().routes().settings(result.tick + 1);
   TickRequest request;
   if (settings.crowd_rules) request.price_from = congestion.begin_tick(result.tick, settings.tick_rate);
   const TickOutput output = world.backend->step(settings, request);

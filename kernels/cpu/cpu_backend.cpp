@@ -9,6 +9,7 @@
 #include "kernels/cpu/slot_order.h"
 #include "kernels/cpu/stage_set.h"
 #include "kernels/growth.h"
+#include "kernels/stages/corners.h"
 #include "kernels/stages/tick_columns.h"
 #include "kernels/stopwatch.h"
 #include "kernels/workers.h"
@@ -113,13 +114,20 @@ class CpuBackend final : public Backend {
     std::atomic<std::uint64_t> hash{0};
     for_chunks(count, [&](int first, int end) { hash += stages_.advance(view, first, end, lists_[first / kChunk]); });
     clear_and_trim(noticed_);
-    for (int first = 0; first < count; first += kChunk) {
-      const Shortlist& list = lists_[first / kChunk];
-      for (const int offset : std::span(list.offsets, list.count)) noticed_.push_back(view.handles[first + offset]);
-    }
+    add_noticed(count, [&](int slot) { return view.handles[slot]; });
     output.agents_hash = hash;
-    output.noticed = noticed_;
     output.seconds[kAdvance] = watch.lap();
+
+    for_chunks(settings.ways.count, [&](int first, int end) {
+      Shortlist& asking = lists_[first / kChunk];
+      asking.count = 0;
+      for (int row = first; row < end; ++row) {
+        if (follow_way(view, view.ways[row])) asking.offsets[asking.count++] = static_cast<std::uint16_t>(row - first);
+      }
+    });
+    add_noticed(settings.ways.count, [&](int row) { return view.ways[row].agent; });
+    output.noticed = noticed_;
+    output.seconds[kCorners] = watch.lap();
 
     if (request.price_from) output.priced = pricing_.run(view, *request.price_from, workers_);
     output.seconds[kCongestion] = watch.lap();
@@ -138,6 +146,15 @@ class CpuBackend final : public Backend {
   void for_chunks(int count, const Job& job) {
     workers_.for_each((count + kChunk - 1) / kChunk,
                       [&](int chunk) { job(chunk * kChunk, std::min(count, (chunk + 1) * kChunk)); });
+  }
+
+  // Those that lists_ holds, of `count` slots or rows.
+  template <class HandleAt>
+  void add_noticed(int count, const HandleAt& handle_at) {
+    for (int first = 0; first < count; first += kChunk) {
+      const Shortlist& list = lists_[first / kChunk];
+      for (const int offset : std::span(list.offsets, list.count)) noticed_.push_back(handle_at(first + offset));
+    }
   }
 
   TickView make_view(const TickSettings& settings) {

@@ -11,7 +11,7 @@ std::span<const PricedTile> Pricing::run(const TickView& view, int first_tile, W
   marked_.assign(tile_count, 0);
   workers.for_each((count + kSlotsPerJob - 1) / kSlotsPerJob, [&](int job) {
     for (int slot = job * kSlotsPerJob; slot < lesser(count, (job + 1) * kSlotsPerJob); ++slot) {
-      if ((view.flags[slot] & kIsSlowed) != 0) mark_slowed(view, slot, marked_.data());
+      if (is_slowed(view, slot)) mark_slowed(view, slot, marked_.data());
     }
   });
   priced_.clear();

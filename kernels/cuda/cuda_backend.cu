@@ -70,8 +70,10 @@ class CudaBackend final : public Backend {
     has_facings_ = std::exchange(wants_facings_, false);
     download(tables_.states);
     download(tables_.flights);
+    download(tables_.waypoints);
     if (has_facings_) download(tables_.facings);
-    stream_.download(noticed_.data(), noticed_on_device(), std::min(settings.agent_count, kUsualNotices));
+    stream_.download(noticed_.data(), noticed_on_device(),
+                     std::min(settings.agent_count + settings.ways.count, kUsualNotices));
     TickOutput output = finish_tick();
     if (request.price_from) output.priced = pricing_.result();
     return output;

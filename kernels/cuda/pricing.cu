@@ -14,7 +14,7 @@ struct MarkCounts {
 
 __global__ void mark_kernel(ViewPointer view, std::uint8_t* marked) {
   const int slot = thread_index();
-  if (slot < view->settings.agent_count && (view->flags[slot] & kIsSlowed) != 0) mark_slowed(*view, slot, marked);
+  if (slot < view->settings.agent_count && is_slowed(*view, slot)) mark_slowed(*view, slot, marked);
 }
 
 // One block. Each thread counts the marks in a run of tiles, and then lists those that come early enough.

@@ -22,8 +22,8 @@ void TickGraph::queue(const TickSettings& settings, Tables& tables) {
   const int handles = capacity_for(needed.handles, present.handles);
   const int key_bits = (strips_for(settings).key_bits + kBitsPerPass - 1) / kBitsPerPass * kBitsPerPass;
   const Shape shape{
-      {handles, handles, capacity_for(needed.flyers, present.flyers), capacity_for(needed.strips, present.strips),
-       capacity_for(needed.traffic_squares, present.traffic_squares)},
+      {handles, handles, capacity_for(needed.flyers, present.flyers), capacity_for(needed.ways, present.ways),
+       capacity_for(needed.strips, present.strips), capacity_for(needed.traffic_squares, present.traffic_squares)},
       std::max(key_bits, shape_.key_bits),
       settings.crowd_rules};
 
@@ -32,7 +32,7 @@ void TickGraph::queue(const TickSettings& settings, Tables& tables) {
   const DeviceWords pairs = pairs_.room_for(std::size_t{4} * handles);
   view.keys = (pairs + 2 * handles).for_device();
   view.handles = (pairs + 3 * handles).for_device();
-  list_.room_for(handles);
+  list_.room_for(handles + shape.room.ways);
   view_.room_for(1);
   totals_.room_for(1);
 
@@ -74,8 +74,10 @@ void TickGraph::queue_stages() {
   fly_all(stream_, tick, shape_.crowd_rules);
   note_end_of(kFlight);
   advance_all(stream_, tick);
-  stream_.download(host_totals_.data(), totals_.data(), 1);
   note_end_of(kAdvance);
+  follow_all_ways(stream_, tick);
+  stream_.download(host_totals_.data(), totals_.data(), 1);
+  note_end_of(kCorners);
 }
 
 }  // namespace droveway::cuda

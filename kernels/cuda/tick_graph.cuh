@@ -17,7 +17,7 @@ class TickGraph {
 
   // The tables must have been uploaded.
   void queue(const TickSettings& settings, Tables& tables);
-  // For timing. The stages after kAdvance are queued by others.
+  // For timing. The stages after kCorners are queued by others.
   void note_end_of(Stage stage) const { events_[stage + 1].set(stream_); }
   // Of the tick that was last queued.
   [[nodiscard]] DeviceTick on_device() const;

@@ -17,7 +17,7 @@ struct TickTotals {
 // One list serves in turn for the cornered slots, the crowded slots and the noticed handles. Its order changes no
 // result.
 struct Lists {
-  std::uint32_t* entries;  // a word per agent
+  std::uint32_t* entries;  // a word for each agent, and for each way
   TickTotals* totals;
 };
 
@@ -40,5 +40,6 @@ void find_all_neighbours(const Stream& stream, const DeviceTick& tick);
 void choose_velocities(const Stream& stream, const DeviceTick& tick, bool crowd_rules);
 void resolve_all_contacts(const Stream& stream, const DeviceTick& tick);
 void advance_all(const Stream& stream, const DeviceTick& tick);
+void follow_all_ways(const Stream& stream, const DeviceTick& tick);
 
 }  // namespace droveway::cuda

@@ -26,6 +26,11 @@ DW_SHARED float cover_reach(const Grid& grid, float radius) {
   return greater(kSpreadRadii * radius, 1.5F * grid.cell_size);
 }
 
+// Pricing a slow stream would send its agents into the oncoming one.
+DW_SHARED bool is_slowed(const TickView& view, int slot) {
+  return (view.flags[slot] & (kIsSlowed | kMeetsTraffic)) == kIsSlowed;
+}
+
 // Sets `marked` for the tiles that a slowed agent covers.
 DW_SHARED void mark_slowed(const TickView& view, int slot, std::uint8_t* marked) {
   const Grid& grid = view.settings.grid;
@@ -83,7 +88,7 @@ DW_SHARED void sum_slowed(const TickView& view, int tile, int offset, int stride
       const Range run = slots_between(view, strip, low.x, high.x);
       for (auto slot = static_cast<int>(run.first) + offset; slot < static_cast<int>(run.first + run.count);
            slot += stride) {
-        if ((view.flags[slot] & kIsSlowed) != 0) add_slowed(view, slot, first, sums, add);
+        if (is_slowed(view, slot)) add_slowed(view, slot, first, sums, add);
       }
     }
   }

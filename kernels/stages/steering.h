@@ -23,8 +23,11 @@ DW_SHARED Vec<F> corner_ahead(const TickView& view, const Party<F>& party, Vec<F
   const F radius = DW_READ(party.traits, radius);
   const Mask<F> claims = wanted && !is(DW_READ(party.state, status), Status::kStuck);
   const Mask<F> by_route = is(DW_READ(party.plan, mode), Mode::kRoute);
-  Vec<F> corner = choose<F>(claims && by_route && DW_READ(party.traits, route_left) > 0.0F, DW_READ(party.traits, aim),
-                            splat<F>(Vec2{kHuge, kHuge}));
+  Vec<F> corner = splat<F>(Vec2{kHuge, kHuge});
+  if (any<F>(claims && by_route)) {
+    const Rows<F, Waypoint> waypoint = load_waypoints(view, party, claims && by_route);
+    corner = choose<F>(claims && by_route && DW_READ(waypoint, left) > 0.0F, DW_READ(waypoint, aim), corner);
+  }
   const Vec<F> ahead = DW_READ(party.state, position) + way * (kRadiiAhead * radius);
   const F near = radius + 2 * view.settings.grid.cell_size;
   for (const int lane : LanesIn<F>(has_walls_near(view.ground, ahead, near, claims && !by_route))) {
@@ -133,7 +136,7 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
   const Mask<F> yields = !driven && !is(mode, Mode::kHold);
 
   const Wish<F> given{choose<F>(driven, DW_READ(party.traits, aim), {}),
-                      is(mode, Mode::kObstacle) ? DW_READ(party.traits, route_left) : F{}};
+                      is(mode, Mode::kObstacle) ? DW_READ(party.traits, leftward) : F{}};
   Wish<F> wish = choose_wish(yields, own_wish(view, party, yields, under_way), given);
   F max_speed = DW_READ(party.traits, max_speed);
   if (any<F>(driven)) max_speed = greater(max_speed, length(given.velocity));
@@ -156,7 +159,6 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
     corner = corner_ahead(view, party, way, under_way);
     flags |= bits_if<F>(under_way && has_goal(mode), kWatchesTraffic) | bits_if<F>(under_way && !free, kInQueue) |
              narrows_ahead(view, party, way, free);
-    // Pricing a slow stream would send its agents into the oncoming one.
     flags |= bits_if<F>(
         under_way && DW_READ(party.state, pace) < kFreePace && (DW_READ(party.state, notes) & kMeetsTraffic) == 0,
         kIsSlowed);

@@ -13,6 +13,7 @@ struct TickRoom {
   int handles = 0;
   int slots = 0;
   int flyers = 0;
+  int ways = 0;
   int strips = 0;
   int traffic_squares = 0;
 
@@ -20,8 +21,12 @@ struct TickRoom {
 };
 
 inline TickRoom room_needed(const TickSettings& settings, const Tables& tables) {
-  return {static_cast<int>(tables.traits.size()), settings.agent_count, settings.air.flyer_count,
-          strips_for(settings).count + 1, traffic_grid_for(settings).squares};
+  return {static_cast<int>(tables.traits.size()),
+          settings.agent_count,
+          settings.air.flyer_count,
+          settings.ways.count,
+          strips_for(settings).count + 1,
+          traffic_grid_for(settings).squares};
 }
 
 // What the stages pass to each other, in a back end's own kind of memory.
@@ -42,11 +47,14 @@ struct TickColumns {
             .goals = {tables.goals.in_backend(), tables.goal_corners.in_backend()},
             .field_directory = tables.field_directory.in_backend(),
             .field_tiles = tables.field_tiles.in_backend(),
+            .congestion = {tables.congestion_directory.in_backend(), tables.congestion_tiles.in_backend()},
+            .ways = tables.ways.in_backend(),
             .handle_count = static_cast<int>(tables.traits.size()),
             .states = tables.states.in_backend(),
             .facings = tables.facings.in_backend(),
             .marks = tables.marks.in_backend(),
             .traits = tables.traits.in_backend(),
+            .waypoints = tables.waypoints.in_backend(),
             .motions = sized(motions, count),
             .trials = sized(trials, count),
             .bodies = sized(bodies, count),

@@ -153,6 +153,8 @@ struct TickView {
   GoalsView goals;
   const std::int32_t* field_directory;
   const FieldTile* field_tiles;
+  CongestionView congestion;
+  const WayAhead* ways;
 
   // By handle.
   int handle_count;
@@ -160,6 +162,7 @@ struct TickView {
   Facing* facings;
   Mark* marks;
   const AgentTraits* traits;
+  Waypoint* waypoints;
 
   // By slot: an agent's place in this tick's sorted order.
   const std::uint32_t* keys;

@@ -125,11 +125,18 @@ DW_SHARED Wish<F> follow_field(const TickView& view, const Party<F>& party, Mask
   return wish;
 }
 
+// Some lane must be wanted.
+template <class F>
+DW_SHARED Rows<F, Waypoint> load_waypoints(const TickView& view, const Party<F>& party, Mask<F> wanted) {
+  return load_rows<F, Waypoint>(view.waypoints, slots_where<F>(wanted, party.handles.numbers()));
+}
+
 template <class F>
 DW_SHARED Wish<F> follow_route(const TickView& view, const Party<F>& party, Mask<F> wanted) {
+  const Rows<F, Waypoint> waypoint = load_waypoints(view, party, wanted);
   const Vec<F> position = DW_READ(party.state, position);
-  const Vec<F> to_aim = DW_READ(party.traits, aim) - position;
-  const F to_go = length(to_aim) + DW_READ(party.traits, route_left);
+  const Vec<F> to_aim = DW_READ(waypoint, aim) - position;
+  const F to_go = length(to_aim) + DW_READ(waypoint, left);
   const Mask<F> finishing = wanted && to_go < DW_READ(party.traits, radius);
   const Vec<F> offset =
       choose<F>(finishing, offset_to_goals(party.plan, view.goals, position, party.height, finishing).offset, to_aim);

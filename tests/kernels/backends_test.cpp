@@ -131,7 +131,7 @@ TEST(CudaBackend, SteadyTickIsOneGraphThatSendsNothingAndReadsOnlyStates) {
   const simt::Counters before = simt::counters();
   gpu.step();
   const simt::Counters after = simt::counters();
-  EXPECT_EQ(after.calls - before.calls, 3U);
+  EXPECT_EQ(after.calls - before.calls, 4U);
   EXPECT_EQ(after.graph_launches - before.graph_launches, 1U);
   EXPECT_EQ(after.synchronisations - before.synchronisations, 1U);
   EXPECT_LE(after.launches - before.launches, 19U);  // besides the sort's

@@ -66,7 +66,9 @@ void Resume::transfer(OrderPlan& plan) {
   for (const Handle agent : world_.orders.members_of(*plan.order)) {
     std::uint32_t branch = branch_of.at(tables_.traits[agent].plan);
     io_.within(branch, 0, static_cast<std::uint32_t>(plan.branches.size()), "an agent's plan");
-    if (io_.is_loading() && branch > 0) tables_.traits.edit(agent).plan = plan.branches[branch - 1].plan;
+    if (!io_.is_loading() || branch == 0) continue;
+    require_saved(plan.branches[branch - 1].field != nullptr || agent < tables_.waypoints.size(), "a journey");
+    tables_.traits.edit(agent).plan = plan.branches[branch - 1].plan;
   }
 }
 

@@ -81,7 +81,7 @@ void Resume::transfer_agent(Handle agent) {
   AgentTraits traits = tables_.traits[agent];
   Mark mark = tables_.marks[agent];
   io_.within(state.pace, -1, 2, "an agent's pace");
-  io_(state.still_ticks, state.homing_ticks, state.connection, traits.route_left);
+  io_(state.still_ticks, state.homing_ticks, state.connection);
   io_.within(state.notes, 0, kIsStray | kMeetsTraffic | kInQueue, "an agent's state");
   io_.bounded(mark.position, limits::kSavedCoordinate, "a position");
   io_.bounded(traits.aim, Roster::kFastestBody, "an agent's aim");

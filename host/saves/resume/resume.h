@@ -48,6 +48,7 @@ class Resume {
   void transfer(GoalCells& self);
   // Each is written once, however many orders, journeys and searches share it. It may be null.
   void transfer(std::shared_ptr<const Destination>& destination);
+  void transfer_waypoints();
   void transfer(Routes& self);
   void transfer(SearchScheduler& self, const std::function<bool(Handle)>& may_search);
   void transfer(RouteFinder& self);

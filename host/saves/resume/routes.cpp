@@ -198,7 +198,19 @@ void Resume::transfer(SearchScheduler& self, const std::function<bool(Handle)>& 
   io_.budget(self.nodes_);
 }
 
+void Resume::transfer_waypoints() {
+  std::uint32_t count = tables_.waypoints.size();
+  io_.within(count, 0, tables_.states.size(), "a journey");
+  for (Handle agent = 0; agent < count; ++agent) {
+    Waypoint at = io_.is_loading() ? Waypoint{} : tables_.waypoints[agent];
+    io_.bounded(at.aim, limits::kSavedCoordinate, "a route");
+    io_(at.left, at.checked_in, at.passed, at.asks);
+    if (io_.is_loading()) tables_.waypoints.edit(agent) = at;
+  }
+}
+
 void Resume::transfer(Routes& self) {
+  transfer_waypoints();
   self.places_.resize(tables_.states.size(), Routes::kNoJourney);
   io_.list(self.journeys_, [&](Journey& journey) {
     io_.handle(journey.agent);
@@ -209,10 +221,16 @@ void Resume::transfer(Routes& self) {
     transfer(journey.destination);
     require_saved(journey.destination != nullptr, "a journey");
     transfer_route(io_, journey.route);
-    io_(journey.refined_left, journey.is_quick, journey.must_change, journey.is_urgent, journey.checked_revision,
-        journey.searched_revision);
+    io_(journey.unrefined, journey.is_quick, journey.must_change, journey.is_urgent, journey.costly,
+        journey.searched_in);
+    if (!io_.is_loading()) return;
+    const WayAhead& way = tables_.ways.edit(self.places_[journey.agent]) = way_of(journey);
+    require_saved(journey.agent < tables_.waypoints.size() && tables_.waypoints[journey.agent].passed < way.count,
+                  "a journey");
   });
   io_.handles(self.lost_);
+  io_.handles(self.asking_);
+  io_.within(self.ground_edition_, 1, 0xffff, "a journey");
   transfer(self.scheduler_,
            [&](Handle agent) { return self.journey_of(agent) != nullptr || tables_.traits[agent].flies; });
 
