@@ -83,6 +83,12 @@ void FieldCache::cover(Field& field, Cell cell) {
   if (!is_served(field, cell)) field.wanted.push_back(cell);
 }
 
+void FieldCache::cover(Field& field, const Field& other) {
+  if (&field == &other) return;
+  field.wanted.insert(field.wanted.end(), other.served.begin(), other.served.end());
+  field.wanted_tiles.insert(field.wanted_tiles.end(), other.tiles.begin(), other.tiles.end());
+}
+
 void FieldCache::find_goal(Field& field) {
   if (field.goal) return;
   const std::span<const GoalCell> cells = field.goal.emplace(field.router->passable(), field.goals).all();
@@ -122,7 +128,7 @@ void FieldCache::find_tiles(Field& field, std::span<const Cell> starts) {
 void FieldCache::extend(Field& field) {
   const PassableCells& passable = field.router->passable();
   const bool rethinks = field.is_broken || field.may_go_further;
-  if (field.wanted.empty() && !rethinks) return;
+  if (field.wanted.empty() && field.wanted_tiles.empty() && !rethinks) return;
   const auto by_region = [&](Cell cell) { return region_of(passable, cell); };
   const auto sort_unique = [&](std::vector<Cell>& cells) {
     std::ranges::stable_sort(cells, {}, by_region);
@@ -135,7 +141,7 @@ void FieldCache::extend(Field& field) {
   const auto has_tile = [&](Cell cell) {
     return std::ranges::binary_search(field.tiles, passable.grid().tile_of(cell));
   };
-  if (!rethinks && !field.is_unsolved && field.tiles.size() > budgets_.field_tiles / 4 &&
+  if (!rethinks && !field.is_unsolved && field.wanted_tiles.empty() && field.tiles.size() > budgets_.field_tiles / 4 &&
       std::ranges::all_of(field.wanted, has_tile)) {
     field.wanted.clear();
     field.is_rough = true;
@@ -143,6 +149,7 @@ void FieldCache::extend(Field& field) {
   }
   find_tiles(field, rethinks || field.is_rough || refresh_.field == &field ? field.served : field.wanted);
   is_turn_kept_ = false;
+  for (const int tile : std::exchange(field.wanted_tiles, {})) crossed_.add(tile);
   field.wanted.clear();
 
   const std::size_t tiles_before = field.tiles.size();

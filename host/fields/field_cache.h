@@ -24,6 +24,7 @@ class FieldCache {
     std::vector<int> tiles;               // sorted
     std::vector<Cell> served;             // by tile; the field is sure to reach the region of each
     std::vector<Cell> wanted;             // to be served once it is extended
+    std::vector<int> wanted_tiles;        // likewise
     std::vector<Connection> connections;  // as they were when it was solved; see AgentState::connection
     std::optional<GoalCells> goal;        // none if an edit may have changed them
     Range goal_rows;                      // of the table of goal cells
@@ -56,6 +57,8 @@ class FieldCache {
 
   // Asks that the field reach this cell, from which its goal must be reachable. Call extend afterwards.
   static void cover(Field& field, Cell cell);
+  // The same for all that another field reaches. Its agents may be anywhere on that one's tiles.
+  static void cover(Field& field, const Field& other);
   void extend(Field& field);
   [[nodiscard]] static bool is_served(const Field& field, Cell cell);
 

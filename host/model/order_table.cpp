@@ -200,7 +200,8 @@ void OrderTable::plan() {
     const auto entry = orders_.find(number);
     if (entry == orders_.end()) continue;
     Order& order = entry->second;
-    std::erase_if(order.agents, [&](Handle agent) { return order_of_[agent] != &order; });
+    if (order.agents.size() > order.members)
+      std::erase_if(order.agents, [&](Handle agent) { return order_of_[agent] != &order; });
     if (travellers_of(order.flies).plan(order)) {
       order.outdated = order.goal_has_moved = false;
     } else {

@@ -99,7 +99,7 @@ bool GoalCells::may_change(const PassableCells& passable, const TileSet& edited)
   return is_near;
 }
 
-bool GoalCells::can_be_reached(const PassableCells& passable, Cell from) const {
+bool GoalCells::can_be_reached(const PassableCells& passable, Island from) const {
   const auto has = [&](Island island) { return std::ranges::find(islands_, island) != islands_.end(); };
   if (islands_revision_ != passable.revision()) {
     islands_revision_ = passable.revision();
@@ -110,7 +110,7 @@ bool GoalCells::can_be_reached(const PassableCells& passable, Cell from) const {
     }
     passable.follow_links(islands_, true);
   }
-  return has(passable.island(from));
+  return has(from);
 }
 
 }  // namespace droveway

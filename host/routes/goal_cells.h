@@ -29,7 +29,10 @@ class GoalCells {
   // True if an edit to these tiles could give other cells.
   [[nodiscard]] bool may_change(const PassableCells& passable, const TileSet& edited) const;
   // Answers from the islands' labels, with no search. Not thread safe.
-  [[nodiscard]] bool can_be_reached(const PassableCells& passable, Cell from) const;
+  [[nodiscard]] bool can_be_reached(const PassableCells& passable, Cell from) const {
+    return can_be_reached(passable, passable.island(from));
+  }
+  [[nodiscard]] bool can_be_reached(const PassableCells& passable, Island from) const;
 
  private:
   friend class Resume;

@@ -11,6 +11,7 @@ namespace droveway {
 // The part of an order for agents of one size and faction that are bound for one place.
 struct Branch {
   std::shared_ptr<const Destination> destination;
+  Cell anchor;  // where one of its agents stood
   std::uint32_t plan = 0;
   bool is_partial = false;
   FieldCache::Field* field = nullptr;
@@ -19,6 +20,11 @@ struct Branch {
 // What has been worked out for an order to walkers.
 struct OrderPlan {
   [[nodiscard]] const Goals& goals() const { return order->target ? chased : order->goals; }
+  [[nodiscard]] std::uint32_t count_field_tiles() const {
+    std::uint32_t count = 0;
+    for (const Branch& branch : branches) count += branch.field != nullptr ? branch.field->tiles.size() : 0;
+    return count;
+  }
 
   Order* order = nullptr;
   std::uint32_t own_plan = 0;  // for those that are steered, pending or at rest
@@ -26,8 +32,16 @@ struct OrderPlan {
   std::vector<Branch> branches;
   bool by_field = false;
   bool is_new = true;
-  bool ground_opened = false;  // since it was last planned
-  bool has_trapped = false;    // some agent of it can reach no cell
+  bool has_trapped = false;       // some agent of it can reach no cell
+  float agent_area = 0;           // the mean
+  std::uint32_t field_tiles = 0;  // when all of its agents were last looked at
+  std::vector<Handle> arrived;    // with some that have since set off, or had another order
+
+  // Since it was last planned.
+  std::vector<Handle> astray;  // agents that need sending on their way again
+  bool ground_changed = false;
+  bool ground_opened = false;
+  bool may_be_split = false;  // an edit may have cut some of its agents off
 };
 
 }  // namespace droveway

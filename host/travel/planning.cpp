@@ -58,23 +58,6 @@ void Planning::release(OrderPlan& plan) {
   plan_rows_.give_back(plan.own_plan);
 }
 
-// Fields and routes look after themselves. An order matters only where its goal, or who can reach it, may have changed.
-bool Planning::note_edits(OrderPlan& plan) {
-  // If minor edits should ever cover a goal with more, its field's next refresh leaves the agents astray.
-  constexpr std::size_t kFewGoalCells = 64;
-  bool outdated = plan.has_trapped;
-  for (const Branch& branch : plan.branches) {
-    const Router& router = *branch.destination->router;
-    const Router::Edits& edits = router.edits();
-    if (edits.changed.empty()) continue;
-    plan.ground_opened = plan.ground_opened || edits.opened;
-    outdated = outdated || (branch.is_partial && edits.opened) || (branch.field != nullptr && !edits.major.empty());
-    if (branch.field != nullptr && branch.destination->cells.all().size() > kFewGoalCells) continue;
-    outdated = outdated || branch.destination->cells.may_change(router.passable(), edits.changed);
-  }
-  return outdated;
-}
-
 void Planning::begin_tick() {
   starts_ = 0;
   fields_.begin_tick();
@@ -123,12 +106,24 @@ bool Planning::plan(OrderPlan& plan) {
   const bool has_budget =
       plan.by_field ? fields_.has_budget() : starts_ < std::max(budgets_.search_nodes / kNodesPerStart, kLeastStarts);
   if (!has_budget && !order.is_urgent) return false;
-  plan.is_new = plan.has_trapped = false;
-  old_branches_.swap(plan.branches);
-  float crowd_area = 0;
-  for (const Handle agent : order.agents) {
-    crowd_area += std::numbers::pi_v<float> * tables_.traits[agent].radius * tables_.traits[agent].radius;
+  const bool is_whole = !plan_changes(plan);
+  if (is_whole) plan_whole(plan);
+  for (const Branch& branch : plan.branches) {
+    if (branch.field != nullptr) fields_.extend(*branch.field);
   }
+  if (is_whole) plan.field_tiles = plan.count_field_tiles();
+  plan.astray.clear();
+  plan.is_new = plan.ground_changed = plan.ground_opened = plan.may_be_split = false;
+  return true;
+}
+
+void Planning::plan_whole(OrderPlan& plan) {
+  const Order& order = *plan.order;
+  plan.has_trapped = false;
+  old_branches_.swap(plan.branches);
+  double squared_radii = 0;
+  for (const Handle agent : order.agents) squared_radii += tables_.traits[agent].radius * tables_.traits[agent].radius;
+  plan.agent_area = static_cast<float>(std::numbers::pi * squared_radii / static_cast<double>(order.agents.size()));
 
   std::map<Party, std::size_t> branches;
   const std::shared_ptr<Router>* router = nullptr;
@@ -148,16 +143,14 @@ bool Planning::plan(OrderPlan& plan) {
     }
     const Party party{traveller, passable.island(*anchor), order.offsets.empty() ? 0 : agent};
     const auto [entry, is_first] = branches.try_emplace(party, plan.branches.size());
-    if (is_first) plan.branches.push_back(make_branch(plan, agent, *router, *anchor, crowd_area));
+    if (is_first) plan.branches.push_back(make_branch(plan, agent, *router, *anchor));
     send(agent, plan, plan.branches[entry->second], *anchor);
   }
-  for (const Branch& branch : plan.branches) {
-    if (branch.field != nullptr) fields_.extend(*branch.field);
-  }
-  plan.ground_opened = false;
+  plan.arrived.clear();
+  std::ranges::copy_if(order.agents, std::back_inserter(plan.arrived),
+                       [&](Handle agent) { return tables_.states[agent].status == Status::kArrived; });
   for (const Branch& branch : old_branches_) release(branch);
   old_branches_.clear();
-  return true;
 }
 
 // The open cell nearest to the goals, of those that can be reached from the anchor.
@@ -196,8 +189,7 @@ Goals Planning::goals_for(const OrderPlan& plan, Handle agent, const PassableCel
   return {heights.zone_at(nearest_place(passable, place, anchor))};
 }
 
-Branch Planning::make_branch(const OrderPlan& plan, Handle agent, const std::shared_ptr<Router>& router, Cell anchor,
-                             float crowd_area) {
+Branch Planning::make_branch(const OrderPlan& plan, Handle agent, const std::shared_ptr<Router>& router, Cell anchor) {
   const Order& order = *plan.order;
   const PassableCells& passable = router->passable();
   auto destination =
@@ -210,11 +202,12 @@ Branch Planning::make_branch(const OrderPlan& plan, Handle agent, const std::sha
   row.stays = row.partial || !order.remove_on_arrival;
   row.eases = order.target && !row.partial;
   row.gathers = row.stays && (row.partial || order.offsets.empty());
+  const float crowd_area = plan.agent_area * static_cast<float>(order.members);
   row.gather_distance = row.gathers ? std::max(gather_distance(cells.goals(), crowd_area), 0.0F) : 0;
   row.goals = store_goals(cells.goals());
   FieldCache::Field* field = plan.by_field ? fields_.acquire(router, cells.goals()) : nullptr;
   if (field != nullptr) row.field = field->directory.first;
-  return {std::move(destination), add_plan(row), row.partial, field};
+  return {std::move(destination), anchor, add_plan(row), row.partial, field};
 }
 
 Range Planning::store_goals(const Goals& goals) {
@@ -247,7 +240,7 @@ void Planning::send(Handle agent, const OrderPlan& plan, const Branch& branch, C
   const bool partial = branch.is_partial;
   const Status before = tables_.states[agent].status;
   if (stays_at_rest(agent, plan, branch)) {
-    if (!partial) tables_.traits.edit(agent).aim = nearest_in(goals, crossings_.footing(agent));
+    if (!partial && order.homes) tables_.traits.edit(agent).aim = nearest_in(goals, crossings_.footing(agent));
     return;
   }
 
@@ -280,11 +273,16 @@ void Planning::give_up(Handle agent, OrderPlan& plan) {
   bring_to_rest(agent, plan);
 }
 
-void Planning::bring_to_rest(Handle agent, const OrderPlan& plan) {
+void Planning::bring_to_rest(Handle agent, OrderPlan& plan) {
   const AgentState& state = tables_.states[agent];
   AgentTraits& traits = tables_.traits.edit(agent);
   traits.aim = state.position;
   if (state.status == Status::kArrived) {
+    if (plan.arrived.size() > std::size_t{2} * plan.order->members) {  // some have arrived many times
+      std::ranges::sort(plan.arrived);
+      plan.arrived.erase(std::ranges::unique(plan.arrived).begin(), plan.arrived.end());
+    }
+    plan.arrived.push_back(agent);
     const GoalsView goals{tables_.goals.data(), tables_.goal_corners.data()};
     traits.aim = traits.aim + offset_to_goals(tables_.plans[traits.plan].goals, goals, state.position,
                                               routers_.heights().spot_of(state).z)

@@ -36,8 +36,8 @@ class Planning {
   // It has had the event for that already.
   void note_told_unreachable(Handle agent) { told_unreachable_[agent] = true; }
   // It has reached the end of its way.
-  void bring_to_rest(Handle agent, const OrderPlan& plan);
-  // It stands where its field does not reach. Returns false if the order must be planned again.
+  void bring_to_rest(Handle agent, OrderPlan& plan);
+  // It stands where its field does not reach. Returns false if it must be sent on its way again.
   bool recover_stray(Handle agent, const OrderPlan& plan);
   // It stands where its field takes a link.
   void take_link(Handle agent, const OrderPlan& plan);
@@ -54,11 +54,18 @@ class Planning {
   };
 
   [[nodiscard]] bool is_field_worthwhile(const OrderPlan& plan) const;
+  // Looks at every agent.
+  void plan_whole(OrderPlan& plan);
+  // Looks only at the agents that are astray, or that have to set off again. Returns false if that will not do.
+  bool plan_changes(OrderPlan& plan);
+  // Gives each branch a field for the goal as it is now, and keeps its agents. Returns false if one has no way there.
+  bool redirect_branches(OrderPlan& plan);
+  // Returns false if none leads from where it stands to the goal.
+  bool send_by_known_branch(Handle agent, const OrderPlan& plan);
   [[nodiscard]] const Branch* field_branch_of(Handle agent, const OrderPlan& plan) const;
   Goals goals_for(const OrderPlan& plan, Handle agent, const PassableCells& passable, Cell anchor);
   Spot nearest_place(const PassableCells& passable, const Goals& goals, Cell anchor);
-  Branch make_branch(const OrderPlan& plan, Handle agent, const std::shared_ptr<Router>& router, Cell anchor,
-                     float crowd_area);
+  Branch make_branch(const OrderPlan& plan, Handle agent, const std::shared_ptr<Router>& router, Cell anchor);
   Range store_goals(const Goals& goals);
   void release(const Branch& branch);
   [[nodiscard]] bool stays_at_rest(Handle agent, const OrderPlan& plan, const Branch& branch) const;
@@ -80,6 +87,7 @@ class Planning {
   std::int64_t starts_ = 0;             // agents sent on routes in this tick
   std::vector<Island> islands_;
   std::vector<Branch> old_branches_;
+  std::vector<Handle> to_send_;
 };
 
 }  // namespace droveway

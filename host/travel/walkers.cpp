@@ -60,6 +60,7 @@ void Walkers::displaced(Handle agent) {
   const Order* order = journey_order_of(agent);
   if (order == nullptr) return;
   planning_.routes().drop(agent);
+  if (state.status != Status::kArrived || order->target) plans_[order->slot].astray.push_back(agent);
   // A field leads on from anywhere. Any other agent waits where it is until it is planned for.
   if (!is_under_way(state.status) || !plan_of(*order).by_field) tables_.traits.edit(agent).aim = state.position;
   if (tables_.plans[tables_.traits[agent].plan].mode == Mode::kRoute)
@@ -96,6 +97,11 @@ void Walkers::track_target(Order& order, std::uint64_t tick) {
   }
 }
 
+void Walkers::send_again(Handle agent, Order& order) {
+  plans_[order.slot].astray.push_back(agent);
+  orders_.outdate(order);
+}
+
 void Walkers::follow_up_notices() {
   for (const Handle agent : at_links_) {
     if (const Order* order = journey_order_of(agent)) planning_.take_link(agent, plan_of(*order));
@@ -103,12 +109,12 @@ void Walkers::follow_up_notices() {
   at_links_.clear();
   for (const Handle agent : strays_) {
     Order* order = journey_order_of(agent);
-    if (order != nullptr && !order->outdated && !planning_.recover_stray(agent, plan_of(*order)))
-      orders_.outdate(*order);
+    if (order != nullptr && (order->outdated || !planning_.recover_stray(agent, plan_of(*order))))
+      send_again(agent, *order);
   }
   strays_.clear();
   for (const Handle agent : planning_.routes().lost()) {
-    if (Order* order = journey_order_of(agent)) orders_.outdate(*order);
+    if (Order* order = journey_order_of(agent)) send_again(agent, *order);
   }
   planning_.routes().lost().clear();
 }
@@ -144,7 +150,7 @@ void Walkers::notice(Handle agent) {
     if ((state.notes & kIsStray) != 0) strays_.push_back(agent);
     if (state.connection != 0) at_links_.push_back(agent);
   } else if (const Order* order = journey_order_of(agent); order != nullptr && state.status != Status::kPending) {
-    planning_.bring_to_rest(agent, plan_of(*order));
+    planning_.bring_to_rest(agent, plans_[order->slot]);
   }
   planning_.routes().notice(agent);
 }

@@ -37,6 +37,7 @@ class Walkers final : public Travellers {
   [[nodiscard]] Spot place_of_target(Handle target) const;
   void track_target(Order& order, std::uint64_t tick);
   void notice(Handle agent);
+  void send_again(Handle agent, Order& order);
   void follow_up_notices();
   // Null unless it walks, and has an order with a goal.
   [[nodiscard]] Order* journey_order_of(Handle agent) const;

@@ -53,7 +53,11 @@ void Resume::transfer(Planning& self) {
 }
 
 void Resume::transfer(OrderPlan& plan) {
-  io_(plan.by_field, plan.is_new, plan.ground_opened, plan.has_trapped);
+  io_(plan.by_field, plan.is_new, plan.has_trapped, plan.field_tiles, plan.ground_changed, plan.ground_opened,
+      plan.may_be_split);
+  io_.within(plan.agent_area, 0, kHuge, "an order");
+  io_.handles(plan.astray);
+  io_.handles(plan.arrived);
   if (plan.order->target) {
     io_.goals(plan.chased);
     require_saved(plan.chased.size() == 1 && std::holds_alternative<Vec2>(plan.chased[0].shape), "a follow");
@@ -76,7 +80,9 @@ void Resume::transfer(const OrderPlan& plan, Branch& branch) {
   Planning& planning = world_.walkers.planning();
   transfer(branch.destination);
   require_saved(branch.destination != nullptr, "an order");
+  io_(branch.anchor);
   transfer_field(planning.fields_, branch.field);
+  require_saved((branch.field != nullptr) == plan.by_field, "an order");
   Plan row = io_.is_loading() ? Plan{} : tables_.plans[branch.plan];
   Vec2 first_goal = io_.is_loading() ? Vec2{} : tables_.goals[row.goals.first].min;  // it moves with a target
   io_(row.partial, row.stays, row.eases, row.gathers, row.gather_distance, first_goal);

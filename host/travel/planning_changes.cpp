@@ -1,0 +1,106 @@
+// Keeps an order's plan up with edits and a moving goal, at a cost that does not grow with its agents.
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "host/ground/places.h"
+#include "host/travel/planning.h"
+
+namespace droveway {
+namespace {
+
+bool is_reached_from_all(const GoalCells& goal, const PassableCells& passable, const TileSet& tiles) {
+  for (const int tile : tiles.tiles()) {
+    for (Region region = 1; region <= passable.tile(tile).region_count; ++region) {
+      if (!goal.can_be_reached(passable, passable.island(tile, region))) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+// Fields and routes look after themselves. An order matters only where its goal, or who can reach it, may have changed.
+bool Planning::note_edits(OrderPlan& plan) {
+  // If minor edits should ever cover a goal with more, its field's next refresh leaves the agents astray.
+  constexpr std::size_t kFewGoalCells = 64;
+  for (const Branch& branch : plan.branches) {
+    const Router& router = *branch.destination->router;
+    const Router::Edits& edits = router.edits();
+    if (edits.changed.empty()) continue;
+    const GoalCells& goal = branch.destination->cells;
+    const bool has_field = branch.field != nullptr;
+    plan.ground_opened |= edits.opened;
+    plan.may_be_split |=
+        has_field && !edits.major.empty() && !is_reached_from_all(goal, router.passable(), edits.changed);
+    plan.ground_changed |=
+        (branch.is_partial && edits.opened) || (has_field && !edits.major.empty()) ||
+        ((!has_field || goal.all().size() <= kFewGoalCells) && goal.may_change(router.passable(), edits.changed));
+  }
+  return plan.has_trapped || plan.ground_changed;
+}
+
+bool Planning::plan_changes(OrderPlan& plan) {
+  const Order& order = *plan.order;
+  if (plan.is_new || plan.has_trapped || plan.may_be_split || !order.offsets.empty()) return false;
+  if ((order.goal_has_moved || plan.ground_changed) && !redirect_branches(plan)) return false;
+
+  const auto is_member = [&](Handle agent) {
+    const std::uint32_t row = tables_.traits[agent].plan;
+    return row == plan.own_plan || std::ranges::find(plan.branches, row, &Branch::plan) != plan.branches.end();
+  };
+  const auto has_arrived = [&](Handle agent) {
+    return tables_.states[agent].status == Status::kArrived && is_member(agent);
+  };
+  to_send_.clear();
+  std::ranges::copy_if(plan.astray, std::back_inserter(to_send_),
+                       [&](Handle agent) { return is_member(agent) && !has_arrived(agent); });
+  if (order.goal_has_moved) std::ranges::copy_if(plan.arrived, std::back_inserter(to_send_), has_arrived);
+  std::ranges::sort(to_send_);
+  to_send_.erase(std::ranges::unique(to_send_).begin(), to_send_.end());
+  if (!std::ranges::all_of(to_send_, [&](Handle agent) { return send_by_known_branch(agent, plan); })) return false;
+  if (order.goal_has_moved) {
+    plan.arrived.clear();
+    std::ranges::copy_if(to_send_, std::back_inserter(plan.arrived), has_arrived);
+  }
+  return true;
+}
+
+bool Planning::redirect_branches(OrderPlan& plan) {
+  // A field that follows its goal keeps the tiles that its agents have left, until they are all looked at again.
+  const bool has_sprawled = plan.count_field_tiles() > plan.field_tiles + plan.field_tiles / 2;
+  if (!plan.by_field || has_sprawled || std::ranges::any_of(plan.branches, &Branch::is_partial)) return false;
+  for (Branch& branch : plan.branches) {
+    const std::shared_ptr<Router>& router = branch.destination->router;
+    if (!router->passable().is_open(branch.anchor)) return false;
+    Branch other = make_branch(plan, 0, router, branch.anchor);
+    const bool has_way = !other.is_partial;
+    if (has_way) {
+      FieldCache::cover(*other.field, *branch.field);
+      std::swap(branch, other);
+      // Its agents have the row's number.
+      std::swap(branch.plan, other.plan);
+      const Plan row = tables_.plans[other.plan];
+      tables_.plans.edit(other.plan) = std::exchange(tables_.plans.edit(branch.plan), row);
+    }
+    release(other);
+    if (!has_way) return false;
+  }
+  return true;
+}
+
+bool Planning::send_by_known_branch(Handle agent, const OrderPlan& plan) {
+  const Traveller traveller = routers_.traveller_of(tables_.traits[agent]);
+  for (const Branch& branch : plan.branches) {
+    const PassableCells& passable = branch.destination->router->passable();
+    if (branch.is_partial || passable.traveller() != traveller) continue;
+    const std::optional<Cell> anchor = anchor_of(passable, crossings_.footing(agent));
+    if (!anchor || !branch.destination->cells.can_be_reached(passable, *anchor)) continue;
+    send(agent, plan, branch, *anchor);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace droveway
