@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "kernels/backend_choice.h"
+#include "kernels/picture.h"
 #include "kernels/records.h"
 #include "kernels/table.h"
 
@@ -29,6 +30,7 @@ struct Tables {
   Table<AgentTraits> traits;
   Table<Waypoint> waypoints;  // as far as the last handle that has had a route
 
+  Table<Handle> by_id;   // see Shot
   Table<WayAhead> ways;  // one for each agent that has a route
 
   // Empty in a world that has had no flyer.
@@ -60,8 +62,8 @@ struct Tables {
 
   template <class Visit>
   void for_each(const Visit& visit) {
-    [&](auto&... table) { (visit(table), ...); }(states, facings, marks, traits, waypoints, ways, flight_rows, flights,
-                                                 courses, plans, goals, goal_corners, treads, walls, wall_refs,
+    [&](auto&... table) { (visit(table), ...); }(states, facings, marks, traits, waypoints, by_id, ways, flight_rows,
+                                                 flights, courses, plans, goals, goal_corners, treads, walls, wall_refs,
                                                  wall_buckets, field_directory, field_tiles, ground_directory,
                                                  ground_tiles, goal_cells, congestion_directory, congestion_tiles);
   }
@@ -138,7 +140,21 @@ class Backend {
 
   // Moves every agent by one tick, and leaves the result in tables().states and flights. Its spans last until the next
   // call.
-  virtual TickOutput step(const TickSettings& settings, const TickRequest& request) = 0;
+  TickOutput step(const TickSettings& settings, const TickRequest& request) {
+    start_tick(settings, request);
+    return finish_tick();
+  }
+  // The same in two parts. Between them a picture may be taken and packed, and a GPU is then waited for only once.
+  virtual void start_tick(const TickSettings& settings, const TickRequest& request) = 0;
+  virtual TickOutput finish_tick() = 0;
+
+  virtual std::shared_ptr<const Picture> take_picture(const Shot& shot) = 0;
+
+  // The time that has been spent inside its calls, by one that make_backend gave.
+  [[nodiscard]] double busy_seconds() const { return busy_seconds_; }
+
+ protected:
+  double busy_seconds_ = 0;
 };
 
 }  // namespace droveway

@@ -2,41 +2,65 @@
 
 #include "kernels/cpu/cpu_backend.h"
 #include "kernels/cuda/cuda_backend.h"
+#include "kernels/stopwatch.h"
 
 namespace droveway {
 namespace {
 
-// Starts on the CPU, and moves to the GPU for good once the world is large enough to gain by it.
-class GrowingBackend final : public Backend {
+// Times every call. It also starts a world on the CPU, and moves it to the GPU for good once it is large enough to
+// gain.
+class ManagedBackend final : public Backend {
  public:
-  explicit GrowingBackend(const BackendOptions& options)
-      : gpu_from_agents_(options.gpu_from_agents), current_(make_cpu_backend(options, tables_)) {}
+  explicit ManagedBackend(const BackendOptions& options)
+      : awaits_gpu_(options.kind == BackendKind::kCuda && options.gpu_from_agents > 0),
+        gpu_from_agents_(options.gpu_from_agents),
+        tables_(options.kind == BackendKind::kCuda ? make_cuda_tables() : std::make_shared<Tables>()),
+        current_(options.kind == BackendKind::kCuda && !awaits_gpu_ ? make_cuda_backend(tables_)
+                                                                    : make_cpu_backend(options, tables_)) {}
 
   [[nodiscard]] std::string name() const override { return current_->name(); }
   Tables& tables() override { return *tables_; }
-  void solve_fields(const FieldBatch& batch) override { current_->solve_fields(batch); }
-  void begin_field(const FieldBatch& batch) override { current_->begin_field(batch); }
-  void continue_field(int tiles) override { current_->continue_field(tiles); }
-  void finish_field() override { current_->finish_field(); }
-  void abandon_field() override { current_->abandon_field(); }
-  void fetch_fields() override { current_->fetch_fields(); }
-  void fetch_facings() override { current_->fetch_facings(); }
-  void fetch_marks() override { current_->fetch_marks(); }
+  void solve_fields(const FieldBatch& batch) override { timed()->solve_fields(batch); }
+  void begin_field(const FieldBatch& batch) override { timed()->begin_field(batch); }
+  void continue_field(int tiles) override { timed()->continue_field(tiles); }
+  void finish_field() override { timed()->finish_field(); }
+  void abandon_field() override { timed()->abandon_field(); }
+  void fetch_fields() override { timed()->fetch_fields(); }
+  void fetch_facings() override { timed()->fetch_facings(); }
+  void fetch_marks() override { timed()->fetch_marks(); }
+  TickOutput finish_tick() override { return timed()->finish_tick(); }
+  std::shared_ptr<const Picture> take_picture(const Shot& shot) override { return timed()->take_picture(shot); }
 
-  TickOutput step(const TickSettings& settings, const TickRequest& request) override {
-    if (!is_on_gpu_ && settings.agent_count + settings.air.flyer_count >= gpu_from_agents_) {
-      current_->finish_field();
+  void start_tick(const TickSettings& settings, const TickRequest& request) override {
+    if (awaits_gpu_ && settings.agent_count + settings.air.flyer_count >= gpu_from_agents_) {
+      finish_field();
       current_ = make_cuda_backend(tables_);
       tables_->for_each([](auto& table) { table.edit(Range{0, table.size()}); });
-      is_on_gpu_ = true;
+      awaits_gpu_ = false;
     }
-    return current_->step(settings, request);
+    timed()->start_tick(settings, request);
   }
 
  private:
+  // Lasts for one call.
+  class Timed {
+   public:
+    explicit Timed(ManagedBackend& owner) : owner_(owner) {}
+    ~Timed() { owner_.busy_seconds_ += watch_.lap(); }
+    Timed(const Timed&) = delete;
+    Timed& operator=(const Timed&) = delete;
+    Backend* operator->() const { return owner_.current_.get(); }
+
+   private:
+    ManagedBackend& owner_;
+    Stopwatch watch_;
+  };
+
+  Timed timed() { return Timed(*this); }
+
+  bool awaits_gpu_;
   int gpu_from_agents_;
-  bool is_on_gpu_ = false;
-  std::shared_ptr<Tables> tables_ = make_cuda_tables();
+  std::shared_ptr<Tables> tables_;
   std::unique_ptr<Backend> current_;
 };
 
@@ -44,9 +68,7 @@ class GrowingBackend final : public Backend {
 
 std::unique_ptr<Backend> make_backend(const BackendOptions& options) {
   if (options.kind == BackendKind::kAuto) throw BackendError("the back end is not settled: call choose_backend first");
-  if (options.kind == BackendKind::kCpu) return make_cpu_backend(options, std::make_shared<Tables>());
-  if (options.gpu_from_agents > 0) return std::make_unique<GrowingBackend>(options);
-  return make_cuda_backend(make_cuda_tables());
+  return std::make_unique<ManagedBackend>(options);
 }
 
 }  // namespace droveway

@@ -59,8 +59,11 @@ struct alignas(16) AgentTraits {
   std::uint64_t id = 0;
   float radius = 0;
   float max_speed = 0;
-  Vec2 aim;            // a velocity or a place; see Mode
-  float leftward = 0;  // see Mode::kObstacle
+  Vec2 aim;  // a velocity or a place; see Mode
+  union {
+    float leftward = 0;  // see Mode::kObstacle
+    float link_height;   // of its feet, while it is on a link
+  };
   std::uint32_t plan = 0;
   float max_acceleration = 0;  // 0 is no limit
   std::uint16_t layers = 1;

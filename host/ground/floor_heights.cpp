@@ -101,24 +101,6 @@ void FloorHeights::put(AgentState& state, Spot spot) const {
   state.floor = static_cast<std::uint8_t>(cell_at(spot).floor);
 }
 
-float FloorHeights::smooth_height(Spot spot) const {
-  const Cell own = cell_at(spot);
-  const Footing footing{own.floor, tread(own).height};
-  const Vec2 offset = (spot - grid_.centre(own)) * (1 / grid_.cell_size);
-  // Along each axis, toward the cell on that side; at a wall, on from the cell on the other.
-  const auto rise = [&](float part, int step) {
-    const auto to = [&](int way) -> std::optional<float> {
-      const Cell next = own + step_offset(way);
-      const Footing there = grid_.contains(next) ? view().step_onto(next, footing) : Footing{-1};
-      return there.floor >= 0 ? std::optional(there.height - footing.height) : std::nullopt;
-    };
-    const int way = part >= 0 ? step : opposite(step);
-    const std::optional<float> ahead = to(way);
-    return std::min(std::abs(part), 0.5F) * (ahead ? *ahead : -to(opposite(way)).value_or(0));
-  };
-  return footing.height + rise(offset.x, kEast) + rise(offset.y, kNorth);
-}
-
 std::optional<float> FloorHeights::highest(Cell cell, Band band) const {
   std::optional<float> best;
   for (cell.floor = 0; cell.floor < grid_.floors; ++cell.floor) {

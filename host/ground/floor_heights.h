@@ -37,7 +37,9 @@ class FloorHeights {
   // Where the ground at that height is missing, a cell that is not there.
   [[nodiscard]] Cell cell_at(Spot spot) const { return is_stacked() ? find_cell(spot) : grid_.cell_at(spot); }
   // With the height to give a game, which follows the slope. Any other spot has that of its cell.
-  [[nodiscard]] Spot shown(Spot spot) const { return {spot, has_heights() ? smooth_height(spot) : 0}; }
+  [[nodiscard]] Spot shown(Spot spot) const {
+    return {spot, has_heights() ? view().smooth_height(spot, cell_at(spot)) : 0};
+  }
 
   // Where something let go at this height comes to stand. With no height, on the lowest floor there.
   [[nodiscard]] Spot land(Vec2 point, std::optional<float> z) const;
@@ -83,7 +85,6 @@ class FloorHeights {
 
  private:
   [[nodiscard]] Cell find_cell(Spot spot) const;
-  [[nodiscard]] float smooth_height(Spot spot) const;
   // The highest surface in this cell's column that the band holds.
   [[nodiscard]] std::optional<float> highest(Cell cell, Band band) const;
   [[nodiscard]] std::optional<float> lowest(Cell cell, Band band) const;

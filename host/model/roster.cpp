@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "host/input_error.h"
@@ -45,6 +46,7 @@ const std::vector<Handle>& Roster::add(const Spawn& spawn, std::uint32_t count) 
   for (Handle& handle : selection_) handle = rows_.take_one();
   tables_.grow_agents_to(std::ranges::max(selection_) + 1);
   reserve_gently(by_id_, by_id_.size() + selection_.size());
+  note_change_at(first_from(spawn.first_id));
   by_id_.insert(first_from(spawn.first_id), selection_.begin(), selection_.end());
   const std::uint32_t group = group_named(spawn.group);
   if (group != 0) groups_[group].members.insert(groups_[group].members.end(), selection_.begin(), selection_.end());
@@ -59,6 +61,20 @@ const std::vector<Handle>& Roster::add(const Spawn& spawn, std::uint32_t count) 
   }
   count_ += count;
   return selection_;
+}
+
+void Roster::note_change_at(std::vector<Handle>::const_iterator place) {
+  unpublished_from_ = std::min<std::size_t>(unpublished_from_, place - by_id_.cbegin());
+}
+
+std::uint64_t Roster::publish() {
+  const std::size_t first = std::exchange(unpublished_from_, std::numeric_limits<std::size_t>::max());
+  if (first > by_id_.size()) return edition_;
+  const auto changed = std::span(by_id_).subspan(first);
+  std::ranges::copy(
+      changed,
+      tables_.by_id.edit({static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(changed.size())}).begin());
+  return ++edition_;
 }
 
 void Roster::remove(Handle handle) {
@@ -94,7 +110,11 @@ std::string_view Roster::group_of(Handle agent) const { return groups_[tables_.t
 
 void Roster::sweep() {
   const auto has_left = [&](Handle agent) { return !is_present(agent); };
-  if (!removed_.empty()) std::erase_if(by_id_, has_left);
+  if (!removed_.empty()) {
+    const auto first = first_from(id_of(std::ranges::min(removed_, {}, [&](Handle agent) { return id_of(agent); })));
+    note_change_at(first);
+    by_id_.erase(std::remove_if(by_id_.begin() + (first - by_id_.cbegin()), by_id_.end(), has_left), by_id_.end());
+  }
   for (const Handle handle : removed_) {
     Group& group = groups_[tables_.traits[handle].group];
     if (std::exchange(group.has_shrunk, false)) std::erase_if(group.members, has_left);

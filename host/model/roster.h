@@ -38,6 +38,9 @@ class Roster {
   // In ascending id. Call sweep first if any were removed.
   [[nodiscard]] const std::vector<Handle>& handles() const { return by_id_; }
 
+  // Brings Tables::by_id up to date, and returns Shot::roster.
+  std::uint64_t publish();
+
   // Throws InputError if one of the ids is taken.
   void check_ids_free(AgentId first, std::uint32_t count) const;
   // Throws InputError if the name is new, and the world has all the groups that it may.
@@ -75,6 +78,7 @@ class Roster {
 
   [[nodiscard]] bool is_present(Handle handle) const { return tables_.states[handle].status != Status::kAbsent; }
   [[nodiscard]] AgentId id_of(Handle agent) const { return tables_.traits[agent].id; }
+  void note_change_at(std::vector<Handle>::const_iterator place);
   std::uint32_t group_named(const std::string& name);
   [[nodiscard]] std::vector<Handle>::const_iterator first_from(AgentId id) const;
   [[nodiscard]] std::optional<Handle> look_up(AgentId id) const;
@@ -82,6 +86,8 @@ class Roster {
   Tables& tables_;
   RowPool rows_;
   std::vector<Handle> by_id_;
+  std::size_t unpublished_from_ = 0;  // in by_id_; past its end if there has been no change
+  std::uint64_t edition_ = 0;
   std::vector<Group> groups_{1};  // by AgentTraits::group, of which 0 is none. A group outlives its agents
   std::map<std::string, std::uint32_t, std::less<>> group_numbers_;
   std::vector<Handle> removed_;

@@ -10,6 +10,11 @@ StatusLog::Entry& StatusLog::entry_of(Handle agent) {
   return entries_[agent];
 }
 
+void StatusLog::note_reported(Handle agent, Status status) {
+  --counts_[static_cast<int>(std::exchange(entry_of(agent).reported, status))];
+  ++counts_[static_cast<int>(status)];
+}
+
 void StatusLog::set(Handle agent, Status status, EventKind reason) {
   Entry& entry = entry_of(agent);
   if (!entry.open) {
@@ -30,26 +35,32 @@ void StatusLog::set(Handle agent, Status status, EventKind reason) {
 
 void StatusLog::set_unreachable(Handle agent, Spot nearest_place) { unreachable_.emplace_back(agent, nearest_place); }
 
-void StatusLog::forget(Handle agent) { entry_of(agent) = {}; }
+void StatusLog::forget(Handle agent) {
+  note_reported(agent, Status::kIdle);
+  entry_of(agent) = {};
+}
 
 void StatusLog::take_statuses_as_reported() {
   for (Handle agent = 0; agent < tables_.states.size(); ++agent) {
-    if (is_agent(tables_, agent)) entry_of(agent) = {tables_.states[agent].status};
+    if (!is_agent(tables_, agent)) continue;
+    note_reported(agent, tables_.states[agent].status);
+    entries_[agent].open = false;
   }
   opened_.clear();
 }
 
 void StatusLog::flush() {
   for (const auto& [agent, place] : unreachable_) {
-    const Status status = entry_of(agent).reported = tables_.states[agent].status;
+    const Status status = tables_.states[agent].status;
+    note_reported(agent, status);
     events_.push_back({EventKind::kUnreachable, tables_.traits[agent].id, place, status});
   }
   for (const Handle agent : opened_) {
-    Entry& entry = entries_[agent];
+    Entry& entry = entry_of(agent);
     const AgentState& state = tables_.states[agent];
     if (entry.open && entry.reported != state.status) {
       events_.push_back({entry.reason, tables_.traits[agent].id, place_of_(agent), state.status});
-      entry.reported = state.status;
+      note_reported(agent, state.status);
     }
     entry.open = false;
   }
@@ -66,10 +77,10 @@ void StatusLog::report_link(Handle agent, EventKind kind, LinkId link) {
 }
 
 void StatusLog::report_step(Handle agent) {
-  Entry& entry = entry_of(agent);
+  const Entry& entry = entry_of(agent);
   const AgentState& state = tables_.states[agent];
   if (entry.reported == state.status) return;
-  entry.reported = state.status;
+  note_reported(agent, state.status);
   EventKind reason = EventKind::kUnstuck;
   if (state.status == Status::kArrived) reason = EventKind::kArrived;
   if (state.status == Status::kUnreachable) reason = EventKind::kNearestPlace;

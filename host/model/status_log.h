@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <utility>
 #include <vector>
@@ -39,6 +40,8 @@ class StatusLog {
   [[nodiscard]] Status reported(Handle agent) const {
     return agent < entries_.size() ? entries_[agent].reported : Status::kIdle;
   }
+  // Of the agents that have been reported so. Idle ones are not counted.
+  [[nodiscard]] std::uint32_t count_with(Status status) const { return counts_[static_cast<int>(status)]; }
 
  private:
   struct Entry {
@@ -48,11 +51,13 @@ class StatusLog {
   };
 
   Entry& entry_of(Handle agent);
+  void note_reported(Handle agent, Status status);
 
   Tables& tables_;
   std::vector<Event>& events_;
   std::function<Spot(Handle)> place_of_;
   std::vector<Entry> entries_;  // by handle
+  std::array<std::uint32_t, static_cast<int>(Status::kStuck) + 1> counts_{};
   std::vector<Handle> opened_;
   std::vector<std::pair<Handle, Spot>> unreachable_;
 };

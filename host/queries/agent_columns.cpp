@@ -1,55 +1,30 @@
 #include "host/queries/agent_columns.h"
 
-namespace droveway {
-namespace {
+#include "host/parts/world_parts.h"
 
-// Fills in the columns that heights and flyers need, once the others are.
-void read_heights(const WorldParts& world, AgentColumns& columns) {
-  const std::vector<Handle>& agents = world.roster.handles();
-  const bool has_flyers = !world.flights.all().empty();
-  columns.z.resize(has_flyers || world.heights().has_heights() ? agents.size() : 0);
-  columns.vz.assign(has_flyers ? agents.size() : 0, 0);
-  columns.facing_z.assign(columns.vz.size(), 0);
-  for (std::size_t row = 0; row < columns.z.size(); ++row) {
-    const AgentTraits& traits = world.tables.traits[agents[row]];
-    if (!traits.flies) {
-      columns.z[row] = traits.on_link ? world.crossings.height_of(agents[row]) : world.shown_place(agents[row]).z;
-      continue;
-    }
-    const Flight& flight = world.flights.flight_of(agents[row]);
-    columns.z[row] = flight.position.z;
-    columns.vz[row] = flight.velocity.z;
-    columns.facing_x[row] = flight.facing.x;
-    columns.facing_y[row] = flight.facing.y;
-    columns.facing_z[row] = flight.facing.z;
-  }
+namespace droveway {
+
+std::shared_ptr<const Picture> take_picture(WorldParts& world, const ColumnFormat& columns) {
+  FrameParts parts = parts_of(columns);
+  if (world.flights.all().empty())
+    parts &= ~(part_bit(kVz) | part_bit(kFacingZ) | (world.heights().has_heights() ? 0 : part_bit(kZ)));
+  return world.backend->take_picture(
+      {world.ground.grid(), static_cast<int>(world.roster.count()), world.roster.publish(), parts});
 }
 
-}  // namespace
-
-void read_columns(const WorldParts& world, AgentColumns& columns) {
-  const std::vector<Handle>& handles = world.roster.handles();
-  columns.id.resize(handles.size());
-  columns.status.resize(handles.size());
-  for (std::vector<float>* column :
-       {&columns.x, &columns.y, &columns.vx, &columns.vy, &columns.facing_x, &columns.facing_y})
-    column->resize(handles.size());
-  world.backend->fetch_facings();
-  const Facing* facings = world.tables.facings.data();
-  const AgentTraits* traits = world.tables.traits.data();
-  const AgentState* states = world.tables.states.data();
-  for (std::size_t row = 0; row < handles.size(); ++row) {
-    const AgentState& state = states[handles[row]];
-    columns.id[row] = traits[handles[row]].id;
-    columns.x[row] = state.position.x;
-    columns.y[row] = state.position.y;
-    columns.vx[row] = state.velocity.x;
-    columns.vy[row] = state.velocity.y;
-    columns.status[row] = state.status;
-    columns.facing_x[row] = facings[handles[row]].direction.x;
-    columns.facing_y[row] = facings[handles[row]].direction.y;
-  }
-  read_heights(world, columns);
+void read_columns(const Picture& picture, AgentColumns& columns) {
+  const PackedFrame frame = picture.pack({.as_arrays = true});
+  const auto copy = [&]<class T>(FramePart part, std::vector<T>& column) {
+    column.assign(frame.array<T>(part).begin(), frame.array<T>(part).end());
+  };
+  copy(kIds, columns.id);
+  int part = kX;
+  for (std::vector<float>* column : {&columns.x, &columns.y, &columns.z, &columns.vx, &columns.vy, &columns.vz,
+                                     &columns.facing_x, &columns.facing_y, &columns.facing_z})
+    copy(static_cast<FramePart>(part++), *column);
+  columns.status.clear();
+  for (const std::int32_t status : frame.array<std::int32_t>(kStatuses))
+    columns.status.push_back(static_cast<Status>(status));
 }
 
 }  // namespace droveway

@@ -1,10 +1,18 @@
 #pragma once
 
-#include "host/parts/world_parts.h"
+#include <memory>
+
+#include "host/model/step_result.h"
+#include "kernels/picture.h"
 
 namespace droveway {
 
-// Reuses the memory of `columns`.
-void read_columns(const WorldParts& world, AgentColumns& columns);
+struct WorldParts;
+
+// It has the format's columns, less those that point up if the world has no use for them.
+std::shared_ptr<const Picture> take_picture(WorldParts& world, const ColumnFormat& columns);
+
+// Copies them all, and reuses the memory of `columns`.
+void read_columns(const Picture& picture, AgentColumns& columns);
 
 }  // namespace droveway

@@ -33,6 +33,7 @@ void Crossings::restore(Handle agent, const Crossing& crossing) {
   crossings_[agent] = crossing;
   ++loads_[crossing.link];
   tables_.traits.edit(agent).on_link = true;
+  tables_.traits.edit(agent).link_height = crossing.height;
 }
 
 void Crossings::end(Handle agent) {
@@ -66,6 +67,7 @@ void Crossings::carry() {
     AgentState& state = tables_.states.edit(agent);
     const Vec2 shift = (crossing.to - state.position) * (1 / static_cast<float>(crossing.ticks_left));
     crossing.height += (crossing.to.z - crossing.height) / static_cast<float>(crossing.ticks_left);
+    tables_.traits.edit(agent).link_height = crossing.height;
     --crossing.ticks_left;
     ground_.heights().put(state, crossing.ticks_left > 0 ? Spot(state.position + shift, crossing.height) : crossing.to);
     state.velocity = crossing.is_instant ? Vec2{} : shift * tick_rate_ + Vec2{};

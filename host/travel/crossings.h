@@ -31,8 +31,6 @@ class Crossings {
   [[nodiscard]] Spot footing(Handle agent) const {
     return tables_.traits[agent].on_link ? crossings_.at(agent).to : ground_.heights().spot_of(tables_.states[agent]);
   }
-  // Of an agent that is on a link.
-  [[nodiscard]] float height_of(Handle agent) const { return crossings_.at(agent).height; }
 
   [[nodiscard]] const std::map<Handle, Crossing>& all() const { return crossings_; }
   // Puts a saved agent back on its link.

@@ -67,7 +67,8 @@ void collect_events(WorldParts& world, const TickOutput& output) {
 
 }  // namespace
 
-void run_tick(WorldParts& world, QueryDesk& queries, std::span<const Command> commands, const Screen& screen) {
+void run_tick(WorldParts& world, QueryDesk& queries, std::span<const Command> commands, const Screen& screen,
+              const Glance& glance) {
   StepResult& result = world.result;
   clear_and_trim(result.events);
   result.stage_times.clear();
@@ -94,7 +95,11 @@ void run_tick(WorldParts& world, QueryDesk& queries, std::span<const Command> co
   settings.ways = world.walkers.planning().routes().settings(result.tick + 1);
   TickRequest request;
   if (settings.crowd_rules) request.price_from = congestion.begin_tick(result.tick, settings.tick_rate);
-  const TickOutput output = world.backend->step(settings, request);
+  world.backend->start_tick(settings, request);
+  // The host has yet to decide flyers' statuses.
+  const bool glances_early = world.flights.all().empty();
+  if (glance && glances_early) glance();
+  const TickOutput output = world.backend->finish_tick();
   for (int stage = 0; stage < kStageCount; ++stage) {
     result.stage_times.push_back({kStageNames[stage], output.seconds[stage]});
   }
@@ -104,6 +109,7 @@ void run_tick(WorldParts& world, QueryDesk& queries, std::span<const Command> co
   result.stage_times.back().seconds += watch.lap();  // the rest of the congestion stage
   collect_events(world, output);
   finish("events");
+  if (glance && !glances_early) glance();
 }
 
 }  // namespace droveway

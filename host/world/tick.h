@@ -7,6 +7,7 @@
 namespace droveway {
 
 // See World::step. The outcome is in `world.result`.
-void run_tick(WorldParts& world, QueryDesk& queries, std::span<const Command> commands, const Screen& screen);
+void run_tick(WorldParts& world, QueryDesk& queries, std::span<const Command> commands, const Screen& screen,
+              const Glance& glance = {});
 
 }  // namespace droveway

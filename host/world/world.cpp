@@ -33,9 +33,9 @@ World::World(std::string_view snapshot, const BackendOptions& backend,
 
 World::~World() = default;
 
-const StepResult& World::step(std::span<const Command> commands, const Screen& screen) {
+const StepResult& World::step(std::span<const Command> commands, const Screen& screen, const Glance& glance) {
   const StandardFloatMode mode;
-  run_tick(*engine_->parts, engine_->queries, commands, screen);
+  run_tick(*engine_->parts, engine_->queries, commands, screen, glance);
   return engine_->parts->result;
 }
 
@@ -66,10 +66,15 @@ std::size_t World::agent_count() const { return engine_->parts->roster.count(); 
 
 bool World::has_agent(AgentId id) const { return engine_->parts->roster.has(id); }
 
-void World::read_agents(AgentColumns& columns) const {
+std::size_t World::count_with(Status status) const { return engine_->parts->log.count_with(status); }
+
+std::shared_ptr<const Picture> World::picture(const ColumnFormat& columns) const {
   const StandardFloatMode mode;
-  read_columns(*engine_->parts, columns);
+  return take_picture(*engine_->parts, columns);
 }
+
+void World::read_agents(AgentColumns& columns) const { read_columns(*picture(), columns); }
+double World::backend_seconds() const { return engine_->parts->backend->busy_seconds(); }
 
 const Inspector& World::inspector() const { return engine_->inspector; }
 

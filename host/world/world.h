@@ -14,12 +14,17 @@
 #include "host/queries/inspection.h"
 #include "host/queries/queries.h"
 #include "kernels/backend_choice.h"
+#include "kernels/picture.h"
 
 namespace droveway {
 
 // Asked just before each command is applied, to play old commands as they were first judged. It returns the command to
 // apply, or throws InputError to refuse it.
 using Screen = std::function<Command(const Command&)>;
+
+// Called once in a step, when the agents are where they will end it. It may call World::picture and nothing else of the
+// world's. On a GPU, a frame that it packs comes down in the tick's own wait.
+using Glance = std::function<void()>;
 
 // One simulation. Not thread safe, but separate worlds may step at the same time. What it works out does not depend on
 // the caller's floating-point mode, which it leaves as it was.
@@ -38,7 +43,7 @@ class World {
 
   // Applies the commands in order, then advances one tick. A refused command changes nothing and stops no other.
   // The result is valid until the next step. Throws BackendError.
-  const StepResult& step(std::span<const Command> commands = {}, const Screen& screen = {});
+  const StepResult& step(std::span<const Command> commands = {}, const Screen& screen = {}, const Glance& glance = {});
 
   // Between steps. It never changes what a step does. A bad query gets a refusal in its answer.
   Answer ask(const Query& query);
@@ -59,9 +64,15 @@ class World {
   [[nodiscard]] std::size_t agent_count() const;
   // A Screen may call this.
   [[nodiscard]] bool has_agent(AgentId id) const;
-  // Reuses the memory of `columns`.
+  // Of those that have this status, which must not be kIdle.
+  [[nodiscard]] std::size_t count_with(Status status) const;
+  // For frames. Throws BackendError.
+  [[nodiscard]] std::shared_ptr<const Picture> picture(const ColumnFormat& columns = {}) const;
+  // A copy of every column. Reuses the memory of `columns`.
   void read_agents(AgentColumns& columns) const;
   [[nodiscard]] const Inspector& inspector() const;
+  // The time that it has spent inside its back end, apart from packing frames.
+  [[nodiscard]] double backend_seconds() const;
   // Such as "cpu (avx2, 8 threads)".
   [[nodiscard]] std::string backend_name() const;
 

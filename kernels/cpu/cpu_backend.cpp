@@ -5,6 +5,7 @@
 
 #include "kernels/cpu/field_solver.h"
 #include "kernels/cpu/flight_loops.h"
+#include "kernels/cpu/host_picture.h"
 #include "kernels/cpu/pricing.h"
 #include "kernels/cpu/slot_order.h"
 #include "kernels/cpu/stage_set.h"
@@ -76,7 +77,16 @@ class CpuBackend final : public Backend {
   void fetch_facings() override {}
   void fetch_marks() override {}
 
-  TickOutput step(const TickSettings& settings, const TickRequest& request) override {
+  void start_tick(const TickSettings& settings, const TickRequest& request) override {
+    output_ = run_stages(settings, request);
+  }
+  TickOutput finish_tick() override { return output_; }
+  std::shared_ptr<const Picture> take_picture(const Shot& shot) override {
+    return camera_.take(shot, tables_, workers_);
+  }
+
+ private:
+  TickOutput run_stages(const TickSettings& settings, const TickRequest& request) {
     tables_.for_each([](auto& table) { table.forget_edits(); });
     TickOutput output;
     const int count = settings.agent_count;
@@ -134,7 +144,6 @@ class CpuBackend final : public Backend {
     return output;
   }
 
- private:
   void make_room_for(const FieldBatch& batch) {
     Table<FieldTile>& tiles = tables_.field_tiles;
     const std::uint32_t rows = batch.rows_needed();
@@ -176,6 +185,8 @@ class CpuBackend final : public Backend {
   Tables& tables_ = *owner_;
   std::vector<FieldSolver> solvers_;
   FieldSolver slow_solver_{stages_, tables_};
+  TickOutput output_;
+  HostCamera camera_;
   Pricing pricing_;
   SlotOrder order_;
   TickColumns<Vector> columns_;

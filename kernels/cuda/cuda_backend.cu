@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernels/cuda/camera.cuh"
 #include "kernels/cuda/cuda_backend.h"
 #include "kernels/cuda/pricing.cuh"
 #include "kernels/cuda/tick_graph.cuh"
@@ -58,12 +59,25 @@ class CudaBackend final : public Backend {
     stream_.wait();
   }
 
-  TickOutput step(const TickSettings& settings, const TickRequest& request) override {
+  std::shared_ptr<const Picture> take_picture(const Shot& shot) override {
     upload_edits();
-    if (settings.agent_count + settings.air.flyer_count == 0) {
-      stream_.wait();
-      return {};
-    }
+    std::shared_ptr<const Picture> picture = camera_.take(shot, tables_);
+    if (!is_in_tick_) settle();
+    return picture;
+  }
+
+  TickOutput finish_tick() override {
+    is_in_tick_ = false;
+    settle();
+    return has_agents_ ? read_output() : TickOutput{};
+  }
+
+  void start_tick(const TickSettings& settings, const TickRequest& request) override {
+    upload_edits();
+    is_in_tick_ = true;
+    is_pricing_ = request.price_from.has_value();
+    has_agents_ = settings.agent_count + settings.air.flyer_count > 0;
+    if (!has_agents_) return;
     graph_.queue(settings, tables_);
     if (request.price_from) pricing_.queue(graph_.on_device(), settings.grid.tile_count(), *request.price_from);
     graph_.note_end_of(kCongestion);
@@ -74,9 +88,6 @@ class CudaBackend final : public Backend {
     if (has_facings_) download(tables_.facings);
     stream_.download(noticed_.data(), noticed_on_device(),
                      std::min(settings.agent_count + settings.ways.count, kUsualNotices));
-    TickOutput output = finish_tick();
-    if (request.price_from) output.priced = pricing_.result();
-    return output;
   }
 
  private:
@@ -91,8 +102,12 @@ class CudaBackend final : public Backend {
   }
   DevicePointer<Handle> noticed_on_device() const { return DevicePointer(graph_.on_device().lists.entries); }
 
-  TickOutput finish_tick() {
+  void settle() {
     stream_.wait();
+    camera_.settle();
+  }
+
+  TickOutput read_output() {
     const auto noticed_count = static_cast<std::size_t>(graph_.totals().noticed_count);
     if (noticed_count > kUsualNotices) {
       noticed_.resize(std::max(noticed_.size(), noticed_count));
@@ -100,6 +115,7 @@ class CudaBackend final : public Backend {
       stream_.wait();
     }
     TickOutput output{graph_.totals().hash, {noticed_.data(), noticed_count}};
+    if (is_pricing_) output.priced = pricing_.result();
     for (int stage = 0; stage < kStageCount; ++stage)
       output.seconds[stage] = graph_.seconds_of(static_cast<Stage>(stage));
     return output;
@@ -114,6 +130,10 @@ class CudaBackend final : public Backend {
   Uploads uploads_{stream_};
   Wavefront wavefront_{stream_, tables_};
   Wavefront slow_wavefront_{stream_, tables_};
+  bool is_in_tick_ = false;
+  bool is_pricing_ = false;
+  bool has_agents_ = false;
+  Camera camera_{stream_};
   Pricing pricing_{stream_};
   TickGraph graph_{stream_};
   std::pmr::vector<Handle> noticed_ = std::pmr::vector<Handle>(kUsualNotices, pinned_memory());

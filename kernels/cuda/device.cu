@@ -13,16 +13,24 @@ void report(cudaError_t status, const char* action) {
   static_cast<void>(std::fprintf(stderr, "CUDA error while %s: %s\n", action, cudaGetErrorString(status)));
 }
 
-class PinnedMemory final : public std::pmr::memory_resource {
-  void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {  // the runtime aligns to 256
+// The runtime aligns both kinds to 256 bytes.
+class Memory final : public std::pmr::memory_resource {
+ public:
+  explicit Memory(bool is_pinned) : is_pinned_(is_pinned) {}
+
+ private:
+  void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
+    if (!is_pinned_) return allocate_on_device(bytes);
     void* address = nullptr;
     check(cudaMallocHost(&address, bytes), "allocating pinned memory");
     return address;
   }
   void do_deallocate(void* address, std::size_t /*bytes*/, std::size_t /*alignment*/) override {
-    report(cudaFreeHost(address), "freeing pinned memory");
+    report(is_pinned_ ? cudaFreeHost(address) : cudaFree(address), "freeing memory");
   }
   [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+
+  bool is_pinned_;
 };
 
 }  // namespace
@@ -44,6 +52,20 @@ std::string find_device() {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, 0), "reading the GPU's properties");
   return properties.name;
+}
+
+int current_device() {
+  int device = 0;
+  check(cudaGetDevice(&device), "asking which GPU is current");
+  return device;
+}
+
+OnDevice::OnDevice(int device) : device_(device) {
+  if (device_ != before_) check(cudaSetDevice(device_), "choosing a GPU");
+}
+
+OnDevice::~OnDevice() {
+  if (device_ != before_) report(cudaSetDevice(before_), "choosing a GPU");
 }
 
 Stream::Stream() { check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "creating a stream"); }
@@ -99,7 +121,12 @@ void* allocate_on_device(std::size_t bytes) {
 void FreeOnDevice::operator()(void* address) const { report(cudaFree(address), "freeing GPU memory"); }
 
 std::pmr::memory_resource* pinned_memory() {
-  static PinnedMemory memory;
+  static Memory memory(true);
+  return &memory;
+}
+
+std::pmr::memory_resource* device_memory() {
+  static Memory memory(false);
   return &memory;
 }
 

@@ -6,6 +6,7 @@
 #include <memory>
 #include <memory_resource>
 #include <string>
+#include <utility>
 
 #include "cuda_platform.cuh"
 
@@ -16,6 +17,21 @@ void check(cudaError_t status, const char* action);
 
 // The name of the GPU that will be used. Throws if there is none.
 std::string find_device();
+
+int current_device();
+
+// Makes a GPU this thread's current one, and then puts back the one that was, which may be a game's.
+class OnDevice {
+ public:
+  explicit OnDevice(int device);
+  ~OnDevice();
+  OnDevice(const OnDevice&) = delete;
+  OnDevice& operator=(const OnDevice&) = delete;
+
+ private:
+  int device_;
+  int before_ = current_device();
+};
 
 // An address on the device. It has no operator*, so host code cannot read through it by mistake.
 template <class T>
@@ -53,8 +69,13 @@ class Stream {
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
 
-  [[nodiscard]] cudaStream_t handle() const { return stream_; }
+  // To queue work in it.
+  [[nodiscard]] cudaStream_t handle() const {
+    has_work_ = true;
+    return stream_;
+  }
   void wait() const {
+    if (!std::exchange(has_work_, false)) return;
     check(cudaStreamSynchronize(stream_), "waiting for the GPU");
     ++waits_;
   }
@@ -64,7 +85,7 @@ class Stream {
   template <class... Params, class... Args>
   void launch(const Launch& shape, void (*kernel)(Params...), const Args&... args) const {
     if (shape.blocks == 0) return;
-    launch_kernel(kernel, shape.blocks, shape.threads, shape.shared_bytes, stream_, args...);
+    launch_kernel(kernel, shape.blocks, shape.threads, shape.shared_bytes, handle(), args...);
     check(cudaGetLastError(), shape.name);
   }
 
@@ -83,15 +104,16 @@ class Stream {
   }
   template <class T>
   void zero(DevicePointer<T> to, std::size_t count) const {
-    if (count > 0) check(cudaMemsetAsync(to.for_device(), 0, count * sizeof(T), stream_), "clearing GPU memory");
+    if (count > 0) check(cudaMemsetAsync(to.for_device(), 0, count * sizeof(T), handle()), "clearing GPU memory");
   }
 
  private:
   void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) const {
-    if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, kind, stream_), "copying GPU memory");
+    if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, kind, handle()), "copying GPU memory");
   }
 
   cudaStream_t stream_ = nullptr;
+  mutable bool has_work_ = false;
   mutable std::uint64_t waits_ = 0;
 };
 
@@ -166,5 +188,7 @@ class DeviceBuffer {
 
 // Page-locked host memory, which the GPU copies to and from at full speed and without stopping the host.
 std::pmr::memory_resource* pinned_memory();
+// Of the current device. The host must not touch it.
+std::pmr::memory_resource* device_memory();
 
 }  // namespace droveway::cuda

@@ -44,6 +44,25 @@ struct FloorHeightsView {
     return nearest(cell, from.height, grid.step_height);
   }
 
+  // At a point of a cell, following the slope: along each axis, toward the cell on that side, or at a wall on from the
+  // cell on the other.
+  [[nodiscard]] DW_SHARED float smooth_height(Vec2 point, Cell own) const {
+    const Footing footing{own.floor, at(own).height};
+    const Vec2 offset = (point - grid.centre(own)) * (1 / grid.cell_size);
+    const auto rise = [&](float part, int step) {
+      const auto to = [&](int way) {
+        const Cell next = own + step_offset(way);
+        return grid.contains(next) ? step_onto(next, footing) : Footing{-1};
+      };
+      const int way = part >= 0 ? step : opposite(step);
+      const Footing ahead = to(way);
+      const Footing behind = ahead.floor >= 0 ? ahead : to(opposite(way));
+      const float change = behind.floor >= 0 ? behind.height - footing.height : 0;
+      return lesser(magnitude(part), 0.5F) * (ahead.floor >= 0 ? change : -change);
+    };
+    return footing.height + rise(offset.x, kEast) + rise(offset.y, kNorth);
+  }
+
   // Where a straight walk ends. Through a wall it keeps its height.
   [[nodiscard]] DW_SHARED Footing walk(Footing footing, Vec2 from, Vec2 to) const {
     for (SquaresOnLine<1> line(grid, from, to); line.advance();) {

@@ -36,6 +36,8 @@ Json encode(const stress::Measurement& run) {
           {"warm_up_ticks", run.warm_up_ticks},
           {"timed_ticks", run.timed_ticks},
           {"tick", encode(run.tick)},
+          {"frame", encode(run.frame)},
+          {"host", encode(run.host)},
           {"stages", stages},
           {"heap_bytes", run.memory.heap_bytes},
           {"heap_bytes_per_agent", per_agent(run.memory.heap_bytes, run)},
@@ -58,6 +60,7 @@ std::string as_text(const stress::Measurement& run) {
   text += fmt::format("{:<14} {:>9} {:>9} {:>9} {:>9}\n", "ms", "mean", "p50", "p99", "max");
   text += time_row("tick", run.tick);
   for (const stress::StageSpread& stage : run.stages) text += time_row(fmt::format("  {}", stage.name), stage.spread);
+  text += time_row("frame", run.frame) + time_row("host", run.host);
   text += memory_row("heap in use", run.memory.heap_bytes) + memory_row("resident", run.memory.resident_bytes);
   return text + fmt::format("state hash     {:016x}\n", run.state_hash);
 }

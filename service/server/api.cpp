@@ -182,17 +182,27 @@ void watch(Caller& caller) {
   const auto request = caller.read<v1::WatchRequest>();
   const std::shared_ptr<Match> match = caller.find(request.world_id());
   const View view = decode_view(request.view());
-  Audience::Seat seat(match->audience());
+  const std::unique_ptr<Audience::Seat> seat = match->take_seat();
   ViewFilter filter;
+  EventList events;
+  bool fell_behind = false;
   for (;;) {
-    std::optional<Audience::News> news = seat.wait(kObserverPatience);
+    const std::optional<Audience::News> news = seat->wait(kObserverPatience);
     caller.check_scope(request.world_id());  // the token may have been withdrawn
     if (!news) {
       caller.check_wanted();
       continue;
     }
-    Frame frame = filter.next(std::move(news->state), std::move(news->events), view, news->fell_behind);
-    frame.fell_behind = news->fell_behind;
+    events.insert(events.end(), news->events.begin(), news->events.end());
+    fell_behind = fell_behind || news->fell_behind;
+    Frame frame;
+    try {
+      ViewFilter::Look look = filter.look(news->state->picture, view, fell_behind);
+      frame = filter.next(std::move(look), *news->state, std::exchange(events, {}));
+    } catch (const BackendError&) {  // the world leaves its GPU at the next tick, and these events go with that one
+      continue;
+    }
+    frame.fell_behind = std::exchange(fell_behind, false) || frame.fell_behind;
     if (frame.fell_behind) caller.hosting().metrics.count_fall_behind();
     caller.stream(encode_frame(frame), request.max_reply_bytes());
   }

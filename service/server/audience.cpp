@@ -17,7 +17,7 @@ std::size_t count_of(const EventList& events) {
 
 Audience::Seat::Seat(Audience& audience) : audience_(audience), share_(audience.seat_quota_, 1) {
   const std::scoped_lock lock(audience.mutex_);
-  if (!audience.closed_) news_.state = audience.latest_;
+  if (!audience.closed_ && audience.latest_->picture) news_.state = audience.latest_;
   audience.seats_.push_back(this);
 }
 

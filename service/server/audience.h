@@ -13,8 +13,8 @@
 
 namespace droveway {
 
-// The observers of one world. A tick only hands over pointers: each observer's own thread filters, encodes and sends.
-// Thread safe.
+// The observers of one world. A tick only hands over pointers: each observer's own thread has its frame packed, and
+// sends it. Thread safe.
 class Audience {
  public:
   // What has happened since an observer last asked.
@@ -24,7 +24,7 @@ class Audience {
     bool fell_behind = false;  // earlier events were too many to keep
   };
 
-  // One observer's place, for as long as it lives. Its first news is the world as it is.
+  // One observer's place, for as long as it lives. Its first news is the latest state that has a picture.
   class Seat {
    public:
     // Throws CallError if there are too many.

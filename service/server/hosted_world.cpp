@@ -54,8 +54,9 @@ std::shared_ptr<const Frame> HostedWorld::step(const v1::StepRequest& request, T
     hosting_.metrics.count_repeat();
     return frame;
   }
+  std::optional<Sight> sight;
   try {
-    run(call, request, std::move(commands), check_wanted);
+    run(call, request, std::move(commands), check_wanted, [&] { sight = look(view); });
   } catch (const CallError&) {
     if (!failure_) {
       reserve_agents(0);
@@ -65,13 +66,14 @@ std::shared_ptr<const Frame> HostedWorld::step(const v1::StepRequest& request, T
     throw;
   }
   commit();
-  const std::shared_ptr<const Frame> frame = answer(view);
+  const std::shared_ptr<const Frame> frame = answer(view, std::move(sight));
   keep_history();
   return frame;
 }
 
 void HostedWorld::run(const StepCall& call, const v1::StepRequest& request, TickCommands commands,
-                      const CheckWanted& check_wanted) {
+                      const CheckWanted& check_wanted, const Glance& at_last_tick) {
+  const auto glance = [&] { return world().tick() + 1 == call.tick + ticks_of(request) ? at_last_tick : Glance(); };
   v1::JournalEntry::Tick tick;
   tick.mutable_call()->set_tick(call.tick);
   tick.mutable_call()->set_ticks(ticks_of(request));
@@ -89,12 +91,12 @@ void HostedWorld::run(const StepCall& call, const v1::StepRequest& request, Tick
     reserve_agents(commands.spawns);
     const Scheduler::Turn turn(hosting_.scheduler, account_);
     check_wanted();
-    replies_.start(call, advance(tick, std::move(commands), writer(), turn));
+    replies_.start(call, advance(tick, std::move(commands), writer(), turn, glance()));
   }
   while (world().tick() < call.tick + ticks_of(request)) {
     const Scheduler::Turn turn(hosting_.scheduler, account_);
     check_wanted();
-    advance(tick, {}, writer(), turn);
+    advance(tick, {}, writer(), turn, glance());
   }
 }
 
@@ -112,11 +114,12 @@ std::vector<CommandResult> HostedWorld::step_freely(TickCommands commands, std::
 }
 
 std::vector<CommandResult> HostedWorld::advance(v1::JournalEntry::Tick tick, TickCommands commands,
-                                                const WriterState& writer, const Scheduler::Turn& turn) {
+                                                const WriterState& writer, const Scheduler::Turn& turn,
+                                                const Glance& glance) {
   try {
     std::vector<CommandResult> results;
     failover_.run([&](World& world) {
-      const StepResult& step = world.step(commands.batch.commands());
+      const StepResult& step = world.step(commands.batch.commands(), {}, glance);
       note_tick(step, turn);
       results = commands.batch.all_results(step.results);
     });
@@ -157,18 +160,28 @@ void HostedWorld::commit() {
   }
 }
 
-void HostedWorld::publish() {
+void HostedWorld::publish(const std::shared_ptr<const Picture>& picture) {
   try {
-    failover_.run([&](const World& world) { publisher_.publish(world); });
+    failover_.run([&](const World& world) { publisher_.publish(world, picture); });
   } catch (const std::exception& error) {
     fail(error);
   }
 }
 
-std::shared_ptr<const Frame> HostedWorld::answer(const View& view) {
-  replies_.make_room();
-  publish();
-  return replies_.answer(publisher_.state(), view);
+HostedWorld::Sight HostedWorld::look(const View& view) {
+  const bool is_watched = audience_.size() > 0;
+  const std::shared_ptr<const Picture> picture = world().picture(is_watched ? ColumnFormat{} : view.columns());
+  return {replies_.look(picture, view), is_watched ? picture : nullptr};
+}
+
+std::shared_ptr<const Frame> HostedWorld::answer(const View& view, std::optional<Sight> sight) {
+  try {
+    if (!sight) failover_.run([&](const World& /*world*/) { sight = look(view); });
+  } catch (const std::exception& error) {
+    fail(error);
+  }
+  publish(sight->whole);
+  return replies_.answer(std::move(sight->look), *publisher_.state());
 }
 
 // The call has succeeded whatever happens here, and the older checkpoint still serves.

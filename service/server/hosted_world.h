@@ -39,6 +39,8 @@ class HostedWorld {
   std::vector<CommandResult> step_freely(TickCommands commands, std::uint64_t sequence);
   // Makes room in the quotas for this many more agents, until the next tick.
   void reserve_agents(std::uint64_t spawns) { quotas_.reserve_agents(world().agent_count(), spawns); }
+  // Tells the observers of the stored ticks. `picture` is of every column at the last, if there is one already.
+  void publish(const std::shared_ptr<const Picture>& picture = {});
   // For questions, in the world's turn.
   void ask(const CheckWanted& check_wanted, const std::function<void(World&)>& question);
 
@@ -58,19 +60,25 @@ class HostedWorld {
   [[nodiscard]] const World& world() const { return failover_.world(); }
 
  private:
+  // The writer's next frame, and the picture that it was made from if observers can use that too.
+  struct Sight {
+    ViewFilter::Look look;
+    std::shared_ptr<const Picture> whole;
+  };
+
   void begin(const Origin& origin);
   void restore(std::string_view snapshot);
 
-  void run(const StepCall& call, const v1::StepRequest& request, TickCommands commands,
-           const CheckWanted& check_wanted);
+  void run(const StepCall& call, const v1::StepRequest& request, TickCommands commands, const CheckWanted& check_wanted,
+           const Glance& at_last_tick);
   // Every new tick comes through here, before anyone is told of it.
   std::vector<CommandResult> advance(v1::JournalEntry::Tick tick, TickCommands commands, const WriterState& writer,
-                                     const Scheduler::Turn& turn);
+                                     const Scheduler::Turn& turn, const Glance& glance = {});
   void note_tick(const StepResult& step, const Scheduler::Turn& turn);
   // Stores the ticks so far, or else undoes them.
   void commit();
-  void publish();
-  std::shared_ptr<const Frame> answer(const View& view);
+  Sight look(const View& view);
+  std::shared_ptr<const Frame> answer(const View& view, std::optional<Sight> sight = {});
   void keep_history();
   [[noreturn]] void fail(const std::exception& error);
 

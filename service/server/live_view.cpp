@@ -8,6 +8,7 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 
+#include "host/queries/agent_columns.h"
 #include "kernels/stopwatch.h"
 #include "service/server/address.h"
 #include "service/server/http_server.h"
@@ -76,10 +77,10 @@ void send_json(Response& reply, const nlohmann::json& value) {
 // The next tick after `seen`, or the world as it is if none comes in time.
 std::shared_ptr<const WorldState> state_after(Match& match, std::optional<std::uint64_t> seen,
                                               std::chrono::milliseconds patience) {
-  Audience::Seat seat(match.audience());
-  std::shared_ptr<const WorldState> state = seat.wait(patience).value().state;
-  if (state->tick != seen.value_or(state->tick)) return state;
-  const std::optional<Audience::News> news = seat.wait(patience);
+  const std::unique_ptr<Audience::Seat> seat = match.take_seat();
+  std::shared_ptr<const WorldState> state = seat->wait(patience).value().state;
+  if (state->tick != seen) return state;
+  const std::optional<Audience::News> news = seat->wait(patience);
   return news ? news->state : state;
 }
 
@@ -160,23 +161,23 @@ class LiveView::Routes {
       if (!attempt(unused, [&] { api_.tokens.check(request.get_header_value("Authorization"), Role::kObserver, id); }))
         continue;
       worlds.push_back({{"id", id},
-                        {"agents", match->audience().latest()->agents.id.size()},
+                        {"agents", match->audience().latest()->agent_count},
                         {"isSandbox", sandbox_of(id, match) != nullptr}});
     }
     send_json(reply, worlds);
   }
 
-  // It reads only what the last tick published.
   void frame(const Request& request, Response& reply) {
     const std::optional<std::uint64_t> seen = number_in(request, "after");
     const std::shared_ptr<Match> match = find(request);
-    const auto state = seen ? state_after(*match, seen, kFramePatience) : match->audience().latest();
+    const auto state = state_after(*match, seen, kFramePatience);
     if (state->tick == seen) {
       reply.status = kNotYet;
       return;
     }
-    send_bytes(reply,
-               live_frame(state->tick, state->agents, state->stage_times, number_in(request, "roster").value_or(0)));
+    AgentColumns agents;
+    read_columns(*state->picture, agents);
+    send_bytes(reply, live_frame(state->tick, agents, state->stage_times, number_in(request, "roster").value_or(0)));
   }
 
   // Takes the world just after a tick, when the next is farthest off. `read` returns what is left to do once the

@@ -109,6 +109,13 @@ v1::RewindResponse Match::rewind(const v1::RewindRequest& request, const CheckWa
   return reply;
 }
 
+std::unique_ptr<Audience::Seat> Match::take_seat() {
+  const std::scoped_lock lock(mutex_);
+  auto seat = std::make_unique<Audience::Seat>(audience_);
+  whole_world().publish();
+  return seat;
+}
+
 void Match::halt(const CallError& reason) {
   const std::scoped_lock lock(mutex_);
   if (gone_) return;

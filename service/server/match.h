@@ -34,6 +34,8 @@ class Match {
   // Deletes the world at once, whoever still holds the match. It succeeds only once.
   void close(std::optional<std::uint64_t> epoch);
 
+  // Its first news is the world as it is.
+  std::unique_ptr<Audience::Seat> take_seat();
   Audience& audience() { return audience_; }
   // These two are as they were when the world was made or loaded.
   [[nodiscard]] const std::string& backend_name() const { return backend_name_; }

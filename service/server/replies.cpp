@@ -15,12 +15,9 @@ std::optional<StepCall> Replies::unfinished() const {
   return unfinished_ ? std::optional(unfinished_->call) : std::nullopt;
 }
 
-void Replies::make_room() {
+std::shared_ptr<const Frame> Replies::answer(ViewFilter::Look look, const WorldState& state) {
   if (replies_.size() == limits::kRepliesKept) replies_.pop_front();
-}
-
-std::shared_ptr<const Frame> Replies::answer(const std::shared_ptr<const WorldState>& state, const View& view) {
-  const auto frame = std::make_shared<Frame>(view_.next(state, unanswered_, view));
+  const auto frame = std::make_shared<Frame>(view_.next(std::move(look), state, unanswered_));
   frame->results = std::move(unfinished_->results);
   replies_.push_back({unfinished_->call, frame});
   unfinished_.reset();

@@ -26,10 +26,12 @@ class Replies {
   [[nodiscard]] std::optional<StepCall> unfinished() const;
   void start(const StepCall& call, std::vector<CommandResult> results) { unfinished_ = {call, std::move(results)}; }
   void add_events(const std::shared_ptr<const TickEvents>& events) { unanswered_.push_back(events); }
-  // Call it before the state to answer with is published, so that the oldest reply's memory is reused.
-  void make_room();
+  // See ViewFilter.
+  [[nodiscard]] ViewFilter::Look look(std::shared_ptr<const Picture> picture, const View& view) const {
+    return view_.look(std::move(picture), view);
+  }
   // Of the unfinished call.
-  std::shared_ptr<const Frame> answer(const std::shared_ptr<const WorldState>& state, const View& view);
+  std::shared_ptr<const Frame> answer(ViewFilter::Look look, const WorldState& state);
 
   // The ticks after this one have been undone.
   void undo_after(std::uint64_t tick);

@@ -223,9 +223,9 @@ Census Worlds::census() {
   }
   census.worlds = states.size();
   for (const auto& state : states) {
-    census.agents += state->agents.id.size();
-    census.stuck_agents += std::ranges::count(state->agents.status, Status::kStuck);
-    census.pending_agents += std::ranges::count(state->agents.status, Status::kPending);
+    census.agents += state->agent_count;
+    census.stuck_agents += state->stuck_count;
+    census.pending_agents += state->pending_count;
   }
   return census;
 }

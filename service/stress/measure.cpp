@@ -10,42 +10,60 @@ namespace {
 
 constexpr int kLongestWarmUp = 20 * TwoStreams::kTickRate;
 
+// See Measurement.
+struct Times {
+  double tick = 0;
+  double frame = 0;
+  double host = 0;
+};
+
 std::size_t count_with(const World& world, std::initializer_list<Status> statuses) {
-  AgentColumns agents;
-  world.read_agents(agents);
-  return std::ranges::count_if(agents.status, [&](Status status) { return std::ranges::count(statuses, status) > 0; });
+  std::size_t count = 0;
+  for (const Status status : statuses) count += world.count_with(status);
+  return count;
 }
 
 // Returns with the world at the end of the run, and with the samples freed.
 void run(Workload& workload, World& world, const Watcher& watcher, Measurement& result) {
   const StepResult* last = nullptr;
   const auto step = [&](std::span<const Command> commands) {
+    const double inside_before = world.backend_seconds();
     Stopwatch watch;
     last = &world.step(commands);
-    const double seconds = watch.lap();
+    Times times{.tick = watch.lap()};
+    const double packing = world.picture()->pack({}).seconds;
+    times.frame = watch.lap();
+    times.host = times.tick + times.frame - packing - (world.backend_seconds() - inside_before);
     require_accepted(*last);
-    return seconds;
+    return times;
   };
   const auto step_on = [&] { return workload.script ? step(workload.script(*last)) : step({}); };
   const auto is_planning = [&] { return count_with(world, {Status::kPending}) * 100 > world.agent_count(); };
 
-  result.first_tick_seconds = step(workload.opening);
+  result.first_tick_seconds = step(workload.opening).tick;
   for (result.warm_up_ticks = 1; result.warm_up_ticks < kLongestWarmUp; ++result.warm_up_ticks) {
     if (result.warm_up_ticks >= workload.warm_up_ticks && !is_planning()) break;
     step_on();
   }
 
   std::vector<double> ticks;
+  std::vector<double> frames;
+  std::vector<double> hosts;
   std::vector<std::vector<double>> stages(last->stage_times.size());
   if (watcher) watcher(world);
   for (int tick = 0; tick < result.timed_ticks; ++tick) {
-    ticks.push_back(step_on());
+    const Times times = step_on();
+    ticks.push_back(times.tick);
+    frames.push_back(times.frame);
+    hosts.push_back(times.host);
     for (std::size_t stage = 0; stage < stages.size(); ++stage)
       stages[stage].push_back(last->stage_times[stage].seconds);
     if (watcher) watcher(world);
   }
 
   result.tick = spread_of(ticks);
+  result.frame = spread_of(frames);
+  result.host = spread_of(hosts);
   for (std::size_t stage = 0; stage < stages.size(); ++stage) {
     result.stages.push_back({last->stage_times[stage].name, spread_of(stages[stage])});
   }

@@ -28,7 +28,7 @@ struct StageSpread {
   Spread spread;
 };
 
-// Times are wall time, and count only World::step.
+// Times are wall time.
 struct Measurement {
   std::string backend;
   std::size_t agents = 0;
@@ -36,7 +36,9 @@ struct Measurement {
   double first_tick_seconds = 0;  // spawning and the first plans
   int warm_up_ticks = 0;
   int timed_ticks = 0;
-  Spread tick;
+  Spread tick;   // World::step
+  Spread frame;  // packing every column for the wire, after that
+  Spread host;   // both, less the time inside the back end
   std::vector<StageSpread> stages;
   Memory memory;  // that the world holds at the end
   std::uint64_t state_hash = 0;

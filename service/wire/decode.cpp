@@ -275,13 +275,19 @@ ColumnFormat decode_columns(const google::protobuf::RepeatedField<int>& columns)
           .facing = has(v1::COLUMN_FACING)};
 }
 
-ViewRegion decode(const v1::Region& message) {
+ViewArea decode(const v1::Region& message) {
   constexpr std::string_view kField = "view.regions.area";
   if (!message.area().has_box() && !message.area().has_circle()) refuse(kField, " must hold a box or a circle");
-  ViewRegion region{.area = decode_shape(message.area(), kField)};
-  check_area(kField, region.area);
-  if (message.has_around_agent_id()) region.around = message.around_agent_id();
-  return region;
+  const Shape area = decode_shape(message.area(), kField);
+  check_area(kField, area);
+  const Circle* circle = std::get_if<Circle>(&area);
+  const Box box = circle != nullptr ? Box{circle->center, circle->center} : std::get<Box>(area);
+  return {box.min,
+          box.max,
+          circle != nullptr ? circle->radius : 0,
+          circle != nullptr,
+          message.has_around_agent_id(),
+          message.around_agent_id()};
 }
 
 }  // namespace
@@ -321,7 +327,9 @@ Query decode_query(const v1::Query& query) {
 }
 
 View decode_view(const v1::View& message) {
-  View view{.format = decode_columns(message.columns()), .changed_only = message.changed_only()};
+  View view{.format = decode_columns(message.columns()),
+            .changed_only = message.changed_only(),
+            .omit_unchanged_ids = message.omit_unchanged_ids()};
   if (message.position_step() != 0) {
     check_range("view.position_step", message.position_step(), 0.001F, 1000);
     view.format.position_step = message.position_step();

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "host/model/step_result.h"
+#include "kernels/picture.h"
 
 namespace droveway {
 
@@ -14,8 +15,11 @@ struct WorldState {
   std::uint64_t tick = 0;
   std::uint64_t state_hash = 0;
   std::uint64_t map_revision = 0;
-  AgentColumns agents;
-  std::vector<StageTime> stage_times;  // of the last tick
+  std::size_t agent_count = 0;
+  std::size_t stuck_count = 0;
+  std::size_t pending_count = 0;
+  std::vector<StageTime> stage_times;      // of the last tick
+  std::shared_ptr<const Picture> picture;  // with every column; null if nobody was watching
 };
 
 struct TickEvents {
@@ -26,28 +30,16 @@ struct TickEvents {
 // In order of tick.
 using EventList = std::vector<std::shared_ptr<const TickEvents>>;
 
-// Which columns go out beside the ids, and how.
-struct ColumnFormat {
-  bool position = true;
-  bool velocity = true;
-  bool status = true;
-  bool facing = true;
-  float position_step = 0;  // 0 sends floats
-
-  [[nodiscard]] std::int32_t quantised(float coordinate) const {
-    const double steps = double{coordinate} / position_step;
-    return static_cast<std::int32_t>(steps + (steps < 0 ? -0.5 : 0.5));
-  }
-  bool operator==(const ColumnFormat&) const = default;
-};
-
 // What one caller is told. Fields mirror droveway.v1.StepResponse, which documents them.
 struct Frame {
-  std::shared_ptr<const WorldState> state;
-  ColumnFormat format;
-  std::optional<std::vector<std::uint32_t>> rows;  // of the state's agents; all of them if unset
-  std::vector<AgentId> entered;
-  std::vector<AgentId> left;
+  std::uint64_t tick = 0;
+  std::uint64_t state_hash = 0;
+  std::uint64_t map_revision = 0;
+  PackedFrame agents;
+  bool is_quantised = false;
+  bool ids_unchanged = false;
+  // Set if the agents are left out for their size, so that the next frame does not count on their ids.
+  std::shared_ptr<std::atomic<bool>> was_omitted = std::make_shared<std::atomic<bool>>();
   bool changes_only = false;
   bool fell_behind = false;
   EventList events;

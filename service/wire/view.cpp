@@ -1,71 +1,28 @@
 #include "service/wire/view.h"
 
-#include <algorithm>
-#include <numeric>
+#include <google/protobuf/io/coded_stream.h>
 
-#include "host/shape_math.h"
+#include <algorithm>
+#include <iterator>
+
+#include "kernels/backend_choice.h"
+#include "kernels/stages/frame.h"
 
 namespace droveway {
 namespace {
 
-using Rows = std::vector<std::uint32_t>;
-
-// The regions of a view, put where they are in one state.
-class PlacedRegions {
- public:
-  PlacedRegions(const std::vector<ViewRegion>& regions, const AgentColumns& agents) {
-    for (const ViewRegion& region : regions) {
-      Vec2 offset{};
-      if (region.around) {
-        const auto anchor = std::ranges::lower_bound(agents.id, *region.around);
-        if (anchor == agents.id.end() || *anchor != *region.around) continue;
-        offset = {agents.x[anchor - agents.id.begin()], agents.y[anchor - agents.id.begin()]};
-      }
-      const Shape area = shifted(region.area, offset);
-      areas_.emplace_back(bounds_of(area), area);
-    }
-  }
-
-  [[nodiscard]] bool hold(Vec2 point) const {
-    for (const auto& [box, area] : areas_) {
-      if (point.x < box.min.x || point.x > box.max.x || point.y < box.min.y || point.y > box.max.y) continue;
-      if (contains(area, point)) return true;
-    }
-    return false;
-  }
-
- private:
-  std::vector<std::pair<Box, Shape>> areas_;  // each with its bounds
-};
-
-Rows all_rows(const AgentColumns& agents) {
-  Rows rows(agents.id.size());
-  std::iota(rows.begin(), rows.end(), 0U);
-  return rows;
+void append_ids(std::string_view varints, std::vector<AgentId>& ids) {
+  google::protobuf::io::CodedInputStream in(reinterpret_cast<const std::uint8_t*>(varints.data()),
+                                            static_cast<int>(varints.size()));
+  for (AgentId id = 0; in.ReadVarint64(&id);) ids.push_back(id);
 }
 
-bool looks_the_same(const AgentColumns& a, std::uint32_t i, const AgentColumns& b, std::uint32_t j,
-                    const ColumnFormat& format) {
-  const auto same_place = [&](float p, float q) {
-    return p == q || (format.position_step > 0 && format.quantised(p) == format.quantised(q));
-  };
-  // A column that is empty is all zeros.
-  const auto at = [](const std::vector<float>& column, std::uint32_t row) { return column.empty() ? 0 : column[row]; };
-  return (!format.position ||
-          (same_place(a.x[i], b.x[j]) && same_place(a.y[i], b.y[j]) && same_place(at(a.z, i), at(b.z, j)))) &&
-         (!format.velocity || (a.vx[i] == b.vx[j] && a.vy[i] == b.vy[j] && at(a.vz, i) == at(b.vz, j))) &&
-         (!format.status || a.status[i] == b.status[j]) &&
-         (!format.facing ||
-          (a.facing_x[i] == b.facing_x[j] && a.facing_y[i] == b.facing_y[j] && at(a.facing_z, i) == at(b.facing_z, j)));
-}
-
-void keep_events_in_view(const PlacedRegions& regions, const Rows& rows, Frame& frame) {
-  const auto id_of = [&](std::uint32_t row) { return frame.state->agents.id[row]; };
+void keep_events_in_view(const ViewFilter::Look& look, EventList& events) {
   const auto is_seen = [&](const Event& event) {
-    return regions.hold(event.position) || std::ranges::binary_search(rows, event.agent, {}, id_of) ||
-           std::ranges::binary_search(frame.left, event.agent);
+    return std::ranges::binary_search(look.concerned, event.agent) ||
+           std::ranges::any_of(look.regions, [&](const ViewArea& area) { return holds(area, event.position); });
   };
-  for (auto& batch : frame.events) {
+  for (auto& batch : events) {
     TickEvents seen{.tick = batch->tick};
     std::ranges::copy_if(batch->events, std::back_inserter(seen.events), is_seen);
     batch = std::make_shared<const TickEvents>(std::move(seen));
@@ -74,45 +31,51 @@ void keep_events_in_view(const PlacedRegions& regions, const Rows& rows, Frame& 
 
 }  // namespace
 
-Frame ViewFilter::next(std::shared_ptr<const WorldState> state, EventList events, const View& view, bool resend_all) {
-  Frame frame{.state = std::move(state), .format = view.format, .events = std::move(events)};
-  const AgentColumns& agents = frame.state->agents;
-  std::optional<Rows> in_view;
-  if (view.changed_only || !view.regions.empty()) {
-    const PlacedRegions regions(view.regions, agents);
-    in_view = all_rows(agents);
-    if (!view.regions.empty()) {
-      std::erase_if(*in_view, [&](std::uint32_t row) { return !regions.hold({agents.x[row], agents.y[row]}); });
-    }
-    frame.changes_only = view.changed_only && !resend_all && last_ && last_format_ == view.format;
-    compare(*in_view, frame);
-    if (!view.regions.empty()) keep_events_in_view(regions, *in_view, frame);
+ViewFilter::Look ViewFilter::look(std::shared_ptr<const Picture> picture, const View& view, bool resend_all) const {
+  Look look{.regions = view.regions, .format = view.format};
+  look.seen = view.regions.empty() ? std::move(picture) : picture->within(look.regions);
+  Frame& frame = look.frame;
+  Packing packing{.format = view.format, .compares = view.changed_only || !view.regions.empty()};
+  packing.before = packing.compares ? last_.get() : nullptr;
+  packing.changes_only = view.changed_only && !resend_all && last_ && last_format_ == view.format;
+  try {
+    frame.agents = look.seen->pack(packing);
+  } catch (const BackendError&) {
+    if (packing.before == nullptr) throw;
+    // The last picture may have been lost with its GPU.
+    packing = {.format = view.format, .compares = true};
+    frame.agents = look.seen->pack(packing);
+    frame.fell_behind = resend_all = true;
   }
-  last_ = frame.state;
-  last_rows_ = std::move(in_view);
-  last_format_ = view.format;
-  return frame;
+  frame.changes_only = packing.changes_only;
+  frame.is_quantised = view.format.position_step > 0;
+
+  const auto& parts = frame.agents.parts;
+  if (view.omit_unchanged_ids && !frame.changes_only && !resend_all && last_ && last_has_ids_ && !*last_was_omitted_) {
+    frame.ids_unchanged =
+        packing.compares ? parts[kEnteredIds].empty() && parts[kLeftIds].empty() : last_->ids() == look.seen->ids();
+  }
+  if (!view.regions.empty()) {
+    const PackedFrame ids = look.seen->pack({.format = {false, false, false, false}, .as_arrays = true});
+    look.concerned.assign(ids.array<AgentId>(kIds).begin(), ids.array<AgentId>(kIds).end());
+    append_ids(parts[kLeftIds], look.concerned);
+    std::ranges::inplace_merge(look.concerned, look.concerned.begin() + look.seen->view().count);
+  }
+  return look;
 }
 
-// Both lists of rows are in ascending id, so one pass over the two will do.
-void ViewFilter::compare(const Rows& rows, Frame& frame) const {
-  const AgentColumns none;
-  const AgentColumns& now = frame.state->agents;
-  const AgentColumns& before = last_ ? last_->agents : none;
-  const Rows old_rows = last_rows_ ? *last_rows_ : all_rows(before);
-  Rows& sent = frame.rows.emplace();
-  auto old = old_rows.begin();
-  for (const std::uint32_t row : rows) {
-    for (; old != old_rows.end() && before.id[*old] < now.id[row]; ++old) frame.left.push_back(before.id[*old]);
-    if (old == old_rows.end() || before.id[*old] != now.id[row]) {
-      frame.entered.push_back(now.id[row]);
-      sent.push_back(row);
-      continue;
-    }
-    if (!frame.changes_only || !looks_the_same(before, *old, now, row, frame.format)) sent.push_back(row);
-    ++old;
-  }
-  for (; old != old_rows.end(); ++old) frame.left.push_back(before.id[*old]);
+Frame ViewFilter::next(Look look, const WorldState& state, EventList events) {
+  if (!look.regions.empty()) keep_events_in_view(look, events);
+  Frame& frame = look.frame;
+  frame.tick = state.tick;
+  frame.state_hash = state.state_hash;
+  frame.map_revision = state.map_revision;
+  frame.events = std::move(events);
+  last_ = std::move(look.seen);
+  last_format_ = look.format;
+  last_has_ids_ = !frame.changes_only;
+  last_was_omitted_ = frame.was_omitted;
+  return std::move(frame);
 }
 
 }  // namespace droveway

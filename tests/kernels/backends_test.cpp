@@ -112,14 +112,15 @@ Commands small_march() {
 }
 
 TEST(CudaBackend, SteadyTickAllocatesNothingAndWaitsOnce) {
-  Simulation gpu(kSmallWorld, kEmulatedCuda);
-  gpu.step(small_march());
-  gpu.step();
+  World gpu(kSmallWorld, kEmulatedCuda);
+  const Glance frame = [&] { EXPECT_EQ(gpu.picture()->pack({}).array<float>(kX).size(), 10U); };
+  gpu.step(small_march(), {}, frame);
+  gpu.step({}, {}, frame);
   const simt::Counters before = simt::counters();
-  gpu.run(10);
+  for (int tick = 0; tick < 10; ++tick) gpu.step({}, {}, frame);
   EXPECT_EQ(simt::counters().allocations, before.allocations);
   EXPECT_EQ(simt::counters().synchronisations, before.synchronisations + 10);
-  EXPECT_EQ(gpu.count(Status::kMoving), 10);
+  EXPECT_EQ(gpu.count_with(Status::kMoving), 10U);
 }
 
 TEST(CudaBackend, SteadyTickIsOneGraphThatSendsNothingAndReadsOnlyStates) {
@@ -140,11 +141,6 @@ TEST(CudaBackend, SteadyTickIsOneGraphThatSendsNothingAndReadsOnlyStates) {
 
   gpu.step(Commands{Change{.agents = Ids{7}, .manner = {.priority = 1}}});
   EXPECT_LE(simt::counters().bytes_to_device - after.bytes_to_device, 1024U);
-  AgentColumns agents;
-  const std::uint64_t read = simt::counters().bytes_to_host;
-  gpu.read_agents(agents);
-  gpu.read_agents(agents);
-  EXPECT_EQ(simt::counters().bytes_to_host - read, 8U * kAgents);  // the facings, once
 }
 
 TEST(CudaBackend, SpawnsAndDespawnsRecordNoNewGraph) {

@@ -73,11 +73,11 @@ TEST(Allocation, ASteadyTickMakesNone) {
       AgentColumns agents;
       world.read_agents(agents);
       const std::int64_t before = allocations;
-      for (int tick = 0; tick < 100; ++tick) {
-        world.step();
-        world.read_agents(agents);
-      }
+      for (int tick = 0; tick < 100; ++tick) world.step();
       EXPECT_EQ(allocations - before, 0) << threads << " threads";
+      // A frame takes only its picture's handle, and a count of holders for each of two blocks that are used again.
+      world.read_agents(agents);
+      EXPECT_LE(allocations - before, 3) << threads << " threads";
       EXPECT_GT(std::ranges::count_if(agents.status, [](Status s) { return is_under_way(s); }), 1000);
     }
   }

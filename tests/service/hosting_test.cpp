@@ -47,8 +47,9 @@ TEST_F(Hosted, ACancelledCallStopsBetweenTicksAndItsRepeatDoesOnlyTheRest) {
   EXPECT_EQ(match->audience().latest()->tick, 4U);
 
   const auto frame = match->step(ten_ticks, commands_of(ten_ticks), leaves_after(6));
-  EXPECT_EQ(frame->state->tick, 10U);
-  EXPECT_THAT(frame->state->agents.x, ElementsAre(testing::FloatNear(3, 1e-3F)));
+  EXPECT_EQ(frame->tick, 10U);
+  ASSERT_EQ(frame->agents.array<float>(kX).size(), 1U);
+  EXPECT_NEAR(frame->agents.array<float>(kX)[0], 3, 1e-3F);
   EXPECT_EQ(frame->results.size(), 2U);
 }
 

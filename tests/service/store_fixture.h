@@ -32,8 +32,13 @@ struct Host {
   }
   std::uint64_t play(const SiegeGame& game, std::uint64_t from, std::uint64_t to) {
     std::uint64_t hash = 0;
-    for (std::uint64_t tick = from; tick < to; ++tick) hash = step(game.step(tick))->state->state_hash;
+    for (std::uint64_t tick = from; tick < to; ++tick) hash = step(game.step(tick))->state_hash;
     return hash;
+  }
+  AgentColumns agents() {
+    AgentColumns columns;
+    worlds.find("w")->ask([] {}, [&](const World& world) { world.read_agents(columns); });
+    return columns;
   }
   std::uint64_t rewind(std::uint64_t tick) {
     v1::RewindRequest request;

@@ -307,7 +307,7 @@ TEST_F(Store, AGpuThatFailsInAStepLosesNoTick) {
           "scatter": {"count": 150, "area": {"box": {"min": {"x": 30, "y": 1}, "max": {"x": 55, "y": 31}}}}}})");
       *failing.add_commands() = from_json<v1::Command>(R"({"despawn": {"agents": {"group": "brief"}}})");
     }
-    EXPECT_EQ(host.step(failing)->state->state_hash, hashes[tick + 1]);
+    EXPECT_EQ(host.step(failing)->state_hash, hashes[tick + 1]);
     simt::fail_allocation_after(-1);
     const std::uint64_t launches = simt::counters().launches;
     const std::uint64_t hash = host.play(game, tick + 1, 24);
@@ -330,7 +330,7 @@ TEST_F(Store, AJournalOfEachFormatStillOpens) {
     write_journal(contents_of(file_of(version)));
     Host host(state);
     EXPECT_EQ(host.worlds.find("w")->first_tick(), 60U);
-    EXPECT_EQ(host.step(game.step(60))->state->agents.id.size(), 100U + 40);
+    EXPECT_EQ(host.step(game.step(60))->agents.array<float>(kX).size(), 100U + 40);
   }
 }
 

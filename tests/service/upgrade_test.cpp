@@ -164,14 +164,15 @@ class Upgrade : public Store {
   }
   static void expect_it_to_go_on(Host& host) {
     host.step(step_of(75, 125));
-    expect_the_old_ending(host.step(step_of(200, 1000))->state->agents);
+    host.step(step_of(200, 1000));
+    expect_the_old_ending(host.agents());
   }
 };
 
 TEST_F(Upgrade, AFolderOfFormat1AfterACleanStopOpensAsItWasLeft) {
   copy_old_state("stopped");
   Host host(state, BackendKind::kCpu, 300);
-  expect_as_in(old_frame(75).agents(), host.worlds.find("w")->audience().latest()->agents);
+  expect_as_in(old_frame(75).agents(), host.agents());
   EXPECT_FALSE(std::filesystem::exists(original(1))) << "no tick was played again";
   expect_it_to_go_on(host);
 }
@@ -182,9 +183,9 @@ TEST_F(Upgrade, AFolderOfFormat1AfterAKillOpensAtItsLastTickAndKeepsItsOriginal)
   {
     Host host(state);
     const auto frame = host.step(step_of(74, 0));  // the last step, sent again
-    EXPECT_EQ(frame->state->tick, 75U);
-    EXPECT_THAT(frame->state->agents.id, testing::Contains(200)) << "it was despawned beside an unknown id";
-    EXPECT_THAT(frame->state->agents.id, testing::AllOf(testing::Contains(1400), testing::Not(testing::Contains(201))));
+    EXPECT_EQ(frame->tick, 75U);
+    EXPECT_THAT(host.agents().id, testing::Contains(200)) << "it was despawned beside an unknown id";
+    EXPECT_THAT(host.agents().id, testing::AllOf(testing::Contains(1400), testing::Not(testing::Contains(201))));
   }
   EXPECT_TRUE(contents_of(original(1)) == before);
   Host host(state, BackendKind::kCpu, 300);

@@ -61,6 +61,30 @@ class Views : public ServerTest {
   }
 };
 
+TEST_F(Views, IdsAreLeftOutOnlyWhileTheCallerHasThem) {
+  std::uint64_t tick = 0;
+  const auto ids_in = [&](const std::string& commands, const std::string& more = "", std::uint32_t most_bytes = 0) {
+    v1::StepRequest step = with_view(request("w", tick++, commands), R"({"omit_unchanged_ids": true)" + more + "}");
+    step.set_max_reply_bytes(most_bytes);
+    reply = stepped(step);
+    EXPECT_EQ(reply.ids_unchanged() ? 0 : reply.agents().x_size(), reply.agents().id_size());
+    return std::vector(reply.agents().id().begin(), reply.agents().id().end());
+  };
+  EXPECT_THAT(ids_in(kOneOfThreeMoves), ElementsAre(1, 2, 3));
+  EXPECT_THAT(ids_in(""), IsEmpty());
+  EXPECT_EQ(reply.agents().x_size(), 3);
+  EXPECT_THAT(ids_in(R"({"despawn": {"agents": {"ids": [3]}}})", "", 30), IsEmpty());
+  ASSERT_TRUE(reply.agents_omitted());
+  EXPECT_THAT(ids_in(""), ElementsAre(1, 2));
+  const std::string region =
+      R"(, "regions": [{"area": {"circle": {"center": {}, "radius": 1}}, "around_agent_id": 1}])";
+  EXPECT_THAT(ids_in("", region), ElementsAre(1));
+  EXPECT_THAT(ids_in("", region), IsEmpty());
+  EXPECT_THAT(ids_in(""), ElementsAre(1, 2));
+  EXPECT_THAT(ids_in("", R"(, "changed_only": true)"), ElementsAre(1));
+  EXPECT_THAT(ids_in(""), ElementsAre(1, 2));
+}
+
 TEST_F(Views, OnlyTheColumnsAskedForAreSent) {
   reply = stepped(with_view(request("w", 0, kOneOfThreeMoves), R"({"columns": ["COLUMN_STATUS"]})"));
   EXPECT_EQ(

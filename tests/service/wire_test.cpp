@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "host/input_error.h"
+#include "kernels/cpu/host_picture.h"
 #include "service/wire/decode.h"
 #include "service/wire/encode.h"
 #include "service/wire/encode_frame.h"
@@ -18,7 +19,24 @@ using testing::ThrowsMessage;
 
 v1::StepResponse encode_step(const StepResult& step, std::span<const CommandResult> results, const AgentColumns& agents,
                              std::size_t max_bytes) {
-  const Frame frame{.state = std::make_shared<WorldState>(WorldState{step.tick, step.state_hash, 0, agents}),
+  const auto picture = std::make_shared<HostPicture>(
+      agents.id.size(), parts_of({}) & ~(part_bit(kZ) | part_bit(kVz) | part_bit(kFacingZ)),
+      std::make_shared<BlockCache>(std::pmr::new_delete_resource()));
+  const PictureView& view = picture->view();
+  std::ranges::copy(agents.id, view.ids);
+  std::ranges::copy(agents.status, reinterpret_cast<Status*>(view.statuses()));
+  for (const auto& [part, column] : {std::pair(kX, &agents.x),
+                                     {kY, &agents.y},
+                                     {kVx, &agents.vx},
+                                     {kVy, &agents.vy},
+                                     {kFacingX, &agents.facing_x},
+                                     {kFacingY, &agents.facing_y}}) {
+    std::fill_n(view.column(part), view.count, 0);
+    std::ranges::copy(*column, view.column(part));
+  }
+  const Frame frame{.tick = step.tick,
+                    .state_hash = step.state_hash,
+                    .agents = picture->pack({}),
                     .events = {std::make_shared<TickEvents>(TickEvents{step.tick, step.events})},
                     .results = {results.begin(), results.end()}};
   const Payload payload = encode_frame(frame, max_bytes);

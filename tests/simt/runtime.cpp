@@ -71,6 +71,7 @@ Device& device() {
 
 thread_local cudaError_t last_error = cudaSuccess;
 
+thread_local int current_device = 0;
 thread_local cudaStream_t recording_stream = nullptr;
 thread_local std::unique_ptr<Graph> recording;
 
@@ -206,6 +207,17 @@ cudaError_t cudaGetLastError() { return std::exchange(last_error, cudaSuccess); 
 
 cudaError_t cudaGetDeviceCount(int* count) {
   *count = 1;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGetDevice(int* device) {
+  *device = current_device;
+  return cudaSuccess;
+}
+
+cudaError_t cudaSetDevice(int device) {
+  if (device != 0) return fail(cudaErrorInvalidDevice);
+  current_device = device;
   return cudaSuccess;
 }
 

@@ -36,7 +36,7 @@ const DwFrame& Frames::of(const v1::StepResponse& reply) {
   return with_outcomes();
 }
 
-const DwFrame& Frames::of(const StepResult& step, const AgentColumns& agents, std::span<const CommandResult> results) {
+const DwFrame& Frames::of(const StepResult& step, const PackedFrame& agents, std::span<const CommandResult> results) {
   events_.clear();
   for (const Event& event : step.events) {
     const DwVec3 position{event.position.x, event.position.y, event.position.z, true};
@@ -48,13 +48,13 @@ const DwFrame& Frames::of(const StepResult& step, const AgentColumns& agents, st
     if (result.refusal != Refusal::kNone)
       refusals_.push_back({command, encode_refusal(result.refusal), result.message.c_str()});
   }
-  statuses_.resize(agents.id.size());
-  std::ranges::transform(agents.status, statuses_.begin(), encode_status);
-  zeros_.resize(agents.id.size());
+  const std::span<const AgentId> ids = agents.array<AgentId>(kIds);
+  zeros_.resize(ids.size());
+  const auto floats = [&](FramePart part) { return column(agents.array<float>(part)); };
   frame_ = {
-      step.tick,         step.state_hash,         zeros_.size(),           agents.id.data(),       statuses_.data(),
-      column(agents.x),  column(agents.y),        column(agents.z),        column(agents.vx),      column(agents.vy),
-      column(agents.vz), column(agents.facing_x), column(agents.facing_y), column(agents.facing_z)};
+      step.tick,   step.state_hash,  ids.size(),       ids.data(),      agents.array<std::int32_t>(kStatuses).data(),
+      floats(kX),  floats(kY),       floats(kZ),       floats(kVx),     floats(kVy),
+      floats(kVz), floats(kFacingX), floats(kFacingY), floats(kFacingZ)};
   return with_outcomes();
 }
 

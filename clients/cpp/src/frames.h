@@ -7,6 +7,7 @@
 #include "droveway/droveway.h"
 #include "droveway/v1/service.pb.h"
 #include "host/model/step_result.h"
+#include "kernels/picture.h"
 
 namespace droveway::client {
 
@@ -15,8 +16,8 @@ class Frames {
  public:
   // Of a server's world. Its statuses are null if the reply left them out.
   const DwFrame& of(const v1::StepResponse& reply);
-  // Of a world in this process.
-  const DwFrame& of(const StepResult& step, const AgentColumns& agents, std::span<const CommandResult> results);
+  // Of a world in this process, whose agents are packed as arrays.
+  const DwFrame& of(const StepResult& step, const PackedFrame& agents, std::span<const CommandResult> results);
 
  private:
   // Either kind of column, or zeros if it was left out.
@@ -28,7 +29,6 @@ class Frames {
 
   DwFrame frame_{};
   std::vector<float> zeros_;
-  std::vector<std::int32_t> statuses_;
   std::vector<DwEvent> events_;
   std::vector<DwRefusal> refusals_;
 };

@@ -33,10 +33,11 @@ class LocalSession final : public Session {
   std::uint64_t restore(std::string_view snapshot) override { return world_.emplace(snapshot, backend_).tick(); }
 
   const DwFrame& step(v1::StepRequest& request) override {
+    agents_ = {};  // so that its memory serves again
     CommandBatch batch;
     decode_commands(request.commands(), batch);
-    const StepResult& result = world().step(batch.commands());
-    world().read_agents(agents_);
+    const StepResult& result =
+        world().step(batch.commands(), {}, [&] { agents_ = world().picture()->pack({.as_arrays = true}); });
     results_ = batch.all_results(result.results);
     return frames_.of(result, agents_, results_);
   }
@@ -53,7 +54,7 @@ class LocalSession final : public Session {
 
   BackendOptions backend_;
   std::optional<World> world_;
-  AgentColumns agents_;
+  PackedFrame agents_;
   std::vector<CommandResult> results_;
   Frames frames_;
 };
