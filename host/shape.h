@@ -18,12 +18,6 @@ struct Spot : Vec2 {
   float z = 0;
 };
 
-struct Box {
-  Vec2 min;
-  Vec2 max;
-  bool operator==(const Box&) const = default;
-};
-
 struct Circle {
   Vec2 center;
   float radius = 0;

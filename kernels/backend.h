@@ -17,18 +17,21 @@
 
 namespace droveway {
 
-// A world's data as the stages see it. The host holds the master copy of all but the solved field tiles.
+// A world's data as the stages see it. The host holds the master copy, except of the solved field tiles and of the four
+// tables that have the mirror.
 struct Tables {
-  // `readback` holds the tables that a back end may send back on every tick.
-  explicit Tables(std::pmr::memory_resource* readback = std::pmr::get_default_resource())
-      : states(readback), facings(readback), flights(readback) {}
+  Tables() = default;
+  Tables(const Tables&) = delete;
+  Tables& operator=(const Tables&) = delete;
+
+  mutable Mirror mirror;
 
   // By handle.
-  Table<AgentState> states;
-  Table<Facing> facings;  // readable after Backend::fetch_facings
-  Table<Mark> marks;      // readable after Backend::fetch_marks
+  Table<AgentState> states{mirror};
+  Table<Facing> facings{mirror};
+  Table<Mark> marks{mirror};
   Table<AgentTraits> traits;
-  Table<Waypoint> waypoints;  // as far as the last handle that has had a route
+  Table<Waypoint> waypoints{mirror};  // as far as the last handle that has had a route
 
   Table<Handle> by_id;   // see Shot
   Table<WayAhead> ways;  // one for each agent that has a route
@@ -52,6 +55,18 @@ struct Tables {
   Table<GoalCell> goal_cells;
   Table<std::int32_t> congestion_directory;  // see CongestionView
   Table<CongestionTile> congestion_tiles;
+
+  // It fetches nothing, since the host is told of every change of status.
+  [[nodiscard]] Status status_of(Handle handle) const { return states.data()[handle].status; }
+
+  // For a body that is put somewhere afresh. It writes all four of its mirrored rows, and so fetches nothing.
+  AgentState& reset(Handle handle, const AgentState& state) {
+    mirror.freshen(handle);
+    facings.edit(handle) = {};
+    marks.edit(handle) = {};
+    if (handle < waypoints.size()) waypoints.edit(handle) = {};
+    return states.edit(handle) = state;
+  }
 
   void grow_agents_to(std::uint32_t count) {
     states.grow_to(count);
@@ -102,6 +117,8 @@ inline constexpr std::array<std::string_view, kStageCount> kStageNames{
 struct TickRequest {
   // If set, it prices the first kMostPricedTiles tiles from this one on that have slowed agents.
   std::optional<int> price_from;
+  // Their rows come back with it, as do those of the agents that it notices.
+  std::span<const Handle> watched;
 };
 
 struct TickOutput {
@@ -134,12 +151,13 @@ class Backend {
   virtual void abandon_field() = 0;
   // Makes solved tiles readable in tables().field_tiles. A tick has no need of this.
   virtual void fetch_fields() = 0;
-  // The same for tables().facings and marks, between ticks.
-  virtual void fetch_facings() = 0;
-  virtual void fetch_marks() = 0;
+  // For the tables' mirror.
+  virtual void fetch_agents(std::span<const Handle> handles) = 0;
+  // Adds the bodies whose centres are in any of the boxes, flyers and discs too, in no set order and some perhaps
+  // twice. Their rows are then fresh.
+  virtual void find_bodies(std::span<const Box> boxes, std::vector<Handle>& found) = 0;
 
-  // Moves every agent by one tick, and leaves the result in tables().states and flights. Its spans last until the next
-  // call.
+  // Moves every agent by one tick. The output's spans last until the next call.
   TickOutput step(const TickSettings& settings, const TickRequest& request) {
     start_tick(settings, request);
     return finish_tick();

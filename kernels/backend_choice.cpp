@@ -14,20 +14,23 @@ class ManagedBackend final : public Backend {
   explicit ManagedBackend(const BackendOptions& options)
       : awaits_gpu_(options.kind == BackendKind::kCuda && options.gpu_from_agents > 0),
         gpu_from_agents_(options.gpu_from_agents),
-        tables_(options.kind == BackendKind::kCuda ? make_cuda_tables() : std::make_shared<Tables>()),
         current_(options.kind == BackendKind::kCuda && !awaits_gpu_ ? make_cuda_backend(tables_)
-                                                                    : make_cpu_backend(options, tables_)) {}
+                                                                    : make_cpu_backend(options, tables_)) {
+    tables_.mirror.fetch_with([this](std::span<const Handle> handles) { fetch_agents(handles); });
+  }
 
   [[nodiscard]] std::string name() const override { return current_->name(); }
-  Tables& tables() override { return *tables_; }
+  Tables& tables() override { return tables_; }
   void solve_fields(const FieldBatch& batch) override { timed()->solve_fields(batch); }
   void begin_field(const FieldBatch& batch) override { timed()->begin_field(batch); }
   void continue_field(int tiles) override { timed()->continue_field(tiles); }
   void finish_field() override { timed()->finish_field(); }
   void abandon_field() override { timed()->abandon_field(); }
   void fetch_fields() override { timed()->fetch_fields(); }
-  void fetch_facings() override { timed()->fetch_facings(); }
-  void fetch_marks() override { timed()->fetch_marks(); }
+  void fetch_agents(std::span<const Handle> handles) override { timed()->fetch_agents(handles); }
+  void find_bodies(std::span<const Box> boxes, std::vector<Handle>& found) override {
+    timed()->find_bodies(boxes, found);
+  }
   TickOutput finish_tick() override { return timed()->finish_tick(); }
   std::shared_ptr<const Picture> take_picture(const Shot& shot) override { return timed()->take_picture(shot); }
 
@@ -35,7 +38,7 @@ class ManagedBackend final : public Backend {
     if (awaits_gpu_ && settings.agent_count + settings.air.flyer_count >= gpu_from_agents_) {
       finish_field();
       current_ = make_cuda_backend(tables_);
-      tables_->for_each([](auto& table) { table.edit(Range{0, table.size()}); });
+      tables_.for_each([](auto& table) { table.edit(Range{0, table.size()}); });
       awaits_gpu_ = false;
     }
     timed()->start_tick(settings, request);
@@ -60,7 +63,7 @@ class ManagedBackend final : public Backend {
 
   bool awaits_gpu_;
   int gpu_from_agents_;
-  std::shared_ptr<Tables> tables_;
+  Tables tables_;
   std::unique_ptr<Backend> current_;
 };
 

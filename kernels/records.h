@@ -36,7 +36,7 @@ struct alignas(32) AgentState {
   std::uint8_t floor = 0;
 };
 
-// A tick changes these two as well, but planning never reads them. They are kept apart so as to stay on a GPU.
+// A tick changes these two as well. Few stages read them, so they are kept apart.
 struct alignas(8) Facing {
   Vec2 direction{1, 0};
 };

@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <memory_resource>
 #include <span>
 #include <vector>
 
 #include "kernels/growth.h"
-#include "kernels/records.h"
+#include "kernels/mirror.h"
 
 namespace droveway {
 
@@ -17,12 +16,17 @@ template <class Row>
 class Table {
  public:
   Table() = default;
-  explicit Table(std::pmr::memory_resource* memory) : rows_(memory) {}
+  // For rows by handle that a tick changes. To read or edit one fetches it, if it is stale.
+  explicit Table(Mirror& mirror) : mirror_(&mirror) {}
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(rows_.size()); }
   [[nodiscard]] std::size_t capacity() const { return rows_.capacity(); }
+  // It fetches nothing.
   [[nodiscard]] const Row* data() const { return rows_.data(); }
-  const Row& operator[](std::size_t row) const { return rows_[row]; }
+  const Row& operator[](std::size_t row) const {
+    if (mirror_ != nullptr) mirror_->need(static_cast<Handle>(row));
+    return rows_[row];
+  }
 
   // New rows hold nothing that a back end may read until they are edited.
   void grow_to(std::uint32_t count) { grow_gently(rows_, count); }
@@ -30,8 +34,12 @@ class Table {
   // Room that is never grown into costs no resident memory.
   void reserve(std::size_t count) { reserve_gently(rows_, count); }
 
-  Row& edit(std::uint32_t row) { return edit(Range{row, 1})[0]; }
+  Row& edit(std::uint32_t row) {
+    if (mirror_ != nullptr) mirror_->need(row);
+    return edit(Range{row, 1})[0];
+  }
 
+  // It fetches nothing.
   std::span<Row> edit(Range range) {
     if (range.count == 0) return {};
     grow_to(range.first + range.count);
@@ -73,7 +81,8 @@ class Table {
   void forget_edits() { clear_and_trim(edits_); }
 
  private:
-  std::pmr::vector<Row> rows_;
+  Mirror* mirror_ = nullptr;
+  std::vector<Row> rows_;
   std::vector<Range> edits_;
   Row* copy_ = nullptr;
   std::uint32_t copy_size_ = 0;

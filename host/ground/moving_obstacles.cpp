@@ -169,10 +169,8 @@ void MovingObstacles::place_discs(ObstacleId id, Obstacle& obstacle, const Shape
     if (length(shift - expected) > kLeapCells * cell_size) shift = expected;
     const Vec2 velocity = shift * tick_rate_;
     const Handle body = obstacle.bodies[index];
-    AgentState& state = tables_.states.edit(body) = {.velocity = velocity, .status = Status::kDriven};
+    AgentState& state = tables_.reset(body, {.velocity = velocity, .status = Status::kDriven});
     ground_.heights().put(state, ground_.heights().walked({middle, obstacle.ground_z}, disc.center - shift));
-    tables_.facings.edit(body) = {};
-    tables_.marks.edit(body) = {};
     tables_.traits.edit(body) = {.id = id,
                                  .radius = disc.radius,
                                  .aim = velocity,

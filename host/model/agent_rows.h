@@ -13,8 +13,21 @@ enum FixedPlan : std::uint8_t { kRestPlan, kHoldPlan, kDrivePlan, kObstaclePlan 
 
 // False for an unused row, and for a disc of a moving obstacle.
 inline bool is_agent(const Tables& tables, Handle handle) {
-  return handle < tables.states.size() && tables.states[handle].status != Status::kAbsent &&
+  return handle < tables.states.size() && tables.status_of(handle) != Status::kAbsent &&
          tables.traits[handle].plan != kObstaclePlan;
+}
+
+// The bodies whose centres are in any of the boxes, flyers and discs too, in ascending order of handle.
+inline std::vector<Handle> bodies_in(Backend& backend, std::span<const Box> boxes) {
+  std::vector<Handle> found;
+  backend.find_bodies(boxes, found);
+  std::ranges::sort(found);
+  found.erase(std::ranges::unique(found).begin(), found.end());
+  return found;
+}
+
+inline std::vector<Handle> bodies_in(Backend& backend, const Box& box) {
+  return bodies_in(backend, std::span(&box, 1));
 }
 
 // The agent must fly.
@@ -24,6 +37,7 @@ inline Vec3 place_in_air(const Tables& tables, Handle agent) {
 
 // The mean of the agents' positions.
 inline Vec2 middle_of(const Tables& tables, std::span<const Handle> agents) {
+  tables.mirror.need(agents);
   Vec<double> sum;
   for (const Handle agent : agents)
     sum = sum + Vec<double>{tables.states[agent].position.x, tables.states[agent].position.y};

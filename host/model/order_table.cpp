@@ -69,6 +69,7 @@ void OrderTable::follow(std::span<const Handle> agents, Handle target, float ran
   if (agents.empty()) return;
   const Order* same = common_order(agents);
   if (same != nullptr && same->target == target && same->range == range) return;
+  tables_.mirror.need(target);
   const Order* elder = order_of(agents[0]);
   const Planner planner = agents.size() > 1 ? Planner::kFlowField : Planner::kAStar;
   outdate(begin({.target = target, .range = range, .planner = planner}, agents,
@@ -83,7 +84,12 @@ void OrderTable::steer(std::span<const Handle> agents, Vec3 preferred_velocity) 
   for (const Handle agent : agents) set_velocity(agent, preferred_velocity);
 }
 
+void OrderTable::fetch_unless(Status status, std::span<const Handle> agents) const {
+  tables_.mirror.need_if(agents, [&](Handle agent) { return tables_.status_of(agent) != status; });
+}
+
 void OrderTable::drive(std::span<const Handle> agents, Vec3 velocity) {
+  fetch_unless(Status::kDriven, agents);
   for (const Handle agent : agents) {
     assign(agent, nullptr, Status::kDriven);
     set_velocity(agent, velocity);
@@ -91,21 +97,23 @@ void OrderTable::drive(std::span<const Handle> agents, Vec3 velocity) {
 }
 
 void OrderTable::hold(std::span<const Handle> agents) {
+  fetch_unless(Status::kHolding, agents);
   for (const Handle agent : agents) {
-    if (tables_.states[agent].status == Status::kHolding) continue;
+    if (tables_.status_of(agent) == Status::kHolding) continue;
     assign(agent, nullptr, Status::kHolding);
     displaced(agent);
   }
 }
 
 void OrderTable::stop(std::span<const Handle> agents) {
+  fetch_unless(Status::kIdle, agents);
   for (const Handle agent : agents) assign(agent, nullptr, Status::kIdle);
 }
 
 Order& OrderTable::restore(Order saved) {
   next_seniority_ = std::clamp(saved.seniority - 1, 0, next_seniority_);
   Order& order = insert(std::move(saved));
-  for (const Handle agent : order.agents) assign(agent, &order, tables_.states[agent].status);
+  for (const Handle agent : order.agents) assign(agent, &order, tables_.status_of(agent));
   if (order.has_goal()) outdate(order);
   return order;
 }
@@ -114,8 +122,9 @@ void OrderTable::forget(Handle agent) {
   assign(agent, nullptr, Status::kIdle);
   log_.forget(agent);
   for (auto entry = follows_.find(agent); entry != follows_.end(); entry = follows_.find(agent)) {
-    for (const Handle follower : members_of(*entry->second))
-      assign(follower, nullptr, Status::kIdle, EventKind::kTargetLost);
+    const std::vector<Handle> followers = members_of(*entry->second);
+    tables_.mirror.need(followers);
+    for (const Handle follower : followers) assign(follower, nullptr, Status::kIdle, EventKind::kTargetLost);
   }
 }
 
@@ -123,7 +132,7 @@ void OrderTable::displaced(Handle agent) {
   travellers_of(agent).displaced(agent);
   Order* order = order_of(agent);
   if (order == nullptr || !order->has_goal()) return;
-  const Status status = tables_.states[agent].status;
+  const Status status = tables_.status_of(agent);
   if (status == Status::kArrived && !order->target) return;
   if (status == Status::kArrived || status == Status::kUnreachable)
     log_.set(agent, Status::kPending, EventKind::kDisplaced);
@@ -138,8 +147,9 @@ Order& OrderTable::begin(Order terms, std::span<const Handle> agents, const Orde
   terms.agents.assign(agents.begin(), agents.end());
   Order& order = insert(std::move(terms));
   const Status fresh = order.has_goal() ? Status::kPending : Status::kMoving;
+  fetch_unless(fresh, agents);
   for (const Handle agent : agents) {
-    const Status status = tables_.states[agent].status;
+    const Status status = tables_.status_of(agent);
     assign(agent, &order, has_elder && is_under_way(status) ? status : fresh);
   }
   hash_ = mix(hash_, std::uint64_t{agents.size()});
@@ -212,7 +222,7 @@ void OrderTable::plan() {
 }
 
 bool OrderTable::is_leaving(Handle agent) const {
-  return tables_.states[agent].status == Status::kArrived && order_of(agent) != nullptr &&
+  return tables_.status_of(agent) == Status::kArrived && order_of(agent) != nullptr &&
          order_of_[agent]->remove_on_arrival;
 }
 

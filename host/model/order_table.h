@@ -62,6 +62,8 @@ class OrderTable {
   // The order that exactly these agents have, if there is one.
   [[nodiscard]] Order* common_order(std::span<const Handle> agents) const;
   [[nodiscard]] bool is_nudge(const Order& order, const Goals& goals) const;
+  // Those that are about to change to this status, which reads their rows.
+  void fetch_unless(Status status, std::span<const Handle> agents) const;
   // A new order is the youngest, unless it carries on from `elder`.
   Order& begin(Order terms, std::span<const Handle> agents, const Order* elder = nullptr);
   Order& insert(Order terms);

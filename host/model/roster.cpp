@@ -52,9 +52,7 @@ const std::vector<Handle>& Roster::add(const Spawn& spawn, std::uint32_t count) 
   if (group != 0) groups_[group].members.insert(groups_[group].members.end(), selection_.begin(), selection_.end());
   for (std::size_t index = 0; index < count; ++index) {
     const Handle handle = selection_[index];
-    tables_.states.edit(handle) = {.status = Status::kIdle};
-    tables_.facings.edit(handle) = {};
-    tables_.marks.edit(handle) = {};
+    tables_.reset(handle, {.status = Status::kIdle});
     tables_.traits.edit(handle) = {
         .id = spawn.first_id + index, .radius = spawn.radius, .max_speed = spawn.max_speed, .group = group};
     set_manner(tables_.traits.edit(handle), spawn.manner);
@@ -91,7 +89,7 @@ Handle Roster::add_body() {
 
 void Roster::remove_body(Handle body) {
   --other_bodies_;
-  tables_.states.edit(body).status = Status::kAbsent;
+  tables_.reset(body, {});
   rows_.give_back(body);
 }
 

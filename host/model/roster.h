@@ -76,7 +76,7 @@ class Roster {
  private:
   friend class Resume;
 
-  [[nodiscard]] bool is_present(Handle handle) const { return tables_.states[handle].status != Status::kAbsent; }
+  [[nodiscard]] bool is_present(Handle handle) const { return tables_.status_of(handle) != Status::kAbsent; }
   [[nodiscard]] AgentId id_of(Handle agent) const { return tables_.traits[agent].id; }
   void note_change_at(std::vector<Handle>::const_iterator place);
   std::uint32_t group_named(const std::string& name);

@@ -22,7 +22,7 @@ void StatusLog::set(Handle agent, Status status, EventKind reason) {
     entry.reason = reason;
     opened_.push_back(agent);
   }
-  if (tables_.states[agent].status == status) return;
+  if (tables_.status_of(agent) == status) return;
   AgentState& state = tables_.states.edit(agent);
   if (!is_under_way(state.status) || !is_under_way(status)) {  // it wakes, with no history
     tables_.marks.edit(agent) = {state.position};
@@ -43,7 +43,7 @@ void StatusLog::forget(Handle agent) {
 void StatusLog::take_statuses_as_reported() {
   for (Handle agent = 0; agent < tables_.states.size(); ++agent) {
     if (!is_agent(tables_, agent)) continue;
-    note_reported(agent, tables_.states[agent].status);
+    note_reported(agent, tables_.status_of(agent));
     entries_[agent].open = false;
   }
   opened_.clear();
@@ -51,16 +51,16 @@ void StatusLog::take_statuses_as_reported() {
 
 void StatusLog::flush() {
   for (const auto& [agent, place] : unreachable_) {
-    const Status status = tables_.states[agent].status;
+    const Status status = tables_.status_of(agent);
     note_reported(agent, status);
     events_.push_back({EventKind::kUnreachable, tables_.traits[agent].id, place, status});
   }
   for (const Handle agent : opened_) {
     Entry& entry = entry_of(agent);
-    const AgentState& state = tables_.states[agent];
-    if (entry.open && entry.reported != state.status) {
-      events_.push_back({entry.reason, tables_.traits[agent].id, place_of_(agent), state.status});
-      note_reported(agent, state.status);
+    const Status status = tables_.status_of(agent);
+    if (entry.open && entry.reported != status) {
+      events_.push_back({entry.reason, tables_.traits[agent].id, place_of_(agent), status});
+      note_reported(agent, status);
     }
     entry.open = false;
   }

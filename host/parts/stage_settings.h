@@ -18,6 +18,8 @@ class StageSettings {
   // The largest radius that a walker has had.
   [[nodiscard]] float largest_agent() const { return largest_agent_; }
 
+  // The same, with the discs of moving obstacles.
+  [[nodiscard]] float largest_body() const { return settings_.largest_radius; }
   // Counts so many walkers of this radius in, or out if `count` is negative.
   void count_walkers(float radius, std::int64_t count);
 

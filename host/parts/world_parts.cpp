@@ -18,7 +18,7 @@ WorldParts::WorldParts(const WorldSettings& world, const BackendOptions& options
       sky(ground, moving),
       walkers(routers, *backend, orders, log, crossings, world.tick_rate, world.budgets),
       flights(routers, sky, tables, orders, log, walkers.planning().routes().scheduler(), world.tick_rate),
-      placement(routers, tables, roster, orders, log),
+      placement(routers, *backend, orders, log),
       stages(world, ground) {
   orders.connect(walkers, flights);
 }

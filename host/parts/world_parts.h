@@ -28,6 +28,7 @@ struct WorldParts {
   // Bulk.
   std::unique_ptr<Backend> backend;
   Tables& tables;
+  std::vector<Handle> watched;  // see TickRequest
 
   // Facts. The ground keeps the map, the obstacles, the areas and the links as they were given.
   WorldSettings settings;  // but for the map

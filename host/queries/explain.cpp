@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/model/agent_rows.h"
 #include "host/queries/world_inspector.h"
 #include "host/routes/bottleneck.h"
 #include "host/shape_math.h"
@@ -19,10 +20,13 @@ std::vector<AgentId> nearest_few(std::vector<std::pair<float, AgentId>> near) {
 
 // The agents that pass `counts` and whose edge is within `reach` of a point, nearest first.
 template <class Test>
-std::vector<AgentId> agents_near(const Roster& roster, const Tables& tables, const FloorHeights& heights, Spot point,
-                                 float reach, const Test& counts) {
+std::vector<AgentId> agents_near(const WorldParts& world, Spot point, float reach, const Test& counts) {
+  const Tables& tables = world.tables;
+  const FloorHeights& heights = world.heights();
   std::vector<std::pair<float, AgentId>> near;
-  for (const Handle handle : roster.handles()) {
+  for (const Handle handle :
+       bodies_in(*world.backend, widened({point, point}, reach + 2 * world.stages.largest_agent()))) {
+    if (!is_agent(tables, handle)) continue;
     const float distance = length(tables.states[handle].position - point) - tables.traits[handle].radius;
     const bool is_level =
         !heights.is_stacked() || !are_floors_apart(heights.grid(), point.z, heights.spot_of(tables.states[handle]).z);
@@ -44,7 +48,7 @@ Explanation blocked_by(const std::vector<AgentId>& blockers) {
 
 Explanation WorldInspector::explain(AgentId id) const {
   const Handle agent = world_.roster.find("agent", id);
-  const Status status = tables_.states[agent].status;
+  const Status status = tables_.status_of(agent);
   Explanation result;
   if (status == Status::kIdle) {
     result = {status, Cause::kNoOrder, "It has no order."};
@@ -77,10 +81,9 @@ Explanation WorldInspector::explain_no_route(Handle agent) const {
   const Gap gap{tight->position, tight->width};
   const std::string place = fmt::format("({:.2f}, {:.2f})", gap.position.x, gap.position.y);
   const float cell_size = world_.ground.grid().cell_size;
-  const auto holds = [&](Handle other) { return tables_.states[other].status == Status::kHolding; };
+  const auto holds = [&](Handle other) { return tables_.status_of(other) == Status::kHolding; };
   const std::vector<AgentId> holders =
-      agents_near(world_.roster, tables_, world_.heights(), gap.position,
-                  tight->is_held ? radius + 2 * cell_size : gap.width / 2 + 0.01F, holds);
+      agents_near(world_, gap.position, tight->is_held ? radius + 2 * cell_size : gap.width / 2 + 0.01F, holds);
   if (!holders.empty()) {
     return {{}, Cause::kBlocked, fmt::format("The way at {} is held by {}.", place, names_of(holders)), gap, holders};
   }
@@ -112,7 +115,7 @@ Explanation WorldInspector::explain_flight(Handle agent) const {
   for (const Flyer& other : flights.all()) {
     const AgentTraits& theirs = tables_.traits[other.agent];
     const Vec3 apart = flights.middle_of(other.agent) - flight.position;
-    if (tables_.states[agent].status != Status::kDriven && (traits.avoids & theirs.layers) != 0 &&
+    if (tables_.status_of(agent) != Status::kDriven && (traits.avoids & theirs.layers) != 0 &&
         length(apart) <= theirs.radius + 2 * traits.radius && dot(unit(apart), unit(wish)) > 0.2F)
       near.emplace_back(length(apart), theirs.id);
   }
@@ -123,7 +126,6 @@ Explanation WorldInspector::explain_flight(Handle agent) const {
 }
 
 Explanation WorldInspector::explain_motion(Handle agent) const {
-  world_.backend->fetch_facings();
   const AgentState& state = tables_.states[agent];
   const AgentTraits& traits = tables_.traits[agent];
   const bool driven = state.status == Status::kDriven;
@@ -136,11 +138,10 @@ Explanation WorldInspector::explain_motion(Handle agent) const {
 
   const float reach = 2 * traits.radius;
   const Spot spot = world_.heights().spot_of(state);
-  const std::vector<AgentId> blockers =
-      agents_near(world_.roster, tables_, world_.heights(), spot, reach, [&](Handle other) {
-        return !driven && (traits.avoids & tables_.traits[other].layers) != 0 &&
-               dot(unit(tables_.states[other].position - state.position), unit(wish)) > 0.2F;
-      });
+  const std::vector<AgentId> blockers = agents_near(world_, spot, reach, [&](Handle other) {
+    return !driven && (traits.avoids & tables_.traits[other].layers) != 0 &&
+           dot(unit(tables_.states[other].position - state.position), unit(wish)) > 0.2F;
+  });
   if (!blockers.empty()) return blocked_by(blockers);
   for (const auto& [id, obstacle] : world_.moving.all()) {
     if (!driven && !obstacle.bodies.empty() &&

@@ -200,17 +200,17 @@ Answer QueryDesk::answer(const AgentsIn& query) const {
   check_area("agents_in.area", query.area, query.z);
   const Zone zone = routers_.heights().zone_of(query.area, query.z.base);
   const Zone volume = air_zone(query.area, query.z);
-  const Box bounds = bounds_of(query.area);
   Answer result;
-  for (const Handle handle : roster_.handles()) {
+  for (const Handle handle : bodies_in(backend_, bounds_of(query.area))) {
+    if (!is_agent(tables_, handle)) continue;
     const Vec2 at = tables_.states[handle].position;
-    if (at.x < bounds.min.x || at.y < bounds.min.y || at.x > bounds.max.x || at.y > bounds.max.y) continue;
     const Spot spot = tables_.traits[handle].flies ? Spot(at, place_in_air(tables_, handle).z)
                                                    : routers_.heights().spot_of(tables_.states[handle]);
     const Vec3 place = raised(at, tables_.traits[handle].flies ? spot.z : routers_.heights().shown(spot).z);
     if (query.z.is_free() ? nearest_in(volume, place) == place : contains(zone, spot))
       result.agents.push_back(tables_.traits[handle].id);
   }
+  std::ranges::sort(result.agents);
   result.found = !result.agents.empty();
   return result;
 }

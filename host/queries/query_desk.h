@@ -13,8 +13,7 @@ namespace droveway {
 // congestion, and catch up with edits only when they are next asked.
 class QueryDesk {
  public:
-  QueryDesk(Routers& routers, const Roster& roster, const Tables& tables)
-      : routers_(routers), roster_(roster), tables_(tables) {}
+  QueryDesk(Routers& routers, Backend& backend) : routers_(routers), backend_(backend) {}
 
   // Before Routers::end_tick.
   void note_edits();
@@ -48,8 +47,8 @@ class QueryDesk {
   std::span<const Island> islands_reached(const PassableCells& passable, Cell anchor);
 
   Routers& routers_;
-  const Roster& roster_;
-  const Tables& tables_;
+  Backend& backend_;
+  const Tables& tables_ = backend_.tables();
   std::list<Guest> guests_;  // the most recently used first
   float largest_agent_ = 0;
   RouteFinder finder_;

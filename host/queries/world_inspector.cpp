@@ -63,6 +63,7 @@ float WorldInspector::wall_penetration(Spot position, float radius) const {
 
 std::vector<RouteInfo> WorldInspector::routes() const {
   std::vector<RouteInfo> routes;
+  world_.walkers.planning().routes().fetch_agents();
   for (const Journey& journey : world_.walkers.planning().routes().journeys()) {
     Route route = journey.route;
     catch_up(route, tables_.waypoints[journey.agent], world_.heights());

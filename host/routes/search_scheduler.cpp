@@ -28,6 +28,16 @@ void SearchScheduler::cancel(Handle agent) {
   }
 }
 
+void SearchScheduler::add_next(std::vector<Handle>& agents) const {
+  constexpr std::size_t kMost = 128;
+  const std::size_t end = agents.size() + kMost;
+  for (const Searcher& searcher : searchers_) {
+    if (searcher.agent != kNobody) agents.push_back(searcher.agent);
+  }
+  for (std::size_t need = queues_.size(); need-- > 0;)
+    std::copy_n(queues_[need].begin(), std::min(queues_[need].size(), end - agents.size()), std::back_inserter(agents));
+}
+
 bool SearchScheduler::is_running(Handle agent) const {
   return std::ranges::find(searchers_, agent, &Searcher::agent) != searchers_.end();
 }

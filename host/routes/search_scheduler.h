@@ -51,6 +51,8 @@ class SearchScheduler {
   // What the last run left unspent.
   [[nodiscard]] std::int64_t spare_nodes() const { return nodes_; }
 
+  // Adds the agents whose searches are under way, and the first few in line.
+  void add_next(std::vector<Handle>& agents) const;
   // Whose search it has under way.
   [[nodiscard]] std::optional<Handle> agent_of(int searcher) const {
     return searchers_[searcher].agent != kNobody ? std::optional(searchers_[searcher].agent) : std::nullopt;

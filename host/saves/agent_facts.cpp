@@ -28,7 +28,7 @@ void write_columns(const WorldParts& world, saved::Agents& columns) {
   fill(columns.mutable_avoids(), trait(&AgentTraits::avoids));
   fill(columns.mutable_priority(), trait(&AgentTraits::priority));
   fill(columns.mutable_faction(), trait(&AgentTraits::faction));
-  fill(columns.mutable_status(), [&](Handle agent) { return static_cast<int>(tables.states[agent].status); });
+  fill(columns.mutable_status(), [&](Handle agent) { return static_cast<int>(tables.status_of(agent)); });
   fill(columns.mutable_floor(), state(&AgentState::floor));
   fill_vector(columns.mutable_x(), columns.mutable_y(), state(&AgentState::position));
   fill_vector(columns.mutable_vx(), columns.mutable_vy(), state(&AgentState::velocity));

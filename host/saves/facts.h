@@ -17,7 +17,7 @@ WorldSettings read_settings(const saved::Settings& message);
 void write_ground(const WorldParts& world, saved::Facts& facts);
 void load_ground(const saved::Facts& facts, WorldParts& world);
 
-// With their groups and crossings. The back end's facings must have been fetched. Returns each handle's row.
+// With their groups and crossings. Returns each handle's row.
 std::vector<std::uint32_t> write_agents(const WorldParts& world, saved::Facts& facts);
 // The roster must have its rows. The agents are left idle.
 void load_agents(const saved::Facts& facts, const SavedRows& rows, WorldParts& world);

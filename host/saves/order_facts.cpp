@@ -67,7 +67,7 @@ void load_order(const saved::Order& message, const saved::Agents& agents, const 
     const Status status = status_of(agents, message.agents(index));
     const bool needs_none = status == Status::kIdle || status == Status::kHolding || status == Status::kDriven;
     // Each is idle until it has an order, so none can be in two.
-    require_saved(world.tables.traits[agent].flies == flies && world.tables.states[agent].status == Status::kIdle &&
+    require_saved(world.tables.traits[agent].flies == flies && world.tables.status_of(agent) == Status::kIdle &&
                       (order.has_goal() ? !needs_none : status == Status::kMoving),
                   "an order");
     world.tables.states.edit(agent).status = status;
@@ -86,7 +86,7 @@ void load_standing(const saved::Agents& agents, int row, Handle agent, float aim
   if (status == Status::kDriven) world.orders.drive({&agent, 1}, raised(aim, aim_z));
   if (status == Status::kDriven && !flies) world.stages.allow_for(0, length(aim));
   if (order != nullptr && !order->has_goal()) world.orders.set_velocity(agent, raised(aim, aim_z));
-  require_saved(world.tables.states[agent].status == status, "a status");
+  require_saved(world.tables.status_of(agent) == status, "a status");
   if (order == nullptr || !order->has_goal()) return;
   if (world.orders.is_leaving(agent)) world.leaving.push_back(agent);
   if (flies) return;

@@ -75,8 +75,7 @@ void load_facts(const saved::Facts& facts, const SavedRows& rows, WorldParts& wo
 }  // namespace
 
 std::string write_save(WorldParts& world) {
-  world.backend->fetch_facings();
-  world.backend->fetch_marks();
+  world.tables.mirror.need(world.roster.handles());
   world.backend->fetch_fields();
   saved::Save save;
   write_facts(world, *save.mutable_facts());

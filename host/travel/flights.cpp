@@ -60,7 +60,7 @@ void Flights::refit(Handle agent) {
   const AgentTraits& traits = tables_.traits[agent];
   top_speed_ = std::max(top_speed_, traits.max_speed);
   largest_radius_ = std::max(largest_radius_, traits.radius);
-  if (tables_.states[agent].status == Status::kHolding) set_holder(agent, true);
+  if (tables_.status_of(agent) == Status::kHolding) set_holder(agent, true);
   const std::shared_ptr<Octree> before = std::exchange(flyer.tree, sky_.tree_for(traits.radius, traits.faction));
   if (before == flyer.tree) return;
   push_out(agent);
@@ -94,7 +94,7 @@ void Flights::assign(Handle agent, const Order* order, Status status, bool carri
     return;
   }
   scheduler_.cancel(agent);
-  if (tables_.states[agent].status == Status::kHolding && status != Status::kHolding) set_holder(agent, false);
+  if (tables_.status_of(agent) == Status::kHolding && status != Status::kHolding) set_holder(agent, false);
   flyer = {.agent = agent,
            .tree = flyer.tree,
            .duty = is_bound ? Flyer::Duty::kSetOff : Flyer::Duty::kNone,
@@ -104,12 +104,12 @@ void Flights::assign(Handle agent, const Order* order, Status status, bool carri
 
 void Flights::set_velocity(Handle agent, Vec3 velocity) {
   edit(agent).velocity = velocity;
-  if (tables_.states[agent].status == Status::kDriven) top_speed_ = std::max(top_speed_, length(velocity));
+  if (tables_.status_of(agent) == Status::kDriven) top_speed_ = std::max(top_speed_, length(velocity));
 }
 
 void Flights::displaced(Handle agent) {
   Flyer& flyer = edit(agent);
-  if (tables_.states[agent].status == Status::kHolding) set_holder(agent, true);
+  if (tables_.status_of(agent) == Status::kHolding) set_holder(agent, true);
   if (has_goal(flyer)) flyer.duty = Flyer::Duty::kDisplaced;
 }
 

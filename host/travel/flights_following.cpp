@@ -80,7 +80,7 @@ bool Flights::follow(Flyer& flyer, std::uint64_t tick, Course& course) const {
 
 Flights::Trouble Flights::set_course(Flyer& flyer, std::uint64_t tick, Course& course) const {
   const AgentTraits& traits = tables_.traits[flyer.agent];
-  const Status status = tables_.states[flyer.agent].status;
+  const Status status = tables_.status_of(flyer.agent);
   const bool yields = status != Status::kHolding && status != Status::kDriven;
   const Order* order = orders_.order_of(flyer.agent);
   const std::int32_t seniority = order != nullptr ? order->seniority : 0;
@@ -124,7 +124,7 @@ void Flights::push_out(Handle agent) {
   flyer.is_buried = !place;
   if (!place) return;
   put(flyer, *place);
-  if (tables_.states[flyer.agent].status == Status::kHolding) set_holder(flyer.agent, true);
+  if (tables_.status_of(flyer.agent) == Status::kHolding) set_holder(flyer.agent, true);
   log_.report_push(flyer.agent);
 }
 
@@ -192,7 +192,7 @@ void Flights::track(Flyer& flyer) {
     flyer.must_search = flyer.must_search && flyer.is_partial;
     if (!flyer.must_search) scheduler_.cancel(flyer.agent);
   }
-  if (status == tables_.states[flyer.agent].status) return;
+  if (status == tables_.status_of(flyer.agent)) return;
   tables_.states.edit(flyer.agent).status = status;
   log_.report_step(flyer.agent);
 }
@@ -201,13 +201,13 @@ std::uint64_t Flights::look_back(std::vector<Handle>& leaving) {
   std::uint64_t hash = 0;
   for (Flyer& flyer : flyers_) {
     const Handle agent = flyer.agent;
-    if (!flyer.route.empty() && droveway::is_under_way(tables_.states[agent].status)) {
+    if (!flyer.route.empty() && droveway::is_under_way(tables_.status_of(agent))) {
       track(flyer);
       if (orders_.is_leaving(agent)) leaving.push_back(agent);
     }
     const Flight& flight = flight_of(agent);
     const std::uint64_t who =
-        mix(tables_.traits[agent].id, std::uint64_t{static_cast<std::uint8_t>(tables_.states[agent].status)} << 56U);
+        mix(tables_.traits[agent].id, std::uint64_t{static_cast<std::uint8_t>(tables_.status_of(agent))} << 56U);
     hash += mix3(mix3(mix3(who, flight.position), flight.velocity), flight.facing);
   }
   return hash;

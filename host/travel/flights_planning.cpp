@@ -45,7 +45,7 @@ bool Flights::plan(const Order& order) {
     if (duty == Duty::kNone && !order.goal_has_moved) continue;
     if (!order.offsets.empty()) flyer.place = place_in_formation(order, agent);
     // One that has been loaded without its plans has only its status to say this.
-    const Status status = tables_.states[agent].status;
+    const Status status = tables_.status_of(agent);
     if (duty == Duty::kSetOff && flyer.route.empty())
       flyer.is_partial = status == Status::kPartial || status == Status::kUnreachable;
     if (duty >= Duty::kSetOff && is_under_way(flyer)) {
@@ -75,7 +75,7 @@ Vec3 Flights::place_in_formation(const Order& order, Handle agent) {
 }
 
 bool Flights::is_under_way(const Flyer& flyer) const {
-  const Status status = tables_.states[flyer.agent].status;
+  const Status status = tables_.status_of(flyer.agent);
   return droveway::is_under_way(status) || status == Status::kPending;
 }
 
@@ -110,7 +110,7 @@ void Flights::set_off(Flyer& flyer, EventKind reason) {
   }
   if (flyer.route.empty()) {
     log_.set(flyer.agent, Status::kPending, reason);
-  } else if (tables_.states[flyer.agent].status == Status::kPending) {
+  } else if (tables_.status_of(flyer.agent) == Status::kPending) {
     log_.set(flyer.agent, Status::kMoving, reason);
   }
   replan(flyer, Need::kOrdinary);

@@ -123,7 +123,7 @@ void Flights::finish(int index, Handle agent) {
       flyer.is_partial ? std::clamp(2 * flyer.retry_wait, ticks_in(kSoonestRetry), ticks_in(kLatestRetry)) : 0;
   // One that gave up may do better from where its route leads.
   flyer.retry_tick = searcher.is_doubtful ? tick_ + flyer.retry_wait : 0;
-  const Status status = tables_.states[agent].status;
+  const Status status = tables_.status_of(agent);
   if (flyer.is_partial && !was_partial) log_.set_unreachable(agent, {end.ground(), end.z});
   // One that rests in a crowd at the nearest place sets off again only for somewhere nearer.
   const float crowd = flyer.gather_distance + flyer.tree->radius() + flyer.tree->grain();

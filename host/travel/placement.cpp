@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include <numeric>
+
 #include "host/ground/places.h"
+#include "host/model/agent_rows.h"
+#include "host/shape_math.h"
 #include "kernels/growth.h"
 #include "kernels/stages/walls.h"
 
@@ -12,28 +16,38 @@ void Placement::land(Crossings& crossings) {
   const std::size_t first = unplaced_.size();
   crossings.release(unplaced_);
   for (const Handle agent : std::span(unplaced_).subspan(first)) {
-    if (tables_.states[agent].status == Status::kHolding) orders_.displaced(agent);  // it is an obstacle from now on
+    if (tables_.status_of(agent) == Status::kHolding) orders_.displaced(agent);  // it is an obstacle from now on
   }
 }
 
 void Placement::forget_absent() {
-  const auto has_left = [&](Handle agent) { return tables_.states[agent].status == Status::kAbsent; };
+  const auto has_left = [&](Handle agent) { return tables_.status_of(agent) == Status::kAbsent; };
   std::erase_if(unplaced_, has_left);
   std::erase_if(buried_, has_left);
+}
+
+void Placement::check_all_in(const TileSet& tiles) {
+  constexpr int kMostBoxes = 64;  // a back end tests each body against each
+  const Grid& grid = routers_.grid();
+  std::vector<Box> boxes;
+  for (const int tile : tiles.tiles()) boxes.push_back(widened(box_of_tile(grid, tile), grid.cell_size));
+  if (boxes.size() > kMostBoxes) boxes = {std::accumulate(boxes.begin(), boxes.end(), kHullOfNothing, hull)};
+  for (const Handle body : bodies_in(backend_, boxes)) {
+    if (is_agent(tables_, body) && tiles.contains(grid.tile_of(grid.cell_at(tables_.states[body].position))))
+      unplaced_.push_back(body);
+  }
 }
 
 void Placement::push_out_of_obstacles() {
   const TileSet& rebuilt = routers_.rebuilt();
   if (!rebuilt.empty()) {
-    const Grid& grid = routers_.grid();
-    for (const Handle agent : roster_.handles()) {
-      if (rebuilt.contains(grid.tile_of(grid.cell_at(tables_.states[agent].position)))) unplaced_.push_back(agent);
-    }
+    check_all_in(rebuilt);
     unplaced_.insert(unplaced_.end(), buried_.begin(), buried_.end());
     buried_.clear();
   }
   std::ranges::sort(unplaced_);
   unplaced_.erase(std::ranges::unique(unplaced_).begin(), unplaced_.end());
+  tables_.mirror.need(unplaced_);
   for (const Handle agent : unplaced_) push_out(agent);
   clear_and_trim(unplaced_);
 }

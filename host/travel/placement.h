@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "host/model/order_table.h"
-#include "host/model/roster.h"
 #include "host/routes/routers.h"
 #include "host/travel/crossings.h"
 
@@ -12,8 +11,8 @@ namespace droveway {
 // Gets walkers out of the obstacles that they are put in, or that are put on them.
 class Placement {
  public:
-  Placement(Routers& routers, Tables& tables, const Roster& roster, OrderTable& orders, StatusLog& log)
-      : routers_(routers), tables_(tables), roster_(roster), orders_(orders), log_(log) {}
+  Placement(Routers& routers, Backend& backend, OrderTable& orders, StatusLog& log)
+      : routers_(routers), backend_(backend), orders_(orders), log_(log) {}
 
   // It may be in an obstacle.
   void check(Handle agent) { unplaced_.push_back(agent); }
@@ -27,11 +26,12 @@ class Placement {
  private:
   friend class Resume;
 
+  void check_all_in(const TileSet& tiles);
   void push_out(Handle agent);
 
   Routers& routers_;
-  Tables& tables_;
-  const Roster& roster_;
+  Backend& backend_;
+  Tables& tables_ = backend_.tables();
   OrderTable& orders_;
   StatusLog& log_;
   std::vector<Handle> unplaced_;

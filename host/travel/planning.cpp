@@ -88,6 +88,7 @@ bool Planning::is_field_worthwhile(const OrderPlan& plan) const {
   if (order.planner == Planner::kFlowField) return true;
   if (count < kLeastAgents || (count < kAgentsWorthWaitingFor && !fields_.has_budget())) return false;
 
+  tables_.mirror.need(order.agents);
   Box spread = kHullOfNothing;
   for (const Handle agent : order.agents)
     spread = hull(spread, {tables_.states[agent].position, tables_.states[agent].position});
@@ -119,6 +120,7 @@ bool Planning::plan(OrderPlan& plan) {
 
 void Planning::plan_whole(OrderPlan& plan) {
   const Order& order = *plan.order;
+  tables_.mirror.need(order.agents);
   plan.has_trapped = false;
   old_branches_.swap(plan.branches);
   double squared_radii = 0;
@@ -128,7 +130,7 @@ void Planning::plan_whole(OrderPlan& plan) {
   std::map<Party, std::size_t> branches;
   const std::shared_ptr<Router>* router = nullptr;
   for (const Handle agent : order.agents) {
-    const bool arrived = tables_.states[agent].status == Status::kArrived;
+    const bool arrived = tables_.status_of(agent) == Status::kArrived;
     if (arrived && !order.goal_has_moved) continue;
     const Traveller traveller = routers_.traveller_of(tables_.traits[agent]);
     if (router == nullptr || (*router)->passable().traveller() != traveller) router = &routers_.router(traveller);
@@ -148,7 +150,7 @@ void Planning::plan_whole(OrderPlan& plan) {
   }
   plan.arrived.clear();
   std::ranges::copy_if(order.agents, std::back_inserter(plan.arrived),
-                       [&](Handle agent) { return tables_.states[agent].status == Status::kArrived; });
+                       [&](Handle agent) { return tables_.status_of(agent) == Status::kArrived; });
   for (const Branch& branch : old_branches_) release(branch);
   old_branches_.clear();
 }
@@ -238,7 +240,7 @@ void Planning::send(Handle agent, const OrderPlan& plan, const Branch& branch, C
   const Order& order = *plan.order;
   const Goals& goals = branch.destination->cells.goals();
   const bool partial = branch.is_partial;
-  const Status before = tables_.states[agent].status;
+  const Status before = tables_.status_of(agent);
   if (stays_at_rest(agent, plan, branch)) {
     if (!partial && order.homes) tables_.traits.edit(agent).aim = nearest_in(goals, crossings_.footing(agent));
     return;

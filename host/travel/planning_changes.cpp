@@ -51,7 +51,7 @@ bool Planning::plan_changes(OrderPlan& plan) {
     return row == plan.own_plan || std::ranges::find(plan.branches, row, &Branch::plan) != plan.branches.end();
   };
   const auto has_arrived = [&](Handle agent) {
-    return tables_.states[agent].status == Status::kArrived && is_member(agent);
+    return tables_.status_of(agent) == Status::kArrived && is_member(agent);
   };
   to_send_.clear();
   std::ranges::copy_if(plan.astray, std::back_inserter(to_send_),
@@ -59,6 +59,7 @@ bool Planning::plan_changes(OrderPlan& plan) {
   if (order.goal_has_moved) std::ranges::copy_if(plan.arrived, std::back_inserter(to_send_), has_arrived);
   std::ranges::sort(to_send_);
   to_send_.erase(std::ranges::unique(to_send_).begin(), to_send_.end());
+  tables_.mirror.need(to_send_);
   if (!std::ranges::all_of(to_send_, [&](Handle agent) { return send_by_known_branch(agent, plan); })) return false;
   if (order.goal_has_moved) {
     plan.arrived.clear();

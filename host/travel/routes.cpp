@@ -68,9 +68,16 @@ bool Routes::may_be_beaten(const Journey& journey) const {
          cost_of(journey.route, *journey.destination, from);
 }
 
+void Routes::fetch_agents() const {
+  std::vector<Handle> agents(journeys_.size());
+  std::ranges::transform(journeys_, agents.begin(), &Journey::agent);
+  tables_.mirror.need(agents);
+}
+
 void Routes::note_edits() {
   if (!routers_.rebuilt().empty() && ++ground_edition_ == 0) ground_edition_ = 1;
   if (!routers_.has_major_edits()) return;
+  fetch_agents();
   for (Journey& journey : journeys_) {
     const TileSet& major = journey.destination->router->edits().major;
     if (major.empty()) continue;
@@ -157,7 +164,7 @@ void Routes::finish(int index, Handle agent) {
   std::swap(journey.route, searcher.route);
   journey.is_quick = journey.must_change = false;
   set_off(journey);
-  if (tables_.states[agent].status == Status::kPending) {
+  if (tables_.status_of(agent) == Status::kPending) {
     const bool partial = tables_.plans[tables_.traits[agent].plan].partial;
     log_.set(agent, partial ? Status::kPartial : Status::kMoving, EventKind::kRouteFound);
   }

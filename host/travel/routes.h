@@ -38,6 +38,8 @@ class Routes final : private SearchScheduler::Searches {
   // The agents that can no longer get to their goal. The caller clears it.
   std::vector<Handle>& lost() { return lost_; }
 
+  // Call it before reading the rows of all that have journeys.
+  void fetch_agents() const;
   // In no set order.
   [[nodiscard]] std::span<const Journey> journeys() const { return journeys_; }
 

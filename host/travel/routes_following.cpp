@@ -48,7 +48,7 @@ bool Routes::take_link(Journey& journey) {
   }
   if (connection == nullptr) {
     replan(journey, Need::kPressing);
-  } else if (is_under_way(tables_.states[journey.agent].status) && crossings_.enter(journey.agent, *connection)) {
+  } else if (is_under_way(tables_.status_of(journey.agent)) && crossings_.enter(journey.agent, *connection)) {
     corners.erase(corners.begin());
     set_off(journey);
   }

@@ -39,11 +39,10 @@ void Walkers::seniority_changed(const Order& order) {
 }
 
 void Walkers::assign(Handle agent, const Order* order, Status status, bool /*carries_on*/) {
-  if (tables_.states[agent].status == Status::kHolding) routers_.ground().remove_holder(agent);
+  if (tables_.status_of(agent) == Status::kHolding) routers_.ground().remove_holder(agent);
   planning_.start_afresh(agent);
   const FixedPlan fixed = status == Status::kHolding ? kHoldPlan : (status == Status::kDriven ? kDrivePlan : kRestPlan);
   tables_.traits.edit(agent).plan = order != nullptr ? plan_of(*order).own_plan : std::uint32_t{fixed};
-  if (status == Status::kDriven) tables_.states.edit(agent).still_ticks = 0;
 }
 
 void Walkers::set_velocity(Handle agent, Vec3 velocity) { tables_.traits.edit(agent).aim = velocity.ground(); }

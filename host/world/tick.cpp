@@ -53,6 +53,19 @@ void plan_routes(WorldParts& world) {
   world.crossings.carry();
 }
 
+// Those that the host will read in the next tick, whatever happens to them in this one.
+std::span<const Handle> list_watched(WorldParts& world) {
+  std::vector<Handle>& agents = world.watched;
+  clear_and_trim(agents);
+  for (const Flyer& flyer : world.flights.all()) agents.push_back(flyer.agent);
+  for (const auto& [agent, crossing] : world.crossings.all()) agents.push_back(agent);
+  for (const auto& [target, order] : world.orders.follows()) {
+    if (agents.empty() || agents.back() != target) agents.push_back(target);
+  }
+  world.walkers.planning().routes().scheduler().add_next(agents);
+  return agents;
+}
+
 void collect_events(WorldParts& world, const TickOutput& output) {
   world.walkers.look_back(output.noticed, world.leaving);
   const std::uint64_t flyers_hash = world.flights.look_back(world.leaving);
@@ -93,7 +106,7 @@ void run_tick(WorldParts& world, QueryDesk& queries, std::span<const Command> co
 
   Congestion& congestion = world.ground.congestion();
   settings.ways = world.walkers.planning().routes().settings(result.tick + 1);
-  TickRequest request;
+  TickRequest request{.watched = list_watched(world)};
   if (settings.crowd_rules) request.price_from = congestion.begin_tick(result.tick, settings.tick_rate);
   world.backend->start_tick(settings, request);
   // The host has yet to decide flyers' statuses.

@@ -12,7 +12,7 @@ namespace droveway {
 
 struct World::Engine {
   explicit Engine(std::unique_ptr<WorldParts> made)
-      : parts(std::move(made)), inspector(*parts), queries(parts->routers, parts->roster, parts->tables) {}
+      : parts(std::move(made)), inspector(*parts), queries(parts->routers, *parts->backend) {}
 
   std::unique_ptr<WorldParts> parts;
   WorldInspector inspector;

@@ -26,4 +26,10 @@ using Vec2 = Vec<float>;
 
 DW_SHARED bool operator==(Vec2 a, Vec2 b) { return a.x == b.x && a.y == b.y; }
 
+struct Box {
+  Vec2 min;
+  Vec2 max;
+  bool operator==(const Box&) const = default;
+};
+
 }  // namespace droveway

@@ -40,8 +40,8 @@ T* sized(Vector<T>& column, int count) {
 
 class CpuBackend final : public Backend {
  public:
-  CpuBackend(const BackendOptions& options, std::shared_ptr<Tables> tables)
-      : stages_(stages_for(options.instruction_set)), workers_(options.threads), owner_(std::move(tables)) {}
+  CpuBackend(const BackendOptions& options, Tables& tables)
+      : stages_(stages_for(options.instruction_set)), workers_(options.threads), tables_(tables) {}
 
   [[nodiscard]] std::string name() const override {
     const int threads = workers_.threads();
@@ -74,8 +74,33 @@ class CpuBackend final : public Backend {
 
   // The stages work in place.
   void fetch_fields() override {}
-  void fetch_facings() override {}
-  void fetch_marks() override {}
+  void fetch_agents(std::span<const Handle> /*handles*/) override {}
+
+  // The last tick's order says where each body was before its move. The host may have put the edited ones anywhere.
+  void find_bodies(std::span<const Box> boxes, std::vector<Handle>& found) override {
+    const auto look_at = [&](Handle handle) {
+      if (is_in_any(tables_.states[handle], boxes.data(), static_cast<int>(boxes.size()))) found.push_back(handle);
+    };
+    for (const Range edit : tables_.states.edits()) {
+      for (Handle handle = edit.first; handle < edit.first + edit.count; ++handle) look_at(handle);
+    }
+    if (!last_view_) return;
+    const TickView& view = *last_view_;
+    const auto look_at_slots = [&](Range slots) {
+      std::ranges::for_each(std::span(view.handles + slots.first, slots.count), look_at);
+    };
+    const float reach = 2 * view.settings.top_speed / view.settings.tick_rate + view.settings.grid.cell_size;
+    for (const Box& box : boxes) {
+      for (const bool of_giants : {false, true}) {
+        if (of_giants && !has_giants(view.strips)) continue;
+        const int last = strip_at(view.strips, box.max.y + reach, of_giants);
+        for (int strip = strip_at(view.strips, box.min.y - reach, of_giants); strip <= last; ++strip)
+          look_at_slots(slots_between(view, strip, box.min.x - reach, box.max.x + reach));
+      }
+    }
+    look_at_slots({static_cast<std::uint32_t>(view.settings.agent_count),
+                   static_cast<std::uint32_t>(view.settings.air.flyer_count)});
+  }
 
   void start_tick(const TickSettings& settings, const TickRequest& request) override {
     output_ = run_stages(settings, request);
@@ -90,10 +115,11 @@ class CpuBackend final : public Backend {
     tables_.for_each([](auto& table) { table.forget_edits(); });
     TickOutput output;
     const int count = settings.agent_count;
+    last_view_.reset();
     if (count + settings.air.flyer_count == 0) return output;
     Stopwatch watch;
 
-    const TickView view = make_view(settings);
+    const TickView& view = last_view_.emplace(make_view(settings));
     static_assert(sizeof(NeighbourList) >= SlotOrder::kScratchWords * sizeof(std::uint64_t));
     order_.update(view, stages_, workers_, reinterpret_cast<std::uint64_t*>(view.neighbours));
     for (int strip = 0; strip <= view.strips.count; ++strip) find_strip_start(view, strip);
@@ -181,11 +207,11 @@ class CpuBackend final : public Backend {
 
   const StageSet& stages_;
   Workers workers_;
-  std::shared_ptr<Tables> owner_;
-  Tables& tables_ = *owner_;
+  Tables& tables_;
   std::vector<FieldSolver> solvers_;
   FieldSolver slow_solver_{stages_, tables_};
   TickOutput output_;
+  std::optional<TickView> last_view_;  // only its own columns are still valid, not the tables
   HostCamera camera_;
   Pricing pricing_;
   SlotOrder order_;
@@ -196,8 +222,8 @@ class CpuBackend final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_cpu_backend(const BackendOptions& options, std::shared_ptr<Tables> tables) {
-  return std::make_unique<CpuBackend>(options, std::move(tables));
+std::unique_ptr<Backend> make_cpu_backend(const BackendOptions& options, Tables& tables) {
+  return std::make_unique<CpuBackend>(options, tables);
 }
 
 }  // namespace droveway

@@ -6,6 +6,6 @@
 
 namespace droveway {
 
-std::unique_ptr<Backend> make_cpu_backend(const BackendOptions& options, std::shared_ptr<Tables> tables);
+std::unique_ptr<Backend> make_cpu_backend(const BackendOptions& options, Tables& tables);
 
 }  // namespace droveway

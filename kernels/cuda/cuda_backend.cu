@@ -3,6 +3,7 @@
 
 #include "kernels/cuda/camera.cuh"
 #include "kernels/cuda/cuda_backend.h"
+#include "kernels/cuda/fetcher.cuh"
 #include "kernels/cuda/pricing.cuh"
 #include "kernels/cuda/tick_graph.cuh"
 #include "kernels/cuda/uploads.cuh"
@@ -12,13 +13,11 @@ namespace droveway {
 namespace cuda {
 namespace {
 
-// This many noticed agents come back with the tick. More cost a second copy and a second wait.
-constexpr int kUsualNotices = 4096;
 constexpr int kMostRoundsPerTick = 16;
 
 class CudaBackend final : public Backend {
  public:
-  explicit CudaBackend(std::shared_ptr<Tables> tables) : owner_(std::move(tables)) {}
+  explicit CudaBackend(Tables& tables) : tables_(tables) {}
 
   [[nodiscard]] std::string name() const override { return "cuda (" + device_name_ + ")"; }
   Tables& tables() override { return tables_; }
@@ -40,23 +39,16 @@ class CudaBackend final : public Backend {
   void fetch_fields() override {
     tables_.field_tiles.grow_to(tables_.field_tiles.copy_size());
     upload_edits();
-    download(tables_.field_tiles);
+    stream_.download(tables_.field_tiles.results(), DevicePointer(tables_.field_tiles.in_backend()),
+                     tables_.field_tiles.size());
     stream_.wait();
   }
 
-  void fetch_facings() override {
-    wants_facings_ = true;
-    if (has_facings_) return;
-    upload_edits();
-    download(tables_.facings);
-    stream_.wait();
-    has_facings_ = true;
-  }
+  void fetch_agents(std::span<const Handle> handles) override { fetcher_.fetch(handles); }
 
-  void fetch_marks() override {
+  void find_bodies(std::span<const Box> boxes, std::vector<Handle>& found) override {
     upload_edits();
-    download(tables_.marks);
-    stream_.wait();
+    fetcher_.find_bodies(boxes, found);
   }
 
   std::shared_ptr<const Picture> take_picture(const Shot& shot) override {
@@ -81,13 +73,8 @@ class CudaBackend final : public Backend {
     graph_.queue(settings, tables_);
     if (request.price_from) pricing_.queue(graph_.on_device(), settings.grid.tile_count(), *request.price_from);
     graph_.note_end_of(kCongestion);
-    has_facings_ = std::exchange(wants_facings_, false);
-    download(tables_.states);
-    download(tables_.flights);
-    download(tables_.waypoints);
-    if (has_facings_) download(tables_.facings);
-    stream_.download(noticed_.data(), noticed_on_device(),
-                     std::min(settings.agent_count + settings.ways.count, kUsualNotices));
+    const Lists lists = graph_.on_device().lists;
+    fetcher_.queue_after_tick(request.watched, {lists.entries, &lists.totals->noticed_count});
   }
 
  private:
@@ -96,25 +83,13 @@ class CudaBackend final : public Backend {
     tables_.field_tiles.grow_copy_to(batch.rows_needed());
     upload_edits();
   }
-  template <class Row>
-  void download(Table<Row>& table) {
-    stream_.download(table.results(), DevicePointer(table.in_backend()), table.size());
-  }
-  DevicePointer<Handle> noticed_on_device() const { return DevicePointer(graph_.on_device().lists.entries); }
-
   void settle() {
     stream_.wait();
     camera_.settle();
   }
 
   TickOutput read_output() {
-    const auto noticed_count = static_cast<std::size_t>(graph_.totals().noticed_count);
-    if (noticed_count > kUsualNotices) {
-      noticed_.resize(std::max(noticed_.size(), noticed_count));
-      stream_.download(noticed_.data(), noticed_on_device(), noticed_count);
-      stream_.wait();
-    }
-    TickOutput output{graph_.totals().hash, {noticed_.data(), noticed_count}};
+    TickOutput output{graph_.totals().hash, fetcher_.collect_after_tick()};
     if (is_pricing_) output.priced = pricing_.result();
     for (int stage = 0; stage < kStageCount; ++stage)
       output.seconds[stage] = graph_.seconds_of(static_cast<Stage>(stage));
@@ -123,10 +98,7 @@ class CudaBackend final : public Backend {
 
   std::string device_name_ = find_device();  // first, so that a machine with no GPU is told so
   Stream stream_;
-  std::shared_ptr<Tables> owner_;
-  Tables& tables_ = *owner_;
-  bool has_facings_ = true;  // tables_ has those of the last tick
-  bool wants_facings_ = false;
+  Tables& tables_;
   Uploads uploads_{stream_};
   Wavefront wavefront_{stream_, tables_};
   Wavefront slow_wavefront_{stream_, tables_};
@@ -136,16 +108,12 @@ class CudaBackend final : public Backend {
   Camera camera_{stream_};
   Pricing pricing_{stream_};
   TickGraph graph_{stream_};
-  std::pmr::vector<Handle> noticed_ = std::pmr::vector<Handle>(kUsualNotices, pinned_memory());
+  Fetcher fetcher_{stream_, tables_};
 };
 
 }  // namespace
 }  // namespace cuda
 
-std::unique_ptr<Backend> make_cuda_backend(std::shared_ptr<Tables> tables) {
-  return std::make_unique<cuda::CudaBackend>(std::move(tables));
-}
-
-std::shared_ptr<Tables> make_cuda_tables() { return std::make_shared<Tables>(cuda::pinned_memory()); }
+std::unique_ptr<Backend> make_cuda_backend(Tables& tables) { return std::make_unique<cuda::CudaBackend>(tables); }
 
 }  // namespace droveway

@@ -95,7 +95,7 @@ class Stream {
   }
   // The result is there after wait().
   template <class T>
-  void download(T* to, DevicePointer<T> from, std::size_t count) const {
+  void download(std::remove_const_t<T>* to, DevicePointer<T> from, std::size_t count) const {
     copy(to, from.for_device(), count * sizeof(T), cudaMemcpyDeviceToHost);
   }
   template <class T>

@@ -143,7 +143,8 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
   if (settings.crowd_rules) wish.velocity = capped(wish.velocity, max_speed);
 
   const int sleeps_after = settings.crowd_rules ? kTicksToFallAsleep : 1 << 16;
-  const Mask<F> awake = !on_link && (under_way || DW_READ(party.state, still_ticks) < sleeps_after);
+  const Mask<F> is_driven_on = length_squared(given.velocity) > 0.0F;
+  const Mask<F> awake = !on_link && (under_way || is_driven_on || DW_READ(party.state, still_ticks) < sleeps_after);
   const Int<F> rank = DW_READ(party.traits, priority) * kPriorityUnit |
                       DW_READ(party.plan, seniority) << kSeniorityShift | bits_if<F>(under_way, kUnderWay);
   const Standing<F> self{

@@ -20,7 +20,7 @@ std::vector<Vec2> scatter_in_rows(int count, const Box& square, const Box& bound
   ground.serve(TwoStreams::kRadius, 0);
   ground.update_walls();
   const std::vector<Spot> spots =
-      scatter_places({static_cast<std::uint32_t>(count), square, seed}, TwoStreams::kRadius, 0, ground, tables);
+      scatter_places({static_cast<std::uint32_t>(count), square, seed}, TwoStreams::kRadius, 0, ground, tables, {});
   std::vector<Vec2> places(spots.begin(), spots.end());
   // Peers that store agents as they were added are faster when neighbours are added together.
   std::ranges::sort(places, {}, [](Vec2 place) { return std::tuple(static_cast<int>(place.y / 4), place.x, place.y); });

@@ -160,7 +160,7 @@ class FieldUse : public testing::Test {
 
   WorldParts world_{open_ground({{0, 0}, {384, 384}}, 1), kOneThread};
   Tables& tables_ = world_.tables;
-  QueryDesk queries_{world_.routers, world_.roster, world_.tables};
+  QueryDesk queries_{world_.routers, *world_.backend};
 };
 
 TEST_F(FieldUse, OrdersWithOneGoalAndSizeShareAField) {

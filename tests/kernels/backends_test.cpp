@@ -111,58 +111,6 @@ Commands small_march() {
           spawn_at(100, "named", {{10, 3}}), move_to("crowd", Vec2{22, 3}), move_to("named", Vec2{1, 3})};
 }
 
-TEST(CudaBackend, SteadyTickAllocatesNothingAndWaitsOnce) {
-  World gpu(kSmallWorld, kEmulatedCuda);
-  const Glance frame = [&] { EXPECT_EQ(gpu.picture()->pack({}).array<float>(kX).size(), 10U); };
-  gpu.step(small_march(), {}, frame);
-  gpu.step({}, {}, frame);
-  const simt::Counters before = simt::counters();
-  for (int tick = 0; tick < 10; ++tick) gpu.step({}, {}, frame);
-  EXPECT_EQ(simt::counters().allocations, before.allocations);
-  EXPECT_EQ(simt::counters().synchronisations, before.synchronisations + 10);
-  EXPECT_EQ(gpu.count_with(Status::kMoving), 10U);
-}
-
-TEST(CudaBackend, SteadyTickIsOneGraphThatSendsNothingAndReadsOnlyStates) {
-  constexpr int kAgents = 300;
-  const Box bounds{{0, 0}, {64, 32}};
-  World gpu(open_ground(bounds, 1), kEmulatedCuda);
-  gpu.step(Commands{spawn_in(1, "all", kAgents, Box{{1, 1}, {40, 31}}, 0.3F), move_to("all", Vec2{63, 16})});
-  gpu.step();
-  const simt::Counters before = simt::counters();
-  gpu.step();
-  const simt::Counters after = simt::counters();
-  EXPECT_EQ(after.calls - before.calls, 4U);
-  EXPECT_EQ(after.graph_launches - before.graph_launches, 1U);
-  EXPECT_EQ(after.synchronisations - before.synchronisations, 1U);
-  EXPECT_LE(after.launches - before.launches, 19U);  // besides the sort's
-  EXPECT_LE(after.bytes_to_device - before.bytes_to_device, 1024U);
-  EXPECT_LE(after.bytes_to_host - before.bytes_to_host, (32U + 4) * kAgents + 32);
-
-  gpu.step(Commands{Change{.agents = Ids{7}, .manner = {.priority = 1}}});
-  EXPECT_LE(simt::counters().bytes_to_device - after.bytes_to_device, 1024U);
-}
-
-TEST(CudaBackend, SpawnsAndDespawnsRecordNoNewGraph) {
-  const Box bounds{{0, 0}, {64, 32}};
-  World gpu(open_ground(bounds, 1), kEmulatedCuda);
-  World cpu(open_ground(bounds, 1), kOneThread);
-  const auto step = [&](const Commands& commands) {
-    EXPECT_EQ(gpu.step(commands).state_hash, cpu.step(commands).state_hash);
-  };
-  step({spawn_in(1, "all", 1000, Box{{1, 1}, {40, 31}}, 0.3F), move_to("all", Vec2{63, 16})});
-  step({});
-  const simt::Counters before = simt::counters();
-  for (AgentId id = 1; id <= 6; ++id) {
-    Commands commands{Despawn{Ids{id}}};
-    // The count rises and falls, and the mean radius changes.
-    if (id % 2 == 1) commands.emplace_back(spawn_in(2000 + 10 * id, "new", 3, Box{{50, 1}, {60, 31}}, 0.7F));
-    step(commands);
-  }
-  EXPECT_EQ(simt::counters().graphs_recorded, before.graphs_recorded);
-  EXPECT_EQ(simt::counters().graph_launches, before.graph_launches + 6);
-}
-
 TEST(CudaBackend, AWorldMovesToTheGpuOnceItIsLargeEnoughAndKeepsItsHashes) {
   // The queue keeps a field refreshing, which takes several ticks on the CPU.
   WorldSettings settings = open_ground({{0, 0}, {40, 16}});

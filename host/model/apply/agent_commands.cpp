@@ -107,8 +107,10 @@ void apply_command(WorldParts& world, const Spawn& command) {
   if (command.scatter) {
     ground.serve(command.radius, 0);
     ground.update_walls();
+    const float reach = 2 * (world.stages.largest_body() + command.radius);
     scattered = scatter_places(*command.scatter, command.radius,
-                               faction_bit(static_cast<int>(command.manner.faction.value_or(0))), ground, world.tables);
+                               faction_bit(static_cast<int>(command.manner.faction.value_or(0))), ground, world.tables,
+                               bodies_in(*world.backend, widened(bounds_of(command.scatter->area), reach)));
   } else {
     check_room(world, "spawn.radius", command.positions[0], command.radius);
   }
@@ -134,6 +136,8 @@ void apply_command(WorldParts& world, const Change& command) {
     check_speed("change.max_speed", *command.max_speed, world.cell_size(), world.settings.tick_rate);
   check_manner("change", command.manner);
   const auto [all, agents, flyers] = world.roster.select("change.agents", command.agents);
+  const Manner& manner = command.manner;
+  if (command.radius || manner.layers || manner.avoids || manner.faction) world.tables.mirror.need(agents);
   if (command.radius && !agents.empty())
     check_room(world, "change.radius", world.tables.states[agents[0]].position, *command.radius);
   if (command.radius && !flyers.empty()) {
@@ -192,7 +196,9 @@ void apply_command(WorldParts& world, const Teleport& command) {
 }
 
 void apply_command(WorldParts& world, const Despawn& command) {
-  for (const Handle agent : world.roster.select("despawn.agents", command.agents).all) world.remove(agent);
+  const std::span<const Handle> agents = world.roster.select("despawn.agents", command.agents).all;
+  world.tables.mirror.need(agents);
+  for (const Handle agent : agents) world.remove(agent);
 }
 
 }  // namespace droveway

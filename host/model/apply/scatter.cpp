@@ -202,7 +202,7 @@ std::vector<Vec3> scatter_in_air(const Scatter& scatter, const Octree& tree, con
 }
 
 std::vector<Spot> scatter_places(const Scatter& scatter, float radius, std::uint32_t heeds, const Ground& ground,
-                                 const Tables& tables) {
+                                 const Tables& tables, std::span<const Handle> nearby) {
   Placer placer{scatter,
                 radius,
                 heeds,
@@ -212,11 +212,9 @@ std::vector<Spot> scatter_places(const Scatter& scatter, float radius, std::uint
                 {}};
   std::vector<Spot> places;
   if (placer.box.min.x <= placer.box.max.x && placer.box.min.y <= placer.box.max.y) {
-    for (Handle handle = 0; handle < tables.states.size(); ++handle) {
+    for (const Handle handle : nearby) {
       const Circle disc{tables.states[handle].position, tables.traits[handle].radius + radius};
-      if (tables.states[handle].status == Status::kAbsent || tables.traits[handle].flies ||
-          distance_between(bounds_of(disc), placer.box) > 0)
-        continue;
+      if (tables.traits[handle].flies || distance_between(bounds_of(disc), placer.box) > 0) continue;
       const Spot spot = ground.heights().spot_of(tables.states[handle]);
       if (ground.heights().is_same_floor(spot.z, placer.land(spot).z)) placer.agents.push_back(disc);
     }

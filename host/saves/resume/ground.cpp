@@ -11,7 +11,7 @@ namespace droveway {
 // A holder is a wall where it was last put, which a wall beside it may since have eased it from.
 void Resume::transfer(Ground& self) {
   for (const Handle agent : world_.roster.handles()) {
-    if (tables_.states[agent].status != Status::kHolding || !self.holders_.contains(agent)) continue;
+    if (tables_.status_of(agent) != Status::kHolding || !self.holders_.contains(agent)) continue;
     Ground::Holder holder = self.holders_.at(agent);
     io_.bounded(holder.position, limits::kSavedCoordinate, "a holding agent");
     io_(holder.position.z);
