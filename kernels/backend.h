@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "kernels/backend_choice.h"
+#include "kernels/bulk.h"
 #include "kernels/picture.h"
 #include "kernels/records.h"
 #include "kernels/table.h"
@@ -167,6 +168,8 @@ class Backend {
   virtual TickOutput finish_tick() = 0;
 
   virtual std::shared_ptr<const Picture> take_picture(const Shot& shot) = 0;
+  // Between ticks. The copy is made in the back end's own memory, and so is quick.
+  virtual BulkCopy copy_bulk() = 0;
 
   // The time that has been spent inside its calls, by one that make_backend gave.
   [[nodiscard]] double busy_seconds() const { return busy_seconds_; }

@@ -31,6 +31,7 @@ class ManagedBackend final : public Backend {
   void find_bodies(std::span<const Box> boxes, std::vector<Handle>& found) override {
     timed()->find_bodies(boxes, found);
   }
+  BulkCopy copy_bulk() override { return timed()->copy_bulk(); }
   TickOutput finish_tick() override { return timed()->finish_tick(); }
   std::shared_ptr<const Picture> take_picture(const Shot& shot) override { return timed()->take_picture(shot); }
 

@@ -11,6 +11,14 @@ namespace droveway {
 // Memory that goes back to its cache when its last holder lets go, on any thread, and even after its world has gone.
 using Block = std::shared_ptr<std::byte>;
 
+inline constexpr std::size_t kBlockAlignment = 64;
+
+// Ordinary memory, but in huge pages if it is large and the system has them. They are five times as quick to touch
+// first.
+std::pmr::memory_resource* host_memory();
+// Of that, with no cache.
+Block host_block(std::size_t bytes);
+
 // Keeps a few large blocks for later ticks. Fresh memory costs page faults, and on a GPU a wait. Thread safe.
 class BlockCache : public std::enable_shared_from_this<BlockCache> {
  public:

@@ -8,18 +8,17 @@
 namespace droveway {
 namespace {
 
-void write_columns(const WorldParts& world, saved::Agents& columns) {
-  const Tables& tables = world.tables;
+void write_columns(const Bulk& bulk, saved::Agents& columns) {
   const auto fill = [&](auto* column, const auto& value_of) {
-    column->Reserve(static_cast<int>(world.roster.count()));
-    for (const Handle agent : world.roster.handles()) column->AddAlreadyReserved(value_of(agent));
+    column->Reserve(static_cast<int>(bulk.by_id.size()));
+    for (const Handle agent : bulk.by_id) column->AddAlreadyReserved(value_of(agent));
   };
   const auto fill_vector = [&](auto* xs, auto* ys, const auto& vector_of) {
     fill(xs, [&](Handle agent) { return vector_of(agent).x; });
     fill(ys, [&](Handle agent) { return vector_of(agent).y; });
   };
-  const auto trait = [&](auto member) { return [&, member](Handle agent) { return tables.traits[agent].*member; }; };
-  const auto state = [&](auto member) { return [&, member](Handle agent) { return tables.states[agent].*member; }; };
+  const auto trait = [&](auto member) { return [&, member](Handle agent) { return bulk.traits[agent].*member; }; };
+  const auto state = [&](auto member) { return [&, member](Handle agent) { return bulk.states[agent].*member; }; };
   fill(columns.mutable_id(), trait(&AgentTraits::id));
   fill(columns.mutable_radius(), trait(&AgentTraits::radius));
   fill(columns.mutable_max_speed(), trait(&AgentTraits::max_speed));
@@ -28,17 +27,28 @@ void write_columns(const WorldParts& world, saved::Agents& columns) {
   fill(columns.mutable_avoids(), trait(&AgentTraits::avoids));
   fill(columns.mutable_priority(), trait(&AgentTraits::priority));
   fill(columns.mutable_faction(), trait(&AgentTraits::faction));
-  fill(columns.mutable_status(), [&](Handle agent) { return static_cast<int>(tables.status_of(agent)); });
+  fill(columns.mutable_status(), [&](Handle agent) { return static_cast<int>(bulk.states[agent].status); });
   fill(columns.mutable_floor(), state(&AgentState::floor));
   fill_vector(columns.mutable_x(), columns.mutable_y(), state(&AgentState::position));
   fill_vector(columns.mutable_vx(), columns.mutable_vy(), state(&AgentState::velocity));
-  fill_vector(columns.mutable_facing_x(), columns.mutable_facing_y(), [&](Handle agent) {
-    return tables.traits[agent].flies ? world.flights.flight_of(agent).facing.ground()
-                                      : tables.facings[agent].direction;
-  });
-  fill_vector(columns.mutable_aim_x(), columns.mutable_aim_y(), [&](Handle agent) {
-    return tables.traits[agent].flies ? world.flights.flyer_of(agent).velocity.ground() : tables.traits[agent].aim;
-  });
+  fill_vector(columns.mutable_facing_x(), columns.mutable_facing_y(),
+              [&](Handle agent) { return bulk.facings[agent].direction; });
+  fill_vector(columns.mutable_aim_x(), columns.mutable_aim_y(), trait(&AgentTraits::aim));
+}
+
+void turn_handles_to_rows(const Bulk& bulk, saved::Facts& facts) {
+  std::vector<std::uint32_t> rows(bulk.states.size());  // by handle
+  for (std::uint32_t row = 0; row < bulk.by_id.size(); ++row) rows[bulk.by_id[row]] = row;
+  const auto turn = [&](auto* agents) {
+    for (std::uint32_t& agent : *agents) agent = rows[agent];
+  };
+  if (facts.has_flyers()) turn(facts.mutable_flyers()->mutable_agent());
+  for (saved::Group& group : *facts.mutable_groups()) turn(group.mutable_agents());
+  for (saved::Crossing& crossing : *facts.mutable_crossings()) crossing.set_agent(rows[crossing.agent()]);
+  for (saved::Order& order : *facts.mutable_orders()) {
+    turn(order.mutable_agents());
+    if (order.has_target()) order.set_target(rows[order.target()]);
+  }
 }
 
 void check_columns(const saved::Facts& facts) {
@@ -107,14 +117,13 @@ void load_crossing(const saved::Crossing& message, Handle agent, WorldParts& wor
 
 }  // namespace
 
-std::vector<std::uint32_t> write_agents(const WorldParts& world, saved::Facts& facts) {
-  std::vector<std::uint32_t> rows(world.tables.states.size());  // by handle
-  for (std::uint32_t row = 0; row < world.roster.count(); ++row) rows[world.roster.handles()[row]] = row;
-  write_columns(world, *facts.mutable_agents());
+std::function<void(const Bulk&, saved::Facts&)> write_agents(const WorldParts& world, saved::Facts& facts) {
+  std::vector<std::pair<Vec2, Vec2>> facings_and_aims;  // of the flyers, whose rows in the bulk lack them
   for (const Flyer& flyer : world.flights.all()) {
     const Flight& flight = world.flights.flight_of(flyer.agent);
     saved::Flyers& columns = *facts.mutable_flyers();
-    columns.add_agent(rows[flyer.agent]);
+    facings_and_aims.emplace_back(flight.facing.ground(), flyer.velocity.ground());
+    columns.add_agent(flyer.agent);
     columns.add_z(flight.position.z);
     columns.add_vz(flight.velocity.z);
     columns.add_facing_z(flight.facing.z);
@@ -123,18 +132,29 @@ std::vector<std::uint32_t> write_agents(const WorldParts& world, saved::Facts& f
   for (const Roster::Group& group : world.roster.groups()) {
     saved::Group& message = *facts.add_groups();
     message.set_name(std::string(group.name));
-    for (const Handle agent : group.members) message.add_agents(rows[agent]);
+    message.mutable_agents()->Add(group.members.begin(), group.members.end());
   }
   for (const auto& [agent, crossing] : world.crossings.all()) {
     saved::Crossing& message = *facts.add_crossings();
-    message.set_agent(rows[agent]);
+    message.set_agent(agent);
     message.set_link(crossing.link);
     append(raised(crossing.to, crossing.to.z), *message.mutable_to());
     message.set_height(crossing.height);
     message.set_ticks_left(crossing.ticks_left);
     message.set_is_instant(crossing.is_instant);
   }
-  return rows;
+  return [facings_and_aims](const Bulk& bulk, saved::Facts& begun) {
+    write_columns(bulk, *begun.mutable_agents());
+    turn_handles_to_rows(bulk, begun);
+    saved::Agents& columns = *begun.mutable_agents();
+    for (int index = 0; const auto& [facing, aim] : facings_and_aims) {
+      const auto row = static_cast<int>(begun.flyers().agent(index++));
+      columns.set_facing_x(row, facing.x);
+      columns.set_facing_y(row, facing.y);
+      columns.set_aim_x(row, aim.x);
+      columns.set_aim_y(row, aim.y);
+    }
+  };
 }
 
 void load_agents(const saved::Facts& facts, const SavedRows& rows, WorldParts& world) {

@@ -17,12 +17,13 @@ WorldSettings read_settings(const saved::Settings& message);
 void write_ground(const WorldParts& world, saved::Facts& facts);
 void load_ground(const saved::Facts& facts, WorldParts& world);
 
-// With their groups and crossings. Returns each handle's row.
-std::vector<std::uint32_t> write_agents(const WorldParts& world, saved::Facts& facts);
+// With their groups and crossings. Until the function that it returns has been called, which needs only the bulk, the
+// facts lack the agents' columns, and name agents by handle where they should by row. That goes for orders too.
+std::function<void(const Bulk&, saved::Facts&)> write_agents(const WorldParts& world, saved::Facts& facts);
 // The roster must have its rows. The agents are left idle.
 void load_agents(const saved::Facts& facts, const SavedRows& rows, WorldParts& world);
 
-void write_orders(const WorldParts& world, std::span<const std::uint32_t> rows, saved::Facts& facts);
+void write_orders(const WorldParts& world, saved::Facts& facts);
 // It gives each agent its status too. Every order is left to be planned.
 void load_orders(const saved::Facts& facts, const SavedRows& rows, WorldParts& world);
 

@@ -10,11 +10,10 @@ namespace {
 static_assert(static_cast<int>(Status::kIdle) == saved::STATUS_IDLE &&
               static_cast<int>(Status::kStuck) == saved::STATUS_STUCK && static_cast<int>(Planner::kAStar) == 2);
 
-void write_order(const Order& order, std::span<const Handle> members, std::span<const std::uint32_t> rows,
-                 saved::Order& message) {
-  for (const Handle agent : members) {
-    message.add_agents(rows[agent]);
-    if (!order.offsets.empty()) append(order.offsets.at(agent), *message.mutable_offsets());
+void write_order(const Order& order, std::span<const Handle> members, saved::Order& message) {
+  message.mutable_agents()->Add(members.begin(), members.end());
+  if (!order.offsets.empty()) {
+    for (const Handle agent : members) append(order.offsets.at(agent), *message.mutable_offsets());
   }
   message.set_seniority(order.seniority);
   for (const Zone& zone : order.goals) {
@@ -24,7 +23,7 @@ void write_order(const Order& order, std::span<const Handle> members, std::span<
     goal.set_high(zone.band.high);
     goal.set_is_sphere(zone.is_sphere);
   }
-  if (order.target) message.set_target(rows[*order.target]);
+  if (order.target) message.set_target(*order.target);
   message.set_range(order.range);
   message.set_planner(static_cast<std::uint32_t>(order.planner));
   message.set_remove_on_arrival(order.remove_on_arrival);
@@ -98,9 +97,14 @@ void load_standing(const saved::Agents& agents, int row, Handle agent, float aim
 
 }  // namespace
 
-void write_orders(const WorldParts& world, std::span<const std::uint32_t> rows, saved::Facts& facts) {
-  for (const auto& [number, order] : world.orders.all())
-    write_order(order, world.orders.members_of(order), rows, *facts.add_orders());
+void write_orders(const WorldParts& world, saved::Facts& facts) {
+  for (const auto& [number, order] : world.orders.all()) {
+    if (order.agents.size() == order.members) {
+      write_order(order, order.agents, *facts.add_orders());
+    } else {
+      write_order(order, world.orders.members_of(order), *facts.add_orders());
+    }
+  }
 }
 
 void load_orders(const saved::Facts& facts, const SavedRows& rows, WorldParts& world) {

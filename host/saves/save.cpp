@@ -52,13 +52,14 @@ saved::Save unpack(std::string_view snapshot, const SnapshotHeader& header) {
   return save;
 }
 
+// All but the agents.
 void write_facts(const WorldParts& world, saved::Facts& facts) {
   write_settings(world, *facts.mutable_settings());
   facts.set_tick(world.result.tick);
   facts.set_state_hash(world.result.state_hash);
   facts.set_map_revision(world.result.map_revision);
   write_ground(world, facts);
-  write_orders(world, write_agents(world, facts), facts);
+  write_orders(world, facts);
 }
 
 void load_facts(const saved::Facts& facts, const SavedRows& rows, WorldParts& world) {
@@ -74,16 +75,34 @@ void load_facts(const saved::Facts& facts, const SavedRows& rows, WorldParts& wo
 
 }  // namespace
 
-std::string write_save(WorldParts& world) {
-  world.tables.mirror.need(world.roster.handles());
-  world.backend->fetch_fields();
-  saved::Save save;
-  write_facts(world, *save.mutable_facts());
-  save.set_resume(Resume::write(world));
-  check_message_size(save.ByteSizeLong());
-  std::string bytes = save.SerializeAsString();
-  check_parts(bytes);  // what is saved can be loaded
-  return bytes;
+std::function<std::string()> begin_save(WorldParts& world) {
+  struct Begun {
+    BulkCopy copy;
+    std::uint32_t agent_count = 0;
+    saved::Save save;
+    std::function<void(const Bulk&, saved::Facts&)> finish_facts;
+    std::function<std::string(const Bulk&)> finish_resume;
+  };
+  world.roster.publish();
+  const auto begun = std::make_shared<Begun>(Begun{world.backend->copy_bulk(), world.roster.count()});
+  write_facts(world, *begun->save.mutable_facts());
+  begun->finish_facts = write_agents(world, *begun->save.mutable_facts());
+  begun->finish_resume = Resume::write(world);
+
+  return [begun] {
+    saved::Save save = std::move(begun->save);
+    {
+      const Begun parts = std::move(*begun);  // so that the copy is freed before the bytes are made
+      Bulk bulk = parts.copy();
+      bulk.by_id = bulk.by_id.first(parts.agent_count);
+      parts.finish_facts(bulk, *save.mutable_facts());
+      save.set_resume(parts.finish_resume(bulk));
+    }
+    check_message_size(save.ByteSizeLong());
+    std::string bytes = save.SerializeAsString();
+    check_parts(bytes);  // what is saved can be loaded
+    return bytes;
+  };
 }
 
 std::unique_ptr<WorldParts> read_snapshot(std::string_view snapshot, const BackendOptions& backend,

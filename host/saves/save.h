@@ -9,8 +9,8 @@
 
 namespace droveway {
 
-// Between ticks. Gives a droveway.save.v2.Save, for seal_snapshot. It changes nothing that a tick depends on.
-std::string write_save(WorldParts& world);
+// Between ticks. See World::begin_save; the bytes are a droveway.save.v2.Save.
+std::function<std::string()> begin_save(WorldParts& world);
 
 // Of any format. See World's constructor.
 std::unique_ptr<WorldParts> read_snapshot(std::string_view snapshot, const BackendOptions& backend,

@@ -44,9 +44,9 @@ Answer World::ask(const Query& query) {
   return engine_->queries.ask(query, engine_->parts->stages.largest_agent());
 }
 
-std::string World::save() const { return seal_snapshot(save_unsealed(), kSimulationVersion); }
+std::string World::save() const { return seal_snapshot(begin_save()(), kSimulationVersion); }
 
-std::string World::save_unsealed() const { return write_save(*engine_->parts); }
+std::function<std::string()> World::begin_save() const { return droveway::begin_save(*engine_->parts); }
 
 WorldSettings World::settings() const {
   WorldSettings whole = engine_->parts->settings;

@@ -51,8 +51,10 @@ class World {
   // All of the world, compressed. Like a query, it never changes what a step does. Throws BackendError, or InputError
   // if the world is too large.
   [[nodiscard]] std::string save() const;
-  // The part of `save` that needs the world. seal_snapshot does the rest, on any thread.
-  [[nodiscard]] std::string save_unsealed() const;
+  // The part of `save` that needs the world, which is little more than a copy in the back end. The function that it
+  // returns does the rest, and gives the bytes for seal_snapshot. Call that once, on any thread, even after the world
+  // has gone. Both throw as `save` does.
+  [[nodiscard]] std::function<std::string()> begin_save() const;
 
   // With a copy of the whole map.
   [[nodiscard]] WorldSettings settings() const;

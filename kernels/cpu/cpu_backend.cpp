@@ -110,6 +110,17 @@ class CpuBackend final : public Backend {
     return camera_.take(shot, tables_, workers_);
   }
 
+  BulkCopy copy_bulk() override {
+    static constexpr std::size_t kBytesPerJob = std::size_t{4} << 20U;
+    const auto copy = [&](std::byte* to, const std::byte* from, std::size_t bytes) {
+      workers_.for_each(static_cast<int>((bytes + kBytesPerJob - 1) / kBytesPerJob), [&](int job) {
+        const std::size_t first = job * kBytesPerJob;
+        std::copy_n(from + first, std::min(kBytesPerJob, bytes - first), to + first);
+      });
+    };
+    return [bulk = Bulk::copy_of(tables_, host_block, copy)] { return bulk; };
+  }
+
  private:
   TickOutput run_stages(const TickSettings& settings, const TickRequest& request) {
     tables_.for_each([](auto& table) { table.forget_edits(); });

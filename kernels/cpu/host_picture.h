@@ -43,7 +43,7 @@ class HostCamera {
   std::shared_ptr<const Picture> take(const Shot& shot, Tables& tables, Workers& workers);
 
  private:
-  std::shared_ptr<BlockCache> memory_ = std::make_shared<BlockCache>(std::pmr::new_delete_resource());
+  std::shared_ptr<BlockCache> memory_ = std::make_shared<BlockCache>(host_memory());
   std::shared_ptr<Picture::Ids> ids_;
   std::uint64_t roster_ = 0;  // that those are of
 };

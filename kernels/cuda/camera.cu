@@ -70,8 +70,8 @@ class DevicePicture final : public Picture {
   }
 
   [[nodiscard]] std::shared_ptr<const Picture> on_host() const override {
-    const auto copy = std::make_shared<HostPicture>(view().count, view().parts,
-                                                    std::make_shared<BlockCache>(std::pmr::new_delete_resource()));
+    const auto copy =
+        std::make_shared<HostPicture>(view().count, view().parts, std::make_shared<BlockCache>(host_memory()));
     in_darkroom([&](const Darkroom& room) {
       room.stream().download(copy->view().ids, DevicePointer(view().ids), view().count);
       room.stream().download(copy->columns().get(), DevicePointer(columns().get()), view().bytes());

@@ -58,6 +58,26 @@ class CudaBackend final : public Backend {
     return picture;
   }
 
+  BulkCopy copy_bulk() override {
+    upload_edits();
+    const Bulk bulk = Bulk::copy_of(
+        tables_, [&](std::size_t bytes) { return copies_->take(bytes); },
+        [&](std::byte* to, std::byte* from, std::size_t bytes) {
+          stream_.duplicate(DevicePointer(to), DevicePointer(from), bytes);
+        });
+    stream_.wait();
+    return [bulk, device = current_device()] {
+      const OnDevice scope(device);
+      Bulk fetched = bulk;
+      fetched.move_to(host_block(bulk.bytes));
+      const Stream stream;
+      fetched.for_each(bulk,
+                       [&](auto to, auto from) { stream.download(to.data(), DevicePointer(from.data()), to.size()); });
+      stream.wait();
+      return fetched;
+    };
+  }
+
   TickOutput finish_tick() override {
     is_in_tick_ = false;
     settle();
@@ -109,6 +129,7 @@ class CudaBackend final : public Backend {
   Pricing pricing_{stream_};
   TickGraph graph_{stream_};
   Fetcher fetcher_{stream_, tables_};
+  std::shared_ptr<BlockCache> copies_ = std::make_shared<BlockCache>(device_memory());
 };
 
 }  // namespace

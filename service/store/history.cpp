@@ -154,14 +154,15 @@ void History::add_checkpoint(const World& world) {
   draft_.reset();
   checkpoint_tick_ = last_tick();  // first, so that a world too large to save is not tried on every tick
   bytes_since_checkpoint_ = 0;
-  auto packing = std::async(std::launch::async, &History::pack, this, world.save_unsealed(), last_tick(), writer());
+  auto packing = std::async(std::launch::async, &History::pack, this, world.begin_save(), last_tick(), writer());
   entries_.push_back(checkpoint_of("", last_tick(), writer()));
   packing_ = std::move(packing);
   has_spare_checkpoint_ = true;
 }
 
-History::Packed History::pack(std::string archive, std::uint64_t tick, const WriterState& writer) const {
-  Packed packed{checkpoint_of(seal_snapshot(std::exchange(archive, {}), kSimulationVersion), tick, writer)};
+History::Packed History::pack(const std::function<std::string()>& finish_save, std::uint64_t tick,
+                              const WriterState& writer) const {
+  Packed packed{checkpoint_of(seal_snapshot(finish_save(), kSimulationVersion), tick, writer)};
   // With checkpoints this close, the next would come before the journal could start at this one.
   if (!journal_ || options_.checkpoint_ticks <= limits::kRewindTicks) return packed;
   try {

@@ -53,7 +53,7 @@ class History {
 
   // These are for between calls, with all committed.
   [[nodiscard]] bool is_checkpoint_due() const;
-  // It only copies the world. Another thread compresses that, and writes it to the disk.
+  // It only copies the world. Another thread fetches that, encodes it, and writes it to the disk.
   void add_checkpoint(const World& world);
   // Drops what neither a retry nor a rewind can need. It throws nothing.
   void trim();
@@ -73,7 +73,8 @@ class History {
   };
 
   // On its own thread.
-  [[nodiscard]] Packed pack(std::string archive, std::uint64_t tick, const WriterState& writer) const;
+  [[nodiscard]] Packed pack(const std::function<std::string()>& finish_save, std::uint64_t tick,
+                            const WriterState& writer) const;
   // Waits for `pack`, and fills in the checkpoint's entry, or else drops it. Call it before a snapshot is read.
   void finish_packing();
   [[nodiscard]] v1::JournalEntry checkpoint_of(std::string snapshot, std::uint64_t tick,

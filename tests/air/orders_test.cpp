@@ -298,7 +298,7 @@ TEST_F(FlyerOrders, LoadingWithoutPlansDisplacesNobodyAndRepeatsNoBadNews) {
   build_wall();
   sim_.step({block(1, {{29, 19, 19}, {31, 21, 21}}), flyers_at(1, "one", {{5, 10, 10}}), fly_to("one", {50, 10, 30})});
   while (sim_.status(1) != Status::kPartial) sim_.step();
-  World loaded(seal_snapshot(sim_.world.save_unsealed(), kSimulationVersion + 1), kOneThread);
+  World loaded(seal_snapshot(sim_.world.begin_save()(), kSimulationVersion + 1), kOneThread);
   std::vector<EventKind> kinds;
   for (int tick = 0; tick < 300; ++tick) {
     for (const Event& event : loaded.step().events) kinds.push_back(event.kind);

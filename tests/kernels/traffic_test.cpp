@@ -96,6 +96,12 @@ TEST_F(Marchers, DrivingOrSteeringAgainFetchesNothing) {
   }
 }
 
+TEST_F(Marchers, BeginningASaveFetchesNothing) {
+  std::function<std::string()> finish;
+  EXPECT_EQ(cost_of([&] { finish = gpu_.begin_save(); }).bytes_to_host, 0U);
+  EXPECT_TRUE(finish() == cpu_.begin_save()());
+}
+
 TEST(Traffic, PositionsOnAMapOfAKilometreTakeSixBytesAndAHalf) {
   constexpr int kAgents = 40'000;
   World gpu(open_ground({{0, 0}, {1000, 1000}}, 4), kEmulatedCuda);

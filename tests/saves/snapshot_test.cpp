@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <future>
 
 #include "droveway/save/v2/save.pb.h"
 #include "host/limits.h"
@@ -80,6 +81,21 @@ TEST(Snapshot, MovesFromTheCpuToTheGpuAndBack) {
   EXPECT_TRUE(snapshot == undisturbed.save());
   World back(snapshot, kOneThread);
   for (int tick = 0; tick < 60; ++tick) ASSERT_TRUE(step_alike(undisturbed, back, game));
+}
+
+TEST(Snapshot, OneThatIsBegunIsFinishedOnAnotherThreadAsTheWorldWasThen) {
+  const BusyGame game;
+  for (const BackendOptions& options : {kOneThread, kEmulatedCuda}) {
+    auto world = std::make_unique<World>(game.settings(), options);
+    play_until(*world, game, 12);
+    const std::string expected = unseal_snapshot(world->save());
+    auto meanwhile = std::async(std::launch::async, world->begin_save());
+    const std::function<std::string()> afterwards = world->begin_save();
+    play_until(*world, game, 18);
+    world.reset();
+    EXPECT_TRUE(meanwhile.get() == expected);
+    EXPECT_TRUE(afterwards() == expected);
+  }
 }
 
 TEST(Snapshot, AWorldWithNoOpenCellGoesOnOnceItIsUncovered) {

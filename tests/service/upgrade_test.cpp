@@ -144,7 +144,7 @@ TEST(Format2, ASaveOfAnotherSimulationVersionOpensWithEveryAgentAsItWasAndItsCro
   const Scene game = load_scene(old_file("game.json"));
   World played(game.world, kOneCpu);
   run_scene(game, played, 40);
-  World world(seal_snapshot(played.save_unsealed(), kSimulationVersion + 1), kOneCpu);
+  World world(seal_snapshot(played.begin_save()(), kSimulationVersion + 1), kOneCpu);
   EXPECT_TRUE(world.inspector().routes().empty()) << "its resume part was read";
   const AgentColumns before = agents_of(played);
   const AgentColumns after = agents_of(world);

@@ -26,7 +26,12 @@ void Archive::handle(Handle& number) {
 }
 
 void Archive::handles(std::vector<Handle>& numbers) {
-  list(numbers, [&](Handle& number) { handle(number); });
+  auto count = static_cast<std::uint32_t>(numbers.size());
+  value(count);
+  require_saved(!is_loading_ || count <= unread_.size() / sizeof(Handle), "its length");
+  numbers.resize(count);
+  raw(numbers.data(), count * sizeof(Handle));
+  require_saved(numbers.empty() || std::ranges::max(numbers) < handle_count_, "an agent's row");
 }
 
 void Archive::value(bool& flag) {

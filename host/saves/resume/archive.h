@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "host/model/features.h"
@@ -27,7 +28,8 @@ class Archive {
 
   [[nodiscard]] bool is_loading() const { return is_loading_; }
   void reserve(std::size_t bytes) { written_.reserve(bytes); }
-  [[nodiscard]] std::string written() && { return std::move(written_); }
+  // Since it was last called.
+  [[nodiscard]] std::string take_written() { return std::exchange(written_, {}); }
   [[nodiscard]] std::size_t unread_bytes() const { return unread_.size(); }
 
   template <class... Values>
@@ -69,6 +71,9 @@ class Archive {
       for (auto& entry : entries) each(entry);
     }
   }
+
+  // What another archive has written.
+  void append(std::string_view bytes) { written_ += bytes; }
 
   void raw(void* bytes, std::size_t count) {
     if (!is_loading_) {

@@ -40,14 +40,17 @@ void Resume::transfer_tiles(FieldCache& self, std::vector<int>& tiles, std::vect
                             FieldBatch& batch) {
   io_.tiles(tiles);
   transfer_connections(io_, self.routers_.grid(), connections);
-  if (io_.is_loading()) self.rows_.clear();
-  for (std::size_t place = 0; place < tiles.size(); ++place) {
-    FieldTile cells = io_.is_loading() ? FieldTile{} : self.tables_.field_tiles[self.rows_[place]];
-    transfer_cells(io_, cells);
-    if (!io_.is_loading()) continue;
-    self.rows_.push_back(static_cast<std::int32_t>(self.tile_rows_.take_one()));
-    self.tables_.field_tiles.edit(self.rows_.back()) = cells;
+  if (io_.is_loading()) {
+    require_saved(tiles.size() <= io_.unread_bytes() / kTileCells / 2, "its length");
+    self.rows_.clear();
+    while (self.rows_.size() < tiles.size()) {
+      self.rows_.push_back(static_cast<std::int32_t>(self.tile_rows_.take_one()));
+      self.tables_.field_tiles.edit(self.rows_.back()) = {};
+    }
   }
+  with_bulk([rows = self.rows_](Archive& io, const Bulk& bulk) {
+    for (const std::int32_t row : rows) transfer_cells(io, bulk.field_tiles[row]);
+  });
   if (!io_.is_loading()) return;
   batch.grid = self.routers_.grid();
   for (std::size_t place = 0; place < tiles.size(); ++place) batch.tiles.push_back({tiles[place], self.rows_[place]});

@@ -10,8 +10,12 @@ namespace droveway {
 
 // A holder is a wall where it was last put, which a wall beside it may since have eased it from.
 void Resume::transfer(Ground& self) {
-  for (const Handle agent : world_.roster.handles()) {
-    if (tables_.status_of(agent) != Status::kHolding || !self.holders_.contains(agent)) continue;
+  std::vector<Handle> holders;
+  for (const auto& [agent, holder] : self.holders_) {
+    if (tables_.status_of(agent) == Status::kHolding) holders.push_back(agent);
+  }
+  std::ranges::sort(holders, {}, [&](Handle agent) { return tables_.traits[agent].id; });
+  for (const Handle agent : holders) {
     Ground::Holder holder = self.holders_.at(agent);
     io_.bounded(holder.position, limits::kSavedCoordinate, "a holding agent");
     io_(holder.position.z);

@@ -33,6 +33,7 @@ void Resume::transfer(Walkers& self) {
   for (const auto& [number, order] : world_.orders.all()) {
     if (!order.flies && order.has_goal()) transfer(self.plans_[order.slot]);
   }
+  transfer_branches_taken(self);
   io_.handles(self.strays_);
   io_.handles(self.at_links_);
   for (const Journey& journey : self.planning_.routes_.journeys())
@@ -43,13 +44,47 @@ void Resume::transfer(Planning& self) {
   transfer(self.fields_);
   transfer(self.routes_);
   self.told_unreachable_.resize(tables_.states.size());
-  std::vector<Handle> told;
-  for (Handle agent = 0; agent < self.told_unreachable_.size(); ++agent) {
-    if (self.told_unreachable_[agent]) told.push_back(agent);
+  const auto copy = io_.is_loading() ? nullptr : std::make_shared<std::vector<bool>>(self.told_unreachable_);
+  with_bulk([copy, &flags = copy ? *copy : self.told_unreachable_](Archive& io, const Bulk& /*bulk*/) {
+    std::vector<Handle> told;
+    for (Handle agent = 0; agent < flags.size(); ++agent) {
+      if (flags[agent]) told.push_back(agent);
+    }
+    io.handles(told);
+    flags.assign(flags.size(), false);
+    for (const Handle agent : told) flags[agent] = true;
+  });
+}
+
+// Each agent's branch of its order, counting from 1. Loading starts with every agent on its order's own plan, which is
+// 0.
+void Resume::transfer_branches_taken(const Walkers& self) {
+  std::vector<std::uint32_t> numbers(tables_.plans.size());  // these two are by row of plans
+  std::vector<const OrderPlan*> owners(tables_.plans.size());
+  for (const auto& [number, order] : world_.orders.all()) {
+    if (order.flies) continue;
+    const OrderPlan& plan = self.plan_of(order);
+    owners[plan.own_plan] = &plan;
+    for (std::uint32_t count = 0; const Branch& branch : plan.branches) numbers[branch.plan] = ++count;
   }
-  io_.handles(told);
-  self.told_unreachable_.assign(tables_.states.size(), false);
-  for (const Handle agent : told) self.told_unreachable_[agent] = true;
+  if (!io_.is_loading()) {
+    with_bulk([numbers](Archive& io, const Bulk& bulk) {
+      for (const Handle agent : bulk.by_id) {
+        std::uint32_t number = numbers[bulk.traits[agent].plan];
+        io(number);
+      }
+    });
+    return;
+  }
+  for (const Handle agent : world_.roster.handles()) {
+    const OrderPlan* plan = owners[tables_.traits[agent].plan];
+    std::uint32_t number = 0;
+    io_.within(number, 0, plan != nullptr ? static_cast<std::uint32_t>(plan->branches.size()) : 0, "an agent's plan");
+    if (plan == nullptr || number == 0) continue;
+    const Branch& branch = plan->branches[number - 1];
+    require_saved(branch.field != nullptr || agent < tables_.waypoints.size(), "a journey");
+    tables_.traits.edit(agent).plan = branch.plan;
+  }
 }
 
 void Resume::transfer(OrderPlan& plan) {
@@ -63,17 +98,6 @@ void Resume::transfer(OrderPlan& plan) {
     require_saved(plan.chased.size() == 1 && std::holds_alternative<Vec2>(plan.chased[0].shape), "a follow");
   }
   io_.list(plan.branches, [&](Branch& branch) { transfer(plan, branch); });
-
-  // Each agent's branch, where 0 is the order's own plan.
-  std::map<std::uint32_t, std::uint32_t> branch_of{{plan.own_plan, 0}};
-  for (const Branch& branch : plan.branches) branch_of.emplace(branch.plan, branch_of.size());
-  for (const Handle agent : world_.orders.members_of(*plan.order)) {
-    std::uint32_t branch = branch_of.at(tables_.traits[agent].plan);
-    io_.within(branch, 0, static_cast<std::uint32_t>(plan.branches.size()), "an agent's plan");
-    if (!io_.is_loading() || branch == 0) continue;
-    require_saved(plan.branches[branch - 1].field != nullptr || agent < tables_.waypoints.size(), "a journey");
-    tables_.traits.edit(agent).plan = plan.branches[branch - 1].plan;
-  }
 }
 
 void Resume::transfer(const OrderPlan& plan, Branch& branch) {

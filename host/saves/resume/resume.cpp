@@ -9,20 +9,61 @@
 
 namespace droveway {
 
-std::string Resume::write(WorldParts& world) {
+namespace {
+
+void transfer_agents(Archive& io, const Bulk& bulk) {
+  for (const Handle agent : bulk.by_id) {
+    if (bulk.traits[agent].flies) continue;
+    AgentState& state = bulk.states[agent];
+    io.within(state.pace, -1, 2, "an agent's pace");
+    io(state.still_ticks, state.homing_ticks, state.connection);
+    io.within(state.notes, 0, kIsStray | kMeetsTraffic | kInQueue, "an agent's state");
+    io.bounded(bulk.marks[agent].position, limits::kSavedCoordinate, "a position");
+    io.bounded(bulk.traits[agent].aim, Roster::kFastestBody, "an agent's aim");
+  }
+}
+
+}  // namespace
+
+std::function<std::string(const Bulk&)> Resume::write(WorldParts& world) {
   Resume resume(world);
-  Archive& io = resume.io_;
   std::uint32_t row_count = world.tables.states.size();
-  constexpr std::size_t kBytesPerAgent = 48;  // a little over, so that a large crowd's bytes are not moved as they grow
-  io.reserve(kBytesPerAgent * row_count + sizeof(FieldTile) / 4 * world.tables.field_tiles.size());
-  io(row_count);
-  io.set_handle_count(row_count);
-  std::vector<Handle> agents = world.roster.handles();
+  resume.io_(row_count);
+  resume.io_.set_handle_count(row_count);
+  resume.with_bulk([](Archive& io, const Bulk& bulk) {
+    std::vector<Handle> agents(bulk.by_id.begin(), bulk.by_id.end());
+    io.handles(agents);
+  });
   std::vector<Handle> spare = world.roster.rows_.spare_rows();
-  io.handles(agents);
-  io.handles(spare);
+  resume.io_.handles(spare);
   resume.transfer_plans();
-  return std::move(io).written();
+  resume.with_bulk([](Archive& /*io*/, const Bulk& /*bulk*/) {});
+
+  return [parts = std::move(resume.parts_), row_count](const Bulk& bulk) {
+    constexpr std::size_t kBytesPerAgent =
+        48;  // a little over, so that a large crowd's bytes are not moved as they grow
+    Archive io;
+    io.set_handle_count(row_count);
+    io.reserve(kBytesPerAgent * row_count + bulk.field_tiles.size_bytes() / 4);
+    for (const auto& [before, part] : parts) {
+      io.append(before);
+      part(io, bulk);
+    }
+    return io.take_written();
+  };
+}
+
+void Resume::with_bulk(BulkPart part) {
+  if (!io_.is_loading()) {
+    parts_.emplace_back(io_.take_written(), std::move(part));
+    return;
+  }
+  world_.roster.publish();
+  Bulk bulk;
+  bulk.for_each(tables_, [](auto& rows, auto& table) { rows = {table.results(), table.size()}; });
+  const auto edit_all = [](auto&... table) { (table.edit(Range{0, table.size()}), ...); };
+  edit_all(tables_.states, tables_.marks, tables_.traits, tables_.waypoints);
+  part(io_, bulk);
 }
 
 std::vector<Handle> Resume::read_rows(std::uint32_t agent_count) {
@@ -56,7 +97,7 @@ void Resume::read_plans() {
 void Resume::transfer_plans() {
   io_.set_grid(world_.ground.grid());
   transfer(world_.stages);
-  for (const Handle agent : world_.roster.handles()) transfer_agent(agent);
+  with_bulk(transfer_agents);
   transfer(world_.moving);
   transfer(world_.placement);
   transfer(world_.ground);
@@ -74,47 +115,31 @@ void Resume::transfer(StageSettings& self) {
   if (io_.is_loading()) self.allow_for(0, 0);
 }
 
-// Saving works on copies, since to edit a row sends it to the GPU.
-void Resume::transfer_agent(Handle agent) {
-  if (tables_.traits[agent].flies) return;
-  AgentState state = tables_.states[agent];
-  AgentTraits traits = tables_.traits[agent];
-  Mark mark = tables_.marks[agent];
-  io_.within(state.pace, -1, 2, "an agent's pace");
-  io_(state.still_ticks, state.homing_ticks, state.connection);
-  io_.within(state.notes, 0, kIsStray | kMeetsTraffic | kInQueue, "an agent's state");
-  io_.bounded(mark.position, limits::kSavedCoordinate, "a position");
-  io_.bounded(traits.aim, Roster::kFastestBody, "an agent's aim");
-  if (!io_.is_loading()) return;
-  tables_.states.edit(agent) = state;
-  tables_.traits.edit(agent) = traits;
-  tables_.marks.edit(agent) = mark;
-}
-
-// The next tick writes the whole row again. Until then, spawns keep clear of it.
-void Resume::transfer_disc(Handle body) {
-  AgentState state = tables_.states[body];
-  float radius = tables_.traits[body].radius;
-  io_.bounded(state.position, limits::kSavedCoordinate, "a position");
-  io_.within(state.floor, 0, static_cast<std::uint8_t>(world_.ground.grid().floors - 1), "a floor");
-  io_.within(radius, 0, limits::kSavedCoordinate, "a radius");
-  if (!io_.is_loading()) return;
-  require_saved(!is_row_taken_[body], "a moving obstacle");
-  is_row_taken_[body] = true;
-  ++world_.roster.other_bodies_;
-  state.status = Status::kDriven;
-  tables_.states.edit(body) = state;
-  tables_.traits.edit(body) = {.radius = radius, .plan = kObstaclePlan};
-}
-
+// The next tick writes a disc's whole row again. Until then, spawns keep clear of it.
 void Resume::transfer(MovingObstacles& self) {
+  std::vector<Handle> discs;
   for (auto& [id, obstacle] : self.obstacles_) {
     io_.handles(obstacle.bodies);
-    for (const Handle body : obstacle.bodies) transfer_disc(body);
+    discs.insert(discs.end(), obstacle.bodies.begin(), obstacle.bodies.end());
     bool has_discs = !obstacle.discs.empty();  // which then follow from its shape
     io_(has_discs);
     if (!has_discs) obstacle.discs.clear();
   }
+  for (const Handle body : io_.is_loading() ? std::span(discs) : std::span<Handle>()) {
+    require_saved(!is_row_taken_[body], "a moving obstacle");
+    is_row_taken_[body] = true;
+    ++world_.roster.other_bodies_;
+    tables_.states.edit(body).status = Status::kDriven;
+    tables_.traits.edit(body).plan = kObstaclePlan;
+  }
+  with_bulk(
+      [discs, top_floor = static_cast<std::uint8_t>(world_.ground.grid().floors - 1)](Archive& io, const Bulk& bulk) {
+        for (const Handle body : discs) {
+          io.bounded(bulk.states[body].position, limits::kSavedCoordinate, "a position");
+          io.within(bulk.states[body].floor, 0, top_floor, "a floor");
+          io.within(bulk.traits[body].radius, 0, limits::kSavedCoordinate, "a radius");
+        }
+      });
 }
 
 // Agents are yet to be checked only in a world that was loaded without its plans, and has not stepped since.

@@ -15,7 +15,8 @@ namespace droveway {
 // version. Each `transfer` both writes and reads, and throws InputError.
 class Resume {
  public:
-  static std::string write(WorldParts& world);
+  // The function that it returns needs only the bulk, and gives the bytes.
+  static std::function<std::string(const Bulk&)> write(WorldParts& world);
 
   // To load one, call read_rows, then load the facts, then call read_plans. The bytes must outlast it.
   Resume(WorldParts& world, std::string_view bytes) : world_(world), io_(bytes) {}
@@ -27,10 +28,12 @@ class Resume {
   explicit Resume(WorldParts& world) : world_(world) {}
 
   // In resume.cpp.
+  // Transfers what is in the bulk, in place. Loading does it now, in the world's tables, all of whose agents' rows then
+  // count as edited. Saving does it later, on a copy, so `part` must hold nothing of the world's.
+  using BulkPart = std::function<void(Archive&, const Bulk&)>;
+  void with_bulk(BulkPart part);
   void transfer_plans();
   void transfer(StageSettings& self);
-  void transfer_agent(Handle agent);
-  void transfer_disc(Handle body);
   void transfer(MovingObstacles& self);
   void transfer(Placement& self);
 
@@ -65,6 +68,7 @@ class Resume {
   void transfer(OrderTable& self);
   void transfer(Walkers& self);
   void transfer(Planning& self);
+  void transfer_branches_taken(const Walkers& self);
   void transfer(OrderPlan& plan);
   void transfer(const OrderPlan& plan, Branch& branch);
 
@@ -77,7 +81,8 @@ class Resume {
   WorldParts& world_;
   Tables& tables_ = world_.tables;
   Archive io_;
-  std::vector<bool> is_row_taken_;                                                 // by handle, while loading
+  std::vector<std::pair<std::string, BulkPart>> parts_;  // while saving: each with the bytes that go before it
+  std::vector<bool> is_row_taken_;                       // by handle, while loading
   std::map<const Destination*, std::uint32_t> destination_numbers_{{nullptr, 0}};  // while saving
   std::vector<std::shared_ptr<const Destination>> destinations_{nullptr};          // while loading
 };

@@ -171,10 +171,12 @@ void Resume::transfer(SearchScheduler& self, const std::function<bool(Handle)>& 
   using Need = SearchScheduler::Need;
   using Searcher = SearchScheduler::Searcher;
   const std::uint32_t handle_count = tables_.states.size();
-  self.needs_.resize(handle_count);
-  self.queued_in_.resize(handle_count);
+  if (io_.is_loading()) {
+    self.needs_.resize(handle_count);
+    self.queued_in_.resize(handle_count);
+  }
   std::vector<Handle> waiting;
-  for (Handle agent = 0; agent < handle_count; ++agent) {
+  for (Handle agent = 0; agent < self.needs_.size(); ++agent) {
     if (self.is_waiting(agent)) waiting.push_back(agent);
   }
   io_.handles(waiting);
@@ -185,7 +187,7 @@ void Resume::transfer(SearchScheduler& self, const std::function<bool(Handle)>& 
   for (std::size_t need = 0; need < self.queues_.size(); ++need) {
     io_.list(self.queues_[need], [&](Handle& agent) {
       io_.handle(agent);
-      self.queued_in_[agent] |= 1U << need;
+      if (io_.is_loading()) self.queued_in_[agent] |= 1U << need;
     });
   }
   for (Searcher& searcher : self.searchers_) {
@@ -201,17 +203,18 @@ void Resume::transfer(SearchScheduler& self, const std::function<bool(Handle)>& 
 void Resume::transfer_waypoints() {
   std::uint32_t count = tables_.waypoints.size();
   io_.within(count, 0, tables_.states.size(), "a journey");
-  for (Handle agent = 0; agent < count; ++agent) {
-    Waypoint at = io_.is_loading() ? Waypoint{} : tables_.waypoints[agent];
-    io_.bounded(at.aim, limits::kSavedCoordinate, "a route");
-    io_(at.left, at.checked_in, at.passed, at.asks);
-    if (io_.is_loading()) tables_.waypoints.edit(agent) = at;
-  }
+  tables_.waypoints.grow_to(count);
+  with_bulk([](Archive& io, const Bulk& bulk) {
+    for (Waypoint& at : bulk.waypoints) {
+      io.bounded(at.aim, limits::kSavedCoordinate, "a route");
+      io(at.left, at.checked_in, at.passed, at.asks);
+    }
+  });
 }
 
 void Resume::transfer(Routes& self) {
   transfer_waypoints();
-  self.places_.resize(tables_.states.size(), Routes::kNoJourney);
+  if (io_.is_loading()) self.places_.resize(tables_.states.size(), Routes::kNoJourney);
   io_.list(self.journeys_, [&](Journey& journey) {
     io_.handle(journey.agent);
     if (io_.is_loading()) {
