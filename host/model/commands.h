@@ -9,6 +9,7 @@
 #include "host/model/features.h"
 #include "host/model/manner.h"
 #include "host/shape.h"
+#include "kernels/core/vec3.h"
 
 // Everything that a game can tell a world. Fields mirror proto/droveway/v1, which documents them.
 // On a map with stacked floors, a z picks one. Without it, a shape is on all of them, and a position on the lowest.
@@ -90,6 +91,11 @@ struct Scatter {
 
 // The agents take the ids first_id, first_id + 1, ... Give either positions or scatter.
 struct Spawn {
+  [[nodiscard]] float radius_at(std::size_t index) const { return radii.empty() ? radius : radii[index]; }
+  [[nodiscard]] float max_speed_at(std::size_t index) const {
+    return max_speeds.empty() ? max_speed : max_speeds[index];
+  }
+
   AgentId first_id = 0;
   std::string group;  // may be empty
   float radius = 0;
@@ -99,6 +105,8 @@ struct Spawn {
   Manner manner;
   std::vector<std::optional<float>> z;  // by position; it may be shorter
   bool flies = false;
+  std::vector<float> radii;  // these two are by position, or else empty
+  std::vector<float> max_speeds;
 };
 
 // The agents keep their orders.
@@ -169,18 +177,48 @@ struct Steer {
   float climb = 0;  // for flyers
 };
 
-using Command =
-    std::variant<AddObstacle, MoveObstacle, RemoveObstacle, Spawn, Change, Teleport, Despawn, Move, Follow, Stop, Hold,
-                 Drive, Steer, SetArea, RemoveArea, SetProfile, SetLink, SwitchLink, RemoveLink>;
+// These three have an entry for each agent, and do as a command for each would.
+struct AgentVelocity {
+  AgentId id = 0;
+  Vec3 velocity;
+};
 
-// The list of a Command, const or not. Null if it names a group, or no agents.
-template <class AnyCommand>
-auto* ids_named_by(AnyCommand& command) {
-  using Ids = std::conditional_t<std::is_const_v<AnyCommand>, const std::vector<AgentId>, std::vector<AgentId>>;
-  return std::visit(
-      [](auto& known) -> Ids* {
-        if constexpr (requires { known.agents; }) return std::get_if<std::vector<AgentId>>(&known.agents);
-        return nullptr;
+struct SteerEach {
+  std::vector<AgentVelocity> entries;
+};
+
+struct DriveEach {
+  std::vector<AgentVelocity> entries;
+};
+
+struct MoveEach {
+  struct Entry {
+    AgentId id = 0;
+    Vec2 point;
+    std::optional<float> z;
+  };
+
+  std::vector<Entry> entries;
+  bool remove_on_arrival = false;
+  std::optional<float> snap_distance;
+  bool urgent = false;
+};
+
+using Command = std::variant<AddObstacle, MoveObstacle, RemoveObstacle, Spawn, Change, Teleport, Despawn, Move, Follow,
+                             Stop, Hold, Drive, Steer, SetArea, RemoveArea, SetProfile, SetLink, SwitchLink, RemoveLink,
+                             SteerEach, DriveEach, MoveEach>;
+
+// Takes the ids that fail the test out of a command's list, if it has one.
+template <class Test>
+void keep_ids(Command& command, const Test& is_kept) {
+  std::visit(
+      [&](auto& known) {
+        if constexpr (requires { known.entries; }) {
+          std::erase_if(known.entries, [&](const auto& entry) { return !is_kept(entry.id); });
+        } else if constexpr (requires { known.agents; }) {
+          if (auto* ids = std::get_if<std::vector<AgentId>>(&known.agents))
+            std::erase_if(*ids, [&](AgentId id) { return !is_kept(id); });
+        }
       },
       command);
 }

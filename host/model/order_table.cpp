@@ -77,22 +77,20 @@ void OrderTable::follow(std::span<const Handle> agents, Handle target, float ran
   hash_ = mix(mix(hash_, tables_.traits[target].id), Vec2{range, 0});
 }
 
-void OrderTable::steer(std::span<const Handle> agents, Vec3 preferred_velocity) {
+void OrderTable::steer(std::span<const Handle> agents) {
   if (agents.empty()) return;
   const Order* same = common_order(agents);
   if (same == nullptr || same->has_goal()) begin({}, agents);
-  for (const Handle agent : agents) set_velocity(agent, preferred_velocity);
 }
 
 void OrderTable::fetch_unless(Status status, std::span<const Handle> agents) const {
   tables_.mirror.need_if(agents, [&](Handle agent) { return tables_.status_of(agent) != status; });
 }
 
-void OrderTable::drive(std::span<const Handle> agents, Vec3 velocity) {
+void OrderTable::drive(std::span<const Handle> agents) {
   fetch_unless(Status::kDriven, agents);
   for (const Handle agent : agents) {
-    assign(agent, nullptr, Status::kDriven);
-    set_velocity(agent, velocity);
+    if (tables_.status_of(agent) != Status::kDriven) assign(agent, nullptr, Status::kDriven);
   }
 }
 

@@ -22,8 +22,9 @@ class OrderTable {
   // `goals` are the move's, after snapping. The same move to much the same place only moves the order's goal.
   void move(std::span<const Handle> agents, const Move& move, Goals goals);
   void follow(std::span<const Handle> agents, Handle target, float range);
-  void steer(std::span<const Handle> agents, Vec3 preferred_velocity);
-  void drive(std::span<const Handle> agents, Vec3 velocity);
+  // Each agent of these two then needs a set_velocity.
+  void steer(std::span<const Handle> agents);
+  void drive(std::span<const Handle> agents);
   void hold(std::span<const Handle> agents);
   void stop(std::span<const Handle> agents);
   // Puts back a saved order, to be planned afresh. Its agents must have no other, and keep their statuses.

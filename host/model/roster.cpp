@@ -53,8 +53,10 @@ const std::vector<Handle>& Roster::add(const Spawn& spawn, std::uint32_t count) 
   for (std::size_t index = 0; index < count; ++index) {
     const Handle handle = selection_[index];
     tables_.reset(handle, {.status = Status::kIdle});
-    tables_.traits.edit(handle) = {
-        .id = spawn.first_id + index, .radius = spawn.radius, .max_speed = spawn.max_speed, .group = group};
+    tables_.traits.edit(handle) = {.id = spawn.first_id + index,
+                                   .radius = spawn.radius_at(index),
+                                   .max_speed = spawn.max_speed_at(index),
+                                   .group = group};
     set_manner(tables_.traits.edit(handle), spawn.manner);
   }
   count_ += count;
@@ -104,6 +106,14 @@ Handle Roster::find(std::string_view field, AgentId id) const {
   throw InputError(Refusal::kUnknownId, fmt::format("{}: there is no agent {}", field, id));
 }
 
+Handle Roster::find_next(std::string_view field, AgentId id, std::size_t& place) const {
+  const auto is_there = [&] {
+    return place < by_id_.size() && id_of(by_id_[place]) == id && is_present(by_id_[place]);
+  };
+  if (!is_there()) place = first_from(id) - by_id_.begin();
+  return is_there() ? by_id_[place++] : find(field, id);
+}
+
 std::string_view Roster::group_of(Handle agent) const { return groups_[tables_.traits[agent].group].name; }
 
 void Roster::sweep() {
@@ -133,10 +143,26 @@ Roster::Selection Roster::select(std::string_view field, const Agents& agents) {
                          [&](Handle h) { return is_present(h); });
   } else {
     const std::string ids_field = fmt::format("{}.ids", field);
-    for (const AgentId id : std::get<std::vector<AgentId>>(agents)) selection_.push_back(find(ids_field, id));
-    std::ranges::sort(selection_);
-    selection_.erase(std::ranges::unique(selection_).begin(), selection_.end());
+    std::size_t place = 0;
+    for (const AgentId id : std::get<std::vector<AgentId>>(agents))
+      selection_.push_back(find_next(ids_field, id, place));
+    sort_selection();
   }
+  return part_selection();
+}
+
+Roster::Selection Roster::select(std::span<const Handle> agents) {
+  selection_.assign(agents.begin(), agents.end());
+  sort_selection();
+  return part_selection();
+}
+
+void Roster::sort_selection() {
+  if (!std::ranges::is_sorted(selection_)) std::ranges::sort(selection_);
+  selection_.erase(std::ranges::unique(selection_).begin(), selection_.end());
+}
+
+Roster::Selection Roster::part_selection() {
   if (tables_.flights.size() == 0) return {selection_, selection_, {}};
   const auto flyers =
       std::ranges::stable_partition(selection_, [&](Handle agent) { return !tables_.traits[agent].flies; });

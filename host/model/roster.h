@@ -58,12 +58,15 @@ class Roster {
   [[nodiscard]] bool has(AgentId id) const { return look_up(id).has_value(); }
   // Throws InputError for an unknown id.
   [[nodiscard]] Handle find(std::string_view field, AgentId id) const;
+  // The same for one of a list, and quicker while its ids follow each other. `place` starts at 0.
+  [[nodiscard]] Handle find_next(std::string_view field, AgentId id, std::size_t& place) const;
   // Oldest first. Call sweep first if any agents were removed.
   [[nodiscard]] std::span<const Group> groups() const { return std::span(groups_).subspan(1); }
   // Empty if it has none.
   [[nodiscard]] std::string_view group_of(Handle agent) const;
   // Each agent once, in lists that last until the next call. Throws InputError for an unknown id or group.
   Selection select(std::string_view field, const Agents& agents);
+  Selection select(std::span<const Handle> agents);
 
   // These put back a saved world, into an empty roster. First the rows, of which the next new agent takes the last
   // spare.
@@ -78,6 +81,8 @@ class Roster {
 
   [[nodiscard]] bool is_present(Handle handle) const { return tables_.status_of(handle) != Status::kAbsent; }
   [[nodiscard]] AgentId id_of(Handle agent) const { return tables_.traits[agent].id; }
+  void sort_selection();
+  Selection part_selection();
   void note_change_at(std::vector<Handle>::const_iterator place);
   std::uint32_t group_named(const std::string& name);
   [[nodiscard]] std::vector<Handle>::const_iterator first_from(AgentId id) const;

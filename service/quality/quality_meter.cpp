@@ -133,13 +133,24 @@ void QualityMeter::apply(const Command& command, const CommandResult& result, co
   if (const auto* given = std::get_if<Follow>(&command)) follow(*given);
   if (const auto* given = std::get_if<Stop>(&command)) order(given->agents, {}, {});
   if (const auto* given = std::get_if<Steer>(&command)) order(given->agents, {}, {});
+  if (const auto* given = std::get_if<SteerEach>(&command)) {
+    for (const AgentVelocity& entry : given->entries) order(std::vector{entry.id}, {}, {});
+  }
+  if (const auto* given = std::get_if<DriveEach>(&command)) {
+    for (const AgentVelocity& entry : given->entries) order(std::vector{entry.id}, {}, entry.velocity);
+  }
+  if (const auto* given = std::get_if<MoveEach>(&command)) {
+    for (const MoveEach::Entry& entry : given->entries) {
+      const Move move{.goal = entry.point, .remove_on_arrival = given->remove_on_arrival, .z = {{entry.z}}};
+      order(std::vector{entry.id}, std::make_shared<Aim>(Aim{move, {world.zone_of(entry.point, entry.z)}}), {});
+    }
+  }
 }
 
 void QualityMeter::spawn(const Spawn& spawn) {
   const std::size_t count = spawn.scatter ? spawn.scatter->count : spawn.positions.size();
   Agent model{.group = spawn.group,
-              .disc = {.radius = spawn.radius, .layers = 1, .avoids = 0xffff, .flies = spawn.flies},
-              .max_speed = spawn.max_speed,
+              .disc = {.layers = 1, .avoids = 0xffff, .flies = spawn.flies},
               .placed = !spawn.scatter && !spawn.flies};
   take_layers(model.disc, spawn.manner);
 
@@ -150,6 +161,8 @@ void QualityMeter::spawn(const Spawn& spawn) {
   auto agent = agents_.insert(agents_.erase(first, last), count, model);
   for (std::size_t i = 0; i < count; ++i, ++agent) {
     agent->id = spawn.first_id + i;
+    agent->disc.radius = spawn.radius_at(i);
+    agent->max_speed = spawn.max_speed_at(i);
     if (agent->placed) agent->disc.position = spawn.positions[i];
   }
 }

@@ -74,8 +74,8 @@ const StepResult& StoredTick::play(World& world) const {
   return world.step(batch_.commands(), [&](Command command) {
     if (versions_.format == 1) {
       format1::judge(command, has_agent);
-    } else if (std::vector<AgentId>* ids = ids_named_by(command)) {
-      std::erase_if(*ids, std::not_fn(has_agent));
+    } else {
+      keep_ids(command, has_agent);
     }
     return command;
   });

@@ -64,7 +64,9 @@ Spawn decode(const v1::Spawn& message) {
               .max_speed = message.max_speed(),
               .positions = decode_points(message.positions()),
               .manner = decode_manner(message),
-              .flies = message.flies()};
+              .flies = message.flies(),
+              .radii = {message.radii().begin(), message.radii().end()},
+              .max_speeds = {message.max_speeds().begin(), message.max_speeds().end()}};
   if (std::ranges::any_of(message.positions(), &v1::Vec3::has_z)) {
     for (const v1::Vec3& position : message.positions()) spawn.z.push_back(z_of(position));
   }
@@ -96,6 +98,37 @@ Move decode(const v1::Move& message) {
   for (const v1::Shape& goal : message.other_goals()) {
     move.other_goals.push_back(decode_shape(goal, "move.other_goals"));
     move.z.push_back(elevation_of(goal));
+  }
+  if (message.has_snap_distance()) move.snap_distance = message.snap_distance();
+  return move;
+}
+
+void check_columns(std::string_view command, int ids, std::string_view prefix, int x, int y, int z) {
+  for (const auto& [axis, size] : {std::pair('x', x), {'y', y}, {'z', z == 0 ? ids : z}}) {
+    if (size != ids)
+      refuse(command,
+             fmt::format(".{}{} has {} entries, and needs one for each of the {} ids", prefix, axis, size, ids));
+  }
+}
+
+// SteerEach and DriveEach have the same fields.
+template <class Message>
+std::vector<AgentVelocity> decode_velocities(const Message& message, std::string_view command) {
+  check_columns(command, message.ids_size(), "v", message.vx_size(), message.vy_size(), message.vz_size());
+  std::vector<AgentVelocity> entries(message.ids_size());
+  for (int row = 0; row < message.ids_size(); ++row)
+    entries[row] = {message.ids(row), {message.vx(row), message.vy(row), message.vz().empty() ? 0 : message.vz(row)}};
+  return entries;
+}
+
+MoveEach decode(const v1::MoveEach& message) {
+  check_columns("move_each", message.ids_size(), "", message.x_size(), message.y_size(), message.z_size());
+  MoveEach move{.remove_on_arrival = message.remove_on_arrival(), .urgent = message.urgent()};
+  move.entries.reserve(message.ids_size());
+  for (int row = 0; row < message.ids_size(); ++row) {
+    move.entries.push_back({message.ids(row),
+                            {message.x(row), message.y(row)},
+                            message.z().empty() ? std::nullopt : std::optional(message.z(row))});
   }
   if (message.has_snap_distance()) move.snap_distance = message.snap_distance();
   return move;
@@ -186,6 +219,12 @@ Command decode(const v1::Command& command) {
       return Steer{.agents = decode(command.steer().agents(), "steer.agents"),
                    .preferred_velocity = decode_point(command.steer().preferred_velocity()),
                    .climb = command.steer().preferred_velocity().z()};
+    case v1::Command::kSteerEach:
+      return SteerEach{decode_velocities(command.steer_each(), "steer_each")};
+    case v1::Command::kDriveEach:
+      return DriveEach{decode_velocities(command.drive_each(), "drive_each")};
+    case v1::Command::kMoveEach:
+      return decode(command.move_each());
     case v1::Command::kSetArea:
       return decode(command.set_area());
     case v1::Command::kRemoveArea:

@@ -49,6 +49,27 @@ std::uint64_t hash_in_process(std::uint64_t ticks) {
   return play(world, ticks);
 }
 
+TEST(Client, ArraysGiveEachAgentItsOwnSizeSpeedAndOrder) {
+  using Floats = std::vector<float>;
+  using Numbers = std::vector<std::uint64_t>;
+  World world = World::create({}, kYard);
+  world.spawn({.first_id = 1}, {{0, -6}, {0, 0}, {0, 6}, {5, 9.9F}}, Floats{0.3F, 0.3F, 0.3F, 1}, Floats{1, 2, 3, 4});
+  world.steer_each(Numbers{2, 1}, Floats{9, -9}, Floats{0, 0});
+  world.drive_each(Numbers{3}, Floats{6}, Floats{0}, Floats{0});
+  world.move_each(Numbers{4}, Floats{5}, Floats{5}, {}, DW_REMOVE_ON_ARRIVAL);
+  Frame frame = world.step();
+  EXPECT_TRUE(frame.refusals.empty());
+  EXPECT_THAT(Floats(frame.vx.begin(), frame.vx.begin() + 3),
+              testing::Pointwise(testing::FloatNear(0.01F), Floats{-1, 2, 6}));
+  EXPECT_LT(frame.y[3], 9.01F);  // its radius does not fit where it was put
+  while (frame.tick < 60) frame = world.step();
+  EXPECT_EQ(frame.id.size(), 3U);
+
+  EXPECT_THAT([&] { world.steer_each(Numbers{1, 2}, Floats{1}, Floats{1, 1}); },
+              fails_with(DW_INVALID, "one entry for each"));
+  EXPECT_THAT([&] { world.steer_each(Numbers{1}, {}, Floats{1}); }, fails_with(DW_INVALID, "vx is null"));
+}
+
 // A server that keeps its worlds, and comes back at the same address.
 class ClientRestarts : public testing::Test {
  public:

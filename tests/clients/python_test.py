@@ -133,6 +133,8 @@ def test_every_kind_of_command_has_a_method_that_the_server_accepts(server: Runn
     world.set_link(1, (-5, 8), (5, 8))
     world.switch_link(1, False)
     world.remove_link(1)
+    for each in (world.move_each, world.drive_each, world.steer_each):
+        each([], [])
     kinds = {command.WhichOneof("kind") for command in world._queued}
     assert kinds == set(commands_pb2.Command.DESCRIPTOR.fields_by_name)
 
@@ -223,3 +225,21 @@ def test_the_example_runs_when_installed_from_a_git_url(server: RunningServer, t
     )
     assert printed.splitlines()[-1] == gate_outcome(server.address)
     assert (site / "droveway/py.typed").exists()
+
+
+def test_arrays_give_each_agent_its_own_size_speed_and_order(server: RunningServer) -> None:
+    world = dw.World.create(server.address, YARD)
+    world.spawn(1, np.array([(0, -6), (0, 0), (0, 6), (5, 9.9)]), radius=[0.3, 0.3, 0.3, 1], max_speed=np.arange(1, 5))
+    world.steer_each(np.array([2, 1]), np.array([(9, 0), (-9, 0)]))
+    world.drive_each([3], [(6, 0, 0)])
+    world.move_each([4], [(5, 5)], remove_on_arrival=True)
+    frame = world.step()
+    assert not frame.refusals
+    assert frame.velocities[:3, 0] == pytest.approx([-1, 2, 6], abs=0.01)
+    assert frame.positions[3, 1] < 9.01  # its radius does not fit where it was put
+    assert world.step(ticks=60).ids.tolist() == [1, 2, 3]
+
+    world.steer_each([1, 2], [(1, 0)])
+    assert "steer_each.vx has 1 entries" in world.step().refusals[0].message
+    with pytest.raises(ValueError, match="shape"):
+        world.move_each([1, 2], [3, 4])

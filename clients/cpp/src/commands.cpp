@@ -1,5 +1,6 @@
 #include "clients/cpp/src/handle.h"
 #include "clients/cpp/src/messages.h"
+#include "service/wire/call_limits.h"
 
 namespace {
 
@@ -24,11 +25,35 @@ Order& aimed(Order* order, const DwAgents* agents) {
   return *order;
 }
 
+template <class T>
+void fill(google::protobuf::RepeatedField<T>* column, const T* values, std::size_t count, const char* name) {
+  if (count > droveway::limits::kRequestParts)
+    throw Failure(DW_OVER_LIMIT, std::string(name) + " has more entries than a step may hold");
+  const std::span<const T> all = array_of(values, count, name);
+  column->Add(all.begin(), all.end());
+}
+
+template <class Message>
+void fill_velocities(Message& message, const uint64_t* ids, const float* vx, const float* vy, const float* vz,
+                     size_t count) {
+  fill(message.mutable_ids(), ids, count, "ids");
+  fill(message.mutable_vx(), vx, count, "vx");
+  fill(message.mutable_vy(), vy, count, "vy");
+  if (vz != nullptr) fill(message.mutable_vz(), vz, count, "vz");
+}
+
 }  // namespace
 
 DwResult dw_spawn(DwWorld* world, const DwSpawn* spawn, const DwVec3* positions, size_t count) {
+  return dw_spawn_each(world, spawn, positions, nullptr, nullptr, count);
+}
+
+DwResult dw_spawn_each(DwWorld* world, const DwSpawn* spawn, const DwVec3* positions, const float* radii,
+                       const float* max_speeds, size_t count) {
   return queue(world, [&](v1::Command& command) {
     v1::Spawn& message = *command.mutable_spawn() = message_of(spawn);
+    if (radii != nullptr) fill(message.mutable_radii(), radii, count, "radii");
+    if (max_speeds != nullptr) fill(message.mutable_max_speeds(), max_speeds, count, "max_speeds");
     for (const DwVec3 at : array_of(positions, count, "positions")) *message.add_positions() = message_of(at);
   });
 }
@@ -91,6 +116,33 @@ DwResult dw_steer(DwWorld* world, const DwAgents* agents, DwVec3 preferred_veloc
   return queue(world, [&](v1::Command& command) {
     *aimed(command.mutable_steer(), agents).mutable_preferred_velocity() = message_of(preferred_velocity);
   });
+}
+
+DwResult dw_move_each(DwWorld* world, const uint64_t* ids, const float* x, const float* y, const float* z, size_t count,
+                      uint32_t flags) {
+  return queue(world, [&](v1::Command& command) {
+    constexpr std::uint32_t kKnown = DW_REMOVE_ON_ARRIVAL | DW_URGENT;
+    if ((flags & ~kKnown) != 0) throw Failure(DW_INVALID, "flags may hold only DW_REMOVE_ON_ARRIVAL and DW_URGENT");
+    v1::MoveEach& move = *command.mutable_move_each();
+    fill(move.mutable_ids(), ids, count, "ids");
+    fill(move.mutable_x(), x, count, "x");
+    fill(move.mutable_y(), y, count, "y");
+    if (z != nullptr) fill(move.mutable_z(), z, count, "z");
+    move.set_remove_on_arrival((flags & DW_REMOVE_ON_ARRIVAL) != 0);
+    move.set_urgent((flags & DW_URGENT) != 0);
+  });
+}
+
+DwResult dw_drive_each(DwWorld* world, const uint64_t* ids, const float* vx, const float* vy, const float* vz,
+                       size_t count) {
+  return queue(world,
+               [&](v1::Command& command) { fill_velocities(*command.mutable_drive_each(), ids, vx, vy, vz, count); });
+}
+
+DwResult dw_steer_each(DwWorld* world, const uint64_t* ids, const float* vx, const float* vy, const float* vz,
+                       size_t count) {
+  return queue(world,
+               [&](v1::Command& command) { fill_velocities(*command.mutable_steer_each(), ids, vx, vy, vz, count); });
 }
 
 DwResult dw_add_obstacle(DwWorld* world, uint64_t id, const DwShape* shape) {

@@ -79,6 +79,22 @@ internal static unsafe partial class Native
     [LibraryImport(Library)] internal static partial Result dw_hold(Handle world, in Agents agents);
     [LibraryImport(Library)] internal static partial Result dw_drive(Handle world, in Agents agents, Vec3 velocity);
     [LibraryImport(Library)] internal static partial Result dw_steer(Handle world, in Agents agents, Vec3 velocity);
+    [LibraryImport(Library)]
+    internal static partial Result dw_spawn_each(
+        Handle world, in Spawn spawn, ReadOnlySpan<Vec3> positions, ReadOnlySpan<float> radii,
+        ReadOnlySpan<float> maxSpeeds, nuint count);
+    [LibraryImport(Library)]
+    internal static partial Result dw_move_each(
+        Handle world, ReadOnlySpan<ulong> ids, ReadOnlySpan<float> x, ReadOnlySpan<float> y, ReadOnlySpan<float> z,
+        nuint count, MoveFlags flags);
+    [LibraryImport(Library)]
+    internal static partial Result dw_drive_each(
+        Handle world, ReadOnlySpan<ulong> ids, ReadOnlySpan<float> vx, ReadOnlySpan<float> vy, ReadOnlySpan<float> vz,
+        nuint count);
+    [LibraryImport(Library)]
+    internal static partial Result dw_steer_each(
+        Handle world, ReadOnlySpan<ulong> ids, ReadOnlySpan<float> vx, ReadOnlySpan<float> vy, ReadOnlySpan<float> vz,
+        nuint count);
     [LibraryImport(Library)] internal static partial Result dw_add_obstacle(Handle world, ulong id, in Shape shape);
     [LibraryImport(Library)]
     internal static partial Result dw_move_obstacle(Handle world, ulong id, in Shape shape, Vec3 velocity);

@@ -54,6 +54,39 @@ public sealed unsafe class World : IDisposable
     public void Hold(Agents agents) => Send(pins => dw_hold(handle, pins.Of(agents)));
     public void Drive(Agents agents, Vec3 velocity) => Send(pins => dw_drive(handle, pins.Of(agents), velocity));
     public void Steer(Agents agents, Vec3 velocity) => Send(pins => dw_steer(handle, pins.Of(agents), velocity));
+
+    /// <summary>Radii and speeds are empty, or else have an entry for each position.</summary>
+    public void SpawnEach(
+        Spawn spawn, ReadOnlySpan<Vec3> positions, ReadOnlySpan<float> radii, ReadOnlySpan<float> maxSpeeds = default)
+    {
+        using Pins pins = new();
+        var n = positions.Length;
+        Check(dw_spawn_each(handle, pins.Of(spawn), positions, Column(radii, n), Column(maxSpeeds, n), (nuint)n));
+    }
+
+    /// <summary>In these three, each column has an entry for each id. The last may be empty.</summary>
+    public void MoveEach(
+        ReadOnlySpan<ulong> ids, ReadOnlySpan<float> x, ReadOnlySpan<float> y, ReadOnlySpan<float> z = default,
+        MoveFlags flags = MoveFlags.None)
+    {
+        var n = ids.Length;
+        Check(dw_move_each(handle, ids, Column(x, n), Column(y, n), Column(z, n), (nuint)n, flags));
+    }
+
+    public void DriveEach(
+        ReadOnlySpan<ulong> ids, ReadOnlySpan<float> vx, ReadOnlySpan<float> vy, ReadOnlySpan<float> vz = default)
+    {
+        var n = ids.Length;
+        Check(dw_drive_each(handle, ids, Column(vx, n), Column(vy, n), Column(vz, n), (nuint)n));
+    }
+
+    public void SteerEach(
+        ReadOnlySpan<ulong> ids, ReadOnlySpan<float> vx, ReadOnlySpan<float> vy, ReadOnlySpan<float> vz = default)
+    {
+        var n = ids.Length;
+        Check(dw_steer_each(handle, ids, Column(vx, n), Column(vy, n), Column(vz, n), (nuint)n));
+    }
+
     public void AddObstacle(ulong id, Shape shape) => Send(pins => dw_add_obstacle(handle, id, pins.Of(shape)));
     public void MoveObstacle(ulong id, Shape shape, Vec3 velocity = default) =>
         Send(pins => dw_move_obstacle(handle, id, pins.Of(shape), velocity));
@@ -92,6 +125,12 @@ public sealed unsafe class World : IDisposable
         Check(dw_save(handle, out var snapshot, out var size));
         return Kept(new ReadOnlySpan<byte>(snapshot, checked((int)size)).ToArray());
     }
+
+    // An empty one goes as null.
+    static ReadOnlySpan<float> Column(ReadOnlySpan<float> column, int count) =>
+        column.IsEmpty ? default
+        : column.Length == count ? column
+        : throw new DrovewayException(Result.Invalid, "a column needs one entry for each agent");
 
     static void Send(Func<Pins, Result> command)
     {

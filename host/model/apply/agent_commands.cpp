@@ -43,6 +43,23 @@ std::uint32_t check_places(const Spawn& spawn, const Box& bounds, std::uint32_t 
   return static_cast<std::uint32_t>(count);
 }
 
+// Of a spawn's one value, or of the list that takes its place. Returns the greatest.
+template <class Check>
+float check_values(const Spawn& spawn, std::string_view field, float value, std::string_view list_field,
+                   const std::vector<float>& list, const Check& check) {
+  if (list.empty()) {
+    check(field, value);
+    return value;
+  }
+  if (list.size() != spawn.positions.size()) {
+    throw InputError(Refusal::kInvalidValue,
+                     fmt::format("{} has {} entries, and needs one for each of the {} positions", list_field,
+                                 list.size(), spawn.positions.size()));
+  }
+  for (const float each : list) check(list_field, each);
+  return std::ranges::max(list);
+}
+
 void check_room(WorldParts& world, std::string_view field, Vec2 point, float radius) {
   world.ground.serve(radius, 0);
   world.ground.update_walls();
@@ -59,16 +76,17 @@ void check_air_room(WorldParts& world, std::string_view field, Vec3 point, float
                                                    point.y, point.z, radius));
 }
 
-void spawn_flyers(WorldParts& world, const Spawn& command, std::uint32_t count) {
+void spawn_flyers(WorldParts& world, const Spawn& command, std::uint32_t count, float largest) {
   const auto faction = static_cast<Faction>(command.manner.faction.value_or(0));
-  const std::shared_ptr<Octree> tree = world.sky.tree_for(command.radius, faction);
   std::vector<Vec3> places;
   if (command.scatter) {
-    places = scatter_in_air(*command.scatter, *tree, world.tables, world.flights.all());
+    places = scatter_in_air(*command.scatter, *world.sky.tree_for(largest, faction), world.tables, world.flights.all());
   } else {
-    for (std::uint32_t index = 0; index < count; ++index)
-      places.push_back(in_air(world.heights(), command.positions[index], height_at(command.z, index), tree->radius()));
-    check_air_room(world, "spawn.radius", places[0], command.radius, faction);
+    for (std::uint32_t index = 0; index < count; ++index) {
+      const float radius = world.sky.tree_for(command.radius_at(index), faction)->radius();
+      places.push_back(in_air(world.heights(), command.positions[index], height_at(command.z, index), radius));
+    }
+    check_air_room(world, "spawn.radius", places[0], largest, faction);
   }
   const std::vector<Handle>& agents = world.roster.add(command, count);
   for (std::uint32_t index = 0; index < count; ++index) {
@@ -89,8 +107,13 @@ void teleport_flyers(WorldParts& world, std::span<const Handle> flyers, Vec2 pos
 
 void apply_command(WorldParts& world, const Spawn& command) {
   Ground& ground = world.ground;
-  check_radius("spawn.radius", command.radius, ground.grid().cell_size);
-  check_speed("spawn.max_speed", command.max_speed, world.cell_size(), world.settings.tick_rate);
+  const float largest =
+      check_values(command, "spawn.radius", command.radius, "spawn.radii", command.radii,
+                   [&](std::string_view field, float radius) { check_radius(field, radius, world.cell_size()); });
+  const float fastest = check_values(command, "spawn.max_speed", command.max_speed, "spawn.max_speeds",
+                                     command.max_speeds, [&](std::string_view field, float speed) {
+                                       check_speed(field, speed, world.cell_size(), world.settings.tick_rate);
+                                     });
   check_manner("spawn", command.manner);
   if (command.group.size() > limits::kGroupNameBytes) {
     throw InputError(Refusal::kOverLimit, fmt::format("spawn.group is over {} bytes long", limits::kGroupNameBytes));
@@ -99,7 +122,7 @@ void apply_command(WorldParts& world, const Spawn& command) {
   const std::uint32_t count = check_places(command, ground.bounds(), world.roster.count());
   world.roster.check_ids_free(command.first_id, count);
   if (command.flies) {
-    spawn_flyers(world, command, count);
+    spawn_flyers(world, command, count, largest);
     return;
   }
 
@@ -112,10 +135,10 @@ void apply_command(WorldParts& world, const Spawn& command) {
                                faction_bit(static_cast<int>(command.manner.faction.value_or(0))), ground, world.tables,
                                bodies_in(*world.backend, widened(bounds_of(command.scatter->area), reach)));
   } else {
-    check_room(world, "spawn.radius", command.positions[0], command.radius);
+    check_room(world, "spawn.radius", command.positions[0], largest);
   }
 
-  world.stages.allow_for(command.radius, command.max_speed);
+  world.stages.allow_for(largest, fastest);
   const std::vector<Handle>& agents = world.roster.add(command, count);
   for (std::uint32_t index = 0; index < count; ++index) {
     const Handle agent = agents[index];
@@ -125,9 +148,11 @@ void apply_command(WorldParts& world, const Spawn& command) {
                              : ground.heights().land(command.positions[index], height_at(command.z, index)));
     world.placement.check(agent);
   }
-  world.routers.expect(
-      {world.routers.size_for(command.radius), static_cast<Faction>(command.manner.faction.value_or(0))});
-  world.stages.count_walkers(command.radius, count);
+  const auto faction = static_cast<Faction>(command.manner.faction.value_or(0));
+  for (const float radius : command.radii.empty() ? std::span(&largest, 1) : std::span(command.radii)) {
+    world.routers.expect({world.routers.size_for(radius), faction});
+    world.stages.count_walkers(radius, command.radii.empty() ? count : 1);
+  }
 }
 
 void apply_command(WorldParts& world, const Change& command) {

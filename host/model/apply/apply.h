@@ -30,5 +30,8 @@ void apply_command(WorldParts& world, const Stop& command);
 void apply_command(WorldParts& world, const Hold& command);
 void apply_command(WorldParts& world, const Drive& command);
 void apply_command(WorldParts& world, const Steer& command);
+void apply_command(WorldParts& world, const MoveEach& command);
+void apply_command(WorldParts& world, const DriveEach& command);
+void apply_command(WorldParts& world, const SteerEach& command);
 
 }  // namespace droveway

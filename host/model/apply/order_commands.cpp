@@ -66,6 +66,31 @@ Goals goals_in_air(WorldParts& world, std::span<const Handle> flyers, const Move
   return goals;
 }
 
+// The entries' agents. `check(entry, agent)` may refuse one, and the message then names it.
+template <class Entry, class Check>
+std::vector<Handle> check_entries(const Roster& roster, std::string_view command, const std::vector<Entry>& entries,
+                                  const Check& check) {
+  const std::string field = fmt::format("{}.ids", command);
+  std::vector<Handle> agents;
+  agents.reserve(entries.size());
+  for (std::size_t place = 0; const Entry& entry : entries) {
+    agents.push_back(roster.find_next(field, entry.id, place));
+    try {
+      check(entry, agents.back());
+    } catch (const InputError& error) {
+      throw InputError(error.refusal(), fmt::format("{}, for agent {}: {}", command, entry.id, error.what()));
+    }
+  }
+  return agents;
+}
+
+std::vector<Handle> check_velocities(const WorldParts& world, std::string_view command,
+                                     const std::vector<AgentVelocity>& entries) {
+  return check_entries(world.roster, command, entries, [&](const AgentVelocity& entry, Handle /*agent*/) {
+    check_velocity("velocity", entry.velocity, world.cell_size(), world.settings.tick_rate);
+  });
+}
+
 }  // namespace
 
 void apply_command(WorldParts& world, const Move& command) {
@@ -116,14 +141,55 @@ void apply_command(WorldParts& world, const Drive& command) {
   check_velocity("drive.velocity", velocity, world.cell_size(), world.settings.tick_rate);
   const auto [all, walkers, flyers] = world.roster.select("drive.agents", command.agents);
   if (!walkers.empty()) world.stages.allow_for(0, length(command.velocity));
-  world.orders.drive(all, velocity);
+  world.orders.drive(all);
+  for (const Handle agent : all) world.orders.set_velocity(agent, velocity);
 }
 
 void apply_command(WorldParts& world, const Steer& command) {
   const Vec3 velocity = raised(command.preferred_velocity, command.climb);
   check_velocity("steer.preferred_velocity", velocity, world.cell_size(), world.settings.tick_rate);
   const auto [all, walkers, flyers] = world.roster.select("steer.agents", command.agents);
-  for (const std::span<const Handle> kind : {walkers, flyers}) world.orders.steer(kind, velocity);
+  for (const std::span<const Handle> kind : {walkers, flyers}) world.orders.steer(kind);
+  for (const Handle agent : all) world.orders.set_velocity(agent, velocity);
+}
+
+void apply_command(WorldParts& world, const MoveEach& command) {
+  const float snap_distance = command.snap_distance.value_or(kDefaultSnapDistance);
+  check_range("move_each.snap_distance", snap_distance, 0, 4 * limits::kCoordinate);
+  Move move{.remove_on_arrival = command.remove_on_arrival, .urgent = command.urgent, .z = {{}}};
+  std::vector<Goals> goals;
+  const std::vector<Handle> agents =
+      check_entries(world.roster, "move_each", command.entries, [&](const MoveEach::Entry& entry, Handle agent) {
+        check_point("point", entry.point, entry.z);
+        move.goal = entry.point;
+        move.z[0].base = entry.z;
+        std::optional<Spot> snapped;
+        goals.push_back((world.tables.traits[agent].flies ? goals_in_air : goals_on_ground)(world, {&agent, 1}, move,
+                                                                                            snap_distance, snapped));
+      });
+  world.tables.mirror.need(agents);
+  for (std::size_t index = 0; index < agents.size(); ++index)
+    world.orders.move({&agents[index], 1}, move, std::move(goals[index]));
+}
+
+void apply_command(WorldParts& world, const DriveEach& command) {
+  const std::vector<Handle> agents = check_velocities(world, "drive_each", command.entries);
+  world.orders.drive(agents);
+  float top_speed = 0;
+  for (std::size_t index = 0; index < agents.size(); ++index) {
+    const Vec3 velocity = command.entries[index].velocity;
+    world.orders.set_velocity(agents[index], velocity);
+    if (!world.tables.traits[agents[index]].flies) top_speed = std::max(top_speed, length(velocity.ground()));
+  }
+  if (top_speed > 0) world.stages.allow_for(0, top_speed);
+}
+
+void apply_command(WorldParts& world, const SteerEach& command) {
+  const std::vector<Handle> agents = check_velocities(world, "steer_each", command.entries);
+  const auto [all, walkers, flyers] = world.roster.select(agents);
+  for (const std::span<const Handle> kind : {walkers, flyers}) world.orders.steer(kind);
+  for (std::size_t index = 0; index < agents.size(); ++index)
+    world.orders.set_velocity(agents[index], command.entries[index].velocity);
 }
 
 }  // namespace droveway

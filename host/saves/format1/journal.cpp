@@ -65,11 +65,12 @@ void migrate_entry(v1::JournalEntry& entry) {
   tick.set_commands(list.SerializeAsString());
 }
 
-void judge(const Command& command, const std::function<bool(AgentId)>& has_agent) {
+void judge(Command command, const std::function<bool(AgentId)>& has_agent) {
   if (const auto* follow = std::get_if<Follow>(&command)) require_agent(follow->target_id, "target_id", has_agent);
-  if (const std::vector<AgentId>* ids = ids_named_by(command)) {
-    for (const AgentId id : *ids) require_agent(id, "agents.ids", has_agent);
-  }
+  keep_ids(command, [&](AgentId id) {
+    require_agent(id, "agents.ids", has_agent);
+    return true;
+  });
 }
 
 }  // namespace droveway::format1

@@ -14,6 +14,6 @@ namespace droveway::format1 {
 void migrate_entry(v1::JournalEntry& entry);
 
 // Throws InputError if the command names an agent that is not there, which refused the whole of it.
-void judge(const Command& command, const std::function<bool(AgentId)>& has_agent);
+void judge(Command command, const std::function<bool(AgentId)>& has_agent);
 
 }  // namespace droveway::format1

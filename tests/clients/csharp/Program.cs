@@ -47,6 +47,18 @@ Expect(Play(copy, 65) == Play(local, 65));
 heir.Delete();
 Expect(ResultOf(() => World.Attach(server, "yard")) == Result.UnknownWorld);
 
+using var arrays = World.Create(new(), yard);
+arrays.SpawnEach(new(1, 0, 0), [(0, -6), (0, 0), (0, 6), (5, 9.9f)], [0.3f, 0.3f, 0.3f, 1], [1, 2, 3, 4]);
+arrays.SteerEach([2, 1], [9, -9], [0, 0]);
+arrays.DriveEach([3], [6], [0], [0]);
+arrays.MoveEach([4], [5], [5], flags: MoveFlags.RemoveOnArrival);
+var sent = arrays.Step();
+Expect(sent.Refusals.Count == 0 && sent.Positions[3].Y < 9.01f);
+Expect(sent.Velocities.ToArray().Take(3).Select(velocity => MathF.Round(velocity.X)).SequenceEqual([-1, 2, 6]));
+while (arrays.Tick < 60) sent = arrays.Step();
+Expect(sent.Ids.Length == 3);
+Expect(ResultOf(() => arrays.SteerEach([1, 2], [1], [1, 1])) == Result.Invalid);
+
 using var world = World.Create(new() { Threads = 1 }, yard with { TickRate = 10 });
 world.Spawn(new(1, 0.4f, 3, "all"), (-15, 0), (-10, 0), (-5, 0), (0, 0), (5, 0), (10, 0));
 world.Hold("all");

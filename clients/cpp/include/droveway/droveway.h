@@ -127,6 +127,15 @@ DwResult dw_stop(DwWorld* world, const DwAgents* agents);
 DwResult dw_hold(DwWorld* world, const DwAgents* agents);
 DwResult dw_drive(DwWorld* world, const DwAgents* agents, DwVec3 velocity);
 DwResult dw_steer(DwWorld* world, const DwAgents* agents, DwVec3 preferred_velocity);
+/* These take arrays of `count`, with an entry for each agent. vz, z, radii and max_speeds may be null. */
+DwResult dw_spawn_each(DwWorld* world, const DwSpawn* spawn, const DwVec3* positions, const float* radii,
+                       const float* max_speeds, size_t count);
+DwResult dw_move_each(DwWorld* world, const uint64_t* ids, const float* x, const float* y, const float* z, size_t count,
+                      uint32_t flags);
+DwResult dw_drive_each(DwWorld* world, const uint64_t* ids, const float* vx, const float* vy, const float* vz,
+                       size_t count);
+DwResult dw_steer_each(DwWorld* world, const uint64_t* ids, const float* vx, const float* vy, const float* vz,
+                       size_t count);
 DwResult dw_add_obstacle(DwWorld* world, uint64_t id, const DwShape* shape);
 DwResult dw_move_obstacle(DwWorld* world, uint64_t id, const DwShape* shape, DwVec3 velocity);
 DwResult dw_remove_obstacle(DwWorld* world, uint64_t id);

@@ -16,6 +16,8 @@
 // Droveway's C++20 API. It is all inline, so only C types cross into the library. droveway.h documents each call.
 namespace droveway::client {
 
+using Column = std::span<const float>;
+using Ids = std::span<const std::uint64_t>;
 using Event = DwEvent;
 using Host = DwHost;
 using Refusal = DwRefusal;
@@ -24,7 +26,8 @@ using Spawn = DwSpawn;
 
 class Error : public std::runtime_error {
  public:
-  explicit Error(DwResult result) : std::runtime_error(dw_last_error()), result_(result) {}
+  explicit Error(DwResult result, const char* message = dw_last_error())
+      : std::runtime_error(message), result_(result) {}
   [[nodiscard]] DwResult result() const { return result_; }
 
  private:
@@ -96,9 +99,11 @@ class World {
   [[nodiscard]] std::string id() const { return dw_world_id(handle_.get()); }
   [[nodiscard]] std::uint64_t tick() const { return dw_tick(handle_.get()); }
 
-  void spawn(const Spawn& spawn, const std::vector<Vec3>& positions) {
+  // `radii` and `max_speeds` are empty, or else have an entry for each position.
+  void spawn(const Spawn& spawn, const std::vector<Vec3>& positions, Column radii = {}, Column max_speeds = {}) {
     const std::vector<DwVec3> plain(positions.begin(), positions.end());
-    call(dw_spawn, &spawn, plain.data(), plain.size());
+    call(dw_spawn_each, &spawn, plain.data(), start_of(radii, plain.size()), start_of(max_speeds, plain.size()),
+         plain.size());
   }
   void scatter(const Spawn& spawn, std::uint32_t count, const Shape& area, std::uint64_t seed = 0) {
     const DwShape shape = view(area);
@@ -115,6 +120,12 @@ class World {
   void hold(const Agents& agents) { order(dw_hold, agents); }
   void drive(const Agents& agents, Vec3 velocity) { order(dw_drive, agents, velocity); }
   void steer(const Agents& agents, Vec3 preferred_velocity) { order(dw_steer, agents, preferred_velocity); }
+  // Each column has an entry for each id. The last may be empty.
+  void move_each(Ids ids, Column x, Column y, Column z = {}, std::uint32_t flags = 0) {
+    order_each(dw_move_each, ids, x, y, z, flags);
+  }
+  void drive_each(Ids ids, Column vx, Column vy, Column vz = {}) { order_each(dw_drive_each, ids, vx, vy, vz); }
+  void steer_each(Ids ids, Column vx, Column vy, Column vz = {}) { order_each(dw_steer_each, ids, vx, vy, vz); }
   void add_obstacle(std::uint64_t obstacle, const Shape& pose) {
     const DwShape shape = view(pose);
     call(dw_add_obstacle, obstacle, &shape);
@@ -193,6 +204,18 @@ class World {
   void order(Function function, const Agents& agents, Arguments... arguments) {
     const DwAgents whom{agents.group.c_str(), agents.ids.data(), agents.ids.size()};
     call(function, &whom, arguments...);
+  }
+
+  static const float* start_of(Column column, std::size_t count) {
+    if (column.empty()) return nullptr;
+    if (column.size() != count) throw Error(DW_INVALID, "a column needs one entry for each agent");
+    return column.data();
+  }
+
+  template <class Function, class... Arguments>
+  void order_each(Function function, Ids ids, Column x, Column y, Column z, Arguments... arguments) {
+    const std::size_t count = ids.size();
+    call(function, ids.data(), start_of(x, count), start_of(y, count), start_of(z, count), count, arguments...);
   }
 
   std::unique_ptr<DwWorld, void (*)(DwWorld*)> handle_;

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from numbers import Integral
 from typing import Literal, TypeAlias, TypedDict
 
+import numpy as np
+from numpy.typing import ArrayLike
 from typing_extensions import Unpack
 
 from .shapes import Point, shape_of, vec3
@@ -28,6 +30,22 @@ def _agents(agents: Agents) -> pb.Agents:
     return pb.Agents(ids=[int(agents)] if isinstance(agents, (int, Integral)) else map(int, agents))
 
 
+def _ids(ids: ArrayLike) -> list[int]:
+    listed: list[int] = np.asarray(ids, dtype=np.uint64).reshape(-1).tolist()
+    return listed
+
+
+def _columns(points: ArrayLike) -> tuple[list[float], list[float], list[float]]:
+    """The third is empty if the points have no z."""
+    rows = np.asarray(points, dtype=np.float32)
+    if rows.size == 0:
+        return [], [], []
+    if rows.ndim != 2 or rows.shape[1] not in (2, 3):
+        raise ValueError(f"give a row of (x, y) or (x, y, z) for each agent, not an array of shape {rows.shape}")
+    x, y, *z = rows.T.tolist()
+    return x, y, z[0] if z else []
+
+
 class Commands:
     def __init__(self) -> None:
         self._queued: list[pb.Command] = []
@@ -41,14 +59,20 @@ class Commands:
         first_id: int,
         positions: Iterable[Point],
         *,
-        radius: float,
-        max_speed: float,
+        radius: ArrayLike,
+        max_speed: ArrayLike,
         group: str = "",
         flies: bool = False,
         **manner: Unpack[Manner],
     ) -> None:
-        """Adds an agent at each position, with ids from first_id up."""
-        spawn = pb.Spawn(first_id=first_id, group=group, radius=radius, max_speed=max_speed, flies=flies, **manner)
+        """Adds an agent at each position, with ids from first_id up. Give one radius and speed, or one for each."""
+        spawn = pb.Spawn(first_id=first_id, group=group, flies=flies, **manner)
+        for one, each, given in (("radius", spawn.radii, radius), ("max_speed", spawn.max_speeds, max_speed)):
+            values = np.asarray(given, dtype=np.float32)
+            if values.ndim == 0:
+                setattr(spawn, one, float(values))
+            else:
+                each.extend(values.tolist())
         spawn.positions.extend(map(vec3, positions))
         self.send(pb.Command(spawn=spawn))
 
@@ -123,6 +147,38 @@ class Commands:
     def steer(self, agents: Agents, preferred_velocity: Point) -> None:
         """The agents aim for this velocity, and still avoid."""
         self.send(pb.Command(steer=pb.Steer(agents=_agents(agents), preferred_velocity=vec3(preferred_velocity))))
+
+    def move_each(
+        self,
+        ids: ArrayLike,
+        points: ArrayLike,
+        *,
+        remove_on_arrival: bool = False,
+        urgent: bool = False,
+        snap_distance: float | None = None,
+    ) -> None:
+        """Sends each agent to its own row of points."""
+        x, y, z = _columns(points)
+        move = pb.MoveEach(
+            ids=_ids(ids),
+            x=x,
+            y=y,
+            z=z,
+            remove_on_arrival=remove_on_arrival,
+            urgent=urgent,
+            snap_distance=snap_distance,
+        )
+        self.send(pb.Command(move_each=move))
+
+    def drive_each(self, ids: ArrayLike, velocities: ArrayLike) -> None:
+        """Drives each agent at its own row of velocities."""
+        vx, vy, vz = _columns(velocities)
+        self.send(pb.Command(drive_each=pb.DriveEach(ids=_ids(ids), vx=vx, vy=vy, vz=vz)))
+
+    def steer_each(self, ids: ArrayLike, preferred_velocities: ArrayLike) -> None:
+        """Steers each agent by its own row of velocities."""
+        vx, vy, vz = _columns(preferred_velocities)
+        self.send(pb.Command(steer_each=pb.SteerEach(ids=_ids(ids), vx=vx, vy=vy, vz=vz)))
 
     def add_obstacle(self, id: int, shape: Shape, *, velocity: Point | None = None, kind: int = 0) -> None:
         moving = None if velocity is None else vec3(velocity)
