@@ -29,8 +29,8 @@ target_link_libraries(droveway_wire PUBLIC droveway_host droveway_proto PRIVATE 
 
 # Journals and recordings, and the log that they and the server write to.
 add_library(droveway_store STATIC
-  log.cpp store/file.cpp store/history.cpp store/journal_format.cpp store/recording.cpp store/state_dir.cpp
-  store/stored_tick.cpp ${PROJECT_SOURCE_DIR}/host/saves/format1/journal.cpp)
+  log.cpp store/file.cpp store/history.cpp store/journal_format.cpp store/recent_states.cpp store/recording.cpp
+  store/state_dir.cpp store/stored_tick.cpp ${PROJECT_SOURCE_DIR}/host/saves/format1/journal.cpp)
 target_link_libraries(droveway_store
   PUBLIC droveway_wire
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL spdlog::spdlog)

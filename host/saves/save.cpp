@@ -73,6 +73,32 @@ void load_facts(const saved::Facts& facts, const SavedRows& rows, WorldParts& wo
   if (world.sky.is_built()) world.sky.airspace().forget_edits();
 }
 
+std::unique_ptr<WorldParts> load(const saved::Save& save, bool has_our_rules, const BackendOptions& backend,
+                                 const std::function<void(const WorldSettings&)>& admit) {
+  const saved::Facts& facts = save.facts();
+  const WorldSettings settings = read_settings(facts.settings());
+  check_settings(settings);
+  if (admit) admit(settings);
+  auto world = std::make_unique<WorldParts>(settings, backend);
+
+  const auto agent_count = static_cast<std::uint32_t>(facts.agents().id_size());
+  require_saved(agent_count <= limits::kAgents, "the number of agents");
+  if (has_our_rules) {
+    Resume resume(*world, save.resume());
+    load_facts(facts, {resume.read_rows(agent_count)}, *world);
+    resume.read_plans();
+  } else {
+    std::vector<Handle> handles(agent_count);
+    std::iota(handles.begin(), handles.end(), 0);
+    world->roster.restore_rows(agent_count, {});
+    load_facts(facts, {handles}, *world);
+    for (const Handle agent : handles) world->placement.check(agent);  // the rules for who fits may have changed
+    world->routers.update();
+  }
+  if (world->result.tick > 0) world->routers.forget_edits();
+  return world;
+}
+
 }  // namespace
 
 std::function<std::string()> begin_save(WorldParts& world) {
@@ -105,32 +131,17 @@ std::function<std::string()> begin_save(WorldParts& world) {
   };
 }
 
+std::unique_ptr<WorldParts> read_own_save(std::string_view bytes, const BackendOptions& backend) {
+  saved::Save save;
+  require_saved(save.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())), "its length");
+  return load(save, true, backend, {});
+}
+
 std::unique_ptr<WorldParts> read_snapshot(std::string_view snapshot, const BackendOptions& backend,
                                           const std::function<void(const WorldSettings&)>& admit) {
   const SnapshotHeader header = read_snapshot_header(snapshot);
-  const saved::Save save = unpack(snapshot, header);
-  const saved::Facts& facts = save.facts();
-  const WorldSettings settings = read_settings(facts.settings());
-  check_settings(settings);
-  if (admit) admit(settings);
-  auto world = std::make_unique<WorldParts>(settings, backend);
-
-  const auto agent_count = static_cast<std::uint32_t>(facts.agents().id_size());
-  require_saved(agent_count <= limits::kAgents, "the number of agents");
-  if (header.version > 1 && header.simulation_version == kSimulationVersion) {
-    Resume resume(*world, save.resume());
-    load_facts(facts, {resume.read_rows(agent_count)}, *world);
-    resume.read_plans();
-  } else {
-    std::vector<Handle> handles(agent_count);
-    std::iota(handles.begin(), handles.end(), 0);
-    world->roster.restore_rows(agent_count, {});
-    load_facts(facts, {handles}, *world);
-    for (const Handle agent : handles) world->placement.check(agent);  // the rules for who fits may have changed
-    world->routers.update();
-  }
-  if (world->result.tick > 0) world->routers.forget_edits();
-  return world;
+  return load(unpack(snapshot, header), header.version > 1 && header.simulation_version == kSimulationVersion, backend,
+              admit);
 }
 
 }  // namespace droveway

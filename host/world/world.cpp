@@ -31,6 +31,11 @@ World::World(std::string_view snapshot, const BackendOptions& backend,
   engine_ = std::make_unique<Engine>(read_snapshot(snapshot, backend, admit));
 }
 
+World::World(OwnSave save, const BackendOptions& backend) {
+  const StandardFloatMode mode;
+  engine_ = std::make_unique<Engine>(read_own_save(save.bytes, backend));
+}
+
 World::~World() = default;
 
 const StepResult& World::step(std::span<const Command> commands, const Screen& screen, const Glance& glance) {

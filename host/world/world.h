@@ -37,6 +37,11 @@ class World {
   // memory is taken for it.
   World(std::string_view snapshot, const BackendOptions& backend,
         const std::function<void(const WorldSettings&)>& admit = {});
+  // What begin_save gave in this process.
+  struct OwnSave {
+    std::string_view bytes;
+  };
+  World(OwnSave save, const BackendOptions& backend);
   ~World();
   World(const World&) = delete;
   World& operator=(const World&) = delete;

@@ -127,7 +127,7 @@ std::vector<CommandResult> HostedWorld::advance(v1::JournalEntry::Tick tick, Tic
     tick.set_commands(std::move(commands.bytes));
     record_refusals(results, tick);
     tick.set_state_hash(world().state_hash());
-    history_.add_tick(std::move(tick), writer);
+    history_.add_tick(std::move(tick), writer, world());
     return results;
   } catch (const std::exception& error) {
     fail(error);
@@ -223,6 +223,7 @@ void HostedWorld::rewind(std::uint64_t tick, const CheckWanted& check_wanted) {
   if (tick == now) return;
   const Scheduler::Turn turn(hosting_.scheduler, account_);
   check_wanted();
+  history_.expect_rewinds();
   std::unique_ptr<World> earlier = failover_.rebuild(tick);
   quotas_.count_agents(std::max(earlier->agent_count(), world().agent_count()));
   history_.rewind(*earlier);

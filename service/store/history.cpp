@@ -98,7 +98,7 @@ void History::mend() {
   store_whole(entries_);
 }
 
-void History::add_tick(v1::JournalEntry::Tick tick, const WriterState& writer) {
+void History::add_tick(v1::JournalEntry::Tick tick, const WriterState& writer, const World& world) {
   v1::JournalEntry entry;
   entry.set_at_tick(last_tick() + 1);
   *entry.mutable_writer() = writer;
@@ -107,6 +107,16 @@ void History::add_tick(v1::JournalEntry::Tick tick, const WriterState& writer) {
   bytes_since_checkpoint_ += entry.SpaceUsedLong();
   entries_.push_back(std::move(entry));
   ++uncommitted_;
+  offer_recent(world, last_tick());
+}
+
+void History::offer_recent(const World& world, std::uint64_t now) {
+  try {
+    recent_.offer(world, now);
+  } catch (const std::exception& error) {  // a rewind is then only slower
+    recent_ = {};
+    log_warning("a recent state was not kept", {{"world", world_id_}, {"error", error.what()}});
+  }
 }
 
 void History::commit() {
@@ -124,6 +134,7 @@ void History::commit() {
       }
     } catch (...) {
       entries_.erase(first, entries_.end());
+      recent_.forget_after(last_tick());
       throw;
     }
   }
@@ -223,6 +234,7 @@ void History::rewind(const World& world) {
   const auto last = std::ranges::find_if(kept.rbegin(), kept.rend(), &v1::JournalEntry::has_tick);
   if (last != kept.rend()) last->mutable_tick()->clear_call();
   resume(std::move(kept), world);
+  recent_.forget_after(world.tick());
 }
 
 void History::remove_journal() {
@@ -235,10 +247,13 @@ std::unique_ptr<World> History::rebuild(std::uint64_t tick, const BackendOptions
   const auto end = std::ranges::upper_bound(entries_, tick, {}, &v1::JournalEntry::at_tick);
   auto entry = end - 1;
   while (!entry->has_checkpoint()) --entry;
-  auto world = std::make_unique<World>(entry->checkpoint().snapshot(), backend);
+  std::unique_ptr<World> world = recent_.restore(entry->at_tick(), tick, backend);
+  if (!world) world = std::make_unique<World>(entry->checkpoint().snapshot(), backend);
   for (; entry != end; ++entry) {
-    if (entry->has_tick()) StoredTick(entry->tick(), {}).play(*world);
+    if (entry->at_tick() < world->tick()) continue;
+    if (entry->at_tick() > world->tick()) StoredTick(entry->tick(), {}).play(*world);
     check_replayed(*world, *entry);
+    offer_recent(*world, tick);
   }
   return world;
 }

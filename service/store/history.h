@@ -9,6 +9,7 @@
 #include "host/world/world.h"
 #include "service/store/journal_format.h"
 #include "service/store/options.h"
+#include "service/store/recent_states.h"
 #include "service/store/recording.h"
 #include "service/store/state_dir.h"
 
@@ -46,7 +47,8 @@ class History {
 
   // Before a tick. It throws while the disk is still failing, which spares stepping the world only to undo that.
   void mend();
-  void add_tick(v1::JournalEntry::Tick tick, const WriterState& writer);
+  // The world has just made it.
+  void add_tick(v1::JournalEntry::Tick tick, const WriterState& writer, const World& world);
   // Stores the ticks that have been added, or else drops them.
   void commit();
   void set_writer(const WriterState& writer);
@@ -59,6 +61,8 @@ class History {
   void trim();
   // Stores a checkpoint at the journal's end, so that a later simulation version has nothing to replay.
   void end(const World& world);
+  // Call it before the rebuild for a rewind. Later ones are then quick.
+  void expect_rewinds() { recent_.expect_rewinds(last_tick()); }
   // Forgets what came after the world's tick.
   void rewind(const World& world);
   void remove_journal();
@@ -79,6 +83,7 @@ class History {
   void finish_packing();
   [[nodiscard]] v1::JournalEntry checkpoint_of(std::string snapshot, std::uint64_t tick,
                                                const WriterState& writer) const;
+  void offer_recent(const World& world, std::uint64_t now);
   void store_whole(const Entries& entries);
 
   std::string world_id_;
@@ -86,6 +91,7 @@ class History {
   std::unique_ptr<Journal> journal_;
   std::optional<Recording> recording_;
   Entries entries_;  // the first is a checkpoint
+  RecentStates recent_;
   std::size_t uncommitted_ = 0;
   std::uint64_t checkpoint_tick_ = 0;  // of the latest
   std::size_t bytes_since_checkpoint_ = 0;

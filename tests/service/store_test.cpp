@@ -292,6 +292,25 @@ TEST_F(Store, ARewoundWorldTakesOtherCommandsAndStaysRewoundAfterARestart) {
   EXPECT_EQ(Host(state).play(game, 71, 100), hashes[100]);
 }
 
+TEST_F(Store, AWorldThatHasRewoundPlaysFewTicksAgainForAShortRewind) {
+  const std::vector<std::uint64_t> hashes = game.hashes(80);
+  const SiegeGame other{.seed = 3};
+  Host host("", BackendKind::kCuda, 300);
+  host.worlds.create("w", SiegeGame::world());
+  host.play(game, 0, 41);
+  std::uint64_t now = 40;
+  ASSERT_EQ(host.rewind(now), hashes[now]);
+  for (const std::uint64_t back : {1, 2, 7, 4, 13}) {
+    host.play(game, now, now + 3);
+    now += 3;
+    host.play(other, now, now + back);  // none of its states may be used later
+    const std::uint64_t ticks = simt::counters().graph_launches;
+    ASSERT_EQ(host.rewind(now), hashes[now]);
+    EXPECT_LT(simt::counters().graph_launches - ticks, 2 * back + 2) << back;
+  }
+  EXPECT_EQ(host.rewind(now - 31), hashes[now - 31]);
+}
+
 // Spawns make the GPU's buffers grow now and then, and so do the first tick, its field and its checkpoints.
 TEST_F(Store, AGpuThatFailsInAStepLosesNoTick) {
   const std::vector<std::uint64_t> hashes = game.hashes(24);
