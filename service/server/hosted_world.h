@@ -56,7 +56,7 @@ class HostedWorld {
   void check_whole() const;
 
   [[nodiscard]] std::uint64_t epoch() const { return history_.writer().epoch(); }
-  [[nodiscard]] const WriterState& writer() const { return history_.writer(); }
+  [[nodiscard]] WriterState writer() const { return history_.writer(); }
   [[nodiscard]] const World& world() const { return failover_.world(); }
 
  private:

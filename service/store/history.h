@@ -40,8 +40,8 @@ class History {
   void resume(Entries entries, const World& world);
 
   [[nodiscard]] bool has_begun() const { return !entries_.empty(); }
-  // As of the last entry, committed or not.
-  [[nodiscard]] const WriterState& writer() const { return entries_.back().writer(); }
+  // As of the last entry, committed or not. It is a copy, since a rebuild may replace that entry.
+  [[nodiscard]] WriterState writer() const { return entries_.back().writer(); }
   [[nodiscard]] std::uint64_t last_tick() const { return entries_.back().at_tick(); }
   [[nodiscard]] std::uint64_t first_tick() const { return entries_.front().at_tick(); }
 
