@@ -2,68 +2,95 @@
 
 #include "kernels/cpu/cpu_backend.h"
 #include "kernels/cuda/cuda_backend.h"
+#include "kernels/gpus.h"
 #include "kernels/stopwatch.h"
 
 namespace droveway {
 namespace {
 
-// Times every call. It also starts a world on the CPU, and moves it to the GPU for good once it is large enough to
-// gain.
+// Runs a world on the CPU or on a GPU, and times every call. A world that starts on the CPU moves to a GPU for good
+// once it is large enough to gain.
 class ManagedBackend final : public Backend {
  public:
   explicit ManagedBackend(const BackendOptions& options)
-      : awaits_gpu_(options.kind == BackendKind::kCuda && options.gpu_from_agents > 0),
-        gpu_from_agents_(options.gpu_from_agents),
-        current_(options.kind == BackendKind::kCuda && !awaits_gpu_ ? make_cuda_backend(tables_)
-                                                                    : make_cpu_backend(options, tables_)) {
+      : options_(options), awaits_gpu_(options.kind == BackendKind::kCuda) {
     tables_.mirror.fetch_with([this](std::span<const Handle> handles) { fetch_agents(handles); });
+    if (awaits_gpu_ && options.gpu_from_agents == 0) take_gpu(0);
+    if (!current_) current_ = make_cpu_backend(options, tables_);
   }
 
   [[nodiscard]] std::string name() const override { return current_->name(); }
   Tables& tables() override { return tables_; }
-  void solve_fields(const FieldBatch& batch) override { timed()->solve_fields(batch); }
-  void begin_field(const FieldBatch& batch) override { timed()->begin_field(batch); }
-  void continue_field(int tiles) override { timed()->continue_field(tiles); }
-  void finish_field() override { timed()->finish_field(); }
-  void abandon_field() override { timed()->abandon_field(); }
-  void fetch_fields() override { timed()->fetch_fields(); }
-  void fetch_agents(std::span<const Handle> handles) override { timed()->fetch_agents(handles); }
+  void solve_fields(const FieldBatch& batch) override { call(&Backend::solve_fields, batch); }
+  void begin_field(const FieldBatch& batch) override { call(&Backend::begin_field, batch); }
+  void continue_field(int tiles) override { call(&Backend::continue_field, tiles); }
+  void finish_field() override { call(&Backend::finish_field); }
+  void abandon_field() override { call(&Backend::abandon_field); }
+  void fetch_fields() override { call(&Backend::fetch_fields); }
+  void fetch_agents(std::span<const Handle> handles) override { call(&Backend::fetch_agents, handles); }
   void find_bodies(std::span<const Box> boxes, std::vector<Handle>& found) override {
-    timed()->find_bodies(boxes, found);
+    call(&Backend::find_bodies, boxes, found);
   }
-  BulkCopy copy_bulk() override { return timed()->copy_bulk(); }
-  TickOutput finish_tick() override { return timed()->finish_tick(); }
-  std::shared_ptr<const Picture> take_picture(const Shot& shot) override { return timed()->take_picture(shot); }
+  BulkCopy copy_bulk() override { return call(&Backend::copy_bulk); }
+  TickOutput finish_tick() override { return call(&Backend::finish_tick); }
+  std::shared_ptr<const Picture> take_picture(const Shot& shot) override { return call(&Backend::take_picture, shot); }
 
   void start_tick(const TickSettings& settings, const TickRequest& request) override {
-    if (awaits_gpu_ && settings.agent_count + settings.air.flyer_count >= gpu_from_agents_) {
-      finish_field();
-      current_ = make_cuda_backend(tables_);
-      tables_.for_each([](auto& table) { table.edit(Range{0, table.size()}); });
-      awaits_gpu_ = false;
-    }
-    timed()->start_tick(settings, request);
+    const int agents = settings.agent_count + settings.air.flyer_count;
+    if (awaits_gpu_ && agents >= options_.gpu_from_agents) move_to_gpu(agents);
+    if (seat_) seat_->set_agents(agents);
+    call(&Backend::start_tick, settings, request);
   }
 
  private:
   // Lasts for one call.
-  class Timed {
-   public:
-    explicit Timed(ManagedBackend& owner) : owner_(owner) {}
-    ~Timed() { owner_.busy_seconds_ += watch_.lap(); }
-    Timed(const Timed&) = delete;
-    Timed& operator=(const Timed&) = delete;
-    Backend* operator->() const { return owner_.current_.get(); }
-
-   private:
-    ManagedBackend& owner_;
-    Stopwatch watch_;
+  struct Timer {
+    ~Timer() { total += watch.lap(); }
+    double& total;
+    Stopwatch watch;
   };
 
-  Timed timed() { return Timed(*this); }
+  template <class Result, class... Parameters, class... Arguments>
+  Result call(Result (Backend::*method)(Parameters...), Arguments&... arguments) {
+    const Timer timer{busy_seconds_};
+    try {
+      return (*current_.*method)(arguments...);
+    } catch (const GpuLost&) {
+      note_loss();
+      throw;
+    }
+  }
 
+  void note_loss() {
+    if (const std::optional<int> gpu = seat_ ? seat_->gpu() : std::nullopt) options_.gpus->set_sound(*gpu, false);
+  }
+
+  // If none is sound, it does nothing.
+  void take_gpu(int agents) {
+    awaits_gpu_ = false;
+    const std::optional<int> gpu =
+        options_.gpus != nullptr ? seat_.emplace(*options_.gpus, agents).gpu() : options_.gpu;
+    try {
+      if (gpu) current_ = make_cuda_backend(tables_, *gpu);
+    } catch (const GpuLost&) {
+      note_loss();
+      throw;
+    }
+  }
+
+  void move_to_gpu(int agents) {
+    finish_field();
+    try {
+      take_gpu(agents);
+    } catch (const BackendError&) {  // the CPU gives the same results
+      seat_.reset();
+    }
+    tables_.for_each([](auto& table) { table.edit(Range{0, table.size()}); });
+  }
+
+  BackendOptions options_;
   bool awaits_gpu_;
-  int gpu_from_agents_;
+  std::optional<Gpus::Seat> seat_;
   Tables tables_;
   std::unique_ptr<Backend> current_;
 };

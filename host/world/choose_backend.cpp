@@ -2,13 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "host/world/world.h"
+#include "kernels/cuda/cuda_backend.h"
+#include "kernels/gpus.h"
+#include "kernels/stopwatch.h"
 
 namespace droveway {
 namespace {
-
-// A tick on a GPU is some twenty launches and a wait, however few the agents. This is an estimate of where that pays.
-constexpr int kAutoGpuAgents = 2000;
 
 // Small, but it runs every stage: a field, routes, walls of each kind, a cart, a sleeper and a press at a gate.
 std::vector<Command> comparison_script() {
@@ -25,9 +27,41 @@ std::vector<Command> comparison_script() {
           Move{"named", Vec2{-14, 5}, false, Planner::kAStar}};
 }
 
-// Throws BackendError if the GPU cannot be used.
-void compare_gpu_with_cpu() {
-  compare_backends({.kind = BackendKind::kCuda, .threads = 1}, {.kind = BackendKind::kCpu, .threads = 1});
+// Returns the first that is sound. Throws BackendError if none is.
+int try_every_gpu(Gpus& gpus) {
+  std::optional<int> first;
+  std::string fault;
+  for (int gpu = count_gpus() - 1; gpu >= 0; --gpu) {
+    try {
+      compare_backends({.kind = BackendKind::kCuda, .threads = 1, .gpu = gpu},
+                       {.kind = BackendKind::kCpu, .threads = 1});
+      first = gpu;
+    } catch (const BackendError& error) {
+      fault = error.what();
+    }
+    gpus.set_sound(gpu, first == gpu);
+  }
+  if (!first) throw BackendError(fault);
+  return *first;
+}
+
+// The quickest of a few ticks with their frames, for two crowds that pass through each other.
+double time_tick(const BackendOptions& options, int agents) {
+  constexpr int kTicks = 6;
+  const float side = std::sqrt(2 * static_cast<float>(agents));
+  const Box square{{0, 0}, {side, side}};
+  const auto half = static_cast<std::uint32_t>(agents / 2);
+  World world({.map = {.bounds = square, .cell_size = 2}}, options);
+  world.step(std::vector<Command>{Spawn{0, "east", 0.3F, 1.4F, {}, Scatter{half, square, 1}},
+                                  Spawn{half, "west", 0.3F, 1.4F, {}, Scatter{half, square, 2}},
+                                  Steer{"east", {1.4F, 0}}, Steer{"west", {-1.4F, 0}}});
+  double quickest = kHuge;
+  for (int tick = 0; tick < kTicks; ++tick) {
+    Stopwatch watch;
+    world.step({}, {}, [&] { static_cast<void>(world.picture()->pack({})); });
+    quickest = std::min(quickest, watch.lap());
+  }
+  return quickest;
 }
 
 }  // namespace
@@ -49,19 +83,39 @@ void compare_backends(const BackendOptions& tried, const BackendOptions& trusted
   }
 }
 
+std::optional<int> find_crossover(const std::function<double(int)>& cpu_seconds,
+                                  const std::function<double(int)>& gpu_seconds) {
+  constexpr int kFewestAgents = 128;
+  constexpr int kMostAgents = 1 << 18;
+  constexpr double kLongestSeconds = 0.05;
+  for (int agents = kFewestAgents; agents <= kMostAgents; agents *= 2) {
+    const double on_gpu = gpu_seconds(agents);
+    if (on_gpu < cpu_seconds(agents)) return agents;
+    if (on_gpu > kLongestSeconds) break;
+  }
+  return std::nullopt;
+}
+
 ChosenBackend choose_backend(const BackendOptions& wanted) {
+  static Gpus gpus;
   ChosenBackend chosen{wanted, ""};
-  if (wanted.kind == BackendKind::kCuda) compare_gpu_with_cpu();
-  if (wanted.kind != BackendKind::kAuto) return chosen;
+  if (wanted.kind == BackendKind::kCpu) return chosen;
+  chosen.options.gpus = &gpus;
+  if (wanted.kind == BackendKind::kCuda) {
+    try_every_gpu(gpus);
+    return chosen;
+  }
+  chosen.options.kind = BackendKind::kCpu;
   try {
-    compare_gpu_with_cpu();
+    const BackendOptions gpu{.kind = BackendKind::kCuda, .threads = wanted.threads, .gpu = try_every_gpu(gpus)};
+    const std::optional<int> crossover = find_crossover([&](int agents) { return time_tick(chosen.options, agents); },
+                                                        [&](int agents) { return time_tick(gpu, agents); });
+    if (!crossover) return {chosen.options, "the GPU was slower than the CPU at every size of world that was timed"};
     chosen.options.kind = BackendKind::kCuda;
-    chosen.options.gpu_from_agents = kAutoGpuAgents;
-    chosen.reason =
-        fmt::format("the GPU gave the CPU's hashes in the start-up comparison; it takes worlds of {} agents or more",
-                    kAutoGpuAgents);
+    chosen.options.gpu_from_agents = *crossover;
+    chosen.reason = fmt::format(
+        "the GPU gave the CPU's hashes in the start-up comparison, and was faster from {} agents", *crossover);
   } catch (const BackendError& error) {
-    chosen.options.kind = BackendKind::kCpu;
     chosen.reason = error.what();
   }
   return chosen;

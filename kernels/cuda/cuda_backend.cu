@@ -17,26 +17,39 @@ constexpr int kMostRoundsPerTick = 16;
 
 class CudaBackend final : public Backend {
  public:
-  explicit CudaBackend(Tables& tables) : tables_(tables) {}
+  // The GPU must be the current one.
+  CudaBackend(Tables& tables, int gpu) : gpu_(gpu), tables_(tables) {}
 
-  [[nodiscard]] std::string name() const override { return "cuda (" + device_name_ + ")"; }
+  [[nodiscard]] std::string name() const override { return name_; }
   Tables& tables() override { return tables_; }
 
   void solve_fields(const FieldBatch& batch) override {
+    const OnDevice scope(gpu_);
     make_room_for(batch);
     wavefront_.solve(batch);
   }
 
   void begin_field(const FieldBatch& batch) override {
+    const OnDevice scope(gpu_);
     make_room_for(batch);
     slow_wavefront_.begin(batch);
   }
   // A round of a large field takes a GPU as long as one of a small field, and there are fewer rounds than tiles.
-  void continue_field(int tiles) override { slow_wavefront_.advance(std::min(tiles, kMostRoundsPerTick)); }
-  void finish_field() override { slow_wavefront_.finish(); }
-  void abandon_field() override { slow_wavefront_.abandon(); }
+  void continue_field(int tiles) override {
+    const OnDevice scope(gpu_);
+    slow_wavefront_.advance(std::min(tiles, kMostRoundsPerTick));
+  }
+  void finish_field() override {
+    const OnDevice scope(gpu_);
+    slow_wavefront_.finish();
+  }
+  void abandon_field() override {
+    const OnDevice scope(gpu_);
+    slow_wavefront_.abandon();
+  }
 
   void fetch_fields() override {
+    const OnDevice scope(gpu_);
     tables_.field_tiles.grow_to(tables_.field_tiles.copy_size());
     upload_edits();
     stream_.download(tables_.field_tiles.results(), DevicePointer(tables_.field_tiles.in_backend()),
@@ -44,14 +57,19 @@ class CudaBackend final : public Backend {
     stream_.wait();
   }
 
-  void fetch_agents(std::span<const Handle> handles) override { fetcher_.fetch(handles); }
+  void fetch_agents(std::span<const Handle> handles) override {
+    const OnDevice scope(gpu_);
+    fetcher_.fetch(handles);
+  }
 
   void find_bodies(std::span<const Box> boxes, std::vector<Handle>& found) override {
+    const OnDevice scope(gpu_);
     upload_edits();
     fetcher_.find_bodies(boxes, found);
   }
 
   std::shared_ptr<const Picture> take_picture(const Shot& shot) override {
+    const OnDevice scope(gpu_);
     upload_edits();
     std::shared_ptr<const Picture> picture = camera_.take(shot, tables_);
     if (!is_in_tick_) settle();
@@ -59,6 +77,7 @@ class CudaBackend final : public Backend {
   }
 
   BulkCopy copy_bulk() override {
+    const OnDevice scope(gpu_);
     upload_edits();
     const Bulk bulk = Bulk::copy_of(
         tables_, [&](std::size_t bytes) { return copies_->take(bytes); },
@@ -66,8 +85,8 @@ class CudaBackend final : public Backend {
           stream_.duplicate(DevicePointer(to), DevicePointer(from), bytes);
         });
     stream_.wait();
-    return [bulk, device = current_device()] {
-      const OnDevice scope(device);
+    return [bulk, gpu = gpu_] {
+      const OnDevice later(gpu);
       Bulk fetched = bulk;
       fetched.move_to(host_block(bulk.bytes));
       const Stream stream;
@@ -79,12 +98,14 @@ class CudaBackend final : public Backend {
   }
 
   TickOutput finish_tick() override {
+    const OnDevice scope(gpu_);
     is_in_tick_ = false;
     settle();
     return has_agents_ ? read_output() : TickOutput{};
   }
 
   void start_tick(const TickSettings& settings, const TickRequest& request) override {
+    const OnDevice scope(gpu_);
     upload_edits();
     is_in_tick_ = true;
     is_pricing_ = request.price_from.has_value();
@@ -116,7 +137,8 @@ class CudaBackend final : public Backend {
     return output;
   }
 
-  std::string device_name_ = find_device();  // first, so that a machine with no GPU is told so
+  int gpu_;
+  std::string name_ = "cuda (" + name_of_device(gpu_) + (gpu_ == 0 ? "" : ", GPU " + std::to_string(gpu_)) + ")";
   Stream stream_;
   Tables& tables_;
   Uploads uploads_{stream_};
@@ -135,6 +157,12 @@ class CudaBackend final : public Backend {
 }  // namespace
 }  // namespace cuda
 
-std::unique_ptr<Backend> make_cuda_backend(Tables& tables) { return std::make_unique<cuda::CudaBackend>(tables); }
+int count_gpus() { return cuda::count_devices(); }
+
+std::unique_ptr<Backend> make_cuda_backend(Tables& tables, int gpu) {
+  if (gpu == 0) count_gpus();  // so that a machine with none is told so
+  const cuda::OnDevice scope(gpu);
+  return std::make_unique<cuda::CudaBackend>(tables, gpu);
+}
 
 }  // namespace droveway

@@ -6,6 +6,8 @@
 
 namespace droveway {
 
-// Throws BackendError, saying why, if there is no GPU to run on.
-std::unique_ptr<Backend> make_cuda_backend(Tables& tables);
+// Both throw BackendError, saying why, if there is no GPU to run on.
+int count_gpus();
+std::unique_ptr<Backend> make_cuda_backend(Tables& tables, int gpu);
+
 }  // namespace droveway

@@ -38,10 +38,12 @@ class Memory final : public std::pmr::memory_resource {
 void check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
   static_cast<void>(cudaGetLastError());  // or this thread's next launch, for any world, would report it again
-  throw BackendError(std::string("CUDA error (") + action + "): " + cudaGetErrorString(status));
+  const std::string message = std::string("CUDA error (") + action + "): " + cudaGetErrorString(status);
+  if (status == cudaErrorMemoryAllocation) throw BackendError(message);
+  throw GpuLost(message);
 }
 
-std::string find_device() {
+int count_devices() {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status != cudaSuccess || count == 0) {
@@ -49,8 +51,12 @@ std::string find_device() {
     throw BackendError(std::string("no usable NVIDIA GPU was found (") +
                        (status == cudaSuccess ? "the driver lists none" : cudaGetErrorString(status)) + ")");
   }
+  return count;
+}
+
+std::string name_of_device(int device) {
   cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, 0), "reading the GPU's properties");
+  check(cudaGetDeviceProperties(&properties, device), "reading the GPU's properties");
   return properties.name;
 }
 

@@ -15,8 +15,9 @@ namespace droveway::cuda {
 
 void check(cudaError_t status, const char* action);
 
-// The name of the GPU that will be used. Throws if there is none.
-std::string find_device();
+// Throws, saying why, if there is none.
+int count_devices();
+std::string name_of_device(int device);
 
 int current_device();
 

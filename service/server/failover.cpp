@@ -1,5 +1,6 @@
 #include "service/server/failover.h"
 
+#include "kernels/gpus.h"
 #include "service/log.h"
 
 namespace droveway {
@@ -19,6 +20,15 @@ void Failover::run(const std::function<void(World&)>& work) {
   }
 }
 
+void Failover::start(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const BackendError& error) {
+    leave_gpu(error);
+    work();
+  }
+}
+
 std::unique_ptr<World> Failover::rebuild(std::uint64_t tick) {
   std::unique_ptr<World> earlier;
   run([&](World& /*present*/) { earlier = history_.rebuild(tick, backend_); });
@@ -26,8 +36,10 @@ std::unique_ptr<World> Failover::rebuild(std::uint64_t tick) {
 }
 
 void Failover::leave_gpu(const BackendError& error) {
-  if (backend_.kind != BackendKind::kCuda) throw error;
+  if (backend_.kind != BackendKind::kCuda) throw BackendError(error);
   log_warning("the GPU failed, and the world moves to the CPU", {{"world", id_}, {"error", error.what()}});
+  if (dynamic_cast<const GpuLost*>(&error) != nullptr && backend_.gpus != nullptr && backend_.gpus->census().sound == 0)
+    log_error("no GPU is left, so all worlds run on the CPU until the server restarts", {{"error", error.what()}});
   backend_.kind = BackendKind::kCpu;
 }
 

@@ -23,12 +23,15 @@ class Failover {
 
   // If the GPU fails during `work`, that is tried once more on the CPU. Until the history has begun, it only throws.
   void run(const std::function<void(World&)>& work);
+  // The same for work that makes the world, and begins its history.
+  void start(const std::function<void()>& work);
   // The world at an earlier tick of the history. The present one is still held.
   std::unique_ptr<World> rebuild(std::uint64_t tick);
+
+ private:
   // Throws the error again unless the world is on a GPU.
   void leave_gpu(const BackendError& error);
 
- private:
   std::string id_;
   BackendOptions backend_;
   History& history_;

@@ -15,14 +15,11 @@ namespace droveway {
 void HostedWorld::recover() {
   const Scheduler::Turn turn(hosting_.scheduler, account_);
   try {
-    try {
-      load_journal(turn);
-    } catch (const BackendError& error) {
-      failover_.leave_gpu(error);
+    failover_.start([&] {
       replies_ = {};
       publisher_.start_again();
       load_journal(turn);
-    }
+    });
   } catch (const InputError& error) {
     const std::string file = file_stem_of(id_) + ".journal";
     log_error("a journal cannot be loaded, and has been kept",

@@ -23,7 +23,7 @@ HostedWorld::HostedWorld(std::string id, Origin origin, Hosting& hosting, Audien
       failover_(id_, hosting.options.backend, history_, [this](const std::exception& error) { fail(error); }),
       publisher_(audience) {
   if (origin.settings || origin.snapshot) {
-    begin(origin);
+    failover_.start([&] { begin(origin); });
   } else {
     recover();
   }

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "host/model/step_result.h"
+#include "kernels/gpus.h"
 
 namespace droveway {
 
@@ -19,6 +20,7 @@ struct Census {
   std::uint64_t observers = 0;
   std::uint64_t waiting_turns = 0;
   std::uint64_t calls = 0;
+  Gpus::Census gpus;
 };
 
 // A server's Prometheus metrics. No label holds a client's text, so their number is fixed. Thread safe.

@@ -222,6 +222,7 @@ Census Worlds::census() {
     }
   }
   census.worlds = states.size();
+  if (const Gpus* gpus = hosting_.options.backend.gpus) census.gpus = gpus->census();
   for (const auto& state : states) {
     census.agents += state->agent_count;
     census.stuck_agents += state->stuck_count;

@@ -2,7 +2,10 @@
 
 #include <array>
 
+#include <deque>
+
 #include "host/world/choose_backend.h"
+#include "kernels/gpus.h"
 #include "tests/simt/runtime.h"
 #include "tests/support/lockstep.h"
 #include "tests/support/random.h"
@@ -166,13 +169,44 @@ TEST(CudaBackend, EachFailedAllocationThrowsAndLeaksNothing) {
   simt::fail_allocation_after(-1);
 }
 
-TEST(ChooseBackend, AutoTakesAGpuThatMatchesTheCpu) {
-  const ChosenBackend chosen = choose_backend({.kind = BackendKind::kAuto});
-  EXPECT_EQ(chosen.options.kind, BackendKind::kCuda) << chosen.reason;
-  EXPECT_THAT(chosen.reason, HasSubstr("comparison"));
-  Simulation small(kSmallWorld, chosen.options);
-  small.step(small_march());
-  EXPECT_THAT(small.world.backend_name(), HasSubstr("cpu"));
+TEST(ChooseBackend, TheCrossoverIsTheFirstSizeAtWhichTheGpuIsFaster) {
+  const auto cpu = [](int agents) { return 1e-7 * agents; };
+  EXPECT_EQ(find_crossover(cpu, [](int agents) { return 3e-4 + 1e-8 * agents; }), 4096);  // the lines cross at 3,333
+  int largest = 0;
+  EXPECT_EQ(find_crossover(cpu, [&](int agents) { return 1e-5 * (largest = agents); }), std::nullopt);
+  EXPECT_EQ(largest, 8192);  // the first to take over 50 ms
+}
+
+TEST(ChooseBackend, WorldsGoToTheLeastLoadedGpuAndKeepTheirHashes) {
+  simt::set_device_count(3);
+  const BackendOptions options = choose_backend(kEmulatedCuda).options;
+  {
+    World large(open_ground({{0, 0}, {64, 64}}, 1), options);
+    large.step(Commands{spawn_in(1, "", 1500, Box{{0, 0}, {64, 64}}, 0.3F)});
+    std::deque<World> small;
+    for (const char* gpu : {"GPU 1", "GPU 2", "GPU 1", "GPU 2", "GPU 1", "GPU 2", "executor)"})
+      EXPECT_THAT(small.emplace_back(kSmallWorld, options).backend_name(), HasSubstr(gpu));
+    small.pop_front();
+    EXPECT_THAT(World(kSmallWorld, options).backend_name(), HasSubstr("GPU 1"));
+
+    World cpu(kSmallWorld, kOneThread);
+    for (const Commands& commands : {small_march(), Commands{}, Commands{Teleport{"named", {3, 3}}}})
+      EXPECT_EQ(small[0].step(commands).state_hash, cpu.step(commands).state_hash);
+    EXPECT_TRUE(small[0].save() == cpu.save());
+    EXPECT_EQ(small[0].picture()->pack({}).parts[kX], cpu.picture()->pack({}).parts[kX]);
+  }
+  for (const int gpu : {1, 2}) options.gpus->set_sound(gpu, false);
+  simt::set_device_count(1);
+}
+
+TEST(ChooseBackend, AWorldThatOutgrowsTheCpuStaysThereIfTheGpuHasFailed) {
+  Gpus gpus;
+  gpus.set_sound(0, true);
+  World growing(kSmallWorld, {.kind = BackendKind::kCuda, .threads = 1, .gpu_from_agents = 5, .gpus = &gpus});
+  simt::set_broken(true);
+  EXPECT_EQ(growing.step(small_march()).state_hash, World(kSmallWorld, kOneThread).step(small_march()).state_hash);
+  simt::set_broken(false);
+  EXPECT_EQ(gpus.census().lost, 1);
 }
 
 TEST(ChooseBackend, AutoTakesTheCpuAndSaysWhyWhenTheGpuFails) {

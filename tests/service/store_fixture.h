@@ -16,8 +16,9 @@ inline auto fails_with(v1::Reason reason, const std::string& text = "") {
 
 // Dropping it is as abrupt as a crash.
 struct Host {
-  explicit Host(const std::string& folder, BackendKind kind = BackendKind::kCpu, std::uint64_t checkpoint_ticks = 20)
-      : hosting({.backend = {.kind = kind, .threads = 1},
+  explicit Host(const std::string& folder, BackendKind kind = BackendKind::kCpu, std::uint64_t checkpoint_ticks = 20,
+                Gpus* gpus = nullptr)
+      : hosting({.backend = {.kind = kind, .threads = 1, .gpus = gpus},
                  .store = {.state_dir = folder, .checkpoint_ticks = checkpoint_ticks}}) {}
 
   std::shared_ptr<const Frame> step(const v1::StepRequest& request) {

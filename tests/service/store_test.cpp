@@ -337,6 +337,40 @@ TEST_F(Store, AGpuThatFailsInAStepLosesNoTick) {
   }
 }
 
+TEST_F(Store, AfterAStickyGpuErrorOldNewAndRestoredWorldsGoOnOnTheCpu) {
+  const std::vector<std::uint64_t> hashes = game.hashes(30);
+  const auto changes_at = [&](const char* id, std::uint64_t tick) {
+    v1::StepRequest request = game.step(tick);
+    request.set_world_id(id);
+    request.mutable_view()->set_changed_only(true);
+    return request;
+  };
+  // Whichever call meets the error first.
+  for (const std::string first : {"step", "create", "restore"}) {
+    Gpus gpus;
+    gpus.set_sound(0, true);
+    Host host("", BackendKind::kCuda, 20, &gpus);
+    host.worlds.create("w", SiegeGame::world());
+    host.play(game, 0, 9);
+    host.rewind(8);  // so that its recent states are on the GPU too
+    for (std::uint64_t tick = 8; tick < 20; ++tick) host.step(changes_at("w", tick));
+    std::string snapshot;
+    host.worlds.find("w")->ask([] {}, [&](const World& world) { snapshot = world.save(); });
+    EXPECT_EQ(host.worlds.census().gpus.sound, 1);
+
+    simt::set_broken(true);
+    if (first == "step") host.step(changes_at("w", 20));
+    if (first == "create") host.worlds.create("first", SiegeGame::world());
+    host.worlds.restore("restored", snapshot);
+    host.worlds.create("new", SiegeGame::world());
+    EXPECT_EQ(host.step(changes_at("new", 0))->state_hash, hashes[1]);
+    for (const char* id : {"w", "restored"}) EXPECT_EQ(host.step(changes_at(id, 20))->state_hash, hashes[21]) << first;
+    EXPECT_EQ(host.rewind(17), hashes[17]);
+    EXPECT_THAT(host.hosting.metrics.scrape(host.worlds.census()), testing::HasSubstr("droveway_lost_gpus 1"));
+    simt::set_broken(false);
+  }
+}
+
 // To add the fixture of a new format, run this with DROVEWAY_WRITE_FIXTURES set. Never replace an older one.
 TEST_F(Store, AJournalOfEachFormatStillOpens) {
   const auto file_of = [](std::uint32_t version) {

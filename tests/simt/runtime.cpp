@@ -1,5 +1,8 @@
 #include "tests/simt/runtime.h"
 
+#include <algorithm>
+#include <array>
+#include <atomic>
 #include <chrono>
 #include <cstring>
 #include <memory>
@@ -20,6 +23,7 @@ struct Graph {
 struct Stream {
   // Shared with the events recorded since the last synchronisation, and set by the next.
   std::shared_ptr<bool> done = std::make_shared<bool>(false);
+  int device = 0;
 };
 
 struct Event {
@@ -56,7 +60,7 @@ struct Transfer {
 
 struct Device {
   std::mutex mutex;
-  Heap memory;
+  std::array<Heap, kMostDevices> memories;
   Heap pinned;
   Stream default_stream;
   std::vector<Transfer> transfers;
@@ -69,6 +73,9 @@ Device& device() {
   return instance;
 }
 
+std::atomic<int> device_count = 1;
+std::atomic<bool> broken = false;
+
 thread_local cudaError_t last_error = cudaSuccess;
 
 thread_local int current_device = 0;
@@ -78,6 +85,8 @@ thread_local std::unique_ptr<Graph> recording;
 bool is_recording(cudaStream_t stream) { return recording && recording_stream == stream; }
 
 cudaError_t fail(cudaError_t error) { return last_error = error; }
+
+Heap& current_memory() { return device().memories[current_device]; }
 
 Stream& stream_or_default(cudaStream_t stream) { return stream != nullptr ? *stream : device().default_stream; }
 
@@ -91,12 +100,13 @@ void finish_transfers(Predicate chosen) {
 
 void finish_stream(cudaStream_t stream) {
   finish_transfers([&](const Transfer& transfer) { return transfer.stream == stream; });
-  *std::exchange(stream_or_default(stream), Stream{}).done = true;
+  *std::exchange(stream_or_default(stream).done, std::make_shared<bool>(false)) = true;
 }
 
 cudaError_t allocate(Heap& heap, void** pointer, std::size_t bytes) {
   const std::scoped_lock lock(device().mutex);
   *pointer = nullptr;
+  if (broken) return fail(cudaErrorIllegalAddress);
   if (recording) return fail(cudaErrorStreamCaptureUnsupported);
   if (bytes == 0) return cudaSuccess;
   int& countdown = device().allocations_before_failure;
@@ -107,7 +117,7 @@ cudaError_t allocate(Heap& heap, void** pointer, std::size_t bytes) {
   return cudaSuccess;
 }
 
-bool is_device(const void* pointer, std::size_t bytes) { return device().memory.bytes_from(pointer) >= bytes; }
+bool is_device(const void* pointer, std::size_t bytes) { return current_memory().bytes_from(pointer) >= bytes; }
 
 bool is_host(const void* pointer, std::size_t bytes) {
   const std::size_t pinned_bytes = device().pinned.bytes_from(pointer);
@@ -144,7 +154,8 @@ void copy_to_host(char* to, const char* from, std::size_t bytes, cudaStream_t st
 Counters counters() {
   const std::scoped_lock lock(device().mutex);
   Counters totals = device().counters;
-  totals.live_allocations = device().memory.size() + device().pinned.size();
+  totals.live_allocations = device().pinned.size();
+  for (const Heap& memory : device().memories) totals.live_allocations += memory.size();
   return totals;
 }
 
@@ -153,7 +164,13 @@ void fail_allocation_after(int count) {
   device().allocations_before_failure = count;
 }
 
+void set_device_count(int count) { device_count = count; }
+
+void set_broken(bool is_broken) { broken = is_broken; }
+
 void submit(Stream* stream, std::function<void()> work) {
+  if (stream != nullptr && stream->device != current_device) fault("work was queued in the stream of another GPU");
+  if (broken) return;
   if (is_recording(stream)) {
     recording->work.push_back(std::move(work));
     return;
@@ -197,16 +214,21 @@ const char* cudaGetErrorString(cudaError_t error) {
       return "the operation cannot be performed in the present state";
     case cudaErrorStreamCaptureUnsupported:
       return "operation not permitted when stream is capturing";
+    case cudaErrorIllegalAddress:
+      return "an illegal memory access was encountered";
     case cudaErrorNotReady:
       return "device not ready";
   }
   return "unrecognized error code";
 }
 
-cudaError_t cudaGetLastError() { return std::exchange(last_error, cudaSuccess); }
+cudaError_t cudaGetLastError() {
+  const cudaError_t error = std::exchange(last_error, cudaSuccess);
+  return broken ? cudaErrorIllegalAddress : error;
+}
 
 cudaError_t cudaGetDeviceCount(int* count) {
-  *count = 1;
+  *count = device_count;
   return cudaSuccess;
 }
 
@@ -216,24 +238,26 @@ cudaError_t cudaGetDevice(int* device) {
 }
 
 cudaError_t cudaSetDevice(int device) {
-  if (device != 0) return fail(cudaErrorInvalidDevice);
+  if (device < 0 || device >= device_count) return fail(cudaErrorInvalidDevice);
   current_device = device;
   return cudaSuccess;
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
-  if (device != 0) return fail(cudaErrorInvalidDevice);
+  if (device < 0 || device >= device_count) return fail(cudaErrorInvalidDevice);
   *properties = {"SIMT executor", 9, 0};
   return cudaSuccess;
 }
 
-cudaError_t cudaMalloc(void** pointer, std::size_t bytes) { return allocate(device().memory, pointer, bytes); }
+cudaError_t cudaMalloc(void** pointer, std::size_t bytes) { return allocate(current_memory(), pointer, bytes); }
 
 cudaError_t cudaMallocHost(void** pointer, std::size_t bytes) { return allocate(device().pinned, pointer, bytes); }
 
 cudaError_t cudaFree(void* pointer) {
   const std::scoped_lock lock(device().mutex);
-  return pointer == nullptr || device().memory.free(pointer) ? cudaSuccess : fail(cudaErrorInvalidValue);
+  const auto frees = [&](Heap& memory) { return memory.free(pointer); };
+  return pointer == nullptr || std::ranges::any_of(device().memories, frees) ? cudaSuccess
+                                                                             : fail(cudaErrorInvalidValue);
 }
 
 cudaError_t cudaFreeHost(void* pointer) {
@@ -244,6 +268,7 @@ cudaError_t cudaFreeHost(void* pointer) {
 }
 
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+  if (broken) return fail(cudaErrorIllegalAddress);
   if (bytes == 0) return cudaSuccess;
   if (!can_copy(to, from, bytes, kind)) return fail(cudaErrorInvalidValue);
   submit(stream, [=] {
@@ -261,6 +286,7 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaM
 }
 
 cudaError_t cudaMemsetAsync(void* to, int value, std::size_t bytes, cudaStream_t stream) {
+  if (broken) return fail(cudaErrorIllegalAddress);
   if (bytes == 0) return cudaSuccess;
   if (!can_copy(to, to, bytes, cudaMemcpyDeviceToDevice)) return fail(cudaErrorInvalidValue);
   submit(stream, [=] { std::memset(to, value, bytes); });
@@ -268,7 +294,8 @@ cudaError_t cudaMemsetAsync(void* to, int value, std::size_t bytes, cudaStream_t
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
-  *stream = new Stream;
+  if (broken) return fail(cudaErrorIllegalAddress);
+  *stream = new Stream{.device = current_device};
   return cudaSuccess;
 }
 
@@ -285,7 +312,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   const std::scoped_lock lock(device().mutex);
   ++device().counters.synchronisations;
   finish_stream(stream);
-  return cudaSuccess;
+  return broken ? fail(cudaErrorIllegalAddress) : cudaSuccess;
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t* event) {

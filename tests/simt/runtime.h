@@ -34,6 +34,12 @@ Counters counters();
 // Lets `count` more allocations succeed, and fails the one after them. A negative count cancels that.
 void fail_allocation_after(int count);
 
+inline constexpr int kMostDevices = 4;
+// It is 1 at first. A stream or memory of one GPU is refused while another is current.
+void set_device_count(int count);
+// As after a kernel's bad access: until it is mended, every call fails. Those that free something still do so.
+void set_broken(bool is_broken);
+
 // Does the work now, or adds it to the graph that the stream is recording.
 void submit(Stream* stream, std::function<void()> work);
 
@@ -52,6 +58,7 @@ enum cudaError_t : std::uint16_t {
   cudaErrorInvalidResourceHandle = 400,
   cudaErrorIllegalState = 401,
   cudaErrorNotReady = 600,
+  cudaErrorIllegalAddress = 700,
   cudaErrorStreamCaptureUnsupported = 900,
 };
 

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <optional>
+
+namespace droveway {
+
+// The GPUs that worlds may be put on, and how much each has to do. Thread safe.
+class Gpus {
+ public:
+  struct Census {
+    int sound = 0;
+    int lost = 0;
+  };
+
+  // A world's place on the least loaded of them, for as long as it lasts.
+  class Seat {
+   public:
+    Seat(Gpus& gpus, int agents);
+    ~Seat();
+    Seat(const Seat&) = delete;
+    Seat& operator=(const Seat&) = delete;
+
+    // Empty if none is sound.
+    [[nodiscard]] std::optional<int> gpu() const { return gpu_; }
+    void set_agents(int agents);
+
+   private:
+    Gpus& gpus_;
+    std::optional<int> gpu_;
+    std::int64_t load_;
+  };
+
+  // By CUDA's number. No world is put on one that is not sound.
+  void set_sound(int gpu, bool is_sound);
+  [[nodiscard]] Census census() const;
+
+ private:
+  struct State {
+    bool is_sound = false;
+    std::int64_t load = 0;
+  };
+
+  mutable std::mutex mutex_;
+  std::map<int, State> states_;
+};
+
+}  // namespace droveway
