@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(droveway VERSION 0.1.0 DESCRIPTION "Crowd simulation for game servers" LANGUAGES CXX)
 
 option(DROVEWAY_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(DROVEWAY_EVERY_GPU "Compile CUDA for every architecture from 75" OFF)
 option(DROVEWAY_SERVICE "Build the gRPC service and the droveway program" ON)
 option(DROVEWAY_TESTS "Build the tests" ON)
 option(DROVEWAY_UNITY "Compile the sources of each folder as one" ON)
