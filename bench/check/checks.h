@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "host/world/world.h"
+#include "service/stress/workload.h"
 
 // Each check prints rows of a Markdown table as it gets them, and returns false on a mismatch.
 namespace droveway::bench {
@@ -32,6 +32,9 @@ struct TickOptions {
 
 // Times the two streams on the subject, then on the reference for as many ticks as time allows.
 bool time_ticks(const Pairing& pairing, const TickOptions& options);
+
+// Times a game's ticks with their frames on each back end, and compares the last hashes.
+bool time_workload(const Pairing& pairing, const stress::Recipe& recipe, int ticks);
 
 // Times one batch of whole-map fields on each back end, and compares every cell.
 bool time_fields(const Pairing& pairing, int field_count, int cells_per_side);

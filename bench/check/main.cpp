@@ -45,6 +45,13 @@ int run(int argc, char** argv) {
   ticks.add_option("--ticks", tick_options.timed_ticks, "To time, after the warm-up")->check(CLI::Range(1, 120));
   ticks.add_option("--seconds", tick_options.seconds, "Wall time to aim for")->check(CLI::Range(0, 86'400));
 
+  stress::Recipe recipe{.agents = 1'000'000};
+  int workload_ticks = 60;
+  CLI::App& workload = *app.add_subcommand("workload", "Time a workload of droveway stress, with its frames");
+  workload.add_option("name", recipe.name)->check(CLI::IsMember(stress::workload_names()))->required();
+  workload.add_option("--agents", recipe.agents)->capture_default_str();
+  workload.add_option("--ticks", workload_ticks, "To time, after the warm-up")->check(CLI::Range(1, 3000));
+
   int field_count = 1;
   int side = 1024;
   CLI::App& fields = *app.add_subcommand("fields", "Time a batch of flow fields");
@@ -65,6 +72,7 @@ int run(int argc, char** argv) {
   }
   for (const std::string& scene : scenes) equal = compare_scene(pairing, scene, compare_options) && equal;
   if (ticks.parsed()) equal = time_ticks(pairing, tick_options);
+  if (workload.parsed()) equal = time_workload(pairing, recipe, workload_ticks);
   if (fields.parsed()) equal = time_fields(pairing, field_count, side);
   return equal ? 0 : kMismatch;
 }

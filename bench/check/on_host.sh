@@ -5,25 +5,28 @@ export PATH="${PATH:-/usr/bin:/bin}:/usr/local/cuda/bin:/usr/local/nvidia/bin" L
 bundle=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd) || exit 2
 
 usage() {
-  echo 'usage: gpu-check run [--backend cuda|cpu] [--report FILE.md] [--budget SECONDS]' >&2
+  echo 'usage: gpu-check run [--backend cuda|cpu] [--report FILE.md] [--budget SECONDS] [--agents N]' >&2
   exit 2
 }
 
 [ "${1:-}" = run ] || usage
 shift
-backend=cuda report=gpu-check.md budget=480
+backend=cuda report=gpu-check.md budget=570 large=1000000
 while [ $# -gt 0 ]; do
   [ $# -ge 2 ] || usage
   case $1 in
     --backend) backend=$2 ;;
     --report) report=$2 ;;
     --budget) budget=$2 ;;
+    --agents) large=$2 ;;
     *) usage ;;
   esac
   shift 2
 done
 case $backend in cuda | cpu) ;; *) usage ;; esac
-case $budget in '' | 0* | *[!0-9]*) usage ;; esac
+for number in "$budget" "$large"; do
+  case $number in '' | 0* | *[!0-9]*) usage ;; esac
+done
 
 true >"$report" || exit 2
 work=${TMPDIR:-/tmp}/gpu-check.$$
@@ -111,7 +114,7 @@ finish() {
 }
 
 describe_host() {
-  section 10 'Hardware and build'
+  section 5 'Hardware and build'
   gpu='not used'
   if [ "$backend" = cuda ]; then
     attempt nvidia-smi 10 nvidia-smi --query-gpu=name,memory.total,driver_version --format=csv,noheader
@@ -129,20 +132,20 @@ describe_host() {
 }
 
 run_program() {
-  section 12 'The droveway program'
+  section 7 'The droveway program'
   attempt 'droveway simulate' 20 "$bundle/bin/droveway" simulate "$bundle/scenes/door-shuts.json" --backend "$backend"
   say "\`droveway simulate scenes/door-shuts.json --backend $backend\`" '' "$(quote "$work/out")"
   judge
 }
 
 compare_scenes() {
-  section 35 'Hashes on every tick'
+  section 22 'Hashes on every tick'
   say '| Scene | Avoidance | Ticks | Subject against reference |' '|---|---|---|---|'
   for scene in "$bundle"/scenes/*.json; do rows "scene ${scene##*/}" 30 compare "$scene"; done
 }
 
 sanitize() {
-  section 55 compute-sanitizer
+  section 36 compute-sanitizer
   if ! command -v compute-sanitizer >/dev/null; then
     say 'Not run: this host has no compute-sanitizer.'
     return
@@ -177,10 +180,28 @@ sanitize() {
 }
 
 time_fields() {
-  section 65 'Batches of 1024 x 1024 fields'
+  section 41 'Batches of 1024 x 1024 fields'
   say '| Fields | Cells reached | Subject ms | Subject ms per field | Reference ms | Costs and headings |' \
     '|---|---|---|---|---|---|'
   for count in 1 8 64; do rows "batch of $count fields" 60 fields --count "$count"; done
+}
+
+time_workloads() {
+  section 68 'Games, with a frame of every column'
+  say '| Workload | Agents | Subject ms | Of which the frame | Of which the host | p99 of the tick | Reference ms | Times faster | Hashes |' \
+    '|---|---|---|---|---|---|---|---|---|'
+  for workload in two-streams siege horde city churn; do
+    rows "$workload" $(($(seconds_left) / 2)) workload "$workload" --agents "$large"
+  done
+}
+
+time_server() {
+  section 80 'Steps through gRPC on loopback, with every column'
+  say '| Worlds | Subject p50 ms | p99 | CPU p50 ms | p99 | Hashes |' '|---|---|---|---|---|---|'
+  attempt 'the server' 120 "$bundle/bin/droveway-load" steps --large "$large" --matches 64 --agents 1000 --ticks 100 \
+    --checkpoint-ticks 40 "--serve=--backend=$backend"
+  cat "$work/out" >>"$work/body"
+  judge
 }
 
 time_ticks() {
@@ -203,5 +224,7 @@ run_program
 compare_scenes
 sanitize
 time_fields
+time_workloads
+time_server
 time_ticks
 finish

@@ -11,3 +11,6 @@ add_test(NAME GpuCheck.NamesTheFirstTickThatDiffers
     ${check} compare --ticks 20 --plant-fault 7 ${scene})
 add_test(NAME GpuCheck.TimesTicks COMMAND ${check} ticks --agents 301 --ticks 5)
 add_test(NAME GpuCheck.TimesFields COMMAND ${check} fields --count 2 --side 100)
+add_test(NAME GpuCheck.TimesAWorkload COMMAND ${check} workload horde --agents 300 --ticks 5)
+add_test(NAME GpuCheck.TimesAServer COMMAND droveway-load steps --large 300 --matches 3 --agents 50 --ticks 8
+  --checkpoint-ticks 35 --serve=--backend=cpu)

@@ -11,7 +11,7 @@ namespace {
 
 int run(int argc, char** argv) {
   const std::map<std::string, bool (*)(const ServerProcess&, const Load&)> trials = {
-      {"matches", run_matches}, {"stalled", run_stalled}, {"soak", run_soak}};
+      {"matches", run_matches}, {"stalled", run_stalled}, {"steps", run_steps}, {"soak", run_soak}};
   CLI::App app("Starts a server on loopback and loads it, as docs/production.md describes", "droveway-load");
   std::string trial;
   Load load;
@@ -25,12 +25,14 @@ int run(int argc, char** argv) {
   add_count("--ticks", load.ticks, 1, 100'000, "Ticks to time, or the least life of a soak's match");
   add_count("--hz", load.hz, 1, 1000, "Steps a second that each game tries for");
   add_count("--seconds", load.seconds, 1, 3600, "Length of a soak");
+  add_count("--checkpoint-ticks", load.checkpoint_ticks, 1, 100'000, "For the server");
   app.add_option("--serve", load.serve_options, "An option for the server, such as --serve=--threads=1");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
+  load.serve_options.push_back("--checkpoint-ticks=" + std::to_string(load.checkpoint_ticks));
   return trials.at(trial)(ServerProcess(load.serve_options), load) ? 0 : 1;
 }
 

@@ -95,6 +95,34 @@ void print_matches(const std::vector<Played>& all, const Load& load, std::string
   print_times(fmt::format("1 match of {}, {}", load.large, how), all.back().seconds);
 }
 
+// The seconds that each step took.
+struct FlatOut {
+  std::vector<double> plain;
+  std::vector<double> with_checkpoint;
+  std::vector<double> together;
+  std::vector<std::uint64_t> hashes;
+};
+
+FlatOut play_flat_out(const ServerProcess& server, const Load& load) {
+  const Played large = play(*warmed_up(server, "large", load.large, 0), load.ticks, nullptr);
+  FlatOut run{.hashes = {large.hash}};
+  for (int tick = 1 + kWarmUpTicks; const double seconds : large.seconds)
+    (++tick % load.checkpoint_ticks == 0 ? run.with_checkpoint : run.plain).push_back(seconds);
+
+  std::vector<std::unique_ptr<RemoteMatch>> matches(load.matches);
+  for (int index = 0; index < load.matches; ++index)
+    matches[index] = warmed_up(server, fmt::format("match-{}", index), load.agents, index);
+  std::vector<std::future<Played>> games(load.matches);
+  for (int index = 0; index < load.matches; ++index)
+    games[index] = std::async(std::launch::async, play, std::ref(*matches[index]), load.ticks, nullptr);
+  for (auto& game : games) {
+    const Played played = game.get();
+    run.together.insert(run.together.end(), played.seconds.begin(), played.seconds.end());
+    run.hashes.push_back(played.hash);
+  }
+  return run;
+}
+
 double mean_of(std::span<const double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
@@ -147,6 +175,25 @@ bool run_stalled(const ServerProcess& server, const Load& load) {
   print_times("with no observer", plain_seconds);
   print_times("with a stalled observer", watched_seconds);
   return plain->state_hash() == watched->state_hash();
+}
+
+bool run_steps(const ServerProcess& server, const Load& load) {
+  const ServerProcess on_cpu({"--backend=cpu", fmt::format("--checkpoint-ticks={}", load.checkpoint_ticks)});
+  const std::array<FlatOut, 2> runs{play_flat_out(server, load), play_flat_out(on_cpu, load)};
+  const bool equal = runs[0].hashes == runs[1].hashes;
+  const auto print_row = [&](const std::string& what, std::vector<double> FlatOut::* times) {
+    if ((runs[0].*times).empty()) return;
+    fmt::print("| {} |", what);
+    for (const FlatOut& run : runs) {
+      const auto spread = stress::spread_of(run.*times);
+      fmt::print(" {:.2f} | {:.2f} |", spread.p50 * 1e3, spread.p99 * 1e3);
+    }
+    fmt::print(" {} |\n", equal ? "equal" : "**MISMATCH**");
+  };
+  print_row(fmt::format("One world of {}", load.large), &FlatOut::plain);
+  print_row("The same, with a checkpoint", &FlatOut::with_checkpoint);
+  print_row(fmt::format("{} worlds of {} at once", load.matches, load.agents), &FlatOut::together);
+  return equal;
 }
 
 bool run_soak(const ServerProcess& server, const Load& load) {

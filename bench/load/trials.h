@@ -15,6 +15,7 @@ struct Load {
   int ticks = 300;
   int hz = 30;        // at which each game steps, if it can
   int seconds = 600;  // of a soak
+  int checkpoint_ticks = 300;
   std::vector<std::string> serve_options;
 };
 
@@ -24,6 +25,9 @@ bool run_matches(const ServerProcess& server, const Load& load);
 // Twin large worlds on two servers, stepped in turn. One has a stalled observer. It passes if their hashes agree.
 bool run_stalled(const ServerProcess& server, const Load& load);
 
+// As fast as they can: the large world alone, and then the matches at once. It prints rows of a Markdown table, with a
+// server on the CPU beside this one, and passes if their hashes agree.
+bool run_steps(const ServerProcess& server, const Load& load);
 // Matches, agents, obstacles and observers come and go. It passes if the server's memory stays flat.
 bool run_soak(const ServerProcess& server, const Load& load);
 
