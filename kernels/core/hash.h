@@ -14,10 +14,12 @@ DW_SHARED std::uint64_t mix(std::uint64_t hash, std::uint64_t word) {
   return value ^ (value >> 31U);
 }
 
-DW_SHARED std::uint64_t mix(std::uint64_t hash, Vec2 vector) {
+DW_SHARED std::uint64_t word_of(Vec2 vector) {
   const std::uint64_t x = static_cast<std::uint32_t>(Lanes<float>::bits(vector.x));
   const std::uint64_t y = static_cast<std::uint32_t>(Lanes<float>::bits(vector.y));
-  return mix(hash, x << 32U | y);
+  return x << 32U | y;
 }
+
+DW_SHARED std::uint64_t mix(std::uint64_t hash, Vec2 vector) { return mix(hash, word_of(vector)); }
 
 }  // namespace droveway

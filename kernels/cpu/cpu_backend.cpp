@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 
 #include "kernels/cpu/field_solver.h"
 #include "kernels/cpu/flight_loops.h"
@@ -31,7 +32,6 @@ const StageSet& stages_for(InstructionSet wanted) {
 template <class T>
 using Vector = std::vector<T>;
 
-// New entries are zero.
 template <class T>
 T* sized(Vector<T>& column, int count) {
   grow_gently(column, count);
@@ -205,11 +205,12 @@ class CpuBackend final : public Backend {
 
   TickView make_view(const TickSettings& settings) {
     const TickRoom room = room_needed(settings, tables_);
-    columns_.traffic.clear();
-    columns_.zeroed.clear();
     TickView view =
         columns_.view(settings, tables_, room, [](auto& column, int count) { return sized(column, count); });
+    std::memset(view.traffic, 0, sizeof(Traffic) * kTrafficWays * room.traffic_squares);
+    std::fill_n(view.disturbed, kZeroedBytesPerSlot * room.slots, 0);
     order_.grow_to(room.handles);
+    view.has_one_thread = workers_.threads() == 1;
     view.keys = order_.keys();
     view.handles = order_.handles();
     sized(lists_, (room.slots + kChunk - 1) / kChunk);

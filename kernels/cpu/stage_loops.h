@@ -22,20 +22,49 @@ struct StageLoops {
 
   template <class... Row>
   DW_SHARED static void prefetch(std::size_t row, const Row*... tables) {
-    (__builtin_prefetch(tables + row, 0, 2), ...);
+    (prefetch_row(tables + row), ...);
+  }
+
+  template <class Row>
+  DW_SHARED static void prefetch_row(const Row* row) {
+    __builtin_prefetch(row, 0, 2);
+    if constexpr (alignof(Row) < sizeof(Row)) __builtin_prefetch(reinterpret_cast<const char*>(row + 1) - 1, 0, 2);
   }
 
   // Sorted order jumps about in the tables.
   template <class... Row>
   DW_SHARED static void prefetch_ahead(const TickView& view, int slot, const Row*... tables) {
-    constexpr int kAhead = 32;
+    constexpr int kAhead = 48;
     if (slot + kAhead + kWidth<F> > view.settings.agent_count) return;
     for (int lane = 0; lane < kWidth<F>; ++lane) prefetch(view.handles[slot + kAhead + lane], tables...);
+  }
+
+  // Agents are sparse among a field's cells, so nearly each one would wait for two cache lines of its own.
+  DW_SHARED static void prefetch_field(const TickView& view, int slot) {
+    if (kWidth<F> == 1 || slot + kWidth<F> > view.settings.agent_count) return;
+    const Grid& grid = view.settings.grid;
+    const Party<F> party = load_party(view, slots_from<F>(slot, view.settings.agent_count));
+    const Mask<F> by_field = is(DW_READ(party.plan, mode), Mode::kField);
+    if (!any<F>(by_field)) return;
+    CellOf<Int<F>> cell = grid.cell_at(DW_READ(party.state, position) - splat<F>(Vec2{0.5F, 0.5F} * grid.cell_size));
+    cell.floor = DW_READ(party.state, floor);
+    const Int<F> row =
+        load_integers(view.field_directory, slots_where<F>(by_field, DW_READ(party.plan, field) + grid.tile_of(cell)));
+    if (!any<F>(row >= 0)) return;
+    const Slots<F> rows = slots_at<F>(greater(row, Int<F>{}));
+    const Slots<F> places = slots_at<F>(lesser(local_index(cell), Int<F>{} + (kTileCells - kTileSide - 1)));
+    DW_UNROLL
+    for (int lane = 0; lane < kWidth<F>; ++lane) {
+      const FieldCell* first = view.field_tiles[rows.at[lane]].cells + places.at[lane];
+      __builtin_prefetch(first);
+      __builtin_prefetch(first + kTileSide);
+    }
   }
 
   static void steer_all(const TickView& view, int first, int end) {
     for (int slot = first; slot < end; slot += kWidth<F>) {
       prefetch_ahead(view, slot, view.states, view.traits);
+      prefetch_field(view, slot + kWidth<F>);
       steer(view, slots_from<F>(slot, end));
     }
   }
@@ -183,10 +212,24 @@ struct StageLoops {
       prefetch_ahead(view, first + awake.offsets[index], view.states, view.traits, view.facings, view.marks);
       keep(awake, index, advance(view, listed(awake, index, first)), noticed);
     }
-    std::uint64_t hash = 0;
-    for (int slot = first; slot < end; ++slot) {
+    for (int slot = first; awake.count < end - first && slot < end; ++slot) {
       if (!is_awake(view, slot) && sleep_on(view, slot)) add(noticed, slot - first);
-      hash += agent_hash(view, view.handles[slot]);
+    }
+    return hash_all(view, first, end);
+  }
+
+  // In two loops, so that the compiler can vectorise the second.
+  DW_SHARED static std::uint64_t hash_all(const TickView& view, int first, int end) {
+    std::uint64_t words[kHashedWords][kChunk];
+    for (int index = 0; index < end - first; ++index) {
+      const Hashed hashed = hashed_words(view, view.handles[first + index]);
+      for (int word = 0; word < kHashedWords; ++word) words[word][index] = hashed.words[word];
+    }
+    std::uint64_t hash = 0;
+    for (int index = 0; index < end - first; ++index) {
+      Hashed hashed;
+      for (int word = 0; word < kHashedWords; ++word) hashed.words[word] = words[word][index];
+      hash += hash_of(hashed);
     }
     return hash;
   }

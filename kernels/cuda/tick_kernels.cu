@@ -111,7 +111,7 @@ __global__ void __launch_bounds__(kThreads, kLeastBlocks) advance_kernel(ViewPoi
     if (is_awake(view, slot) ? advance(view, own_slot()) : sleep_on(view, slot)) {
       lists.entries[atomicAdd(&lists.totals->noticed_count, 1)] = view.handles[slot];
     }
-    sums[threadIdx.x] = agent_hash(view, view.handles[slot]);
+    sums[threadIdx.x] = hash_of(hashed_words(view, view.handles[slot]));
   }
   for (unsigned half = kThreads / 2; half > 0; half /= 2) {
     __syncthreads();

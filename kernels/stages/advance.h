@@ -71,8 +71,12 @@ DW_SHARED Mask<F> advance(const TickView& view, const Slots<F>& slots) {
   const float tick_rate = view.settings.tick_rate;
   const Rows<F, Intent> intent = load_rows<F, Intent>(view.intents, slots);
   const Rows<F, Own> own = load_rows<F, Own>(view.own, slots);
-  Movers<F> movers{slots, load_party(view, slots), DW_READ(intent, preferred_velocity), DW_READ(own, max_speed),
-                   load_integers(view.flags, slots)};
+  Movers<F> movers{slots,
+                   load_party(view, slots),
+                   DW_READ(intent, preferred_velocity),
+                   DW_READ(own, max_speed),
+                   load_integers(view.flags, slots),
+                   DW_READ(own, has_no_companion) != 0};
   Rows<F, AgentState>& state = movers.party.state;
   const Slots<F>& handles = movers.party.handles;
   const Int<F> status_before = DW_READ(state, status);
@@ -105,12 +109,22 @@ DW_SHARED bool sleep_on(const TickView& view, int slot) {
   return needs_host(state);
 }
 
-DW_SHARED std::uint64_t agent_hash(const TickView& view, Handle handle) {
+// What an agent adds to the state hash.
+inline constexpr int kHashedWords = 5;
+struct Hashed {
+  std::uint64_t words[kHashedWords];
+};
+
+DW_SHARED Hashed hashed_words(const TickView& view, Handle handle) {
   const AgentState& state = view.states[handle];
   const std::uint64_t status =
       std::uint64_t{static_cast<std::uint8_t>(state.status)} << 56U | std::uint64_t{state.floor} << 48U;
-  return mix(mix(mix(mix(view.traits[handle].id, status), state.position), state.velocity),
-             view.facings[handle].direction);
+  return {{view.traits[handle].id, status, word_of(state.position), word_of(state.velocity),
+           word_of(view.facings[handle].direction)}};
+}
+
+DW_SHARED std::uint64_t hash_of(const Hashed& agent) {
+  return mix(mix(mix(mix(agent.words[0], agent.words[1]), agent.words[2]), agent.words[3]), agent.words[4]);
 }
 
 }  // namespace droveway

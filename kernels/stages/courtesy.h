@@ -30,6 +30,7 @@ struct Courtesy {
   F squeeze{};             // its deepest overlap, as a part of the pair's summed radii
   Int<F> contact_count{};  // see Own::contacts
   Int<F> wins{};
+  Int<F> companions{};  // not 0 if it may have one; see Own
 };
 
 // The velocity that takes an agent out of a neighbour's path; zero if it is not in it.
@@ -80,17 +81,21 @@ DW_SHARED Relation<F> relation_to(const TickView& view, const Standing<F>& self,
   constexpr float kSameWayCosine = 0.7F;
   constexpr float kOpposedCosine = -0.3F;
   constexpr float kHeldUpPace = 0.9F;
+  const Mask<F> peers = (self.rank & kUnderWay) != 0 && (self.rank ^ other.standing.rank) < kUnderWay;
+  const Mask<F> kin = peers && self.rank == other.standing.rank;
+  const Mask<F> other_in_queue = (load_integers(view.flags, other.slots) & kInQueue) != 0;
+  // In the open, all that follows comes to this.
+  if (!any<F>(other_in_queue || courtesy.corner.x < kHuge))
+    return {kin, has_right_of_way(self, other.standing), Mask<F>{}};
+
   const Rows<F, Intent> intent = load_rows<F, Intent>(view.intents, other.slots);
   const Vec<F> corner = DW_READ(intent, corner);
   const Vec<F> other_wish = DW_READ(intent, preferred_velocity);
   const Vec<F> other_way = unit(other_wish);
-  const Mask<F> peers = (self.rank & kUnderWay) != 0 && (self.rank ^ other.standing.rank) < kUnderWay;
-  const Mask<F> kin = peers && self.rank == other.standing.rank;
 
   // At a corner the one in front leads, whatever its order. In the open, or head on at a door, that would
   // gridlock, so seniority decides.
   const F near = other.radii * kSameCornerRadii;
-  const Mask<F> other_in_queue = (load_integers(view.flags, other.slots) & kInQueue) != 0;
   const Mask<F> in_queue = (courtesy.flags & kInQueue) != 0;
   const F agreement = dot(courtesy.way, other_way);
   const Mask<F> head_on_at_narrows = (in_queue || other_in_queue) && agreement <= kOpposedCosine;
@@ -122,8 +127,10 @@ DW_SHARED F meet(const TickView& view, const Standing<F>& self, const Encounter<
 
   const Relation<F> relation = relation_to(view, self, other, courtesy);
   courtesy.wins |= relation.wins ? Int<F>{} + (1 << k) : Int<F>{};
-  courtesy.queue_speed =
-      relation.queues ? lesser(courtesy.queue_speed, speed_behind(other, courtesy.way)) : courtesy.queue_speed;
+  if (any<F>(relation.queues)) {
+    courtesy.queue_speed =
+        relation.queues ? lesser(courtesy.queue_speed, speed_behind(other, courtesy.way)) : courtesy.queue_speed;
+  }
 
   constexpr float kElbowRoom = 1.6F;
   const F nearness = greater(1.0F - distance / (other.radii * kElbowRoom), F{});
@@ -133,6 +140,7 @@ DW_SHARED F meet(const TickView& view, const Standing<F>& self, const Encounter<
   // One that has arrived stands its ground against the rest of its order, or the group would never pack.
   const Int<F> other_rank = other.standing.rank;
   const Mask<F> awaits_it = self.to_go < 0.0F && ((other_rank ^ self.rank) & kSeniorityMask) == 0;
+  courtesy.companions |= (~other_rank & kUnderWay) | bits_if<F>(other.standing.to_go < 0.0F, 1);
   const Mask<F> under_way = (self.rank & kUnderWay) != 0;
   const Mask<F> makes_way =
       other.concerns && length_squared(courtesy.sidestep) == 0.0F &&

@@ -136,6 +136,8 @@ DW_SHARED Program<F> build_program(const TickView& view, const Slots<F>& slots, 
     DW_WRITE(own, contacts,
              contacts | courtesy.wins | bits_if<F>(courtesy.queue_speed < program.max_speed, kQueues) |
                  courtesy.contact_count << kContactCountShift);
+    DW_WRITE(own, has_no_companion,
+             bits_if<F>(courtesy.companions == 0 && (self.rank & kUnderWay) != 0 && self.to_go >= 0.0F, 1));
     store_rows(view.own, slots, own);
   }
   return program;

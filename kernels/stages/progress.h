@@ -17,6 +17,7 @@ struct Movers {
   Vec<F> wish;
   F max_speed;
   Int<F> flags;
+  Mask<F> has_no_companion;  // see Own
 };
 
 template <class I>
@@ -74,7 +75,7 @@ DW_SHARED Mask<F> have_arrived(const TickView& view, const Movers<F>& movers, In
   const Mask<F> gathers =
       DW_READ(party.plan, gathers) != 0 && (gives_up || distance < DW_READ(party.plan, gather_distance));
   Int<F> touches{};
-  for (const int lane : LanesIn<F>(wanted && !there && gathers)) {
+  for (const int lane : LanesIn<F>(wanted && !there && gathers && !movers.has_no_companion)) {
     const Vec2 place = lane_of(position + goal.offset, lane);
     const bool takes_any = L::get(gives_up, lane) != 0 && L::get(goal.arrival_radii, lane) >= 0;
     if (touches_arrived_companion(view, movers.slots.at[lane], place, takes_any)) L::set(touches, lane, 1);

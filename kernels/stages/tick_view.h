@@ -60,6 +60,7 @@ struct alignas(16) Own {
   float neighbour_reach;
   std::uint16_t contacts;
   Faction faction;
+  bool has_no_companion;  // it is sure that no neighbour is at rest, or has arrived under its order
 };
 
 // For TickView::disturbed and stirred.
@@ -183,6 +184,7 @@ struct TickView {
   Traffic* traffic;            // east, north, west and south for each square; must be zero when the tick starts
 
   AirView air;
+  bool has_one_thread = false;  // and so needs no atomics
 };
 
 }  // namespace droveway

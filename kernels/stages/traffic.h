@@ -71,7 +71,12 @@ DW_SHARED void note_traffic(const TickView& view, const Standing<F>& self, Vec<F
     for (const int lane : LanesIn<F>(wanted && magnitude(speed) > least)) {
       const std::uint64_t own = std::uint64_t{static_cast<std::uint32_t>(layers.at[lane])} << 32U |
                                 static_cast<std::uint32_t>(orders.at[lane]);
-      set_bits(reinterpret_cast<std::uint64_t*>(view.traffic + ways.at[lane]), own);
+      Traffic& way = view.traffic[ways.at[lane]];
+      if (view.has_one_thread) {
+        way = {way.orders | orders.at[lane], way.layers | layers.at[lane]};
+      } else {
+        set_bits(reinterpret_cast<std::uint64_t*>(&way), own);
+      }
     }
   }
 }
