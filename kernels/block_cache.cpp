@@ -1,7 +1,5 @@
 #include "kernels/block_cache.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 
 namespace droveway {
@@ -11,20 +9,9 @@ constexpr std::size_t kMostSpare = 6;
 constexpr std::size_t kSlackBytes = 4096;
 
 class HostMemory final : public std::pmr::memory_resource {
-  static constexpr std::size_t kHugePageBytes = std::size_t{2} << 20U;
-
-  static bool is_large(std::size_t bytes) { return bytes >= 2 * kHugePageBytes; }
-  static std::align_val_t alignment_for(std::size_t bytes) {
-    return std::align_val_t{is_large(bytes) ? kHugePageBytes : kBlockAlignment};
-  }
-
-  void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
-    void* const address = ::operator new(bytes, alignment_for(bytes));
-    if (is_large(bytes)) madvise(address, bytes, MADV_HUGEPAGE);  // only advice, so a failure is no matter
-    return address;
-  }
+  void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override { return allocate_on_host(bytes); }
   void do_deallocate(void* address, std::size_t bytes, std::size_t /*alignment*/) override {
-    ::operator delete(address, alignment_for(bytes));
+    free_on_host(address, bytes);
   }
   [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 };
@@ -37,12 +24,12 @@ std::pmr::memory_resource* host_memory() {
 }
 
 Block host_block(std::size_t bytes) {
-  return {static_cast<std::byte*>(host_memory()->allocate(bytes)),
-          [bytes](std::byte* address) { host_memory()->deallocate(address, bytes); }};
+  return {static_cast<std::byte*>(allocate_on_host(bytes)),
+          [bytes](std::byte* address) { free_on_host(address, bytes); }};
 }
 
 BlockCache::~BlockCache() {
-  for (const Spare& block : spare_) memory_->deallocate(block.address, block.bytes, kBlockAlignment);
+  for (const Spare& block : spare_) memory_->deallocate(block.address, block.bytes, kHostAlignment);
 }
 
 Block BlockCache::take(std::size_t bytes) {
@@ -60,7 +47,7 @@ Block BlockCache::take(std::size_t bytes) {
   }
   if (block.address == nullptr) {
     block.bytes = bytes + bytes / 8 + kSlackBytes;
-    block.address = memory_->allocate(block.bytes, kBlockAlignment);
+    block.address = memory_->allocate(block.bytes, kHostAlignment);
   }
   return {static_cast<std::byte*>(block.address),
           [self = shared_from_this(), block](std::byte*) { self->give_back(block); }};
@@ -74,7 +61,7 @@ void BlockCache::give_back(Spare block) {
     block = spare_.front();
     spare_.erase(spare_.begin());
   }
-  memory_->deallocate(block.address, block.bytes, kBlockAlignment);
+  memory_->deallocate(block.address, block.bytes, kHostAlignment);
 }
 
 }  // namespace droveway

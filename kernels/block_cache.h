@@ -6,15 +6,14 @@
 #include <mutex>
 #include <vector>
 
+#include "kernels/host_memory.h"
+
 namespace droveway {
 
 // Memory that goes back to its cache when its last holder lets go, on any thread, and even after its world has gone.
 using Block = std::shared_ptr<std::byte>;
 
-inline constexpr std::size_t kBlockAlignment = 64;
-
-// Ordinary memory, but in huge pages if it is large and the system has them. They are five times as quick to touch
-// first.
+// See allocate_on_host.
 std::pmr::memory_resource* host_memory();
 // Of that, with no cache.
 Block host_block(std::size_t bytes);

@@ -47,7 +47,7 @@ struct Bulk {
   }
 
   static std::size_t room_for(std::size_t bytes) {
-    return (bytes + kBlockAlignment - 1) / kBlockAlignment * kBlockAlignment;
+    return (bytes + kHostAlignment - 1) / kHostAlignment * kHostAlignment;
   }
 
   std::span<AgentState> states;

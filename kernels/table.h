@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kernels/growth.h"
+#include "kernels/host_memory.h"
 #include "kernels/mirror.h"
 
 namespace droveway {
@@ -82,7 +83,7 @@ class Table {
 
  private:
   Mirror* mirror_ = nullptr;
-  std::vector<Row> rows_;
+  std::vector<Row, HostAllocator<Row>> rows_;
   std::vector<Range> edits_;
   Row* copy_ = nullptr;
   std::uint32_t copy_size_ = 0;

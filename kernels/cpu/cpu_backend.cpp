@@ -30,7 +30,7 @@ const StageSet& stages_for(InstructionSet wanted) {
 }
 
 template <class T>
-using Vector = std::vector<T>;
+using Vector = std::vector<T, HostAllocator<T>>;
 
 template <class T>
 T* sized(Vector<T>& column, int count) {
@@ -228,7 +228,7 @@ class CpuBackend final : public Backend {
   Pricing pricing_;
   SlotOrder order_;
   TickColumns<Vector> columns_;
-  std::vector<Shortlist> lists_;  // by chunk: the crowded agents, and later the noticed ones
+  Vector<Shortlist> lists_;  // by chunk: the crowded agents, and later the noticed ones
   std::vector<Handle> noticed_;
 };
 
