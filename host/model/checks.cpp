@@ -186,8 +186,8 @@ void check_speed(std::string_view field, float speed, float cell_size, float tic
 }
 
 void check_velocity(std::string_view field, Vec3 velocity, float cell_size, float tick_rate) {
+  if (length(velocity) <= std::min(limits::kCellsPerTick * cell_size * tick_rate, limits::kCoordinate)) return;
   check_point(field, velocity.ground(), velocity.z);
-  if (length(velocity) <= limits::kCellsPerTick * cell_size * tick_rate) return;  // before any text is made
   check_speed(fmt::format("{}'s length", field), length(velocity), cell_size, tick_rate);
 }
 
