@@ -170,6 +170,8 @@ class Backend {
   virtual std::shared_ptr<const Picture> take_picture(const Shot& shot) = 0;
   // Between ticks. The copy is made in the back end's own memory, and so is quick.
   virtual BulkCopy copy_bulk() = 0;
+  // On some of the ticks before that, so that its memory can be made ready.
+  virtual void expect_copy() {}
 
   // The time that has been spent inside its calls, by one that make_backend gave.
   [[nodiscard]] double busy_seconds() const { return busy_seconds_; }

@@ -32,6 +32,7 @@ class ManagedBackend final : public Backend {
     call(&Backend::find_bodies, boxes, found);
   }
   BulkCopy copy_bulk() override { return call(&Backend::copy_bulk); }
+  void expect_copy() override { call(&Backend::expect_copy); }
   TickOutput finish_tick() override { return call(&Backend::finish_tick); }
   std::shared_ptr<const Picture> take_picture(const Shot& shot) override { return call(&Backend::take_picture, shot); }
 

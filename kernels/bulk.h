@@ -22,11 +22,20 @@ struct Bulk {
     visit(field_tiles, tables.field_tiles);
   }
 
+  template <class Tables>
+  static std::size_t bytes_for(Tables& tables) {
+    std::size_t total = 0;
+    Bulk().for_each(tables, [&]<class Row>(std::span<Row>& /*rows*/, auto& table) {
+      total += room_for(table.copy_size() * sizeof(Row));
+    });
+    return total;
+  }
+
   // Copies a back end's tables into one block, from `take(bytes)`, by `copy(to, from, bytes)`.
   template <class Tables, class Take, class Copy>
   static Bulk copy_of(Tables& tables, const Take& take, const Copy& copy) {
     Bulk bulk;
-    bulk.for_each(tables, [&](auto& rows, auto& table) { bulk.bytes += room_for(table.copy_size() * sizeof rows[0]); });
+    bulk.bytes = bytes_for(tables);
     bulk.block = take(bulk.bytes);
     std::byte* next = bulk.block.get();
     bulk.for_each(tables, [&]<class Row>(std::span<Row>& rows, auto& table) {

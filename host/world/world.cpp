@@ -53,6 +53,8 @@ std::string World::save() const { return seal_snapshot(begin_save()(), kSimulati
 
 std::function<std::string()> World::begin_save() const { return droveway::begin_save(*engine_->parts); }
 
+void World::expect_save() const { engine_->parts->backend->expect_copy(); }
+
 WorldSettings World::settings() const {
   WorldSettings whole = engine_->parts->settings;
   whole.map = engine_->parts->ground.map();

@@ -60,6 +60,8 @@ class World {
   // returns does the rest, and gives the bytes for seal_snapshot. Call that once, on any thread, even after the world
   // has gone. Both throw as `save` does.
   [[nodiscard]] std::function<std::string()> begin_save() const;
+  // Called some ticks before that, it makes it quicker still.
+  void expect_save() const;
 
   // With a copy of the whole map.
   [[nodiscard]] WorldSettings settings() const;

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstring>
 
+#include "kernels/cpu/bulk_copier.h"
 #include "kernels/cpu/field_solver.h"
 #include "kernels/cpu/flight_loops.h"
 #include "kernels/cpu/host_picture.h"
@@ -110,15 +111,9 @@ class CpuBackend final : public Backend {
     return camera_.take(shot, tables_, workers_);
   }
 
+  void expect_copy() override { copier_.expect(tables_); }
   BulkCopy copy_bulk() override {
-    static constexpr std::size_t kBytesPerJob = std::size_t{4} << 20U;
-    const auto copy = [&](std::byte* to, const std::byte* from, std::size_t bytes) {
-      workers_.for_each(static_cast<int>((bytes + kBytesPerJob - 1) / kBytesPerJob), [&](int job) {
-        const std::size_t first = job * kBytesPerJob;
-        std::copy_n(from + first, std::min(kBytesPerJob, bytes - first), to + first);
-      });
-    };
-    return [bulk = Bulk::copy_of(tables_, host_block, copy)] { return bulk; };
+    return [bulk = copier_.copy(tables_, workers_)] { return bulk; };
   }
 
  private:
@@ -225,6 +220,7 @@ class CpuBackend final : public Backend {
   TickOutput output_;
   std::optional<TickView> last_view_;  // only its own columns are still valid, not the tables
   HostCamera camera_;
+  BulkCopier copier_;
   Pricing pricing_;
   SlotOrder order_;
   TickColumns<Vector> columns_;

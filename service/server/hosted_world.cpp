@@ -192,6 +192,7 @@ void HostedWorld::keep_history() {
       failover_.run([&](const World& world) { history_.add_checkpoint(world); });
     }
     history_.trim();
+    history_.expect_checkpoint(world());
   } catch (const std::exception& error) {
     log_error("a checkpoint was not taken", {{"world", id_}, {"error", error.what()}});
   }

@@ -110,6 +110,12 @@ void History::add_tick(v1::JournalEntry::Tick tick, const WriterState& writer, c
   offer_recent(world, last_tick());
 }
 
+void History::expect_checkpoint(const World& world) const {
+  constexpr std::uint64_t kMostTicksAhead = 64;
+  const std::uint64_t ahead = std::min(options_.checkpoint_ticks / 2, kMostTicksAhead);
+  if (last_tick() + ahead - checkpoint_tick_ >= options_.checkpoint_ticks) world.expect_save();
+}
+
 void History::offer_recent(const World& world, std::uint64_t now) {
   try {
     recent_.offer(world, now);

@@ -55,6 +55,8 @@ class History {
 
   // These are for between calls, with all committed.
   [[nodiscard]] bool is_checkpoint_due() const;
+  // Lets the world make ready for one that will soon be due.
+  void expect_checkpoint(const World& world) const;
   // It only copies the world. Another thread fetches that, encodes it, and writes it to the disk.
   void add_checkpoint(const World& world);
   // Drops what neither a retry nor a rewind can need. It throws nothing.

@@ -98,6 +98,18 @@ TEST(Snapshot, OneThatIsBegunIsFinishedOnAnotherThreadAsTheWorldWasThen) {
   }
 }
 
+TEST(Snapshot, OneThatWasExpectedIsTheSameWhetherOrNotTheWorldHasGrown) {
+  const Box bounds{{0, 0}, {500, 500}};
+  World world(open_ground(bounds, 4), kOneThread);
+  world.step(Commands{spawn_in(1, "", 45'000, bounds, 0.3F)});
+  for (const Commands& commands : {Commands{}, Commands{spawn_in(100'000, "", 9000, bounds, 0.3F)}}) {
+    world.expect_save();
+    world.step(commands);
+    const std::string expected = world.begin_save()();
+    EXPECT_TRUE(expected == world.begin_save()());
+  }
+}
+
 TEST(Snapshot, AWorldWithNoOpenCellGoesOnOnceItIsUncovered) {
   const BusyGame game;
   World saved(game.settings(), kOneThread);
