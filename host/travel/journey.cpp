@@ -14,7 +14,8 @@ WayAhead way_of(const Journey& journey) {
                .searched_in = journey.searched_in,
                .is_whole = journey.route.is_whole,
                .must_change = journey.must_change};
-  while (way.count < std::min<std::size_t>(corners.size(), kWayCorners) && !corners[way.count++].link) {
+  while (way.count < std::min<std::size_t>(corners.size(), kWayCorners)) {
+    if (corners[way.count++].link) break;
   }
   way.has_more = way.count < corners.size();
   float left = way.unrefined;

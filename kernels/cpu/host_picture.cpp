@@ -31,6 +31,16 @@ Differences differences_in(const PackView& view) {
   return found;
 }
 
+// Of these rows, or of all if that is null. Returns the end of the bytes.
+std::uint8_t* write_part(const PackView& view, int part, const std::vector<int>* rows, std::uint8_t* to) {
+  if (rows != nullptr) {
+    for (const int row : *rows) to = entry_at(view, part, row).write(to);
+  } else {
+    for (int row = 0; row < view.now.count; ++row) to = entry_at(view, part, row).write(to);
+  }
+  return to;
+}
+
 }  // namespace
 
 HostPicture::HostPicture(int count, FrameParts parts, const std::shared_ptr<BlockCache>& memory,
@@ -60,7 +70,7 @@ PackedFrame HostPicture::pack_parts(const Packing& packing, FrameParts parts) co
       frame.parts[part] = verbatim_bytes(view(), part);
       if (part != kIds) frame.owners[0] = columns();
     } else {
-      room += std::size_t{1} * pack.most_bytes(part) * count_for(part);
+      room += std::size_t{1} * PackView::most_bytes(part) * count_for(part);
     }
   }
   if (room == 0) return frame;
@@ -68,9 +78,7 @@ PackedFrame HostPicture::pack_parts(const Packing& packing, FrameParts parts) co
   for (int part = 0; part < kFrameParts; ++part) {
     if (!has_part(parts, part) || pack.is_verbatim(part)) continue;
     const std::uint8_t* const start = end;
-    const int* const rows = rows_for(part) != nullptr ? rows_for(part)->data() : nullptr;
-    for (int place = 0, count = count_for(part); place < count; ++place)
-      end = entry_at(pack, part, rows != nullptr ? rows[place] : place).write(end);
+    end = write_part(pack, part, rows_for(part), end);
     frame.parts[part] = {reinterpret_cast<const char*>(start), static_cast<std::size_t>(end - start)};
   }
   return frame;

@@ -80,7 +80,7 @@ PackedFrame Darkroom::pack(const PictureView& picture, const Packing& packing, F
       verbatim_size += verbatim_bytes(picture, part).size();
     } else {
       jobs.parts |= std::uint64_t{1} * part << (4 * jobs.count++);
-      room += std::size_t{1} * view.most_bytes(part) * view.rows_of(part);
+      room += std::size_t{1} * PackView::most_bytes(part) * view.rows_of(part);
     }
   }
 

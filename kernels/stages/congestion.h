@@ -20,6 +20,11 @@ struct CrowdSums {
 inline constexpr float kCoverScale = 4096;
 inline constexpr float kVoteScale = 500;
 
+// Of a value that is not negative.
+DW_SHARED std::uint32_t rounded(float value) {
+  return static_cast<std::uint32_t>(static_cast<int>(value + 0.5F));  // NOLINT(bugprone-incorrect-roundings)
+}
+
 // An agent covers a disc wider than itself, and its pace counts twice as far off, so that a queue costs evenly.
 DW_SHARED float cover_reach(const Grid& grid, float radius) {
   constexpr float kSpreadRadii = 4.5F;
@@ -56,7 +61,6 @@ DW_SHARED void add_slowed(const TickView& view, int slot, Cell first, CrowdSums&
   const float peak = 2 * radius * radius * per_span * kCoverScale;
   const Cell low = grid.cell_at(position - Vec2{2 * near, 2 * near});
   const Cell high = grid.cell_at(position + Vec2{2 * near, 2 * near});
-  const auto rounded = [](float value) { return static_cast<std::uint32_t>(static_cast<int>(value + 0.5F)); };
   for (int y = greater(low.y, first.y); y <= lesser(high.y, first.y + kTileSide - 1); ++y) {
     for (int x = greater(low.x, first.x); x <= lesser(high.x, first.x + kTileSide - 1); ++x) {
       const Cell cell{x, y, first.floor};
@@ -105,7 +109,7 @@ DW_SHARED std::uint8_t price_of(const CrowdSums& sums, int cell) {
   const float slowness =
       kFreePace * static_cast<float>(sums.votes[cell]) / greater(static_cast<float>(sums.pace[cell]), 1.0F) - 1;
   const float price = clamped(density, 0.0F, 1.0F) * clamped(kPricePerSlowness * slowness, 0.0F, kHighestPrice);
-  return static_cast<std::uint8_t>(price > 0 ? greater(static_cast<int>(price * kPlainWeight + 0.5F), 1) : 0);
+  return static_cast<std::uint8_t>(price > 0 ? greater(rounded(price * kPlainWeight), 1U) : 0);
 }
 
 }  // namespace droveway

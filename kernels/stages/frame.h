@@ -117,7 +117,7 @@ struct PackView {
     return part == kIds ? as_arrays : (part == kStatuses ? !as_arrays : !is_quantised(part));
   }
   [[nodiscard]] DW_SHARED int rows_of(int part) const { return part == kLeftIds ? before.count : now.count; }
-  [[nodiscard]] DW_SHARED int most_bytes(int part) const { return part >= kIds ? 10 : 5; }
+  [[nodiscard]] DW_SHARED static int most_bytes(int part) { return part >= kIds ? 10 : 5; }
 };
 
 inline PackView pack_view(const PictureView& now, const Packing& packing) {

@@ -34,9 +34,9 @@ void RecentStates::offer(const World& world, std::uint64_t now) {
 void RecentStates::forget_after(std::uint64_t tick) { states_.erase(states_.upper_bound(tick), states_.end()); }
 
 std::unique_ptr<World> RecentStates::restore(std::uint64_t first, std::uint64_t last, const BackendOptions& backend) {
-  auto entry = states_.upper_bound(last);
-  if (entry == states_.begin() || (--entry)->first < first) return nullptr;
-  State& state = entry->second;
+  const auto end = states_.upper_bound(last);
+  if (end == states_.begin() || std::prev(end)->first < first) return nullptr;
+  State& state = std::prev(end)->second;
   try {
     if (state.finish) state.bytes = std::exchange(state.finish, {})();
   } catch (const std::exception&) {  // a checkpoint leads to the same world
