@@ -96,6 +96,34 @@ TEST_F(Marchers, DrivingOrSteeringAgainFetchesNothing) {
   }
 }
 
+TEST_F(Marchers, ChasingATargetAndDroppingCratesFetchOnlyTheAgentsConcerned) {
+  step({Drive{Ids{9000}, {0, 40}}, Follow{"all", 9000}});  // its field is redirected every 6 ticks
+  step({});
+  step({});
+  for (ObstacleId id = 1; id <= 12; ++id) {
+    const Commands crate{AddObstacle{id, Circle{{600, 40 * static_cast<float>(id)}, 1}}};
+    EXPECT_LE(step(id % 4 == 0 ? crate : Commands{}).bytes_to_host, 2 * kBudgetBytes) << id;
+  }
+}
+
+TEST(Traffic, NamedAgentsRoundCornersWithNoFurtherWait) {
+  Commands commands{spawn_in(1, "all", 20, Box{{1, 1}, {8, 15}}, 0.3F), move_to("all", Vec2{46, 8}, Planner::kAStar)};
+  for (int wall = 1; wall <= 5; ++wall) {
+    const Vec2 foot{static_cast<float>(4 + 6 * wall), wall % 2 == 0 ? 0.0F : 6.0F};
+    commands.emplace_back(AddObstacle{static_cast<ObstacleId>(wall), Box{foot, foot + Vec2{1, 10}}});
+  }
+  World gpu(open_ground({{0, 0}, {48, 16}}), kEmulatedCuda);
+  gpu.step(commands);
+  constexpr int kTicks = 240;
+  const simt::Counters cost = cost_of([&] {
+    for (int tick = 0; tick < kTicks; ++tick) gpu.step();
+  });
+  EXPECT_LE(cost.synchronisations, kTicks + cost.allocations);
+  AgentColumns agents;
+  gpu.read_agents(agents);
+  EXPECT_GT(std::ranges::max(agents.x), 20);
+}
+
 TEST_F(Marchers, BeginningASaveFetchesNothing) {
   std::function<std::string()> finish;
   EXPECT_EQ(cost_of([&] { finish = gpu_.begin_save(); }).bytes_to_host, 0U);
