@@ -10,8 +10,8 @@ constexpr std::size_t kSlackBytes = 4096;
 
 class HostMemory final : public std::pmr::memory_resource {
   void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override { return allocate_on_host(bytes); }
-  void do_deallocate(void* address, std::size_t bytes, std::size_t /*alignment*/) override {
-    free_on_host(address, bytes);
+  void do_deallocate(void* address, std::size_t /*bytes*/, std::size_t /*alignment*/) override {
+    free_on_host(address);
   }
   [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 };
@@ -23,10 +23,7 @@ std::pmr::memory_resource* host_memory() {
   return &memory;
 }
 
-Block host_block(std::size_t bytes) {
-  return {static_cast<std::byte*>(allocate_on_host(bytes)),
-          [bytes](std::byte* address) { free_on_host(address, bytes); }};
-}
+Block host_block(std::size_t bytes) { return {static_cast<std::byte*>(allocate_on_host(bytes)), free_on_host}; }
 
 BlockCache::~BlockCache() {
   for (const Spare& block : spare_) memory_->deallocate(block.address, block.bytes, kHostAlignment);

@@ -9,7 +9,7 @@ inline constexpr std::size_t kHostAlignment = 64;
 // Ordinary memory, but in huge pages if it is large and the system has them. Those are quicker to touch first, and to
 // read in no order.
 void* allocate_on_host(std::size_t bytes);
-void free_on_host(void* address, std::size_t bytes);
+void free_on_host(void* address);
 
 // For vectors with an entry per agent.
 template <class T>
@@ -21,7 +21,7 @@ struct HostAllocator {
   explicit HostAllocator(const HostAllocator<Other>& /*other*/) {}
 
   T* allocate(std::size_t count) { return static_cast<T*>(allocate_on_host(count * sizeof(T))); }
-  void deallocate(T* address, std::size_t count) { free_on_host(address, count * sizeof(T)); }
+  void deallocate(T* address, std::size_t /*count*/) { free_on_host(address); }
   bool operator==(const HostAllocator&) const = default;
 };
 
