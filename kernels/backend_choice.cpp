@@ -69,13 +69,17 @@ class ManagedBackend final : public Backend {
   // If none is sound, it does nothing.
   void take_gpu(int agents) {
     awaits_gpu_ = false;
-    const std::optional<int> gpu =
-        options_.gpus != nullptr ? seat_.emplace(*options_.gpus, agents).gpu() : options_.gpu;
-    try {
-      if (gpu) current_ = make_cuda_backend(tables_, *gpu);
-    } catch (const GpuLost&) {
-      note_loss();
-      throw;
+    if (options_.gpus == nullptr) {
+      current_ = make_cuda_backend(tables_, options_.gpu);
+      return;
+    }
+    while (const std::optional<int> gpu = seat_.emplace(*options_.gpus, agents).gpu()) {
+      try {
+        current_ = make_cuda_backend(tables_, *gpu);
+        return;
+      } catch (const GpuLost&) {
+        note_loss();
+      }
     }
   }
 

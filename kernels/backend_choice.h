@@ -19,7 +19,11 @@ class BackendError : public std::runtime_error {
 // Any failure of a GPU but a lack of memory. Most are sticky: every later call to it fails until the process ends.
 class GpuLost : public BackendError {
  public:
-  using BackendError::BackendError;
+  GpuLost(const std::string& message, int gpu) : BackendError(message), gpu_(gpu) {}
+  [[nodiscard]] int gpu() const { return gpu_; }
+
+ private:
+  int gpu_;
 };
 
 enum class BackendKind : std::uint8_t { kAuto, kCpu, kCuda };

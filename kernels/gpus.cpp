@@ -1,5 +1,6 @@
 #include "kernels/gpus.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace droveway {
@@ -37,7 +38,14 @@ void Gpus::Seat::set_agents(int agents) {
 
 void Gpus::set_sound(int gpu, bool is_sound) {
   const std::scoped_lock lock(mutex_);
-  states_[gpu].is_sound = is_sound;
+  if (!std::exchange(states_[gpu].is_sound, is_sound) || is_sound || !listener_) return;
+  listener_(gpu,
+            static_cast<int>(std::ranges::count_if(states_, [](const auto& entry) { return entry.second.is_sound; })));
+}
+
+void Gpus::on_loss(std::function<void(int, int)> listener) {
+  const std::scoped_lock lock(mutex_);
+  listener_ = std::move(listener);
 }
 
 Gpus::Census Gpus::census() const {

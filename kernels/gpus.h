@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -33,6 +34,8 @@ class Gpus {
     std::int64_t load_;
   };
 
+  // It is told of each GPU that was sound and is no longer, with how many are left. It must not call this object.
+  void on_loss(std::function<void(int gpu, int left)> listener);
   // By CUDA's number. No world is put on one that is not sound.
   void set_sound(int gpu, bool is_sound);
   [[nodiscard]] Census census() const;
@@ -45,6 +48,7 @@ class Gpus {
 
   mutable std::mutex mutex_;
   std::map<int, State> states_;
+  std::function<void(int, int)> listener_;
 };
 
 }  // namespace droveway

@@ -40,7 +40,9 @@ void check(cudaError_t status, const char* action) {
   static_cast<void>(cudaGetLastError());  // or this thread's next launch, for any world, would report it again
   const std::string message = std::string("CUDA error (") + action + "): " + cudaGetErrorString(status);
   if (status == cudaErrorMemoryAllocation) throw BackendError(message);
-  throw GpuLost(message);
+  int device = 0;
+  static_cast<void>(cudaGetDevice(&device));
+  throw GpuLost(message, device);
 }
 
 int count_devices() {

@@ -38,8 +38,9 @@ std::unique_ptr<World> Failover::rebuild(std::uint64_t tick) {
 void Failover::leave_gpu(const BackendError& error) {
   if (backend_.kind != BackendKind::kCuda) throw BackendError(error);
   log_warning("the GPU failed, and the world moves to the CPU", {{"world", id_}, {"error", error.what()}});
-  if (dynamic_cast<const GpuLost*>(&error) != nullptr && backend_.gpus != nullptr && backend_.gpus->census().sound == 0)
-    log_error("no GPU is left, so all worlds run on the CPU until the server restarts", {{"error", error.what()}});
+  // The world has not seen a failure that came while one of its frames was packed.
+  const auto* loss = dynamic_cast<const GpuLost*>(&error);
+  if (loss != nullptr && backend_.gpus != nullptr) backend_.gpus->set_sound(loss->gpu(), false);
   backend_.kind = BackendKind::kCpu;
 }
 

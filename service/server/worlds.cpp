@@ -51,6 +51,13 @@ void check_world_id(const std::string& id) {
 }
 
 Worlds::Worlds(Hosting& hosting) : hosting_(hosting) {
+  if (Gpus* gpus = hosting.options.backend.gpus) {
+    gpus->on_loss([](int gpu, int left) {
+      log_error(left > 0 ? "a GPU is lost until the server restarts"
+                         : "the last GPU is lost, so all worlds run on the CPU until the server restarts",
+                {{"gpu", static_cast<std::uint64_t>(gpu)}});
+    });
+  }
   constexpr double kHandOverSeconds = 0.05;
   const StoreOptions& store = hosting.options.store;
   if (!store.record_dir.empty()) std::filesystem::create_directories(store.record_dir);

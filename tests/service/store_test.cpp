@@ -371,6 +371,23 @@ TEST_F(Store, AfterAStickyGpuErrorOldNewAndRestoredWorldsGoOnOnTheCpu) {
   }
 }
 
+TEST_F(Store, AKernelsFaultThatShowsInTheFramesWaitLosesItsGpu) {
+  Gpus gpus;
+  gpus.set_sound(0, true);
+  Host host("", BackendKind::kCuda, 300, &gpus);
+  host.worlds.create("w", SiegeGame::world());
+  host.play(game, 0, 3);
+  v1::StepRequest idle;
+  idle.set_world_id("w");
+  for (const std::uint64_t tick : {3, 4, 5}) {
+    if (tick == 5) simt::break_at_next_wait();
+    idle.set_tick(tick);
+    EXPECT_EQ(host.step(idle)->tick, tick + 1);
+  }
+  simt::set_broken(false);
+  EXPECT_EQ(gpus.census().lost, 1);
+}
+
 // To add the fixture of a new format, run this with DROVEWAY_WRITE_FIXTURES set. Never replace an older one.
 TEST_F(Store, AJournalOfEachFormatStillOpens) {
   const auto file_of = [](std::uint32_t version) {

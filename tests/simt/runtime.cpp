@@ -75,6 +75,7 @@ Device& device() {
 
 std::atomic<int> device_count = 1;
 std::atomic<bool> broken = false;
+std::atomic<bool> breaks_at_wait = false;
 
 thread_local cudaError_t last_error = cudaSuccess;
 
@@ -167,6 +168,8 @@ void fail_allocation_after(int count) {
 void set_device_count(int count) { device_count = count; }
 
 void set_broken(bool is_broken) { broken = is_broken; }
+
+void break_at_next_wait() { breaks_at_wait = true; }
 
 void submit(Stream* stream, std::function<void()> work) {
   if (stream != nullptr && stream->device != current_device) fault("work was queued in the stream of another GPU");
@@ -312,6 +315,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   const std::scoped_lock lock(device().mutex);
   ++device().counters.synchronisations;
   finish_stream(stream);
+  if (breaks_at_wait.exchange(false)) broken = true;
   return broken ? fail(cudaErrorIllegalAddress) : cudaSuccess;
 }
 

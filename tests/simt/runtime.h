@@ -39,6 +39,8 @@ inline constexpr int kMostDevices = 4;
 void set_device_count(int count);
 // As after a kernel's bad access: until it is mended, every call fails. Those that free something still do so.
 void set_broken(bool is_broken);
+// The same, from the next wait on, which is where a real GPU first reports a kernel's fault.
+void break_at_next_wait();
 
 // Does the work now, or adds it to the graph that the stream is recording.
 void submit(Stream* stream, std::function<void()> work);
