@@ -193,6 +193,8 @@ void watch(Caller& caller) {
       caller.check_wanted();
       continue;
     }
+    const bool failed_before = !events.empty();
+    std::erase_if(events, [&](const auto& batch) { return batch->tick > news->state->tick; });  // rewound
     events.insert(events.end(), news->events.begin(), news->events.end());
     fell_behind = fell_behind || news->fell_behind;
     Frame frame;
@@ -200,6 +202,8 @@ void watch(Caller& caller) {
       ViewFilter::Look look = filter.look(news->state->picture, view, fell_behind);
       frame = filter.next(std::move(look), *news->state, std::exchange(events, {}));
     } catch (const BackendError&) {  // the world leaves its GPU at the next tick, and these events go with that one
+      if (failed_before) events.clear();
+      fell_behind = fell_behind || failed_before;
       continue;
     }
     frame.fell_behind = std::exchange(fell_behind, false) || frame.fell_behind;

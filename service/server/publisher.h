@@ -34,6 +34,7 @@ class Publisher {
   std::vector<StageTime> stage_times_;
   std::shared_ptr<const WorldState> state_;
   bool is_out_ = false;
+  const World* world_ = nullptr;  // that state_ is of. If it has been made again, the picture may be lost with a GPU
 };
 
 }  // namespace droveway

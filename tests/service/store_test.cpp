@@ -388,6 +388,18 @@ TEST_F(Store, AKernelsFaultThatShowsInTheFramesWaitLosesItsGpu) {
   EXPECT_EQ(gpus.census().lost, 1);
 }
 
+TEST_F(Store, APausedWorldThatHasLeftItsGpuCanStillBeWatched) {
+  Host host("", BackendKind::kCuda);
+  host.worlds.create("w", SiegeGame::world());
+  host.play(game, 0, 3);
+  const auto watch = [&] { return host.worlds.find("w")->take_seat()->wait({}).value().state->picture->pack({}); };
+  const std::string before(watch().parts[kX]);
+  simt::set_broken(true);
+  host.agents();
+  EXPECT_EQ(watch().parts[kX], before);
+  simt::set_broken(false);
+}
+
 // To add the fixture of a new format, run this with DROVEWAY_WRITE_FIXTURES set. Never replace an older one.
 TEST_F(Store, AJournalOfEachFormatStillOpens) {
   const auto file_of = [](std::uint32_t version) {
