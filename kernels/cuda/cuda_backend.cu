@@ -20,6 +20,15 @@ class CudaBackend final : public Backend {
   // The GPU must be the current one.
   CudaBackend(Tables& tables, int gpu) : gpu_(gpu), tables_(tables) {}
 
+  ~CudaBackend() override {
+    try {
+      closing_.emplace(gpu_);
+    } catch (const BackendError&) {  // NOLINT(bugprone-empty-catch): what it holds is lost with its GPU
+    }
+  }
+  CudaBackend(const CudaBackend&) = delete;
+  CudaBackend& operator=(const CudaBackend&) = delete;
+
   [[nodiscard]] std::string name() const override { return name_; }
   Tables& tables() override { return tables_; }
 
@@ -137,6 +146,7 @@ class CudaBackend final : public Backend {
     return output;
   }
 
+  std::optional<OnDevice> closing_;  // first, so that the rest are freed with its GPU current
   int gpu_;
   std::string name_ = "cuda (" + name_of_device(gpu_) + (gpu_ == 0 ? "" : ", GPU " + std::to_string(gpu_)) + ")";
   Stream stream_;

@@ -85,6 +85,7 @@ PackedFrame Darkroom::pack(const PictureView& picture, const Packing& packing, F
   }
 
   PackedFrame frame;
+  const Stream::Drain drain(stream_);
   char* next = start_of<char>(frame.owners[0] = pinned_->take(verbatim_size));
   for (int part = 0; part < kFrameParts; ++part) {
     if (!has_part(parts, part) || !view.is_verbatim(part)) continue;

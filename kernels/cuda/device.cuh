@@ -80,6 +80,20 @@ class Stream {
     check(cudaStreamSynchronize(stream_), "waiting for the GPU");
     ++waits_;
   }
+  // Waits as its scope ends, even by an exception. Declare it after the host memory that copies are queued into.
+  class Drain {
+   public:
+    explicit Drain(const Stream& stream) : stream_(stream) {}
+    ~Drain() {
+      if (stream_.has_work_) static_cast<void>(cudaStreamSynchronize(stream_.stream_));
+    }
+    Drain(const Drain&) = delete;
+    Drain& operator=(const Drain&) = delete;
+
+   private:
+    const Stream& stream_;
+  };
+
   // How often it has been waited for.
   [[nodiscard]] std::uint64_t waits() const { return waits_; }
 

@@ -46,6 +46,12 @@ void Uploads::add(Table<Row>& table, DeviceBuffer<std::uint32_t>& copy) {
 }
 
 void Uploads::send(Tables& tables) {
+  if (std::exchange(is_sending_, true)) throw BackendError("edits were lost in an upload that failed");
+  send_edits(tables);
+  is_sending_ = false;
+}
+
+void Uploads::send_edits(Tables& tables) {
   std::size_t index = 0;
   tables.for_each([&](auto& table) {
     if (index == copies_.size()) copies_.emplace_back();

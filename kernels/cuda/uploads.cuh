@@ -21,14 +21,17 @@ class Uploads {
 
   explicit Uploads(const Stream& stream) : stream_(stream) {}
 
+  // Once one call has failed, all do.
   void send(Tables& tables);
 
  private:
   template <class Row>
   void add(Table<Row>& table, DeviceBuffer<std::uint32_t>& copy);
+  void send_edits(Tables& tables);
   void pack(void* to, const void* from, std::size_t bytes);
 
   const Stream& stream_;
+  bool is_sending_ = false;
   std::vector<Piece> pieces_;
   std::deque<DeviceBuffer<std::uint32_t>> copies_;  // by table
   std::vector<std::uint32_t> packet_;               // the words, then the pieces
