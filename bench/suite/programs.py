@@ -13,7 +13,7 @@ BUILD = ROOT / "build"
 BIN = BUILD / "bin"
 PYRVO = "pyrvo==0.4.3"
 VENV = BUILD / "rvo2-venv"
-LONGEST_SECONDS = 120
+LONGEST_SECONDS = 400
 
 Figures = dict[str, Any]
 

@@ -51,12 +51,13 @@ def peers(count: int, tables: Tables) -> None:
         ("Plain ORCA", "RVO2"): Bar(least=4),
         ("Default tick", "DetourCrowd"): Bar(least=11),
         ("Default tick", "DetourCrowd at 2 m"): Bar(),
-        ("Default tick", "RVO2"): Bar(),
+        ("Default tick", "RVO2"): Bar(least=10),
     }
     rounds = Rounds(count, contestants)
     tables.peers += [peer_cells(rounds, name) for name in sorted(contestants, key=lambda name: name not in PEERS)]
     for suffix in ("", ", AVX2"):
-        for (mode, peer), bar in bars.items():
+        for (mode, peer), best_bar in bars.items():
+            bar = Bar() if suffix and (mode, peer) == ("Default tick", "RVO2") else best_bar
             speed_up = partial(rounds.ratios, peer, mode + suffix)
             tables.ratios.append(result(f"{mode}{suffix}: speed against {peer}", speed_up, bar=bar))
 
@@ -87,6 +88,23 @@ def scale(count: int, tables: Tables) -> None:
     )
     growth = partial(rounds.ratios, huge, small, "ms_per_agent")
     tables.ratios.append(result("Cost per agent, 1,000,000 against 10,000", growth, bar=Bar(most=1.3)))
+
+
+def host(count: int, tables: Tables) -> None:
+    bars = {"two-streams": 0.3, "siege": 0.3, "horde": 1.5, "city": 1.5}
+    rounds, names = stress_rounds(count, tables, *[(workload, 1_000_000, 1) for workload in bars])
+
+    def share(name: str, figure: str) -> list[float]:
+        runs = zip(rounds.runs(name), rounds.values(names[0], "tick_ms"), strict=True)
+        return [100 * run["host"][figure] / tick_ms for run, tick_ms in runs]
+
+    for (workload, most), name in zip(bars.items(), names, strict=True):
+        what = f"`{workload}`: the host's time at 1,000,000 agents"
+        spike_bar = Bar() if workload == "city" else Bar(most=3)
+        tables.ratios += [
+            result(f"{what}, mean", partial(share, name, "mean_ms"), "%", Bar(most=most)),
+            result(f"{what}, p99", partial(share, name, "p99_ms"), "%", spike_bar),
+        ]
 
 
 def threads(count: int, tables: Tables) -> None:
@@ -157,6 +175,7 @@ def hard_cases(count: int, tables: Tables) -> None:
 ROWS: dict[str, tuple[Callable[[int, Tables], None], int]] = {
     "peers": (peers, 5),
     "scale": (scale, 3),
+    "host": (host, 1),
     "threads": (threads, 5),
     "memory": (memory, 1),
     "asleep": (asleep, 3),
