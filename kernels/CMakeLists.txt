@@ -2,8 +2,9 @@ find_package(TBB CONFIG REQUIRED)
 
 add_library(droveway_kernels STATIC
   block_cache.cpp gpus.cpp host_memory.cpp mirror.cpp picture.cpp workers.cpp
-  cpu/bulk_copier.cpp cpu/cpu_backend.cpp cpu/field_solver.cpp cpu/flight_loops.cpp cpu/host_picture.cpp cpu/pricing.cpp
-  cpu/slot_order.cpp cpu/stages_avx2.cpp cpu/stages_avx512.cpp cpu/stages_portable.cpp cpu/stages_scalar.cpp)
+  cpu/bodies.cpp cpu/bulk_copier.cpp cpu/cpu_backend.cpp cpu/field_solver.cpp cpu/flight_loops.cpp cpu/host_picture.cpp
+  cpu/pricing.cpp cpu/slot_order.cpp
+  cpu/stages_avx2.cpp cpu/stages_avx512.cpp cpu/stages_portable.cpp cpu/stages_scalar.cpp)
 target_link_libraries(droveway_kernels PUBLIC droveway_options PRIVATE TBB::tbb)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(cpu/stages_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)

@@ -12,6 +12,7 @@
 
 #include "kernels/backend_choice.h"
 #include "kernels/bulk.h"
+#include "kernels/patch.h"
 #include "kernels/picture.h"
 #include "kernels/records.h"
 #include "kernels/table.h"
@@ -154,9 +155,9 @@ class Backend {
   virtual void fetch_fields() = 0;
   // For the tables' mirror.
   virtual void fetch_agents(std::span<const Handle> handles) = 0;
-  // Adds the bodies whose centres are in any of the boxes, flyers and discs too, in no set order and some perhaps
-  // twice. Their rows are then fresh.
-  virtual void find_bodies(std::span<const Box> boxes, std::vector<Handle>& found) = 0;
+  // Adds the bodies whose centres are in the patch, flyers and discs too, in no set order and some perhaps twice. Their
+  // rows are then fresh.
+  virtual void find_bodies(const Patch& patch, std::vector<Handle>& found) = 0;
 
   // Moves every agent by one tick. The output's spans last until the next call.
   TickOutput step(const TickSettings& settings, const TickRequest& request) {

@@ -28,8 +28,8 @@ class ManagedBackend final : public Backend {
   void abandon_field() override { call(&Backend::abandon_field); }
   void fetch_fields() override { call(&Backend::fetch_fields); }
   void fetch_agents(std::span<const Handle> handles) override { call(&Backend::fetch_agents, handles); }
-  void find_bodies(std::span<const Box> boxes, std::vector<Handle>& found) override {
-    call(&Backend::find_bodies, boxes, found);
+  void find_bodies(const Patch& patch, std::vector<Handle>& found) override {
+    call(&Backend::find_bodies, patch, found);
   }
   BulkCopy copy_bulk() override { return call(&Backend::copy_bulk); }
   void expect_copy() override { call(&Backend::expect_copy); }

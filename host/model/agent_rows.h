@@ -17,17 +17,13 @@ inline bool is_agent(const Tables& tables, Handle handle) {
          tables.traits[handle].plan != kObstaclePlan;
 }
 
-// The bodies whose centres are in any of the boxes, flyers and discs too, in ascending order of handle.
-inline std::vector<Handle> bodies_in(Backend& backend, std::span<const Box> boxes) {
+// The bodies whose centres are in the patch, flyers and discs too, in ascending order of handle.
+inline std::vector<Handle> bodies_in(Backend& backend, const Patch& patch) {
   std::vector<Handle> found;
-  backend.find_bodies(boxes, found);
+  backend.find_bodies(patch, found);
   std::ranges::sort(found);
   found.erase(std::ranges::unique(found).begin(), found.end());
   return found;
-}
-
-inline std::vector<Handle> bodies_in(Backend& backend, const Box& box) {
-  return bodies_in(backend, std::span(&box, 1));
 }
 
 // The agent must fly.

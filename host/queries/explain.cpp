@@ -25,7 +25,7 @@ std::vector<AgentId> agents_near(const WorldParts& world, Spot point, float reac
   const FloorHeights& heights = world.heights();
   std::vector<std::pair<float, AgentId>> near;
   for (const Handle handle :
-       bodies_in(*world.backend, widened({point, point}, reach + 2 * world.stages.largest_agent()))) {
+       bodies_in(*world.backend, {widened({point, point}, reach + 2 * world.stages.largest_agent())})) {
     if (!is_agent(tables, handle)) continue;
     const float distance = length(tables.states[handle].position - point) - tables.traits[handle].radius;
     const bool is_level =

@@ -201,7 +201,7 @@ Answer QueryDesk::answer(const AgentsIn& query) const {
   const Zone zone = routers_.heights().zone_of(query.area, query.z.base);
   const Zone volume = air_zone(query.area, query.z);
   Answer result;
-  for (const Handle handle : bodies_in(backend_, bounds_of(query.area))) {
+  for (const Handle handle : bodies_in(backend_, {bounds_of(query.area)})) {
     if (!is_agent(tables_, handle)) continue;
     const Vec2 at = tables_.states[handle].position;
     const Spot spot = tables_.traits[handle].flies ? Spot(at, place_in_air(tables_, handle).z)

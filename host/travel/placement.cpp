@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <numeric>
-
 #include "host/ground/places.h"
 #include "host/model/agent_rows.h"
 #include "host/shape_math.h"
@@ -27,15 +25,18 @@ void Placement::forget_absent() {
 }
 
 void Placement::check_all_in(const TileSet& tiles) {
-  constexpr int kMostBoxes = 64;  // a back end tests each body against each
   const Grid& grid = routers_.grid();
-  std::vector<Box> boxes;
-  for (const int tile : tiles.tiles()) boxes.push_back(widened(box_of_tile(grid, tile), grid.cell_size));
-  if (boxes.size() > kMostBoxes) boxes = {std::accumulate(boxes.begin(), boxes.end(), kHullOfNothing, hull)};
-  for (const Handle body : bodies_in(backend_, boxes)) {
-    if (is_agent(tables_, body) && tiles.contains(grid.tile_of(grid.cell_at(tables_.states[body].position))))
-      unplaced_.push_back(body);
+  std::vector<int> lowest;
+  Box box = kHullOfNothing;
+  for (const int tile : tiles.tiles()) {
+    if (tile >= grid.tiles_per_floor()) continue;
+    lowest.push_back(tile);
+    box = hull(box, widened(box_of_tile(grid, tile), grid.cell_size));
   }
+  std::ranges::sort(lowest);
+  std::vector<Handle> bodies;
+  if (!lowest.empty()) backend_.find_bodies({box, grid, lowest.data(), static_cast<int>(lowest.size())}, bodies);
+  std::ranges::copy_if(bodies, std::back_inserter(unplaced_), [&](Handle body) { return is_agent(tables_, body); });
 }
 
 void Placement::push_out_of_obstacles() {

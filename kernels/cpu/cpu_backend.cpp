@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstring>
 
+#include "kernels/cpu/bodies.h"
 #include "kernels/cpu/bulk_copier.h"
 #include "kernels/cpu/field_solver.h"
 #include "kernels/cpu/flight_loops.h"
@@ -77,30 +78,8 @@ class CpuBackend final : public Backend {
   void fetch_fields() override {}
   void fetch_agents(std::span<const Handle> /*handles*/) override {}
 
-  // The last tick's order says where each body was before its move. The host may have put the edited ones anywhere.
-  void find_bodies(std::span<const Box> boxes, std::vector<Handle>& found) override {
-    const auto look_at = [&](Handle handle) {
-      if (is_in_any(tables_.states[handle], boxes.data(), static_cast<int>(boxes.size()))) found.push_back(handle);
-    };
-    for (const Range edit : tables_.states.edits()) {
-      for (Handle handle = edit.first; handle < edit.first + edit.count; ++handle) look_at(handle);
-    }
-    if (!last_view_) return;
-    const TickView& view = *last_view_;
-    const auto look_at_slots = [&](Range slots) {
-      std::ranges::for_each(std::span(view.handles + slots.first, slots.count), look_at);
-    };
-    const float reach = 2 * view.settings.top_speed / view.settings.tick_rate + view.settings.grid.cell_size;
-    for (const Box& box : boxes) {
-      for (const bool of_giants : {false, true}) {
-        if (of_giants && !has_giants(view.strips)) continue;
-        const int last = strip_at(view.strips, box.max.y + reach, of_giants);
-        for (int strip = strip_at(view.strips, box.min.y - reach, of_giants); strip <= last; ++strip)
-          look_at_slots(slots_between(view, strip, box.min.x - reach, box.max.x + reach));
-      }
-    }
-    look_at_slots({static_cast<std::uint32_t>(view.settings.agent_count),
-                   static_cast<std::uint32_t>(view.settings.air.flyer_count)});
+  void find_bodies(const Patch& patch, std::vector<Handle>& found) override {
+    add_bodies_in(patch, last_view_ ? &*last_view_ : nullptr, tables_.states, found);
   }
 
   void start_tick(const TickSettings& settings, const TickRequest& request) override {

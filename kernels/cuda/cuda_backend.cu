@@ -71,10 +71,10 @@ class CudaBackend final : public Backend {
     fetcher_.fetch(handles);
   }
 
-  void find_bodies(std::span<const Box> boxes, std::vector<Handle>& found) override {
+  void find_bodies(const Patch& patch, std::vector<Handle>& found) override {
     const OnDevice scope(gpu_);
     upload_edits();
-    fetcher_.find_bodies(boxes, found);
+    fetcher_.find_bodies(patch, found);
   }
 
   std::shared_ptr<const Picture> take_picture(const Shot& shot) override {

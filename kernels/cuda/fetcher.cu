@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "kernels/cuda/fetcher.cuh"
-#include "kernels/stages/strips.h"
 
 namespace droveway::cuda {
 namespace {
@@ -39,10 +38,9 @@ __global__ void gather_kernel(MirroredTables tables, const Handle* handles, int 
   if (handle < tables.waypoint_count) rows.waypoint = tables.waypoints[handle];
 }
 
-__global__ void find_kernel(const AgentState* states, int count, const Box* boxes, int box_count, Handle* found,
-                            int* found_count) {
+__global__ void find_kernel(const AgentState* states, int count, Patch patch, Handle* found, int* found_count) {
   const int handle = thread_index();
-  if (handle < count && is_in_any(states[handle], boxes, box_count)) found[atomicAdd(found_count, 1)] = handle;
+  if (handle < count && patch.holds(states[handle])) found[atomicAdd(found_count, 1)] = handle;
 }
 
 }  // namespace
@@ -122,15 +120,16 @@ std::span<const Handle> Fetcher::collect_after_tick() {
   return noticed_;
 }
 
-void Fetcher::find_bodies(std::span<const Box> boxes, std::vector<Handle>& found) {
+void Fetcher::find_bodies(const Patch& patch, std::vector<Handle>& found) {
   constexpr int kExpected = 1024;
   const auto count = static_cast<int>(tables_.states.size());
-  if (count == 0 || boxes.empty()) return;
-  stream_.upload(boxes_.room_for(boxes.size()), boxes.data(), boxes.size());
+  if (count == 0) return;
+  stream_.upload(tiles_.room_for(patch.tile_count), patch.tiles, patch.tile_count);
+  const Patch on_device{patch.box, patch.grid, tiles_.data().for_device(), patch.tile_count};
   stream_.zero(found_count_.room_for(1), 1);
   Handle* const entries = found_.room_for(count).for_device();
-  stream_.launch(over("finding bodies", count, kThreads), find_kernel, tables_.states.in_backend(), count,
-                 boxes_.data().for_device(), static_cast<int>(boxes.size()), entries, found_count_.data().for_device());
+  stream_.launch(over("finding bodies", count, kThreads), find_kernel, tables_.states.in_backend(), count, on_device,
+                 entries, found_count_.data().for_device());
   queue({}, {entries, found_count_.data().for_device()}, std::min(kExpected, count));
   stream_.wait();
   collect(found);

@@ -31,7 +31,7 @@ class Fetcher {
 
   // These two wait. See Backend, whose edits must have been uploaded for the second.
   void fetch(std::span<const Handle> handles);
-  void find_bodies(std::span<const Box> boxes, std::vector<Handle>& found);
+  void find_bodies(const Patch& patch, std::vector<Handle>& found);
 
  private:
   // A list's length is not known yet, so its first `expected` entries come down. More cost further waits.
@@ -52,7 +52,7 @@ class Fetcher {
 
   DeviceBuffer<Handle> handles_;  // the named, the listed, and then the list's length
   DeviceBuffer<AgentRows> rows_;
-  DeviceBuffer<Box> boxes_;
+  DeviceBuffer<int> tiles_;
   DeviceBuffer<Handle> found_;
   DeviceBuffer<int> found_count_;
   std::pmr::vector<Handle> host_handles_{pinned_memory()};

@@ -95,16 +95,6 @@ DW_SHARED Range slots_between(const TickView& view, int strip, float low, float 
   return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(last - first)};
 }
 
-// See Backend::find_bodies.
-DW_SHARED bool is_in_any(const AgentState& state, const Box* boxes, int count) {
-  const Vec2 at = state.position;
-  for (const Box* box = boxes; box != boxes + count; ++box) {
-    if (at.x >= box->min.x && at.x <= box->max.x && at.y >= box->min.y && at.y <= box->max.y)
-      return state.status != Status::kAbsent;
-  }
-  return false;
-}
-
 DW_SHARED void find_strip_start(const TickView& view, int strip) {
   view.strip_starts[strip] = first_slot_from(view.keys, 0, view.settings.agent_count + view.settings.air.flyer_count,
                                              strip << view.strips.column_bits);

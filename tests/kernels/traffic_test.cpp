@@ -106,6 +106,16 @@ TEST_F(Marchers, ChasingATargetAndDroppingCratesFetchOnlyTheAgentsConcerned) {
   }
 }
 
+TEST_F(Marchers, ManyCratesAllRoundACrowdFetchOnlyThoseInTheirTiles) {
+  Commands crates;
+  for (int x = 64; x < 1000; x += 128) {
+    for (int y = 64; y < 1000; y += 128) {
+      if (x > 400 || y > 400) crates.emplace_back(AddObstacle{crates.size(), Circle{as_vector({x, y}), 2}});
+    }
+  }
+  EXPECT_LE(step(crates).bytes_to_host, 2 * kBudgetBytes);
+}
+
 TEST(Traffic, NamedAgentsRoundCornersWithNoFurtherWait) {
   Commands commands{spawn_in(1, "all", 20, Box{{1, 1}, {8, 15}}, 0.3F), move_to("all", Vec2{46, 8}, Planner::kAStar)};
   for (int wall = 1; wall <= 5; ++wall) {

@@ -133,7 +133,7 @@ void apply_command(WorldParts& world, const Spawn& command) {
     const float reach = 2 * (world.stages.largest_body() + command.radius);
     scattered = scatter_places(*command.scatter, command.radius,
                                faction_bit(static_cast<int>(command.manner.faction.value_or(0))), ground, world.tables,
-                               bodies_in(*world.backend, widened(bounds_of(command.scatter->area), reach)));
+                               bodies_in(*world.backend, {widened(bounds_of(command.scatter->area), reach)}));
   } else {
     check_room(world, "spawn.radius", command.positions[0], largest);
   }
