@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 #include <unordered_map>
+#include <utility>
 
 #include "host/air/air_goal.h"
 #include "host/input_error.h"
@@ -115,6 +116,23 @@ struct Placer {
     return places;
   }
 
+  // The stretches of a row of cells, from x to x, that are not wholly in a solid or outside the area.
+  [[nodiscard]] std::vector<std::pair<float, float>> stretches_in(int row) const {
+    const Grid& grid = ground.grid();
+    const float half = grid.cell_size / 2;
+    const float to_corner = 1.42F * half;
+    std::vector<std::pair<float, float>> stretches;
+    for (int column = grid.cell_at(box.min).x, last = -2; column <= grid.cell_at(box.max).x; ++column) {
+      const Spot centre = land(grid.centre({column, row}));
+      const bool is_buried =
+          ground.is_solid(centre, heeds) && ground.walls().is_clear(centre, centre, to_corner, {heeds, centre.z});
+      if (is_buried || length(nearest_in(scatter.area, centre) - centre) > to_corner) continue;
+      if (std::exchange(last, column) != column - 1) stretches.emplace_back(centre.x - half, 0);
+      stretches.back().second = centre.x + half;
+    }
+    return stretches;
+  }
+
   // A seeded choice among the points of the tightest packing.
   [[nodiscard]] std::vector<Spot> pack() const {
     constexpr std::int64_t kMostPoints = 1 << 26;
@@ -124,11 +142,20 @@ struct Placer {
     const auto rows = static_cast<std::int64_t>((box.max.y - box.min.y) / row_spacing) + 1;
     const TakenGround taken(agents, 1, 4 * radius);
     std::vector<Spot> places;
-    for (std::int64_t index = 0; index < std::min(columns * rows, kMostPoints); ++index) {
-      const std::int64_t row = index / columns;
-      const float column = static_cast<float>(index % columns) + (row % 2 == 1 ? 0.5F : 0);
-      const Spot point = land(box.min + Vec2{column * spacing, static_cast<float>(row) * row_spacing});
-      if (is_free(point, taken)) places.push_back(point);
+    std::vector<std::pair<float, float>> stretches;
+    for (std::int64_t row = 0, row_of_cells = -1; row < rows && row * columns < kMostPoints; ++row) {
+      const Vec2 first = box.min + Vec2{row % 2 == 1 ? spacing / 2 : 0, static_cast<float>(row) * row_spacing};
+      if (const int under = ground.grid().cell_at(first).y; std::exchange(row_of_cells, under) != under)
+        stretches = stretches_in(under);
+      for (const auto& [low, high] : stretches) {
+        const auto column_at = [&](float x) {
+          return std::clamp(static_cast<std::int64_t>(std::ceil((x - first.x) / spacing)), std::int64_t{0}, columns);
+        };
+        for (std::int64_t column = column_at(low); column < column_at(high); ++column) {
+          const Spot point = land(first + Vec2{static_cast<float>(column) * spacing, 0});
+          if (is_free(point, taken)) places.push_back(point);
+        }
+      }
     }
     Random random(scatter.seed);
     const std::size_t count = std::min<std::size_t>(scatter.count, places.size());
