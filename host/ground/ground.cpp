@@ -239,7 +239,11 @@ bool Ground::is_solid(Spot point, std::uint32_t heeds) const {
 }
 
 bool Ground::fits(Spot point, float radius, std::uint32_t heeds) const {
-  return walls_.is_clear(point, point, radius, {heeds, point.z}) && !is_solid(point, heeds);
+  const auto is_off = [&](const Wall& wall) {
+    const float needed = radius + wall.thickness;
+    return distance_squared_to_segment(point, wall.a, wall.b) >= needed * needed || !blocks(wall, {heeds, point.z});
+  };
+  return !is_solid(point, heeds) && walls_.for_walls_round(point, radius, is_off);
 }
 
 // Tests the line in pieces, each of which is about level.

@@ -77,6 +77,7 @@ class Ground {
   [[nodiscard]] const WallIndex& walls() const { return walls_; }
   // True inside an obstacle or a blocked cell, off the map, and where a faction of `heeds` is barred.
   [[nodiscard]] bool is_solid(Spot point, std::uint32_t heeds = 0) const;
+  // For any radius, served or not.
   [[nodiscard]] bool fits(Spot point, float radius, std::uint32_t heeds = 0) const;
   // True if a disc can slide along the ground to a point. `heeds` is as Heeds::layers, and the radius must be served.
   [[nodiscard]] bool is_clear(Spot from, Vec2 to, float radius, std::uint32_t heeds) const {

@@ -1,6 +1,7 @@
 #include "host/ground/places.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "host/shape_math.h"
 #include "kernels/stages/goal.h"
@@ -31,15 +32,19 @@ std::optional<Cell> nearest_visible_cell(const PassableCells& passable, Spot poi
 
 // Pushes a disc whose centre is on open ground off the walls that it overlaps.
 Spot pushed_off_walls(const Ground& ground, Spot start, float radius, std::uint32_t heeds) {
-  constexpr int kPasses = 4;
+  constexpr int kPasses = 8;
   Vec2 point = start;
-  const WallsView view = ground.walls().view();
   for (int pass = 0; pass < kPasses; ++pass) {
-    for (const WallRef& ref : walls_near(view, point, radius)) {
-      const WallContact contact = wall_contact(view.walls[ref.wall], point, radius);
-      if (contact.gap < 0 && blocks(view.walls[ref.wall], {heeds, start.z}))
-        point = point - contact.normal * contact.gap;
-    }
+    // The deepest first, and ties by direction, so that the order of the walls does not matter.
+    WallContact deepest{{}, 0};
+    ground.walls().for_walls_round(point, radius, [&](const Wall& wall) {
+      const WallContact contact = wall_contact(wall, point, radius);
+      const auto depth = [](const WallContact& of) { return std::tuple(of.gap, of.normal.x, of.normal.y); };
+      if (depth(contact) < depth(deepest) && blocks(wall, {heeds, start.z})) deepest = contact;
+      return true;
+    });
+    if (deepest.gap >= 0) break;
+    point = point - deepest.normal * deepest.gap;
   }
   return ground.heights().walked(start, point);
 }

@@ -4,12 +4,16 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "host/shape_math.h"
 #include "kernels/stages/sweep.h"
 
 namespace droveway {
 namespace {
+
+constexpr float kLeastReachCells = 4;
+constexpr float kReachGrowth = 1.5F;  // so that ever larger agents relist only a few times
 
 Box bounds_of_wall(const Wall& wall) {
   return widened(Box{{std::min(wall.a.x, wall.b.x), std::min(wall.a.y, wall.b.y)},
@@ -35,7 +39,7 @@ WallIndex::WallIndex(const Grid& grid, Tables& tables)
     : whole_grid_(grid),
       grid_(one_floor_of(grid)),
       tables_(tables),
-      reach_(4 * grid.cell_size),
+      reach_(kLeastReachCells * grid.cell_size),
       tile_walls_(grid_.tile_count()),
       tile_refs_(grid_.tile_count()),
       stale_(grid_) {
@@ -43,32 +47,32 @@ WallIndex::WallIndex(const Grid& grid, Tables& tables)
 }
 
 template <class Visit>
-void WallIndex::for_tiles_near(const Wall& wall, const Visit& visit) const {
-  for_tiles_in(grid_, widened(bounds_of_wall(wall), reach_), [&](int tile) {
-    if (least_distance(wall, box_of_tile(grid_, tile)) <= reach_) visit(tile);
+void WallIndex::for_tiles_near(const Wall& wall, float reach, const Visit& visit) const {
+  for_tiles_in(grid_, widened(bounds_of_wall(wall), reach), [&](int tile) {
+    if (least_distance(wall, box_of_tile(grid_, tile)) <= reach) visit(tile);
+  });
+}
+
+void WallIndex::list_wall(std::uint32_t row) {
+  listed_within_[row] = reach_;
+  for_tiles_near(tables_.walls[row], reach_, [&](int tile) {
+    tile_walls_[tile].push_back(row);
+    stale_.add(tile);
   });
 }
 
 Range WallIndex::add(std::span<const Wall> walls) {
   const Range rows = wall_rows_.take(static_cast<std::uint32_t>(walls.size()));
   std::ranges::copy(walls, tables_.walls.edit(rows).begin());
-  in_use_.resize(tables_.walls.size());
-  for (std::uint32_t row = rows.first; row < rows.first + rows.count; ++row) {
-    in_use_[row] = true;
-    for_tiles_near(tables_.walls[row], [&](int tile) {
-      tile_walls_[tile].push_back(row);
-      stale_.add(tile);
-    });
-  }
+  listed_within_.resize(tables_.walls.size());
+  for (std::uint32_t row = rows.first; row < rows.first + rows.count; ++row) list_wall(row);
   return rows;
 }
 
 void WallIndex::remove(Range walls) {
   for (std::uint32_t row = walls.first; row < walls.first + walls.count; ++row) {
-    in_use_[row] = false;
-    for_tiles_near(tables_.walls[row], [&](int tile) {
-      std::erase(tile_walls_[tile], row);
-      stale_.add(tile);
+    for_tiles_near(tables_.walls[row], std::exchange(listed_within_[row], 0), [&](int tile) {
+      if (std::erase(tile_walls_[tile], row) > 0) stale_.add(tile);
     });
   }
   wall_rows_.give_back(walls);
@@ -76,12 +80,33 @@ void WallIndex::remove(Range walls) {
 
 void WallIndex::extend_reach(float reach) {
   if (reach <= reach_) return;
-  reach_ = std::max(reach, reach_ * 1.5F);  // so that ever larger agents relist only a few times
+  reach_ = std::max(reach, reach_ * kReachGrowth);
+  untrimmed_ = 0;
   for (std::vector<std::uint32_t>& walls : tile_walls_) walls.clear();
-  for (std::uint32_t row = 0; row < in_use_.size(); ++row) {
-    if (in_use_[row]) for_tiles_near(tables_.walls[row], [&](int tile) { tile_walls_[tile].push_back(row); });
+  for (std::uint32_t row = 0; row < listed_within_.size(); ++row) {
+    if (listed_within_[row] > 0) list_wall(row);
   }
-  stale_.add_all();
+}
+
+void WallIndex::shorten_reach(float reach) {
+  reach = std::max(reach, kLeastReachCells * grid_.cell_size);
+  if (reach * kReachGrowth >= reach_) return;
+  reach_ = reach;
+  untrimmed_ = grid_.tile_count();
+}
+
+void WallIndex::trim() {
+  constexpr std::size_t kWallsPerCall = 256;
+  for (std::size_t looked = 0; untrimmed_ > 0 && looked < kWallsPerCall;) {
+    const int tile = --untrimmed_;
+    looked += tile_walls_[tile].size() + 1;
+    const auto is_far = [&](std::uint32_t row) {
+      return least_distance(tables_.walls[row], box_of_tile(grid_, tile)) > reach_;
+    };
+    if (!tile_walls_[tile].empty()) stale_.add(tile);
+    std::erase_if(tile_walls_[tile], is_far);
+    tile_walls_[tile].shrink_to_fit();
+  }
 }
 
 void WallIndex::update() {

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
 #include "host/ground/tile_set.h"
 #include "host/row_pool.h"
 #include "kernels/backend.h"
-#include "kernels/stages/tick_view.h"
+#include "kernels/stages/walls.h"
 
 namespace droveway {
 
@@ -18,8 +19,12 @@ class WallIndex {
   Range add(std::span<const Wall> walls);
   void remove(Range walls);
 
-  // The reach only grows. Growing it relists every bucket.
+  // Growing the reach relists every bucket.
   void extend_reach(float reach);
+  // The lists shrink over the next calls of `trim`, a few tiles in each.
+  void shorten_reach(float reach);
+  void trim();
+  [[nodiscard]] float reach() const { return reach_; }
 
   // Relists the buckets that edits have touched. The queries below need it.
   void update();
@@ -28,9 +33,26 @@ class WallIndex {
   // True if a disc can slide from one point to the other. `radius` must be within the reach.
   [[nodiscard]] bool is_clear(Vec2 from, Vec2 to, float radius, Heeds heeds) const;
 
+  // Visits every wall within `radius` of a point, and some others, some more than once, until `visit` returns false.
+  // Returns false if it did. Beyond the reach it is slower, and has no set order.
+  template <class Visit>
+  bool for_walls_round(Vec2 point, float radius, const Visit& visit) const {
+    if (radius <= reach_) {
+      return std::ranges::all_of(walls_near(view(), point, radius),
+                                 [&](const WallRef& ref) { return visit(tables_.walls[ref.wall]); });
+    }
+    bool goes_on = true;
+    for_tiles_in(grid_, {point - Vec2{radius, radius}, point + Vec2{radius, radius}}, [&](int tile) {
+      goes_on = goes_on &&
+                std::ranges::all_of(tile_walls_[tile], [&](std::uint32_t row) { return visit(tables_.walls[row]); });
+    });
+    return goes_on;
+  }
+
  private:
   template <class Visit>
-  void for_tiles_near(const Wall& wall, const Visit& visit) const;
+  void for_tiles_near(const Wall& wall, float reach, const Visit& visit) const;
+  void list_wall(std::uint32_t row);
   void list_buckets(int tile);
 
   struct Entry {
@@ -44,10 +66,11 @@ class WallIndex {
   float reach_;
   RowPool wall_rows_;
   RowPool ref_rows_;
-  std::vector<bool> in_use_;                            // by wall
+  std::vector<float> listed_within_;                    // by wall: the reach when it was listed, or 0 for a spare row
   std::vector<std::vector<std::uint32_t>> tile_walls_;  // by tile
   std::vector<Range> tile_refs_;                        // by tile
   TileSet stale_;
+  int untrimmed_ = 0;  // the tiles before this one may list walls beyond the reach
   std::vector<Entry> entries_;
 };
 

@@ -61,7 +61,6 @@ float check_values(const Spawn& spawn, std::string_view field, float value, std:
 }
 
 void check_room(WorldParts& world, std::string_view field, Vec2 point, float radius) {
-  world.ground.serve(radius, 0);
   world.ground.update_walls();
   const Box& bounds = world.ground.bounds();
   if (!nearest_standing_place(world.ground, {point}, radius, length(bounds.max - bounds.min))) {
@@ -128,7 +127,6 @@ void apply_command(WorldParts& world, const Spawn& command) {
 
   std::vector<Spot> scattered;
   if (command.scatter) {
-    ground.serve(command.radius, 0);
     ground.update_walls();
     const float reach = 2 * (world.stages.largest_body() + command.radius);
     scattered = scatter_places(*command.scatter, command.radius,
