@@ -13,7 +13,8 @@ add_library(droveway_host STATIC
   model/checks.cpp model/manner.cpp model/map.cpp model/order_table.cpp model/roster.cpp model/status_log.cpp
   model/apply/agent_commands.cpp model/apply/map_commands.cpp model/apply/order_commands.cpp model/apply/scatter.cpp
   model/apply/snap.cpp
-  ground/areas.cpp ground/bypass.cpp ground/clearance.cpp ground/congestion.cpp ground/floor_heights.cpp
+  ground/areas.cpp ground/bypass.cpp ground/census.cpp ground/clearance.cpp ground/congestion.cpp
+  ground/floor_heights.cpp
   ground/floor_outline.cpp ground/ground.cpp ground/link_connections.cpp ground/minor_edit.cpp
   ground/moving_obstacles.cpp ground/outline.cpp ground/passable_cells.cpp ground/places.cpp ground/portals.cpp
   ground/seam_connections.cpp ground/wall_index.cpp

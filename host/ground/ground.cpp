@@ -1,6 +1,8 @@
 #include "host/ground/ground.h"
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "host/ground/outline.h"
 #include "host/shape_math.h"
@@ -179,13 +181,22 @@ void Ground::remove_holder(Handle agent) {
 }
 
 void Ground::serve(float radius, float look_ahead) {
-  const Size size = size_of(radius, grid_.cell_size);
-  if (size > cap_) {
-    while (cap_ < size) cap_ *= 2;
-    cap_grew_ = true;
-  }
-  const float for_planning = radius_of(cap_, grid_.cell_size) + kFieldSightCells * grid_.cell_size;
-  walls_.extend_reach(std::max({for_planning, radius + look_ahead, narrow_width(radius, grid_.cell_size)}));
+  const auto cap = std::bit_ceil(std::max(size_of(radius, grid_.cell_size), static_cast<Size>(kSizesPerCell)));
+  const float for_planning = radius_of(cap, grid_.cell_size) + kFieldSightCells * grid_.cell_size;
+  served_cap_ = std::max(served_cap_, cap);
+  served_reach_ = std::max({served_reach_, for_planning, radius + look_ahead, narrow_width(radius, grid_.cell_size)});
+  cap_grew_ = cap_grew_ || cap > cap_;
+  cap_ = std::max(cap_, cap);
+  walls_.extend_reach(served_reach_);
+}
+
+// Clearances over the new cap stay as they are, and mean no more than the cap does.
+void Ground::forget_unserved(std::uint64_t tick) {
+  constexpr std::uint64_t kTicksBetween = 128;
+  walls_.trim();
+  if (tick % kTicksBetween != kTicksBetween - 1 || served_cap_ == 0) return;
+  cap_ = std::exchange(served_cap_, 0);
+  walls_.shorten_reach(std::exchange(served_reach_, 0));
 }
 
 void Ground::update(Workers& workers, TileSet& rebuilt) {

@@ -68,6 +68,9 @@ class Ground {
 
   // Prepares for agents of this radius that look this far beyond their edge. Costs nothing if it already is.
   void serve(float radius, float look_ahead);
+  // Once per tick. Every few seconds it falls back to what has been served since the last time.
+  void forget_unserved(std::uint64_t tick);
+  [[nodiscard]] bool serves(Size size) const { return size <= cap_; }
 
   // Brings walls(), is_solid and fits up to date.
   void update_walls() { walls_.update(); }
@@ -137,6 +140,8 @@ class Ground {
   std::vector<Box> stale_parts_;                 // by place in stale_
   Size cap_ = static_cast<Size>(kSizesPerCell);  // clearance is measured as far as the largest agent needs
   bool cap_grew_ = false;
+  Size served_cap_ = 0;  // these two since it last fell back
+  float served_reach_ = 0;
   std::uint64_t hash_ = 0;
   std::uint64_t edit_count_ = 0;
 };

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "host/ground/census.h"
 #include "host/ground/ground.h"
 
 namespace droveway {
@@ -26,13 +27,6 @@ using Region = std::uint16_t;
 // Cells that are joined by walking, on any floors. The numbers change with every update.
 using Island = std::uint32_t;
 inline constexpr Island kNoIsland = ~Island{0};
-
-// Whom a plan is for.
-struct Traveller {
-  Size size = 0;
-  Faction faction = 0;
-  auto operator<=>(const Traveller&) const = default;
-};
 
 using TileSteps = std::array<std::uint8_t, kTileCells>;  // a bit per open step
 

@@ -26,34 +26,30 @@ TickSettings tick_settings(const WorldSettings& world, const Grid& grid) {
 
 }  // namespace
 
-StageSettings::StageSettings(const WorldSettings& world, Ground& ground)
-    : ground_(ground), settings_(tick_settings(world, ground.grid())) {}
+StageSettings::StageSettings(const WorldSettings& world, Ground& ground, const Census& census)
+    : ground_(ground), census_(census), settings_(tick_settings(world, ground.grid())) {}
 
-void StageSettings::allow_for(float radius, float speed) {
+void StageSettings::serve_walkers() {
   static_assert(limits::kCellsPerTick <= kWallSightCells);
-  allow_for_body(radius, speed);
-  largest_agent_ = std::max(largest_agent_, radius);
-  ground_.serve(largest_agent_,
-                std::min(settings_.top_speed * settings_.wall_horizon, kWallSightCells * settings_.grid.cell_size));
+  const float cell_size = settings_.grid.cell_size;
+  const float look_ahead = std::min(census_.top_speed() * settings_.wall_horizon, kWallSightCells * cell_size);
+  ground_.serve(radius_of(census_.largest(), cell_size), look_ahead + radius_of(1, cell_size));
 }
 
-void StageSettings::allow_for_body(float radius, float speed) {
-  settings_.largest_radius = std::max(settings_.largest_radius, radius);
-  settings_.top_speed = std::max(settings_.top_speed, speed);
-  if (settings_.crowd_rules) {
-    settings_.sight = std::max(2 * settings_.top_speed * settings_.agent_horizon, settings_.largest_radius);
-  }
-}
-
-void StageSettings::count_walkers(float radius, std::int64_t count) {
-  size_sum_ += size_of(radius, settings_.grid.cell_size) * count;
+// A size can fall short of its radius by a rounding error.
+float StageSettings::largest_agent() const {
+  const float cell_size = settings_.grid.cell_size;
+  return census_.largest() > 0 ? radius_of(census_.largest(), cell_size) + radius_of(1, cell_size) / 32 : 0;
 }
 
 const TickSettings& StageSettings::for_tick(const Roster& roster, const AirSettings& air) {
   settings_.air = air;
   settings_.agent_count = static_cast<int>(roster.body_count()) - air.flyer_count;
-  const std::uint32_t walkers = std::max(roster.count() - air.flyer_count, 1U);
-  settings_.mean_radius = radius_of(static_cast<Size>(size_sum_ / walkers), settings_.grid.cell_size);
+  settings_.mean_radius = radius_of(census_.mean(), settings_.grid.cell_size);
+  settings_.largest_radius = largest_body();
+  settings_.top_speed = std::max(census_.top_speed(), discs_.speed);
+  if (settings_.crowd_rules)
+    settings_.sight = std::max(2 * settings_.top_speed * settings_.agent_horizon, settings_.largest_radius);
   settings_.has_links = !ground_.links().empty();
   return settings_;
 }

@@ -1,27 +1,29 @@
 #pragma once
 
+#include <algorithm>
+
+#include "host/ground/census.h"
 #include "host/ground/ground.h"
+#include "host/ground/moving_obstacles.h"
 #include "host/model/roster.h"
 #include "host/model/settings.h"
 
 namespace droveway {
 
-// What the stages are told in each tick. How far they and the ground look grows with the largest and fastest body.
+// What the stages are told in each tick. How far they and the ground look follows the largest and the fastest body.
 class StageSettings {
  public:
-  StageSettings(const WorldSettings& world, Ground& ground);
+  StageSettings(const WorldSettings& world, Ground& ground, const Census& census);
 
-  // Widens what the ground and the stages look at, for a walker of this radius and speed.
-  void allow_for(float radius, float speed);
-  // Widens only what the stages look at.
-  void allow_for_body(float radius, float speed);
-  // The largest radius that a walker has had.
-  [[nodiscard]] float largest_agent() const { return largest_agent_; }
+  // Prepares the ground for the walkers that there are.
+  void serve_walkers();
+  // Once per tick, with the largest and the fastest disc of a moving obstacle.
+  void note_discs(MovingObstacles::Extent discs) { discs_ = discs; }
 
-  // The same, with the discs of moving obstacles.
-  [[nodiscard]] float largest_body() const { return settings_.largest_radius; }
-  // Counts so many walkers of this radius in, or out if `count` is negative.
-  void count_walkers(float radius, std::int64_t count);
+  // No walker's radius is larger.
+  [[nodiscard]] float largest_agent() const;
+  // The same, with the discs.
+  [[nodiscard]] float largest_body() const { return std::max(largest_agent(), discs_.radius); }
 
   const TickSettings& for_tick(const Roster& roster, const AirSettings& air);
 
@@ -29,9 +31,9 @@ class StageSettings {
   friend class Resume;
 
   Ground& ground_;
+  const Census& census_;
   TickSettings settings_;
-  std::int64_t size_sum_ = 0;  // of the walkers
-  float largest_agent_ = 0;
+  MovingObstacles::Extent discs_;
 };
 
 }  // namespace droveway

@@ -11,15 +11,16 @@ WorldParts::WorldParts(const WorldSettings& world, const BackendOptions& options
       roster(tables),
       log(tables, result.events, [this](Handle agent) { return shown_place(agent); }),
       orders(tables, log, world.map.cell_size),
+      census(world.map.cell_size),
       ground(world.map, tables),
       moving(ground, roster, tables, world.tick_rate, world.settle_seconds),
       crossings(ground, tables, log, world.tick_rate),
       routers(ground, options.threads),
       sky(ground, moving),
-      walkers(routers, *backend, orders, log, crossings, world.tick_rate, world.budgets),
+      walkers(routers, *backend, census, orders, log, crossings, world.tick_rate, world.budgets),
       flights(routers, sky, tables, orders, log, walkers.planning().routes().scheduler(), world.tick_rate),
       placement(routers, *backend, orders, log),
-      stages(world, ground) {
+      stages(world, ground, census) {
   orders.connect(walkers, flights);
 }
 
@@ -34,7 +35,7 @@ void WorldParts::remove(Handle agent) {
   if (tables.traits[agent].flies) {
     flights.remove(agent);
   } else {
-    stages.count_walkers(tables.traits[agent].radius, -1);
+    census.count(tables.traits[agent], -1);
   }
   roster.remove(agent);
 }

@@ -37,6 +37,7 @@ struct WorldParts {
   StatusLog log;
   OrderTable orders;
   std::vector<Handle> leaving;  // they have arrived, and go at the start of the next tick
+  Census census;
   Ground ground;
   MovingObstacles moving;
   Crossings crossings;

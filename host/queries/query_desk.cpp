@@ -39,6 +39,7 @@ Vec2 random_point_in(const Box& box, std::uint64_t seed, std::uint64_t draw) {
 }  // namespace
 
 void QueryDesk::note_edits() {
+  guests_.remove_if([&](const Guest& guest) { return !routers_.ground().serves(guest.router.passable().size()); });
   for (Guest& guest : guests_) {
     for (const int tile : routers_.rebuilt().tiles()) guest.behind.add(tile);
   }

@@ -14,6 +14,7 @@ Routers::Routers(Ground& ground, int threads)
     : workers_(threads), ground_(ground), rebuilt_(grid()), just_rebuilt_(grid()) {}
 
 void Routers::update() {
+  if (!entries_.empty()) ground_.serve(radius_of(entries_.rbegin()->first.size, grid().cell_size), 0);
   ground_.update(workers_, just_rebuilt_);
   if (!just_rebuilt_.empty()) {
     std::size_t done = 0;

@@ -93,17 +93,10 @@ void load_flyer(const saved::Flyers& flyers, int index, Handle agent, WorldParts
               raised(world.tables.facings[agent].direction, saved_within(flyers.facing_z(index), 2, "a facing"))});
 }
 
-void allow_for_walkers(WorldParts& world) {
-  float radius = 0;
-  float speed = 0;
+void count_walkers(WorldParts& world) {
   for (const Handle agent : world.roster.handles()) {
-    const AgentTraits& traits = world.tables.traits[agent];
-    if (traits.flies) continue;
-    radius = std::max(radius, traits.radius);
-    speed = std::max(speed, traits.max_speed);
-    world.stages.count_walkers(traits.radius, 1);
+    if (!world.tables.traits[agent].flies) world.census.count(world.tables.traits[agent], 1);
   }
-  world.stages.allow_for(radius, speed);
 }
 
 void load_crossing(const saved::Crossing& message, Handle agent, WorldParts& world) {
@@ -163,7 +156,7 @@ void load_agents(const saved::Facts& facts, const SavedRows& rows, WorldParts& w
   const saved::Flyers& flyers = facts.flyers();
   for (int index = 0; index < flyers.agent_size(); ++index)
     load_flyer(flyers, index, rows.handle_of(flyers.agent(index)), world);
-  allow_for_walkers(world);
+  count_walkers(world);
   require_saved(std::cmp_less_equal(facts.groups_size(), limits::kGroups), "the number of groups");
   for (const saved::Group& group : facts.groups()) {
     require_saved(group.name().size() <= limits::kGroupNameBytes &&

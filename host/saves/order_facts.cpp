@@ -83,7 +83,6 @@ void load_standing(const saved::Agents& agents, int row, Handle agent, float aim
   const Vec2 aim = saved_vector(agents.aim_x(row), agents.aim_y(row), Roster::kFastestBody, "an agent's aim");
   if (status == Status::kHolding) world.orders.hold({&agent, 1});
   if (status == Status::kDriven) world.orders.drive({&agent, 1});
-  if (status == Status::kDriven && !flies) world.stages.allow_for(0, length(aim));
   if (status == Status::kDriven || (order != nullptr && !order->has_goal()))
     world.orders.set_velocity(agent, raised(aim, aim_z));
   require_saved(world.tables.status_of(agent) == status, "a status");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "host/model/agent_rows.h"
 #include "host/shape_math.h"
@@ -9,10 +10,11 @@
 
 namespace droveway {
 
-Walkers::Walkers(Routers& routers, Backend& backend, OrderTable& orders, StatusLog& log, Crossings& crossings,
-                 float tick_rate, const Budgets& budgets)
+Walkers::Walkers(Routers& routers, Backend& backend, Census& census, OrderTable& orders, StatusLog& log,
+                 Crossings& crossings, float tick_rate, const Budgets& budgets)
     : routers_(routers),
       tables_(backend.tables()),
+      census_(census),
       orders_(orders),
       log_(log),
       tick_rate_(tick_rate),
@@ -40,12 +42,19 @@ void Walkers::seniority_changed(const Order& order) {
 
 void Walkers::assign(Handle agent, const Order* order, Status status, bool /*carries_on*/) {
   if (tables_.status_of(agent) == Status::kHolding) routers_.ground().remove_holder(agent);
+  if (tables_.status_of(agent) == Status::kDriven) set_velocity(agent, {});
+  if (status == Status::kDriven) tables_.traits.edit(agent).aim = {};
   planning_.start_afresh(agent);
   const FixedPlan fixed = status == Status::kHolding ? kHoldPlan : (status == Status::kDriven ? kDrivePlan : kRestPlan);
   tables_.traits.edit(agent).plan = order != nullptr ? plan_of(*order).own_plan : std::uint32_t{fixed};
 }
 
-void Walkers::set_velocity(Handle agent, Vec3 velocity) { tables_.traits.edit(agent).aim = velocity.ground(); }
+void Walkers::set_velocity(Handle agent, Vec3 velocity) {
+  const Vec2 before = std::exchange(tables_.traits.edit(agent).aim, velocity.ground());
+  if (tables_.status_of(agent) != Status::kDriven) return;
+  census_.count_speed(length(velocity.ground()), 1);
+  census_.count_speed(length(before), -1);
+}
 
 void Walkers::displaced(Handle agent) {
   AgentState& state = tables_.states.edit(agent);

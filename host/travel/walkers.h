@@ -10,8 +10,8 @@ namespace droveway {
 // Carries out the orders of agents on the ground. It says when an order has to be planned again; Planning does that.
 class Walkers final : public Travellers {
  public:
-  Walkers(Routers& routers, Backend& backend, OrderTable& orders, StatusLog& log, Crossings& crossings, float tick_rate,
-          const Budgets& budgets);
+  Walkers(Routers& routers, Backend& backend, Census& census, OrderTable& orders, StatusLog& log, Crossings& crossings,
+          float tick_rate, const Budgets& budgets);
 
   // Before the tick's orders are planned. Outdates those that edits, their targets or the last tick call for.
   void begin_tick(std::uint64_t tick);
@@ -44,6 +44,7 @@ class Walkers final : public Travellers {
 
   Routers& routers_;
   Tables& tables_;
+  Census& census_;
   OrderTable& orders_;
   StatusLog& log_;
   float tick_rate_;

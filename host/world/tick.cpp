@@ -30,8 +30,9 @@ void apply_commands(WorldParts& world, std::span<const Command> commands, const 
 }
 
 const TickSettings& update_ground(WorldParts& world) {
-  const MovingObstacles::Extent extent = world.moving.advance();
-  world.stages.allow_for_body(extent.radius, extent.speed);
+  world.stages.note_discs(world.moving.advance());
+  world.ground.forget_unserved(world.result.tick);
+  world.stages.serve_walkers();
   world.routers.update();
   world.placement.push_out_of_obstacles();
   world.routers.update();  // a holding agent may have been moved

@@ -109,10 +109,10 @@ void apply_command(WorldParts& world, const Spawn& command) {
   const float largest =
       check_values(command, "spawn.radius", command.radius, "spawn.radii", command.radii,
                    [&](std::string_view field, float radius) { check_radius(field, radius, world.cell_size()); });
-  const float fastest = check_values(command, "spawn.max_speed", command.max_speed, "spawn.max_speeds",
-                                     command.max_speeds, [&](std::string_view field, float speed) {
-                                       check_speed(field, speed, world.cell_size(), world.settings.tick_rate);
-                                     });
+  check_values(command, "spawn.max_speed", command.max_speed, "spawn.max_speeds", command.max_speeds,
+               [&](std::string_view field, float speed) {
+                 check_speed(field, speed, world.cell_size(), world.settings.tick_rate);
+               });
   check_manner("spawn", command.manner);
   if (command.group.size() > limits::kGroupNameBytes) {
     throw InputError(Refusal::kOverLimit, fmt::format("spawn.group is over {} bytes long", limits::kGroupNameBytes));
@@ -136,7 +136,6 @@ void apply_command(WorldParts& world, const Spawn& command) {
     check_room(world, "spawn.radius", command.positions[0], largest);
   }
 
-  world.stages.allow_for(largest, fastest);
   const std::vector<Handle>& agents = world.roster.add(command, count);
   for (std::uint32_t index = 0; index < count; ++index) {
     const Handle agent = agents[index];
@@ -144,12 +143,12 @@ void apply_command(WorldParts& world, const Spawn& command) {
                          command.scatter
                              ? scattered[index]
                              : ground.heights().land(command.positions[index], height_at(command.z, index)));
+    world.census.count(world.tables.traits[agent], 1);
     world.placement.check(agent);
   }
   const auto faction = static_cast<Faction>(command.manner.faction.value_or(0));
   for (const float radius : command.radii.empty() ? std::span(&largest, 1) : std::span(command.radii)) {
     world.routers.expect({world.routers.size_for(radius), faction});
-    world.stages.count_walkers(radius, command.radii.empty() ? count : 1);
   }
 }
 
@@ -179,15 +178,14 @@ void apply_command(WorldParts& world, const Change& command) {
     change(agent);
     world.flights.refit(agent);
   }
-  if (!agents.empty()) world.stages.allow_for(command.radius.value_or(0), command.max_speed.value_or(0));
   for (const Handle agent : agents) {
     const AgentTraits before = world.tables.traits[agent];
     const AgentTraits& traits = change(agent);
+    world.census.count(traits, 1);
+    world.census.count(before, -1);
     if (traits.radius == before.radius && traits.layers == before.layers && traits.avoids == before.avoids &&
         traits.faction == before.faction)
       continue;
-    world.stages.count_walkers(before.radius, -1);
-    world.stages.count_walkers(traits.radius, 1);
     world.placement.check(agent);
     world.orders.displaced(agent);
   }

@@ -139,8 +139,7 @@ void apply_command(WorldParts& world, const Hold& command) {
 void apply_command(WorldParts& world, const Drive& command) {
   const Vec3 velocity = raised(command.velocity, command.climb);
   check_velocity("drive.velocity", velocity, world.cell_size(), world.settings.tick_rate);
-  const auto [all, walkers, flyers] = world.roster.select("drive.agents", command.agents);
-  if (!walkers.empty()) world.stages.allow_for(0, length(command.velocity));
+  const std::span<const Handle> all = world.roster.select("drive.agents", command.agents).all;
   world.orders.drive(all);
   for (const Handle agent : all) world.orders.set_velocity(agent, velocity);
 }
@@ -175,13 +174,8 @@ void apply_command(WorldParts& world, const MoveEach& command) {
 void apply_command(WorldParts& world, const DriveEach& command) {
   const std::vector<Handle> agents = check_velocities(world, "drive_each", command.entries);
   world.orders.drive(agents);
-  float top_speed = 0;
-  for (std::size_t index = 0; index < agents.size(); ++index) {
-    const Vec3 velocity = command.entries[index].velocity;
-    world.orders.set_velocity(agents[index], velocity);
-    if (!world.tables.traits[agents[index]].flies) top_speed = std::max(top_speed, length(velocity.ground()));
-  }
-  if (top_speed > 0) world.stages.allow_for(0, top_speed);
+  for (std::size_t index = 0; index < agents.size(); ++index)
+    world.orders.set_velocity(agents[index], command.entries[index].velocity);
 }
 
 void apply_command(WorldParts& world, const SteerEach& command) {

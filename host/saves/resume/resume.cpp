@@ -19,7 +19,8 @@ void transfer_agents(Archive& io, const Bulk& bulk) {
     io(state.still_ticks, state.homing_ticks, state.connection);
     io.within(state.notes, 0, kIsStray | kMeetsTraffic | kInQueue, "an agent's state");
     io.bounded(bulk.marks[agent].position, limits::kSavedCoordinate, "a position");
-    io.bounded(bulk.traits[agent].aim, Roster::kFastestBody, "an agent's aim");
+    // A driven one's is a fact, which the census has counted.
+    if (state.status != Status::kDriven) io.bounded(bulk.traits[agent].aim, Roster::kFastestBody, "an agent's aim");
   }
 }
 
@@ -107,13 +108,7 @@ void Resume::transfer_plans() {
   transfer(world_.flights);
 }
 
-// Each is at least what the facts have called for.
-void Resume::transfer(StageSettings& self) {
-  io_.within(self.largest_agent_, self.largest_agent_, limits::kRadiusCells * world_.cell_size(), "a radius");
-  io_.within(self.settings_.largest_radius, self.largest_agent_, limits::kSavedCoordinate, "a radius");
-  io_.within(self.settings_.top_speed, self.settings_.top_speed, Roster::kFastestBody, "a speed");
-  if (io_.is_loading()) self.allow_for(0, 0);
-}
+void Resume::transfer(StageSettings& self) { io_.within(self.discs_.radius, 0, limits::kSavedCoordinate, "a radius"); }
 
 // The next tick writes a disc's whole row again. Until then, spawns keep clear of it.
 void Resume::transfer(MovingObstacles& self) {
