@@ -14,11 +14,12 @@ add_library(droveway_host STATIC
   model/apply/agent_commands.cpp model/apply/map_commands.cpp model/apply/order_commands.cpp model/apply/scatter.cpp
   model/apply/snap.cpp
   ground/areas.cpp ground/bypass.cpp ground/census.cpp ground/clearance.cpp ground/congestion.cpp
-  ground/floor_heights.cpp
-  ground/floor_outline.cpp ground/ground.cpp ground/link_connections.cpp ground/minor_edit.cpp
-  ground/moving_obstacles.cpp ground/outline.cpp ground/passable_cells.cpp ground/places.cpp ground/portals.cpp
+  ground/floor_heights.cpp ground/floor_outline.cpp ground/ground.cpp ground/islands.cpp ground/link_connections.cpp
+  ground/minor_edit.cpp ground/moving_obstacles.cpp ground/outline.cpp ground/passable_cells.cpp
+  ground/passable_tile.cpp ground/places.cpp ground/portals.cpp
   ground/seam_connections.cpp ground/wall_index.cpp
-  routes/bottleneck.cpp routes/goal_cells.cpp routes/near_search.cpp routes/path_finder.cpp routes/portal_graph.cpp
+  routes/bottleneck.cpp routes/destinations.cpp
+  routes/goal_cells.cpp routes/near_search.cpp routes/path_finder.cpp routes/portal_graph.cpp
   routes/portal_search.cpp routes/route_cache.cpp routes/route_finder.cpp routes/router.cpp routes/routers.cpp
   routes/search_scheduler.cpp routes/smoothing.cpp routes/survey.cpp routes/tile_ways.cpp
   fields/field_batch.cpp fields/field_cache.cpp fields/ground_tiles.cpp

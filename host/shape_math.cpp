@@ -116,4 +116,10 @@ std::uint64_t hash_of(const Zone& zone) {
   return zone.band == Band{} ? hash_of(zone.shape) : mix(hash_of(zone.shape), Vec2{zone.band.low, zone.band.high});
 }
 
+std::uint64_t hash_of(const Goals& goals) {
+  std::uint64_t hash = 0;
+  for (const Zone& zone : goals) hash = mix(hash, hash_of(zone));
+  return hash;
+}
+
 }  // namespace droveway

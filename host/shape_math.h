@@ -45,5 +45,6 @@ inline bool contains(const Zone& zone, Spot spot) { return zone.band.holds(spot.
 
 std::uint64_t hash_of(const Shape& shape);
 std::uint64_t hash_of(const Zone& zone);
+std::uint64_t hash_of(const Goals& goals);
 
 }  // namespace droveway

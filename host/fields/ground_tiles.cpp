@@ -15,15 +15,17 @@ std::int32_t GroundTiles::update(const std::shared_ptr<Router>& router, std::spa
   auto entry = std::ranges::find(entries_, router, [](const Entry& known) { return known.router.lock(); });
   if (entry == entries_.end()) {
     const int count = router->passable().grid().tile_count();
-    entry = entries_.insert(entry, {router, directory_rows_.take(count), std::vector(count, ~0U)});
+    entry = entries_.insert(
+        entry, {router, directory_rows_.take(count), std::vector<std::weak_ptr<const PassableTile>>(count)});
     std::ranges::fill(tables_.ground_directory.edit(entry->directory), kOpenRow);
   }
   for (const int tile : tiles) {
     const PassableTile& cells = router->passable().tile(tile);
-    if (std::exchange(entry->editions[tile], cells.edition) == cells.edition) continue;
+    const std::shared_ptr<const PassableTile>& shared = router->passable().shared_tile(tile);
+    if (std::exchange(entry->sent[tile], shared).lock() == shared) continue;
     std::uint32_t& row = tables_.ground_directory.edit(entry->directory.first + tile);
     give_back(std::exchange(row, kOpenRow));
-    if (cells.weights.empty() && std::ranges::count(cells.steps, 0xff) == kTileCells) continue;
+    if (shared == open_tile()) continue;
     row = rows_.take_one();
     GroundTile& ground = tables_.ground_tiles.edit(row);
     std::ranges::copy(cells.steps, ground.steps);

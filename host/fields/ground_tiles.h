@@ -28,7 +28,7 @@ class GroundTiles {
   struct Entry {
     std::weak_ptr<const Router> router;
     Range directory;
-    std::vector<std::uint32_t> editions;  // by tile; see PassableTile
+    std::vector<std::weak_ptr<const PassableTile>> sent;  // by tile
   };
 
   void give_back(std::uint32_t row);

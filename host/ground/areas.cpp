@@ -62,8 +62,10 @@ bool Areas::bars(Spot point, std::uint32_t heeds) const {
   });
 }
 
-bool Areas::bars_any_in(int tile, std::uint32_t heeds) const {
-  return std::ranges::any_of(by_tile_[tile], [&](const Entry& entry) { return (entry.placed->barred & heeds) != 0; });
+std::uint32_t Areas::barred_in(int tile) const {
+  std::uint32_t barred = 0;
+  for (const Entry& entry : by_tile_[tile]) barred |= entry.placed->barred;
+  return barred;
 }
 
 std::vector<std::uint8_t> Areas::weights(int tile, Faction faction) const {

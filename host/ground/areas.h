@@ -35,7 +35,9 @@ class Areas {
 
   // True inside an area that bars a faction of `heeds`.
   [[nodiscard]] bool bars(Spot point, std::uint32_t heeds) const;
-  [[nodiscard]] bool bars_any_in(int tile, std::uint32_t heeds) const;
+  [[nodiscard]] bool has_any_in(int tile) const { return !by_tile_[tile].empty(); }
+  // The faction_bit of each faction that some area of the tile bars.
+  [[nodiscard]] std::uint32_t barred_in(int tile) const;
   // A FieldCell weight per cell of the tile; none if all are plain. Where areas overlap, the highest id counts.
   [[nodiscard]] std::vector<std::uint8_t> weights(int tile, Faction faction) const;
 

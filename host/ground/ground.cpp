@@ -48,6 +48,7 @@ Ground::Ground(Map map, Tables& tables)
       areas_(heights_, map_.costs, walls_),
       tile_obstacles_(grid_.tile_count()),
       clearances_(grid_.tile_count()),
+      editions_(grid_.tile_count()),
       stale_(grid_),
       hash_(mix(hash_of(map_.bounds), Vec2{map_.cell_size, 0})) {
   for (const std::vector<Wall>& walls : {walls_of_map(map_), walls_of_floors(heights_)}) {
@@ -108,6 +109,12 @@ void Ground::remove_obstacle(std::uint64_t id) {
   touch(obstacle.bounds);
 }
 
+void Ground::single_out(std::uint32_t open_to, std::uint64_t rule, int sign) {
+  for (int faction = 0; faction < kFactions; ++faction) {
+    if ((open_to >> faction & 1U) == 0) treatments_[faction] += sign > 0 ? rule : -rule;
+  }
+}
+
 void Ground::set_area(AreaId id, const Area& area) {
   if (const auto old = areas_.all().find(id); old != areas_.all().end()) {
     if (old->second.area == area) return;
@@ -115,6 +122,7 @@ void Ground::set_area(AreaId id, const Area& area) {
   }
   touch(areas_.add(id, area).bounds);
   hash_ += hash_entry(id, area);
+  single_out(area.open_to, hash_entry(id, area), 1);
   ++edit_count_;
 }
 
@@ -122,6 +130,7 @@ void Ground::remove_area(AreaId id) {
   const Areas::Placed& placed = areas_.all().at(id);
   touch(placed.bounds);
   hash_ -= hash_entry(id, placed.area);
+  single_out(placed.area.open_to, hash_entry(id, placed.area), -1);
   ++edit_count_;
   areas_.remove(id);
 }
@@ -131,6 +140,7 @@ void Ground::set_profile(Faction faction, std::uint32_t kind, const Profile& pro
   if (old == profile) return;
   for (const Areas::Placed* placed : areas_.set_profile(faction, kind, profile)) touch(placed->bounds);
   hash_ += hash_entry(faction, kind, profile) - hash_entry(faction, kind, old);
+  treatments_[faction] += hash_entry(0, kind, profile) - hash_entry(0, kind, old);
   ++edit_count_;
 }
 
@@ -147,12 +157,14 @@ void Ground::set_link(LinkId id, const Link& link) {
   }
   touch_ends(links_[id] = link);
   hash_ += hash_entry(id, link);
+  single_out(link.open_to, hash_entry(id, link), 1);
 }
 
 void Ground::remove_link(LinkId id) {
   const Link link = links_.extract(id).mapped();
   touch_ends(link);
   hash_ -= hash_entry(id, link);
+  single_out(link.open_to, hash_entry(id, link), -1);
 }
 
 std::array<Spot, 2> Ground::ends_of(const Link& link) const {
@@ -205,6 +217,7 @@ void Ground::update(Workers& workers, TileSet& rebuilt) {
   if (cap_grew_) touch(map_.bounds);  // changes nothing for the sizes already served, so it is not reported
   cap_grew_ = false;
   workers.for_each(stale_.size(), [&](int index) { rebuild_clearance(stale_.tiles()[index], stale_parts_[index]); });
+  for (const int tile : stale_.tiles()) ++editions_[tile];
   stale_.clear();
   stale_parts_.clear();
 }

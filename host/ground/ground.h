@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
@@ -70,7 +71,8 @@ class Ground {
   void serve(float radius, float look_ahead);
   // Once per tick. Every few seconds it falls back to what has been served since the last time.
   void forget_unserved(std::uint64_t tick);
-  [[nodiscard]] bool serves(Size size) const { return size <= cap_; }
+  // The largest size that it serves.
+  [[nodiscard]] Size cap() const { return cap_; }
 
   // Brings walls(), is_solid and fits up to date.
   void update_walls() { walls_.update(); }
@@ -96,6 +98,13 @@ class Ground {
   // How far along that line the disc gets, from 0 to 1.
   [[nodiscard]] float clear_part(Spot from, Vec2 to, float radius, std::uint32_t heeds) const;
 
+  // The lowest faction that every area, profile and link treats as it does this one.
+  [[nodiscard]] Faction kin_of(Faction faction) const {
+    return static_cast<Faction>(std::ranges::find(treatments_, treatments_[faction]) - treatments_.begin());
+  }
+
+  // Counts the times that a tile has been rebuilt.
+  [[nodiscard]] std::uint32_t edition_of(int tile) const { return editions_[tile]; }
   // Null for a tile with no wall in or near it.
   [[nodiscard]] const TileClearance* clearance(int tile) const { return clearances_[tile].get(); }
   // 0 off the grid.
@@ -119,6 +128,8 @@ class Ground {
   [[nodiscard]] std::optional<float> slide(Spot from, Vec2 to, float radius, std::uint32_t heeds) const;
   // Marks the cells whose clearance or steps an edit within these bounds can change.
   void touch(const Box& edited);
+  // Adds a rule to the factions that something is not open to, or with a `sign` of -1 takes it away.
+  void single_out(std::uint32_t open_to, std::uint64_t rule, int sign);
   void touch_ends(const Link& link);
   [[nodiscard]] bool is_off_map(const Box& box) const;
   [[nodiscard]] std::bitset<kTileCells> solid_cells(int tile, const Box& within) const;
@@ -136,6 +147,9 @@ class Ground {
   std::vector<Obstacle> map_obstacles_;
   std::vector<std::vector<const Obstacle*>> tile_obstacles_;
   std::vector<std::unique_ptr<TileClearance>> clearances_;
+  std::vector<std::uint32_t> editions_;
+  std::array<std::uint64_t, kFactions>
+      treatments_{};  // by faction: the sum of the hashes of the rules that single it out
   TileSet stale_;
   std::vector<Box> stale_parts_;                 // by place in stale_
   Size cap_ = static_cast<Size>(kSizesPerCell);  // clearance is measured as far as the largest agent needs

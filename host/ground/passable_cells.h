@@ -7,8 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "host/ground/census.h"
-#include "host/ground/ground.h"
+#include "host/ground/islands.h"
 
 namespace droveway {
 
@@ -17,30 +16,7 @@ namespace droveway {
 struct Portal {
   std::uint16_t cell = 0;
   std::uint8_t step = 0;
-  std::uint16_t twin = 0;  // its place among the portals of the tile beyond
-
-  bool operator==(const Portal& other) const { return cell == other.cell && step == other.step; }
-};
-
-// Cells of one tile that are joined within it. Numbered from 1; a cell that is too tight is in region 0.
-using Region = std::uint16_t;
-// Cells that are joined by walking, on any floors. The numbers change with every update.
-using Island = std::uint32_t;
-inline constexpr Island kNoIsland = ~Island{0};
-
-using TileSteps = std::array<std::uint8_t, kTileCells>;  // a bit per open step
-
-struct PassableTile {
-  TileSteps steps{};
-  std::array<Region, kTileCells> regions{};
-  std::vector<std::uint8_t> weights;  // see Areas::weights
-  std::vector<std::uint16_t> rim;     // the open cells that have a closed step
-  std::vector<Portal> portals;
-  std::uint32_t edition = 0;  // counts the changes to its steps and weights
-  Region region_count = 0;
-  std::uint8_t lightest = kPlainWeight;
-  bool is_barred = false;          // a barred area closes some of it
-  std::uint32_t first_region = 0;  // where its regions start in the table of islands
+  bool operator==(const Portal&) const = default;
 };
 
 // One way over a link or a seam, from cell to cell. A wide link has one for each cell of its width.
@@ -59,16 +35,20 @@ struct PassableChange {
   std::vector<int> major;       // those with a major edit
   std::vector<int> shortening;  // those whose major edit may have made some way cheaper
   bool opened = false;          // some step or cell that was closed is open, or some connection is new
+  bool connections = false;     // some connection has come or gone
 };
 
 // The ground as one traveller sees it: open steps, costs, portals, connections and connectivity.
 // Fields and A* both read this, so they agree on what is passable.
 class PassableCells {
  public:
-  // The ground must be up to date and serve this size.
-  PassableCells(const Ground& ground, Traveller traveller, Workers& workers);
+  // A tile that one of these has read since its last edit, and that looks the same to this traveller, is shared.
+  using Others = std::span<const PassableCells* const>;
 
-  PassableChange update(const TileSet& rebuilt, Workers& workers);
+  // The ground must be up to date and serve this size.
+  PassableCells(const Ground& ground, Traveller traveller, Others others, Workers& workers);
+
+  PassableChange update(const TileSet& rebuilt, Others others, Workers& workers);
 
   [[nodiscard]] const Ground& ground() const { return ground_; }
   [[nodiscard]] const Grid& grid() const { return ground_.grid(); }
@@ -81,30 +61,22 @@ class PassableCells {
   // Counts the updates that changed anything.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
-  // See Ground::is_clear.
-  [[nodiscard]] bool can_walk(Spot from, Vec2 to) const { return ground_.is_clear(from, to, sweep_radius_, heeds()); }
-  [[nodiscard]] bool can_walk(Spot from, Spot to) const { return ground_.is_clear(from, to, sweep_radius_, heeds()); }
   // Of a straight walk, in metres of plain ground. Congestion is left out.
   [[nodiscard]] float cost_along(Spot from, Vec2 to) const;
-  [[nodiscard]] bool has_weights() const { return has_weights_; }
-  [[nodiscard]] std::uint8_t lightest_weight() const { return lightest_; }
-  [[nodiscard]] std::uint8_t weight(Cell cell) const {
-    const std::vector<std::uint8_t>& weights = tiles_[grid().tile_of(cell)].weights;
-    return weights.empty() ? kPlainWeight : weights[local_index(cell)];
-  }
+  [[nodiscard]] bool has_weights() const { return weighted_tiles_ > 0; }
+  [[nodiscard]] std::uint8_t lightest_weight() const { return lightest_.begin()->first; }
+  [[nodiscard]] std::uint8_t weight(Cell cell) const { return tile(grid().tile_of(cell)).weight(local_index(cell)); }
 
-  [[nodiscard]] const PassableTile& tile(int index) const { return tiles_[index]; }
-  [[nodiscard]] unsigned steps(Cell cell) const { return tiles_[grid().tile_of(cell)].steps[local_index(cell)]; }
-  [[nodiscard]] Region region(Cell cell) const { return tiles_[grid().tile_of(cell)].regions[local_index(cell)]; }
+  [[nodiscard]] const PassableTile& tile(int index) const { return *readings_[index].tile; }
+  [[nodiscard]] const std::shared_ptr<const PassableTile>& shared_tile(int index) const {
+    return readings_[index].tile;
+  }
+  [[nodiscard]] const std::vector<Portal>& portals(int tile) const { return portals_[tile]; }
+  [[nodiscard]] unsigned steps(Cell cell) const { return tile(grid().tile_of(cell)).steps[local_index(cell)]; }
+  [[nodiscard]] Region region(Cell cell) const { return tile(grid().tile_of(cell)).regions[local_index(cell)]; }
   [[nodiscard]] bool is_open(Cell cell) const { return grid().contains(cell) && region(cell) != 0; }
-  [[nodiscard]] Island island(int tile, Region region) const {
-    return region == 0 ? kNoIsland : islands_[tiles_[tile].first_region + region - 1];
-  }
+  [[nodiscard]] Island island(int tile, Region region) const { return islands_.of(tile, region); }
   [[nodiscard]] Island island(Cell cell) const { return island(grid().tile_of(cell), region(cell)); }
-  // The tile that a portal leads to.
-  [[nodiscard]] int tile_beyond(int tile, const Portal& portal) const {
-    return grid().tile_of(grid().first_cell(tile) + local_cell(portal.cell) + step_offset(portal.step));
-  }
 
   // In ascending order of their first cell's tile, its place there, and the link.
   [[nodiscard]] std::span<const Connection> connections() const { return connections_; }
@@ -115,35 +87,47 @@ class PassableCells {
   void follow_links(std::vector<Island>& islands, bool backward) const;
 
  private:
-  friend class Resume;
-
-  // How a tile differs after reading it afresh.
-  struct Difference {
-    bool any = false;
-    bool opened = false;
-    bool major = false;
-    TileSteps old_steps;
-  };
-
-  void read_tile(int index, Difference& difference);
+  // Returns the tiles as they were, by their place in `rebuilt`; null where nothing has changed.
+  std::vector<std::shared_ptr<const PassableTile>> read_tiles(const TileSet& rebuilt, Others others, Workers& workers);
+  void count_weights(const PassableTile& tile, int change);
+  void classify(const TileSet& rebuilt, std::span<const std::shared_ptr<const PassableTile>> before,
+                PassableChange& change) const;
   void update_connections(const TileSet& rebuilt, PassableChange& change);
-  void join_twins(int index);
-  void label_islands();
+  Region list_joins(int index, std::vector<Islands::Join>& joins) const;
   void list_linked_islands();
 
   const Ground& ground_;
   Traveller traveller_;
   float sweep_radius_;
-  std::vector<PassableTile> tiles_;
+  std::vector<TileReading> readings_;         // by tile
+  std::vector<std::vector<Portal>> portals_;  // by tile
   std::map<LinkId, std::vector<Connection>> link_connections_;
   std::map<int, std::vector<Connection>> seam_connections_;  // by tile
   std::vector<Connection> connections_;
-  std::vector<Island> islands_;
+  Islands islands_;
   std::array<std::vector<std::pair<Island, Island>>, 2> linked_islands_;  // sorted; forward, then backward
-  std::uint8_t lightest_ = kPlainWeight;
-  bool has_weights_ = false;
+  std::map<std::uint8_t, int> lightest_;                                  // how many tiles have each lightest weight
+  int weighted_tiles_ = 0;
   std::uint64_t revision_ = 0;
-  TileSet scratch_;
+  TileSet changed_;
+};
+
+// One agent, on cells that may be those of a slightly larger one. Its straight walks are tested with its own radius.
+struct Mover {
+  // NOLINTNEXTLINE(google-explicit-constructor): the cells stand for a body of just their size
+  Mover(const PassableCells& cells) : passable(cells), sweep_radius(cells.sweep_radius()) {}
+  Mover(const PassableCells& cells, float radius)
+      : passable(cells),
+        sweep_radius(sweep_radius_of(size_of(radius, cells.grid().cell_size), cells.grid().cell_size)) {}
+
+  // See Ground::is_clear.
+  template <class End>
+  [[nodiscard]] bool can_walk(Spot from, End to) const {
+    return passable.ground().is_clear(from, to, sweep_radius, passable.heeds());
+  }
+
+  const PassableCells& passable;
+  float sweep_radius;
 };
 
 // Those that start at a cell, of connections in the order of PassableCells::connections.
@@ -156,6 +140,6 @@ std::vector<Connection> find_connections(const PassableCells& passable, LinkId i
 std::vector<Connection> find_seam_connections(const PassableCells& passable, int tile);
 
 // The portals of a tile. Every pair of regions that a step joins gets at least one.
-std::vector<Portal> find_portals(const PassableCells& passable, int tile);
+void find_portals(const PassableCells& passable, int tile, std::vector<Portal>& portals);
 
 }  // namespace droveway

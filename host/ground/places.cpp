@@ -68,10 +68,11 @@ Spot edged_toward(const Ground& ground, Spot centre, float radius, std::uint32_t
 
 }  // namespace
 
-std::optional<Cell> anchor_of(const PassableCells& passable, Spot point) {
+std::optional<Cell> anchor_of(const Mover& mover, Spot point) {
+  const PassableCells& passable = mover.passable;
   const Cell own = passable.heights().cell_at(point);
   if (passable.steps(own) == 0xff) return own;
-  const std::optional<Cell> walkable = nearest_visible_cell(passable, point, passable.sweep_radius(), passable.heeds());
+  const std::optional<Cell> walkable = nearest_visible_cell(passable, point, mover.sweep_radius, passable.heeds());
   return walkable ? walkable
                   : nearest_visible_cell(passable, point, kWallSlop, faction_bit(passable.traveller().faction));
 }
@@ -103,10 +104,13 @@ std::optional<Cell> nearest_open_cell(const PassableCells& passable, const Zone&
       holds_any = counts(tile, region);
     const float away = distance_between(box_of_tile(grid, tile), bounds);
     if (!holds_any || away * away >= nearest) return;
-    for (const int index : passable.tile(tile).rim) consider(tile, index);
+    const PassableTile& cells = passable.tile(tile);
+    for (int index = 0; index < kTileCells && &cells != open_tile().get(); ++index) {
+      if (cells.steps[index] != 0xff && cells.regions[index] != 0) consider(tile, index);
+    }
   };
 
-  // The nearest cell is one that the shape all but covers, or else one on a rim.
+  // The nearest cell is one that the shape all but covers, or else one on a rim, where some step is closed.
   const Box covered = widened(bounds, grid.cell_size);
   for_tiles_in(grid, covered, [&](int tile) {
     for_cells_in(grid, tile, covered, [&](Cell cell) {

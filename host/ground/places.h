@@ -9,7 +9,7 @@ namespace droveway {
 
 // The open cell where an agent at `point` joins the grid: the nearest that it can walk straight to, or failing
 // that, the nearest in plain view.
-std::optional<Cell> anchor_of(const PassableCells& passable, Spot point);
+std::optional<Cell> anchor_of(const Mover& mover, Spot point);
 
 // The open cell nearest to a zone, on one of these islands, or on any if none is listed.
 std::optional<Cell> nearest_open_cell(const PassableCells& passable, const Zone& zone,

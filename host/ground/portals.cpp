@@ -7,65 +7,67 @@ namespace {
 // One portal stands for at most this many cells of border.
 constexpr int kPortalSpan = 11;
 
-void add_portal(std::vector<Portal>& portals, Cell cell, int step) {
-  portals.push_back({static_cast<std::uint16_t>(local_index(cell)), static_cast<std::uint8_t>(step)});
-}
-
-// A run is a stretch of open steps across the border, whose cells are joined along it, and cost the same, on both
-// sides.
-void add_straight_portals(const PassableCells& passable, Cell corner, int out, int along,
-                          std::vector<Portal>& portals) {
-  const auto cell_at = [&](int place) {
-    return corner + Cell{step_offset(along).x * place, step_offset(along).y * place};
-  };
-  const auto crosses = [&](int place) { return has_step(passable.steps(cell_at(place)), out); };
-  const auto joins_next = [&](int place) {
-    return place + 1 < kTileSide && crosses(place + 1) && has_step(passable.steps(cell_at(place)), along) &&
-           has_step(passable.steps(cell_at(place) + step_offset(out)), along) &&
-           passable.weight(cell_at(place)) == passable.weight(cell_at(place + 1)) &&
-           passable.weight(cell_at(place) + step_offset(out)) == passable.weight(cell_at(place + 1) + step_offset(out));
+// The open steps over one side of a tile. A run is a stretch of them whose cells are joined along the border, and cost
+// the same, on both sides.
+void add_straight_portals(const PassableTile& own, const PassableTile& beyond, int out, std::vector<Portal>& portals) {
+  constexpr int kLast = kTileSide - 1;
+  const int along = out == kEast || out == kWest ? kNorth : kEast;
+  const int stride = local_offset(along);
+  const int across = kLast * local_offset(along == kNorth ? kEast : kNorth);
+  const int own_first = out < kSteps / 2 ? across : 0;
+  const int other_first = across - own_first;
+  const auto crosses = [&](int place) { return has_step(own.steps[own_first + place * stride], out); };
+  const auto goes_on = [&](const PassableTile& tile, int cell) {
+    return has_step(tile.steps[cell], along) && tile.weight(cell) == tile.weight(cell + stride);
   };
   for (int place = 0; place < kTileSide; ++place) {
     if (!crosses(place)) continue;
     const int first = place;
-    while (joins_next(place)) ++place;
+    while (place < kLast && crosses(place + 1) && goes_on(own, own_first + place * stride) &&
+           goes_on(beyond, other_first + place * stride))
+      ++place;
     const int span = place - first + 1;
     const int count = (span + kPortalSpan - 1) / kPortalSpan;
-    for (int part = 0; part < count; ++part)
-      add_portal(portals, cell_at(first + (2 * part + 1) * span / (2 * count)), out);
+    for (int part = 0; part < count; ++part) {
+      const int cell = own_first + (first + (2 * part + 1) * span / (2 * count)) * stride;
+      portals.push_back({static_cast<std::uint16_t>(cell), static_cast<std::uint8_t>(out)});
+    }
   }
-}
-
-// A diagonal step needs a portal only where two straight steps cannot replace it.
-bool is_only_way(const PassableCells& passable, Cell cell, int diagonal) {
-  const auto by_corner = [&](int first, int second) {
-    return has_step(passable.steps(cell), first) && has_step(passable.steps(cell + step_offset(first)), second);
-  };
-  const int right = diagonal - 1;
-  const int left = (diagonal + 1) % kSteps;
-  return has_step(passable.steps(cell), diagonal) && !by_corner(right, left) && !by_corner(left, right);
 }
 
 }  // namespace
 
-std::vector<Portal> find_portals(const PassableCells& passable, int tile) {
+void find_portals(const PassableCells& passable, int tile, std::vector<Portal>& portals) {
   constexpr int kLast = kTileSide - 1;
-  const Cell first = passable.grid().first_cell(tile);
-  std::vector<Portal> portals;
-  add_straight_portals(passable, first + Cell{kLast, 0}, kEast, kNorth, portals);
-  add_straight_portals(passable, first + Cell{0, kLast}, kNorth, kEast, portals);
-  add_straight_portals(passable, first, kWest, kNorth, portals);
-  add_straight_portals(passable, first, kSouth, kEast, portals);
+  const PassableTile& own = passable.tile(tile);
+  std::array<const PassableTile*, kSteps / 2> sides{};
+  portals.clear();
+  for (int out = 0; out < kSteps; out += 2) {
+    const int beside = passable.grid().tile_beside(tile, out);
+    sides[out / 2] = beside >= 0 ? &passable.tile(beside) : closed_tile().get();
+    add_straight_portals(own, *sides[out / 2], out, portals);
+  }
+  if (&own == open_tile().get() && std::ranges::count(sides, &own) == kSteps / 2) return;
+
+  // A diagonal step needs a portal only where two straight steps cannot replace it.
+  const auto by_corner = [&](Cell cell, int first, int second) {
+    const Cell corner = cell + step_offset(first);
+    return has_step(own.steps[local_index(cell)], first) &&
+           has_step((is_in_tile(corner) ? own : *sides[first / 2]).steps[local_index(corner)], second);
+  };
   for (int y = 0; y < kTileSide; ++y) {
     for (int x = 0; x < kTileSide; x += y == 0 || y == kLast ? 1 : kLast) {
+      const Cell cell{x, y};
+      DW_UNROLL
       for (int step = kNorthEast; step < kSteps; step += 2) {
-        if (!is_in_tile(Cell{x, y} + step_offset(step)) && is_only_way(passable, first + Cell{x, y}, step)) {
-          add_portal(portals, {x, y}, step);
-        }
+        const int right = step - 1;
+        const int left = (step + 1) % kSteps;
+        if (has_step(own.steps[local_index(cell)], step) && !is_in_tile(cell + step_offset(step)) &&
+            !by_corner(cell, right, left) && !by_corner(cell, left, right))
+          portals.push_back({static_cast<std::uint16_t>(local_index(cell)), static_cast<std::uint8_t>(step)});
       }
     }
   }
-  return portals;
 }
 
 }  // namespace droveway

@@ -16,7 +16,7 @@ bool is_open(const PassableCells& passable, const Seam& seam) {
   // Both ways over it must come to the same verdict, to the last bit.
   const Spot from = passable.heights().centre(seam.from);
   const Spot to = passable.heights().centre(seam.to);
-  return seam.step < kSteps / 2 ? passable.can_walk(from, to) : passable.can_walk(to, from);
+  return seam.step < kSteps / 2 ? Mover(passable).can_walk(from, to) : Mover(passable).can_walk(to, from);
 }
 
 bool are_joined(const PassableCells& passable, Cell a, Cell b) {

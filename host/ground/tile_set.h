@@ -25,10 +25,10 @@ class TileSet {
     for (int tile = 0; tile < static_cast<int>(places_.size()); ++tile) add(tile);
   }
 
-  // Adds the tiles round those already in the set.
-  void add_margin(const Grid& grid) {
-    const std::size_t count = tiles_.size();
-    for (std::size_t index = 0; index < count; ++index) {
+  // Adds the tiles round those already in the set, or round the first `count` of them.
+  void add_margin(const Grid& grid) { add_margin(grid, size()); }
+  void add_margin(const Grid& grid, int count) {
+    for (int index = 0; index < count; ++index) {
       for (int step = 0; step < kSteps; ++step) {
         if (const int tile = grid.tile_beside(tiles_[index], step); tile >= 0) add(tile);
       }

@@ -15,7 +15,7 @@ WorldParts::WorldParts(const WorldSettings& world, const BackendOptions& options
       ground(world.map, tables),
       moving(ground, roster, tables, world.tick_rate, world.settle_seconds),
       crossings(ground, tables, log, world.tick_rate),
-      routers(ground, options.threads),
+      routers(ground, census, options.threads),
       sky(ground, moving),
       walkers(routers, *backend, census, orders, log, crossings, world.tick_rate, world.budgets),
       flights(routers, sky, tables, orders, log, walkers.planning().routes().scheduler(), world.tick_rate),

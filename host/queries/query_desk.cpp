@@ -39,10 +39,8 @@ Vec2 random_point_in(const Box& box, std::uint64_t seed, std::uint64_t draw) {
 }  // namespace
 
 void QueryDesk::note_edits() {
-  guests_.remove_if([&](const Guest& guest) { return !routers_.ground().serves(guest.router.passable().size()); });
-  for (Guest& guest : guests_) {
-    for (const int tile : routers_.rebuilt().tiles()) guest.behind.add(tile);
-  }
+  guests_.remove_if([&](const Router& guest) { return guest.passable().size() > routers_.ground().cap(); });
+  for (Router& guest : guests_) guest.fall_behind(routers_.rebuilt());
 }
 
 Answer QueryDesk::ask(const Query& query, float largest_agent) {
@@ -67,22 +65,20 @@ const Router& QueryDesk::router_for(std::string_view query, const Asker& asker) 
   check_asker(query, asker, limits::kMinRadius);
   routers_.ground().serve(asker.radius, 0);
   routers_.update();
-  const Traveller traveller{routers_.size_for(asker.radius), static_cast<Faction>(asker.faction)};
+  const Traveller traveller{routers_.size_for(asker.radius),
+                            routers_.ground().kin_of(static_cast<Faction>(asker.faction))};
   const auto found =
-      std::ranges::find(guests_, traveller, [](const Guest& guest) { return guest.router.passable().traveller(); });
+      std::ranges::find(guests_, traveller, [](const Router& guest) { return guest.passable().traveller(); });
   if (found != guests_.end()) {
     guests_.splice(guests_.begin(), guests_, found);
   } else {
     if (guests_.size() == limits::kAskers) guests_.pop_back();
-    guests_.emplace_front(routers_, traveller);
+    guests_.emplace_front(routers_.ground(), traveller, nullptr, routers_.all(), routers_.workers());
   }
-  Guest& guest = guests_.front();
-  if (!guest.behind.empty()) {
-    guest.router.update(guest.behind, routers_.graphs(), routers_.workers());
-    guest.router.forget_edits();
-    guest.behind.clear();
-  }
-  return guest.router;
+  Router& guest = guests_.front();
+  guest.catch_up(routers_.all(), routers_.workers());
+  guest.forget_edits();
+  return guest;
 }
 
 std::optional<QueryDesk::Start> QueryDesk::start_at(const PassableCells& passable, Vec2 point, std::optional<float> z,
@@ -192,7 +188,7 @@ Answer QueryDesk::answer(const RandomPoint& query) {
     if (distance_between({point, centre.z}, start->point) > within ||
         std::ranges::count(islands, passable.island(cell)) == 0)
       continue;
-    if (passable.can_walk(centre, point)) return {.found = true, .point = Spot(point, centre.z)};
+    if (Mover(passable).can_walk(centre, point)) return {.found = true, .point = Spot(point, centre.z)};
   }
   return {.found = true, .point = start->point};
 }

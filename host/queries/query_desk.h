@@ -20,13 +20,6 @@ class QueryDesk {
   Answer ask(const Query& query, float largest_agent);
 
  private:
-  struct Guest {
-    Guest(Routers& routers, Traveller traveller)
-        : router(routers.ground(), traveller, nullptr, routers.graphs(), routers.workers()), behind(routers.grid()) {}
-    Router router;
-    TileSet behind;
-  };
-
   // An agent's place, moved out of any wall, and where it joins the grid.
   struct Start {
     Spot point;
@@ -49,7 +42,7 @@ class QueryDesk {
   Routers& routers_;
   Backend& backend_;
   const Tables& tables_ = backend_.tables();
-  std::list<Guest> guests_;  // the most recently used first
+  std::list<Router> guests_;  // the most recently used first
   float largest_agent_ = 0;
   RouteFinder finder_;
   GoalCells goal_;

@@ -114,13 +114,12 @@ std::vector<FieldInfo> WorldInspector::fields(int stride) const {
 std::vector<PortalsInfo> WorldInspector::portals() const {
   const Grid& grid = world_.ground.grid();
   std::vector<PortalsInfo> all;
-  for (const PortalGraph* graph : world_.routers.graphs()) {
-    const PassableCells* passable = &graph->passable();
+  for (const PassableCells* passable : world_.routers.all().cells) {
     if (!all.empty() && all.back().radius == radius_of(passable->size(), grid.cell_size))
       continue;  // another faction's
     PortalsInfo& info = all.emplace_back(PortalsInfo{radius_of(passable->size(), grid.cell_size)});
     for (int tile = 0; tile < grid.tile_count(); ++tile) {
-      for (const Portal& portal : passable->tile(tile).portals) {
+      for (const Portal& portal : passable->portals(tile)) {
         const Cell cell = grid.first_cell(tile) + local_cell(portal.cell);
         const Vec2 middle = (grid.centre(cell) + grid.centre(cell + step_offset(portal.step))) * 0.5F;
         if (portal.step >= kSteps / 2) continue;  // one for each pair of twins

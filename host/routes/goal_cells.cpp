@@ -61,7 +61,7 @@ void GoalCells::add(const PassableCells& passable, const Zone& zone, Finish fini
       if (distance > 0 && !in_the_open) {
         // An area must be entered, not just touched. A point must not be covered through a wall.
         const float walk = is_point ? std::max(distance - near_enough, 0.0F) : distance + 4 * kWallSlop;
-        if (!passable.can_walk(centre, centre + offset * (walk / distance)) ||
+        if (!Mover(passable).can_walk(centre, centre + offset * (walk / distance)) ||
             !ground.is_clear(centre, centre + offset, kWallSlop, passable.heeds())) {
           return;
         }
@@ -104,9 +104,16 @@ bool GoalCells::can_be_reached(const PassableCells& passable, Island from) const
   if (islands_revision_ != passable.revision()) {
     islands_revision_ = passable.revision();
     islands_.clear();
-    for (const GoalCell& end : cells_) {
-      const Island island = passable.island(end.tile, passable.tile(end.tile).regions[end.cell]);
-      if (island != kNoIsland && !has(island)) islands_.push_back(island);
+    for (std::span<const GoalCell> rest = cells_; !rest.empty();) {
+      const std::span<const GoalCell> ends = in_tile(rest.front().tile);
+      rest = rest.subspan(ends.size());
+      const PassableTile& tile = passable.tile(ends.front().tile);
+      for (const GoalCell& end : ends) {
+        const Island island = passable.island(end.tile, tile.regions[end.cell]);
+        if (island == kNoIsland) continue;
+        if (!has(island)) islands_.push_back(island);
+        if (tile.region_count == 1) break;
+      }
     }
     passable.follow_links(islands_, true);
   }

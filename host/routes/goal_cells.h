@@ -19,6 +19,8 @@ class GoalCells {
   void assign(const PassableCells& passable, Spot point, Finish finish = Finish::kOnThePoint);
   void assign(const PassableCells& passable, const Goals& goals);
 
+  bool operator==(const GoalCells& other) const { return goals_ == other.goals_ && cells_ == other.cells_; }
+
   [[nodiscard]] const Goals& goals() const { return goals_; }
   [[nodiscard]] const Box& bounds() const { return bounds_; }
   // In ascending order of tile, then cell.

@@ -1,7 +1,9 @@
 #include "host/routes/portal_graph.h"
 
 #include <algorithm>
+#include <iterator>
 #include <numeric>
+#include <utility>
 
 #include "host/routes/step_cost.h"
 
@@ -9,9 +11,14 @@ namespace droveway {
 
 PortalGraph::PortalGraph(const PassableCells& passable, const Congestion* congestion, Others others, Workers& workers)
     : passable_(passable), congestion_(congestion), tiles_(passable.grid().tile_count()) {
-  std::vector<int> all(tiles_.size());
-  std::iota(all.begin(), all.end(), 0);
-  update(all, others, workers);
+  PassableChange all{.tiles = std::vector<int>(tiles_.size()), .connections = true};
+  std::iota(all.tiles.begin(), all.tiles.end(), 0);
+  update(all, others);
+  if (congestion_ != nullptr) priced_revision_ = congestion_->revision();
+  // Left for later, all this would fall on the first searches. Steps take the most memory, and most travellers after
+  // the first need few that are their own.
+  const TileWays::Detail detail = others.empty() ? TileWays::Detail::kWhole : TileWays::Detail::kCosts;
+  workers.for_each(static_cast<int>(tiles_.size()), [&](int tile) { ways(tile).need(detail); });
 }
 
 std::span<const Connection> PortalGraph::exits_of(int tile) const {
@@ -24,133 +31,131 @@ std::span<const std::uint32_t> PortalGraph::arrivals_of(int tile) const {
                                   [&](std::uint32_t exit) { return passable_.grid().tile_of(exits_[exit].to); });
 }
 
-void PortalGraph::update(std::span<const int> tiles, Others others, Workers& workers) {
-  if (tiles.empty()) return;
+void PortalGraph::list_connections() {
   exits_.clear();
-  shortcuts_.clear();
-  for (const Connection& connection : passable_.connections()) {
-    if (!connection.is_portal) continue;
-    exits_.push_back(connection);
-    if (connection.link && connection.cost < least_walk(connection.from, connection.to))
-      shortcuts_.push_back(connection);
-  }
+  std::ranges::copy_if(passable_.connections(), std::back_inserter(exits_), &Connection::is_portal);
   arrivals_.resize(exits_.size());
   std::iota(arrivals_.begin(), arrivals_.end(), 0);
   std::ranges::stable_sort(arrivals_, {},
                            [&](std::uint32_t exit) { return passable_.grid().tile_of(exits_[exit].to); });
-  workers.for_each(static_cast<int>(tiles.size()), [&](int index) { build_ways(tiles[index], others); });
-  number_nodes();
-  ++revision_;
 }
 
-std::span<const std::uint8_t> PortalGraph::take_up_weights(int tile, std::array<std::uint8_t, kTileCells>& buffer) {
-  const std::vector<std::uint8_t>& own = passable_.tile(tile).weights;
-  if (congestion_ == nullptr) return own;
-  tiles_[tile].congestion_revision = congestion_->revision_of(tile);
-  const std::uint8_t* prices = congestion_->weights(tile);
-  if (prices == nullptr) return own;
-  for (int cell = 0; cell < kTileCells; ++cell)
-    buffer[cell] = combined_weight(own.empty() ? kPlainWeight : own[cell], prices[cell]);
-  return buffer;
+void PortalGraph::update(const PassableChange& change, Others others) {
+  if (change.connections) list_connections();
+  if (change.connections || lightest_ != passable_.lightest_weight()) {
+    lightest_ = passable_.lightest_weight();
+    shortcuts_.clear();
+    std::ranges::copy_if(exits_, std::back_inserter(shortcuts_), [&](const Connection& connection) {
+      return connection.link && connection.cost < least_walk(connection.from, connection.to);
+    });
+  }
+  bool has_other_nodes = change.connections;
+  for (const int tile : change.tiles) has_other_nodes |= lay_out(tile, others);
+  for (const int tile : change.tiles) join_up(tile);
+  if (has_other_nodes) ++revision_;
 }
 
-TileWays& PortalGraph::own_ways(int tile) {
-  std::shared_ptr<TileWays>& ways = tiles_[tile].ways;
-  if (ways.use_count() > 1) ways = std::make_shared<TileWays>(*ways);
-  return *ways;
-}
-
-void PortalGraph::reprice_ways(int tile) {
-  std::array<std::uint8_t, kTileCells> buffer;
-  own_ways(tile).set_weights(take_up_weights(tile, buffer));
-}
-
-void PortalGraph::build_ways(int tile, Others others) {
-  const PassableTile& cells = passable_.tile(tile);
-  std::array<std::uint8_t, kTileCells> buffer;
-  const std::span<const std::uint8_t> weights = take_up_weights(tile, buffer);
-  TileWays::Layout layout{cells.steps, {weights.begin(), weights.end()}};
-  for (const Portal& portal : cells.portals) layout.ends.push_back(portal.cell);
+std::shared_ptr<const TileWays> PortalGraph::ways_for(int tile, Others others) {
+  layout_.cells = passable_.shared_tile(tile);
+  layout_.prices.clear();
+  if (const std::uint8_t* prices = congestion_ != nullptr ? congestion_->weights(tile) : nullptr)
+    layout_.prices.assign(prices, prices + kTileCells);
+  layout_.ends.clear();
+  for (const Portal& portal : passable_.portals(tile)) layout_.ends.push_back(portal.cell);
   for (const Connection& connection : exits_of(tile))
-    layout.ends.push_back(static_cast<std::uint16_t>(local_index(connection.from)));
+    layout_.ends.push_back(static_cast<std::uint16_t>(local_index(connection.from)));
   for (const std::uint32_t exit : arrivals_of(tile))
-    layout.ends.push_back(static_cast<std::uint16_t>(local_index(exits_[exit].to)));
+    layout_.ends.push_back(static_cast<std::uint16_t>(local_index(exits_[exit].to)));
+
+  if (open_ways_ && open_ways_->layout() == layout_) return open_ways_;
+  for (const PortalGraph* other : others) {
+    if (other->ways(tile).layout() == layout_) return other->tiles_[tile].ways;
+  }
+  auto ways = std::make_shared<const TileWays>(layout_);
+  if (layout_.cells == open_tile() && layout_.prices.empty()) open_ways_ = ways;
+  return ways;
+}
+
+bool PortalGraph::lay_out(int tile, Others others) {
   Tile& own = tiles_[tile];
-  const auto twin =
-      std::ranges::find_if(others, [&](const PortalGraph* other) { return other->ways(tile).layout() == layout; });
-  if (twin != others.end()) {
-    own.ways = (*twin)->tiles_[tile].ways;
-  } else {
-    own.ways = std::make_shared<TileWays>(std::move(layout));
+  const std::shared_ptr<const TileWays> before = std::exchange(own.ways, ways_for(tile, others));
+  const std::vector<std::uint16_t>& ends = own.ways->layout().ends;
+  bool differs = !before || before->layout().ends != ends;
+  if (own.nodes.count != ends.size()) {
+    node_rows_.give_back(own.nodes);
+    own.nodes = node_rows_.take(static_cast<std::uint32_t>(ends.size()));
+    if (places_.size() < own.nodes.first + ends.size()) places_.resize(own.nodes.first + ends.size());
   }
+  const Cell first = passable_.grid().first_cell(tile);
+  for (int end = 0; end < std::ssize(ends); ++end) {
+    const std::span<const TileWays::Way> ways = own.ways->ways_from(end);
+    differs = differs || before->ways_from(end)[0].end != ways[0].end;
+    places_[own.nodes.first + end] = {.cell = first + local_cell(ends[end]),
+                                      .tile = tile,
+                                      .first_of_tile = own.nodes.first,
+                                      .ways = ways,
+                                      .owner = own.ways.get()};
+  }
+  return differs;
 }
 
-void PortalGraph::number_nodes() {
-  const Grid& grid = passable_.grid();
-  Node count = 0;
-  for (Tile& tile : tiles_) {
-    tile.first_node = count;
-    count += tile.ways->end_count();
-  }
-  places_.resize(count);
-  for (int tile = 0; tile < grid.tile_count(); ++tile) {
-    const Cell first = grid.first_cell(tile);
-    Node node = first_node(tile);
-    for (const Portal& portal : passable_.tile(tile).portals) {
-      const Cell cell = first + local_cell(portal.cell);
-      const Cell beyond = cell + step_offset(portal.step);
-      const Node twin = first_node(grid.tile_of(beyond)) + portal.twin;
-      const std::uint32_t cost = passable_.has_weights()
-                                     ? step_cost(portal.step, passable_.weight(cell), passable_.weight(beyond))
-                                     : step_cost(portal.step);
-      places_[node++] = {cell, tile, twin, cost, twin};
-    }
-    node += exits_of(tile).size();
-    for (const std::uint32_t exit : arrivals_of(tile)) {
-      const Connection& connection = exits_[exit];
-      const int start = grid.tile_of(connection.from);
-      const auto source = static_cast<Node>(first_node(start) + passable_.tile(start).portals.size() +
-                                            (&connection - exits_of(start).data()));
-      places_[source] = {.cell = connection.from, .tile = start, .target = node};
-      places_[node++] = {connection.to, tile, source, connection.cost};
-    }
-  }
-  for (int tile = 0; tile < grid.tile_count(); ++tile) point_at_ways(tile);
+void PortalGraph::cross(Node from, Node to, std::uint32_t cost) {
+  places_[from].target = to;
+  places_[to].source = from;
+  places_[to].entry_cost = cost;
 }
 
-void PortalGraph::point_at_ways(int tile) {
-  for (int end = 0; end < ways(tile).end_count(); ++end) {
-    Place& place = places_[first_node(tile) + end];
-    place.first_of_tile = first_node(tile);
-    place.ways = ways(tile).ways_from(end);
-  }
+PortalGraph::Node PortalGraph::exit_node(const Connection& exit) const {
+  const int tile = passable_.grid().tile_of(exit.from);
+  return static_cast<Node>(first_node(tile) + passable_.portals(tile).size() + (&exit - exits_of(tile).data()));
 }
 
-void PortalGraph::reprice(int most, Workers& workers) {
+PortalGraph::Node PortalGraph::arrival_node(const Connection& exit) const {
+  const int tile = passable_.grid().tile_of(exit.to);
+  const std::span<const std::uint32_t> arrivals = arrivals_of(tile);
+  const auto later = arrivals.end() - std::ranges::lower_bound(arrivals, &exit - exits_.data());
+  return static_cast<Node>(first_node(tile) + tiles_[tile].nodes.count - later);
+}
+
+void PortalGraph::join_up(int tile) {
+  Node node = first_node(tile);
+  for (const Portal& portal : passable_.portals(tile)) {
+    const Cell cell = places_[node].cell;
+    const Cell beyond = cell + step_offset(portal.step);
+    const int other = passable_.grid().tile_of(beyond);
+    const std::vector<Portal>& twins = passable_.portals(other);
+    const Portal back{static_cast<std::uint16_t>(local_index(beyond)),
+                      static_cast<std::uint8_t>(opposite(portal.step))};
+    const auto twin = static_cast<Node>(first_node(other) + (std::ranges::find(twins, back) - twins.begin()));
+    const std::uint32_t cost = passable_.has_weights()
+                                   ? step_cost(portal.step, passable_.weight(cell), passable_.weight(beyond))
+                                   : step_cost(portal.step);
+    cross(node, twin, cost);
+    cross(twin, node++, cost);
+  }
+  const auto join = [&](const Connection& exit) { cross(exit_node(exit), arrival_node(exit), exit.cost); };
+  for (const Connection& exit : exits_of(tile)) join(exit);
+  for (const std::uint32_t exit : arrivals_of(tile)) join(exits_[exit]);
+}
+
+void PortalGraph::reprice(Others others) {
   if (congestion_ == nullptr || priced_revision_ == congestion_->revision()) return;
-  const auto count = static_cast<int>(tiles_.size());
-  repriced_.clear();
-  for (int looked = 0; looked < count && std::ssize(repriced_) < most; ++looked) {
-    const int tile = next_to_reprice_;
-    next_to_reprice_ = (tile + 1) % count;
-    if (tiles_[tile].congestion_revision != congestion_->revision_of(tile)) repriced_.push_back(tile);
+  for (int tile = 0; tile < std::ssize(tiles_); ++tile) {
+    if (congestion_->revision_of(tile) <= priced_revision_) continue;
+    lay_out(tile, others);
+    join_up(tile);
   }
-  if (std::ssize(repriced_) < most) priced_revision_ = congestion_->revision();
-  workers.for_each(static_cast<int>(repriced_.size()), [&](int index) { reprice_ways(repriced_[index]); });
-  for (const int tile : repriced_) point_at_ways(tile);
-  if (!repriced_.empty()) ++revision_;
+  priced_revision_ = congestion_->revision();
 }
 
 const Connection* PortalGraph::connection_from(Node node) const {
   const int tile = places_[node].tile;
-  const std::size_t portals = passable_.tile(tile).portals.size();
+  const std::size_t portals = passable_.portals(tile).size();
   const std::size_t end = node - first_node(tile);
   return end < portals ? nullptr : &exits_of(tile)[end - portals];
 }
 
-std::uint32_t PortalGraph::least_walk(Cell a, Cell b) const {
-  return octile_cost(a, b) * passable_.lightest_weight() / kPlainWeight;
-}
+std::uint32_t PortalGraph::least_walk(Cell a, Cell b) const { return octile_cost(a, b) * lightest_ / kPlainWeight; }
 
 std::uint32_t PortalGraph::least_by_shortcut(Cell from) const {
   std::uint32_t least = kUnreached;

@@ -1,16 +1,17 @@
 #pragma once
 
-#include <array>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "host/ground/passable_cells.h"
 #include "host/routes/tile_ways.h"
 
 namespace droveway {
 
 // The upper level of the hierarchy. A node is a cell where a route can leave a tile or enter it, by a portal or a
-// connection. A tile's nodes are the ends of its TileWays, in the same order.
+// connection. A tile's nodes are the ends of its TileWays, in the same order. They keep their numbers until an edit
+// changes how many the tile has.
 class PortalGraph {
  public:
   using Node = std::uint32_t;
@@ -25,24 +26,26 @@ class PortalGraph {
     // Copies, which spare a search several trips to memory for each node.
     Node first_of_tile = 0;
     std::span<const TileWays::Way> ways;
+    const TileWays* owner = nullptr;
   };
 
   // Tiles that come out the same as in one of `others` share its ways. Null `congestion` is none.
   using Others = std::span<const PortalGraph* const>;
   PortalGraph(const PassableCells& passable, const Congestion* congestion, Others others, Workers& workers);
 
-  void update(std::span<const int> tiles, Others others, Workers& workers);
-  // Takes up changed congestion in at most this many tiles.
-  void reprice(int most, Workers& workers);
+  void update(const PassableChange& change, Others others);
+  // Takes up the changes in congestion.
+  void reprice(Others others);
 
   [[nodiscard]] const PassableCells& passable() const { return passable_; }
   [[nodiscard]] const Congestion* congestion() const { return congestion_; }
-  // Counts the changes of any cost.
+  // Counts the updates that changed some tile's nodes, or which of them are joined. A search can outlast any other.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
+  // Some numbers below it are not in use.
   [[nodiscard]] std::size_t node_count() const { return places_.size(); }
   [[nodiscard]] const Place& place(Node node) const { return places_[node]; }
-  [[nodiscard]] Node first_node(int tile) const { return tiles_[tile].first_node; }
+  [[nodiscard]] Node first_node(int tile) const { return tiles_[tile].nodes.first; }
   [[nodiscard]] const TileWays& ways(int tile) const { return *tiles_[tile].ways; }
   // The connection that leaves by a node; null for a portal.
   [[nodiscard]] const Connection* connection_from(Node node) const;
@@ -53,22 +56,20 @@ class PortalGraph {
   [[nodiscard]] std::uint32_t least_by_shortcut(Cell from) const;
 
  private:
-  friend class Resume;
-
   struct Tile {
-    std::shared_ptr<TileWays> ways;
-    Node first_node = 0;
-    std::uint64_t congestion_revision = 0;
+    std::shared_ptr<const TileWays> ways;
+    Range nodes;
   };
 
-  void build_ways(int tile, Others others);
-  void reprice_ways(int tile);
-  // Shared with no other graph.
-  TileWays& own_ways(int tile);
-  // With congestion. The result is in `buffer` or the passable cells; none if all are plain.
-  std::span<const std::uint8_t> take_up_weights(int tile, std::array<std::uint8_t, kTileCells>& buffer);
-  void number_nodes();
-  void point_at_ways(int tile);
+  void list_connections();
+  // Returns true if its nodes, or which of them are joined, have changed.
+  bool lay_out(int tile, Others others);
+  [[nodiscard]] std::shared_ptr<const TileWays> ways_for(int tile, Others others);
+  // Joins a tile's nodes to those that they cross to and from, both ways.
+  void join_up(int tile);
+  void cross(Node from, Node to, std::uint32_t cost);
+  [[nodiscard]] Node exit_node(const Connection& exit) const;
+  [[nodiscard]] Node arrival_node(const Connection& exit) const;
   [[nodiscard]] std::span<const Connection> exits_of(int tile) const;
   [[nodiscard]] std::span<const std::uint32_t> arrivals_of(int tile) const;
 
@@ -79,9 +80,11 @@ class PortalGraph {
   std::vector<Connection> exits_;        // the connections that are portals, by first tile
   std::vector<std::uint32_t> arrivals_;  // places in exits_, by last tile
   std::vector<Connection> shortcuts_;
-  std::vector<int> repriced_;
-  int next_to_reprice_ = 0;
-  std::uint64_t priced_revision_ = 0;  // of congestion, that every tile has taken up
+  std::uint8_t lightest_ = kPlainWeight;
+  RowPool node_rows_;
+  TileWays::Layout layout_;
+  std::shared_ptr<const TileWays> open_ways_;  // the last that were made for plain open ground
+  std::uint64_t priced_revision_ = 0;          // of congestion, that every tile has taken up
   std::uint64_t revision_ = 0;
 };
 

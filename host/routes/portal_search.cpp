@@ -70,6 +70,7 @@ inline PortalSearch::Node PortalSearch::settle_next() {
   // It is no use coming in by a portal if going out by it is the better way on, unless the route starts in the goal's
   // tile and must leave it. A search for a field wants a cost for every way out, good or bad.
   const bool wants_all = label.next == kNoNode || estimate_scale_ == 0;
+  graph_->place(node).owner->need(TileWays::Detail::kCosts);
   for (const TileWays::Way way : graph_->place(node).ways) {
     const Label& back_out = labels_[first + way.end];
     const PortalGraph::Place& place = graph_->place(first + way.end);

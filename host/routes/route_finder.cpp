@@ -15,10 +15,10 @@ constexpr int kNodesPerLook = 10;
 constexpr int kNodesPerTurn = 6;
 
 // True if nothing could beat the straight line.
-bool is_straight_best(const PortalGraph& graph, Spot from, Cell anchor, Vec2 to) {
+bool is_straight_best(const PortalGraph& graph, const Mover& mover, Spot from, Cell anchor, Vec2 to) {
   const PassableCells& passable = graph.passable();
   const Congestion* congestion = graph.congestion();
-  if (!contains(passable.ground().bounds(), to) || !passable.can_walk(from, to)) return false;
+  if (!contains(passable.ground().bounds(), to) || !mover.can_walk(from, to)) return false;
   const float least = length(to - from) * static_cast<float>(passable.lightest_weight()) / kPlainWeight;
   return passable.cost_along(from, to) <= least * 1.001F &&
          static_cast<float>(graph.least_by_shortcut(anchor)) >= least / passable.grid().cell_size * kCellCost &&
@@ -39,17 +39,18 @@ std::optional<Spot> straight_to_goal(const PassableCells& passable, const GoalCe
 }
 
 // Ends the route in the goal, and smooths it.
-void finish(const PassableCells& passable, const GoalCells& goal, Route& route) {
+void finish(const Mover& mover, const GoalCells& goal, Route& route) {
+  const PassableCells& passable = mover.passable;
   std::vector<Corner>& corners = route.corners;
   corners.push_back({passable.heights().walked(corners.back().point, nearest_in(goal.goals(), corners.back().point))});
   route.is_whole = true;
-  pull_taut(passable, corners);
+  pull_taut(mover, corners);
   // An area is best entered at its nearest point.
   const Corner& last_turn = corners[corners.size() - 2];
   const std::optional<Spot> nearest = straight_to_goal(passable, goal, last_turn.point);
   if (nearest && !(*nearest == corners.back().point) && !last_turn.link &&
       contains(passable.ground().bounds(), *nearest) &&
-      can_cut(passable, last_turn.point, *nearest, passable.cost_along(last_turn.point, corners.back().point))) {
+      can_cut(mover, last_turn.point, *nearest, passable.cost_along(last_turn.point, corners.back().point))) {
     corners.back().point = *nearest;
   }
 }
@@ -62,7 +63,7 @@ void RouteFinder::begin(const PortalGraph& graph, const GoalCells& goal) {
   has_begun_ = false;
 }
 
-bool RouteFinder::advance(Spot from, Cell anchor, int hops, int& nodes, Route& route) {
+bool RouteFinder::advance(const Mover& mover, Spot from, Cell anchor, int hops, int& nodes, Route& route) {
   // Below this, going by way of portals could be much longer than the best.
   constexpr std::uint32_t kNearCost = 64 * kCellCost;
   if (!has_begun_) {
@@ -71,7 +72,7 @@ bool RouteFinder::advance(Spot from, Cell anchor, int hops, int& nodes, Route& r
     const std::optional<Spot> nearest = straight_to_goal(graph_->passable(), *goal_, from);
     // Of several goals, one on another floor could be nearer.
     const bool is_sure = goal_->goals().size() == 1 || !graph_->passable().heights().is_stacked();
-    if (nearest && is_sure && is_straight_best(*graph_, from, anchor, *nearest)) {
+    if (nearest && is_sure && is_straight_best(*graph_, mover, from, anchor, *nearest)) {
       route.clear();
       route.corners.assign({{from}, {*nearest}});
       route.is_whole = true;
@@ -83,20 +84,19 @@ bool RouteFinder::advance(Spot from, Cell anchor, int hops, int& nodes, Route& r
 
   const std::uint32_t cost = portal_search_.cost();
   const bool is_near = cost < kNearCost || goal_->nearest_to(graph_->passable(), anchor) != nullptr;
-  if (is_near && find_near(graph_->passable(), graph_->congestion(), *goal_, from, anchor, cost, nodes, route))
-    return true;
+  if (is_near && find_near(mover, graph_->congestion(), *goal_, from, anchor, cost, nodes, route)) return true;
   route.clear();
   portal_search_.write_hops(route.hops);
   route.corners.push_back({from});
   route.reached = anchor;
-  refine(*graph_, *goal_, hops, nodes, route);
+  refine(*graph_, mover, *goal_, hops, nodes, route);
   return true;
 }
 
 void RouteFinder::find(const PortalGraph& graph, const GoalCells& goal, Spot from, Cell anchor, Route& route) {
   int nodes = std::numeric_limits<int>::max();
   begin(graph, goal);
-  advance(from, anchor, kAllHops, nodes, route);
+  advance(graph.passable(), from, anchor, kAllHops, nodes, route);
   hug_walls(graph.passable(), route.corners);
 }
 
@@ -116,7 +116,8 @@ void RouteFinder::append_turns(const FloorHeights& heights, Route& route) {
   turns_.clear();
 }
 
-bool RouteFinder::refine(const PortalGraph& graph, const GoalCells& goal, int hops, int& nodes, Route& route) {
+bool RouteFinder::refine(const PortalGraph& graph, const Mover& mover, const GoalCells& goal, int hops, int& nodes,
+                         Route& route) {
   const PassableCells& passable = graph.passable();
   const Grid& grid = passable.grid();
   turns_.clear();
@@ -138,7 +139,7 @@ bool RouteFinder::refine(const PortalGraph& graph, const GoalCells& goal, int ho
   if (route.next_hop < route.hops.size()) {
     route.corners.push_back({passable.heights().centre(route.reached)});
     nodes -= kNodesPerTurn * static_cast<int>(route.corners.size());
-    pull_taut(passable, route.corners);
+    pull_taut(mover, route.corners);
   } else {
     const int tile = grid.tile_of(route.reached);
     const int end = graph.ways(tile).end_at(local_index(route.reached));
@@ -148,25 +149,27 @@ bool RouteFinder::refine(const PortalGraph& graph, const GoalCells& goal, int ho
     std::ranges::reverse(turns_);
     append_turns(passable.heights(), route);
     nodes -= kNodesPerTurn * static_cast<int>(route.corners.size());
-    finish(passable, goal, route);
+    finish(mover, goal, route);
   }
-  if (!passable.connections().empty()) choose_connections(passable, goal.goals(), route);
+  if (!passable.connections().empty()) choose_connections(mover, goal.goals(), route);
   return true;
 }
 
-bool RouteFinder::find_near(const PassableCells& passable, const Congestion* congestion, const GoalCells& goal,
-                            Spot from, Cell anchor, std::uint32_t bound, int& nodes, Route& route) {
+bool RouteFinder::find_near(const Mover& mover, const Congestion* congestion, const GoalCells& goal, Spot from,
+                            Cell anchor, std::uint32_t bound, int& nodes, Route& route) {
+  const PassableCells& passable = mover.passable;
   turns_ = near_search_.find(passable, congestion, anchor, goal, bound, nodes);
   if (turns_.empty()) return false;
   nodes -= kNodesPerTurn * static_cast<int>(turns_.size());
   route.clear();
   route.corners.push_back({from});
   append_turns(passable.heights(), route);
-  finish(passable, goal, route);
+  finish(mover, goal, route);
   return true;
 }
 
-void RouteFinder::find_quick(const PortalGraph& graph, const GoalCells& goal, Spot from, Cell anchor, Route& route) {
+void RouteFinder::find_quick(const PortalGraph& graph, const Mover& mover, const GoalCells& goal, Spot from,
+                             Cell anchor, Route& route) {
   const PassableCells& passable = graph.passable();
   const Grid& grid = passable.grid();
   const int tile = grid.tile_of(anchor);
@@ -175,14 +178,14 @@ void RouteFinder::find_quick(const PortalGraph& graph, const GoalCells& goal, Sp
   const Cell target = grid.cell_at(nearest);
   route.clear();
   route.corners.push_back({from});
-  if (goal.nearest_to(passable, anchor) != nullptr && passable.can_walk(from, nearest)) {
+  if (goal.nearest_to(passable, anchor) != nullptr && mover.can_walk(from, nearest)) {
     route.corners.push_back({passable.heights().walked(from, nearest)});
     return;
   }
   int best = -1;
   std::uint32_t least = kUnreached;
-  for (int end = 0; end < std::ssize(cells.portals); ++end) {
-    const Portal& portal = cells.portals[end];
+  for (int end = 0; end < std::ssize(passable.portals(tile)); ++end) {
+    const Portal& portal = passable.portals(tile)[end];
     const Cell beyond = grid.first_cell(tile) + local_cell(portal.cell) + step_offset(portal.step);
     // The rest of the way counts double, or a portal close behind the agent would look as good as one ahead.
     const std::uint32_t cost = octile_cost(anchor, beyond) + 2 * octile_cost(beyond, target);
@@ -194,10 +197,10 @@ void RouteFinder::find_quick(const PortalGraph& graph, const GoalCells& goal, Sp
   if (best < 0 || !nearest_goal(goal.goals(), from).band.holds(from.z)) return;
   turns_.clear();
   graph.ways(tile).trace(local_index(anchor), best, grid.first_cell(tile), turns_);
-  turns_.push_back(turns_.back() + step_offset(cells.portals[best].step));
+  turns_.push_back(turns_.back() + step_offset(passable.portals(tile)[best].step));
   append_turns(passable.heights(), route);
   // Back to the centre of its own cell is seldom the way to start.
-  if (route.corners.size() > 2 && passable.can_walk(from, route.corners[2].point))
+  if (route.corners.size() > 2 && mover.can_walk(from, route.corners[2].point))
     route.corners.erase(route.corners.begin() + 1);
 }
 

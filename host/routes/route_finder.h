@@ -19,17 +19,18 @@ class RouteFinder {
   void begin(const PortalGraph& graph, const GoalCells& goal);
   // Takes its work off `nodes`, and returns false if they ran out first. `from` may differ from call to call.
   // Otherwise it writes a route that starts at `from`, refined for this many hops.
-  bool advance(Spot from, Cell anchor, int hops, int& nodes, Route& route);
+  bool advance(const Mover& mover, Spot from, Cell anchor, int hops, int& nodes, Route& route);
   // All in one go, and then closer round the walls.
   void find(const PortalGraph& graph, const GoalCells& goal, Spot from, Cell anchor, Route& route);
 
   // Adds corners for more of a route's hops. Returns false, having spoilt it, if an edit has closed them.
-  bool refine(const PortalGraph& graph, const GoalCells& goal, int hops, int& nodes, Route& route);
+  bool refine(const PortalGraph& graph, const Mover& mover, const GoalCells& goal, int hops, int& nodes, Route& route);
   // Writes a whole route if a walk through the tiles round the anchor costs less than `bound`.
-  bool find_near(const PassableCells& passable, const Congestion* congestion, const GoalCells& goal, Spot from,
-                 Cell anchor, std::uint32_t bound, int& nodes, Route& route);
+  bool find_near(const Mover& mover, const Congestion* congestion, const GoalCells& goal, Spot from, Cell anchor,
+                 std::uint32_t bound, int& nodes, Route& route);
   // With no search: a way to the portal of this tile that looks best, or to the goal if that is in it.
-  void find_quick(const PortalGraph& graph, const GoalCells& goal, Spot from, Cell anchor, Route& route);
+  void find_quick(const PortalGraph& graph, const Mover& mover, const GoalCells& goal, Spot from, Cell anchor,
+                  Route& route);
 
  private:
   friend class Resume;

@@ -2,15 +2,23 @@
 
 namespace droveway {
 
-Router::Router(const Ground& ground, Traveller traveller, const Congestion* congestion, PortalGraph::Others others,
+Router::Router(const Ground& ground, Traveller traveller, const Congestion* congestion, const OtherRouters& others,
                Workers& workers)
-    : passable_(ground, traveller, workers),
-      graph_(passable_, congestion, others, workers),
+    : passable_(ground, traveller, others.cells, workers),
+      graph_(passable_, congestion, others.graphs, workers),
+      behind_(ground.grid()),
       edits_{TileSet(ground.grid()), TileSet(ground.grid()), TileSet(ground.grid())} {}
 
-void Router::update(const TileSet& rebuilt, PortalGraph::Others others, Workers& workers) {
-  const PassableChange change = passable_.update(rebuilt, workers);
-  graph_.update(change.tiles, others, workers);
+void Router::fall_behind(const TileSet& rebuilt) {
+  for (const int tile : rebuilt.tiles()) behind_.add(tile);
+}
+
+void Router::catch_up(const OtherRouters& others, Workers& workers) {
+  const PassableChange change = behind_.empty() ? PassableChange{} : passable_.update(behind_, others.cells, workers);
+  behind_.clear();
+  graph_.update(change, others.graphs);
+  graph_.reprice(others.graphs);
+  if (!change.major.empty()) cache_.clear();
   for (const int tile : change.tiles) edits_.changed.add(tile);
   for (const int tile : change.major) edits_.major.add(tile);
   for (const int tile : change.shortening) edits_.shortening.add(tile);

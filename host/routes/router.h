@@ -9,7 +9,14 @@
 
 namespace droveway {
 
-// All that planning for one traveller needs, kept in step with the ground.
+// The routers whose tiles a router may share.
+struct OtherRouters {
+  std::vector<const PassableCells*> cells;
+  std::vector<const PortalGraph*> graphs;
+};
+
+// The routing graph as one traveller sees it. What it holds depends on the ground and the congestion alone, whatever
+// the order of the edits, and whenever it caught up with them.
 class Router {
  public:
   // What the updates since forget_edits have done. See PassableChange.
@@ -20,8 +27,8 @@ class Router {
     bool opened = false;
   };
 
-  // See PortalGraph for `congestion` and `others`.
-  Router(const Ground& ground, Traveller traveller, const Congestion* congestion, PortalGraph::Others others,
+  // Null `congestion` is none.
+  Router(const Ground& ground, Traveller traveller, const Congestion* congestion, const OtherRouters& others,
          Workers& workers);
   Router(const Router&) = delete;
   Router& operator=(const Router&) = delete;
@@ -30,22 +37,25 @@ class Router {
   [[nodiscard]] const PortalGraph& graph() const { return graph_; }
   RouteCache& cache() { return cache_; }
 
-  void update(const TileSet& rebuilt, PortalGraph::Others others, Workers& workers);
-  void reprice(int most_tiles, Workers& workers) { graph_.reprice(most_tiles, workers); }
+  // It must not be read between these two.
+  void fall_behind(const TileSet& rebuilt);
+  void catch_up(const OtherRouters& others, Workers& workers);
+
   [[nodiscard]] const Edits& edits() const { return edits_; }
   void forget_edits();
 
  private:
-  friend class Resume;
-
   PassableCells passable_;
   PortalGraph graph_;
   RouteCache cache_{graph_};
+  TileSet behind_;
   Edits edits_;
 };
 
-// Where some agents are bound. It keeps their router alive.
+// Where some agents are bound. It keeps their router in use.
 struct Destination {
+  bool operator==(const Destination&) const = default;
+
   std::shared_ptr<Router> router;
   GoalCells cells;
 };

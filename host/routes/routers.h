@@ -7,10 +7,16 @@
 
 namespace droveway {
 
-// A router for each size and faction of agent that has asked for one, kept in step with the ground.
+// Sizes come in eight bands to each doubling. This is the largest of a size's band, and the largest of the band below.
+Size top_of_band(Size size);
+Size below_band(Size size);
+
+// A router for each kind of traveller, kept in step with the ground. Walkers share one if their sizes are in one band
+// and the map treats their factions alike, and routers share the tiles that look the same to them.
+// One that is in use follows every edit. Any other catches up when it is next asked for.
 class Routers {
  public:
-  Routers(Ground& ground, int threads);
+  Routers(Ground& ground, const Census& census, int threads);
 
   Ground& ground() { return ground_; }
   [[nodiscard]] const Ground& ground() const { return ground_; }
@@ -18,21 +24,22 @@ class Routers {
   [[nodiscard]] const FloorHeights& heights() const { return ground_.heights(); }
   Workers& workers() { return workers_; }
   [[nodiscard]] Size size_for(float radius) const { return size_of(radius, grid().cell_size); }
+  // Whose router a walker shares. Its size is rounded up only if some other walker's is in the same band.
   [[nodiscard]] Traveller traveller_of(const AgentTraits& traits) const {
-    return {size_for(traits.radius), traits.faction};
+    return shared_by({size_for(traits.radius), traits.faction});
   }
+  // True if plans for this traveller will do for the walker.
+  [[nodiscard]] bool stands_for(Traveller traveller, const AgentTraits& traits) const;
+  // True if some walker has about this size.
+  [[nodiscard]] bool is_present(Size size) const;
 
-  // Rebuilds what edits have touched. What it changed adds up until end_tick.
+  // Rebuilds what edits have touched, and takes up congestion. What it changed adds up until end_tick.
   void update();
-  // Once per tick. Has the routers in use take up some of the changes in congestion.
-  void reprice();
-  // Up to date for as long as it is held. The ground must serve the size.
+  // Up to date for as long as it is held. Call update first.
   const std::shared_ptr<Router>& router(Traveller traveller);
-  // Has the next update build a router ahead of its first use, if there are few so far.
-  void expect(Traveller traveller);
 
-  // Those of the routers that exist now, smallest first.
-  [[nodiscard]] PortalGraph::Others graphs() const { return graphs_; }
+  // Those that exist now, smallest first. Some may be behind.
+  [[nodiscard]] const OtherRouters& all() const { return all_; }
   // The tiles rebuilt in this tick.
   [[nodiscard]] const TileSet& rebuilt() const { return rebuilt_; }
   [[nodiscard]] bool has_major_edits() const;
@@ -46,17 +53,22 @@ class Routers {
 
   struct Entry {
     std::shared_ptr<Router> router;
+    bool is_in_use = false;
     std::uint64_t last_used = 0;
   };
 
+  [[nodiscard]] Traveller shared_by(Traveller own) const;
   Entry& entry_of(Traveller traveller);
-  void list_graphs();
+  // Builds the routers of walkers that have just come, ahead of their first orders, if there are few so far.
+  void expect_newcomers();
+  void list_all();
 
   Workers workers_;
   Ground& ground_;
+  const Census& census_;
+  std::uint64_t census_revision_ = 0;  // at the last expect_newcomers
   std::map<Traveller, Entry> entries_;
-  std::vector<const PortalGraph*> graphs_;
-  std::vector<Traveller> expected_;
+  OtherRouters all_;
   TileSet rebuilt_;
   TileSet just_rebuilt_;
   std::uint64_t uses_ = 0;

@@ -9,22 +9,20 @@
 namespace droveway {
 namespace {
 
-bool can_cut_between(const PassableCells& passable, const std::vector<Corner>& corners, std::size_t first,
-                     std::size_t last) {
+bool can_cut_between(const Mover& mover, const std::vector<Corner>& corners, std::size_t first, std::size_t last) {
   float cost = 0;
-  for (std::size_t leg = first; leg < last && passable.has_weights(); ++leg)
-    cost += passable.cost_along(corners[leg].point, corners[leg + 1].point);
-  return can_cut(passable, corners[first].point, corners[last].point, cost);
+  for (std::size_t leg = first; leg < last && mover.passable.has_weights(); ++leg)
+    cost += mover.passable.cost_along(corners[leg].point, corners[leg + 1].point);
+  return can_cut(mover, corners[first].point, corners[last].point, cost);
 }
 
-void drop_corners(const PassableCells& passable, std::vector<Corner>& corners) {
+void drop_corners(const Mover& mover, std::vector<Corner>& corners) {
   std::size_t kept = 1;
   std::size_t walk_end = 0;
   for (std::size_t index = 0; index + 1 < corners.size();) {
     walk_end = std::max(walk_end, index);
     while (walk_end + 1 < corners.size() && !corners[walk_end].link) ++walk_end;
-    index =
-        farthest_cut(index, walk_end, [&](std::size_t to) { return can_cut_between(passable, corners, index, to); });
+    index = farthest_cut(index, walk_end, [&](std::size_t to) { return can_cut_between(mover, corners, index, to); });
     corners[kept++] = corners[index];
   }
   corners.resize(kept);
@@ -32,13 +30,13 @@ void drop_corners(const PassableCells& passable, std::vector<Corner>& corners) {
 
 // Slides a corner along its leg to `toward`, as far as `other` can still cut to it. Returns false if it is already
 // as tight as is worth trying for.
-bool slide(const PassableCells& passable, Spot& corner, Vec2 toward, Spot other, float least_gain) {
+bool slide(const Mover& mover, Spot& corner, Vec2 toward, Spot other, float least_gain) {
   const auto is_worthwhile = [&](Vec2 stride) {
     return length(corner - other) + length(stride) - length(corner + stride - other) >= least_gain;
   };
   const auto take = [&](Vec2 stride) {
-    const Spot further = passable.heights().walked(corner, corner + stride);
-    if (!can_cut_corner(passable, other, corner, further)) return false;
+    const Spot further = mover.passable.heights().walked(corner, corner + stride);
+    if (!can_cut_corner(mover, other, corner, further)) return false;
     corner = further;
     return true;
   };
@@ -51,16 +49,16 @@ bool slide(const PassableCells& passable, Spot& corner, Vec2 toward, Spot other,
   return true;
 }
 
-void slide_corners(const PassableCells& passable, std::vector<Corner>& corners, float least_gain) {
+void slide_corners(const Mover& mover, std::vector<Corner>& corners, float least_gain) {
   std::size_t kept = 1;
   for (std::size_t index = 1; index + 1 < corners.size(); ++index) {
     const Corner& before = corners[kept - 1];
     Corner corner = corners[index];
     if (!before.link && !corner.link) {
       const Spot after = corners[index + 1].point;
-      const bool is_loose = slide(passable, corner.point, before.point, after, least_gain);
-      if (is_loose && can_cut_corner(passable, before.point, corner.point, after)) continue;
-      slide(passable, corner.point, after, before.point, least_gain);
+      const bool is_loose = slide(mover, corner.point, before.point, after, least_gain);
+      if (is_loose && can_cut_corner(mover, before.point, corner.point, after)) continue;
+      slide(mover, corner.point, after, before.point, least_gain);
     }
     corners[kept++] = corner;
   }
@@ -69,7 +67,7 @@ void slide_corners(const PassableCells& passable, std::vector<Corner>& corners, 
 }
 
 // Puts two corners in the place of one, wherever the line between them is clear.
-void bevel_corners(const PassableCells& passable, std::vector<Corner>& corners, float least_gain) {
+void bevel_corners(const Mover& mover, std::vector<Corner>& corners, float least_gain) {
   for (std::size_t index = 1; index + 1 < corners.size(); ++index) {
     if (corners[index - 1].link || corners[index].link) continue;
     const Spot corner = corners[index].point;
@@ -77,10 +75,10 @@ void bevel_corners(const PassableCells& passable, std::vector<Corner>& corners, 
     const Vec2 on = corners[index + 1].point - corner;
     const float gain_per_metre = 2 - length(unit(on) - unit(back));
     for (float reach = std::min(length(back), length(on)) / 2; reach * gain_per_metre >= least_gain;) {
-      const Spot from = passable.heights().walked(corner, corner + unit(back) * reach);
-      const Spot to = passable.heights().walked(corner, corner + unit(on) * reach);
+      const Spot from = mover.passable.heights().walked(corner, corner + unit(back) * reach);
+      const Spot to = mover.passable.heights().walked(corner, corner + unit(on) * reach);
       reach /= 2;
-      if (!can_cut_corner(passable, from, corner, to)) continue;
+      if (!can_cut_corner(mover, from, corner, to)) continue;
       corners[index].point = from;
       corners.insert(corners.begin() + static_cast<std::ptrdiff_t>(++index), {to});
       break;
@@ -94,8 +92,7 @@ Vec2 on_curve(Vec2 a, Vec2 leaving, Vec2 b, Vec2 arriving, float t) {
   return a + (b - a) * (t * t * (3 - 2 * t)) + leaving * (t * s * s) - arriving * (t * t * s);
 }
 
-bool add_curve(const PassableCells& passable, Spot corner, Vec2 in, Vec2 out, float reach,
-               std::vector<Corner>& rounded) {
+bool add_curve(const Mover& mover, Spot corner, Vec2 in, Vec2 out, float reach, std::vector<Corner>& rounded) {
   constexpr int kPieces = 6;  // on each side
   const Vec2 through = unit(in + out) * reach;
   std::array<Vec2, 2 * kPieces + 1> points;
@@ -104,10 +101,10 @@ bool add_curve(const PassableCells& passable, Spot corner, Vec2 in, Vec2 out, fl
     points[piece] = on_curve(corner - in * reach, in * reach, corner, through, t);
     points[kPieces + piece] = on_curve(corner, through, corner + out * reach, out * reach, t);
   }
-  std::array<Corner, points.size()> curve{{{passable.heights().walked(corner, points[0])}}};
+  std::array<Corner, points.size()> curve{{{mover.passable.heights().walked(corner, points[0])}}};
   for (std::size_t index = 1; index < points.size(); ++index) {
-    if (!passable.can_walk(curve[index - 1].point, points[index])) return false;
-    curve[index].point = passable.heights().walked(curve[index - 1].point, points[index]);
+    if (!mover.can_walk(curve[index - 1].point, points[index])) return false;
+    curve[index].point = mover.passable.heights().walked(curve[index - 1].point, points[index]);
   }
   rounded.insert(rounded.end(), curve.begin(), curve.end());
   return true;
@@ -115,42 +112,44 @@ bool add_curve(const PassableCells& passable, Spot corner, Vec2 in, Vec2 out, fl
 
 }  // namespace
 
-bool can_cut(const PassableCells& passable, Spot from, Spot to, float cost) {
+bool can_cut(const Mover& mover, Spot from, Spot to, float cost) {
   constexpr float kSamplingSlack = 1.005F;
-  return (!passable.has_weights() || passable.cost_along(from, to) <= cost * kSamplingSlack) &&
-         passable.can_walk(from, to);
+  return (!mover.passable.has_weights() || mover.passable.cost_along(from, to) <= cost * kSamplingSlack) &&
+         mover.can_walk(from, to);
 }
 
-bool can_cut_corner(const PassableCells& passable, Spot from, Spot corner, Spot to) {
-  const float cost = passable.has_weights() ? passable.cost_along(from, corner) + passable.cost_along(corner, to) : 0;
-  return can_cut(passable, from, to, cost);
+bool can_cut_corner(const Mover& mover, Spot from, Spot corner, Spot to) {
+  const float cost = mover.passable.has_weights()
+                         ? mover.passable.cost_along(from, corner) + mover.passable.cost_along(corner, to)
+                         : 0;
+  return can_cut(mover, from, to, cost);
 }
 
-void pull_taut(const PassableCells& passable, std::vector<Corner>& corners) {
+void pull_taut(const Mover& mover, std::vector<Corner>& corners) {
   if (corners.size() < 3) return;
-  drop_corners(passable, corners);
+  drop_corners(mover, corners);
   // A corner may still stand in the open, where the way crossed a portal.
-  slide_corners(passable, corners, 0.3F * passable.grid().cell_size);
+  slide_corners(mover, corners, 0.3F * mover.passable.grid().cell_size);
 }
 
-void hug_walls(const PassableCells& passable, std::vector<Corner>& corners) {
-  if (corners.size() < 3 || passable.sweep_radius() <= passable.grid().cell_size) return;
-  const float least_gain = 0.02F * passable.grid().cell_size;
-  slide_corners(passable, corners, least_gain);
+void hug_walls(const Mover& mover, std::vector<Corner>& corners) {
+  if (corners.size() < 3 || mover.sweep_radius <= mover.passable.grid().cell_size) return;
+  const float least_gain = 0.02F * mover.passable.grid().cell_size;
+  slide_corners(mover, corners, least_gain);
   for (int round = 0; round < 2; ++round) {
-    bevel_corners(passable, corners, least_gain);
-    slide_corners(passable, corners, least_gain);
+    bevel_corners(mover, corners, least_gain);
+    slide_corners(mover, corners, least_gain);
   }
 }
 
-bool goes_same_way(const PassableCells& passable, const Connection& connection, Spot from, Spot to) {
-  const Spot start = passable.heights().centre(connection.from);
-  const Spot end = passable.heights().centre(connection.to);
+bool goes_same_way(const Mover& mover, const Connection& connection, Spot from, Spot to) {
+  const Spot start = mover.passable.heights().centre(connection.from);
+  const Spot end = mover.passable.heights().centre(connection.to);
   return dot(end - start, to - from) + (end.z - start.z) * (to.z - from.z) > 0;
 }
 
-void choose_connections(const PassableCells& passable, const Goals& goals, Route& route) {
-  const FloorHeights& heights = passable.heights();
+void choose_connections(const Mover& mover, const Goals& goals, Route& route) {
+  const FloorHeights& heights = mover.passable.heights();
   std::vector<Corner>& corners = route.corners;
   for (std::size_t index = 1; index + 2 < corners.size(); ++index) {
     if (!corners[index].link || corners[index - 1].link || corners[index + 1].link) continue;
@@ -160,14 +159,14 @@ void choose_connections(const PassableCells& passable, const Goals& goals, Route
     Spot& after = corners[index + 2].point;
     const bool is_last = route.is_whole && index + 3 == corners.size();
     const std::array across{entry, exit};
-    float least = passable.cost_along(before, entry) + passable.cost_along(exit, after);
-    for (const Connection& connection : passable.connections_of(*corners[index].link)) {
+    float least = mover.passable.cost_along(before, entry) + mover.passable.cost_along(exit, after);
+    for (const Connection& connection : mover.passable.connections_of(*corners[index].link)) {
       const Spot from = heights.centre(connection.from);
       const Spot to = heights.centre(connection.to);
       const Spot onward = is_last ? Spot(nearest_in(goals, to), after.z) : after;
-      const float cost = passable.cost_along(before, from) + passable.cost_along(to, onward);
-      if (!goes_same_way(passable, connection, across[0], across[1]) || cost >= least ||
-          !passable.can_walk(before, from) || !passable.can_walk(to, onward))
+      const float cost = mover.passable.cost_along(before, from) + mover.passable.cost_along(to, onward);
+      if (!goes_same_way(mover, connection, across[0], across[1]) || cost >= least || !mover.can_walk(before, from) ||
+          !mover.can_walk(to, onward))
         continue;
       least = cost;
       entry = from;
@@ -177,8 +176,7 @@ void choose_connections(const PassableCells& passable, const Goals& goals, Route
   }
 }
 
-std::vector<Corner> with_rounded_corners(const PassableCells& passable, const std::vector<Corner>& corners,
-                                         float reach) {
+std::vector<Corner> with_rounded_corners(const Mover& mover, const std::vector<Corner>& corners, float reach) {
   constexpr int kTries = 4;
   std::vector<Corner> rounded;
   for (std::size_t index = 0; index < corners.size(); ++index) {
@@ -188,7 +186,7 @@ std::vector<Corner> with_rounded_corners(const PassableCells& passable, const st
       const Vec2 out = corners[index + 1].point - corners[index].point;
       float size = std::min({reach, 0.49F * length(in), 0.49F * length(out)});
       for (int attempt = 0; attempt < kTries && !curved; ++attempt, size /= 2)
-        curved = add_curve(passable, corners[index].point, unit(in), unit(out), size, rounded);
+        curved = add_curve(mover, corners[index].point, unit(in), unit(out), size, rounded);
     }
     if (!curved) rounded.push_back(corners[index]);
   }

@@ -31,15 +31,14 @@ constexpr std::array<StepCosts, 256> kPlainStepCosts = [] {
 // Finds the costs to eight ends at once, by sweeping up and down the tile until nothing changes.
 class Sweeper {
  public:
-  explicit Sweeper(const TileWays::Layout& layout) {
+  Sweeper(const TileSteps& open_steps, std::span<const std::uint8_t> weights) {
     for (int cell = 0; cell < kTileCells; ++cell) {
-      const unsigned steps = layout.steps[cell];
+      const unsigned steps = open_steps[cell];
       if (steps == 0) continue;
       Open& open = open_[open_count_++] = {kPlainStepCosts[steps], cell, rimmed_index(local_cell(cell))};
-      for (int step = 0; step < kSteps && !layout.weights.empty(); ++step) {
+      for (int step = 0; step < kSteps && !weights.empty(); ++step) {
         if (!has_step(steps, step) || !is_in_tile(local_cell(cell) + step_offset(step))) continue;
-        open.step_costs[step] =
-            static_cast<float>(step_cost(step, layout.weights[cell], layout.weights[cell + local_offset(step)]));
+        open.step_costs[step] = static_cast<float>(step_cost(step, weights[cell], weights[cell + local_offset(step)]));
       }
     }
   }
@@ -113,45 +112,46 @@ class Sweeper {
 
 }  // namespace
 
-template <class CostTo>
-void TileWays::add_ways(const CostTo& cost_to) {
-  for (std::uint32_t to = 0; to < layout_.ends.size(); ++to) {
-    if (const std::uint32_t cost = cost_to(layout_.ends[to]); cost < kUnreached) ways_.push_back({to, cost});
+TileWays::TileWays(Layout layout)
+    : is_open_(layout.cells == open_tile() && layout.prices.empty()),
+      layout_(std::move(layout)),
+      weights_(layout_.prices.empty() ? layout_.cells->weights : layout_.prices) {
+  for (int cell = 0; cell < std::ssize(layout_.prices); ++cell)
+    weights_[cell] = combined_weight(layout_.cells->weight(cell), layout_.prices[cell]);
+  const auto& regions = layout_.cells->regions;
+  first_ways_.reserve(end_count() + 1);
+  first_ways_.push_back(0);
+  for (const int from : layout_.ends) {
+    const auto joined = std::ranges::count(layout_.ends, regions[from], [&](int to) { return regions[to]; });
+    first_ways_.push_back(first_ways_.back() + static_cast<std::uint32_t>(joined));
   }
-  first_ways_.push_back(static_cast<std::uint32_t>(ways_.size()));
-}
-
-TileWays::TileWays(Layout layout) : layout_(std::move(layout)) {
-  find_ways();
-  ways_.shrink_to_fit();
-}
-
-void TileWays::set_weights(std::span<const std::uint8_t> weights) {
-  layout_.weights.assign(weights.begin(), weights.end());
-  ways_.clear();
-  first_ways_.resize(1);
-  steps_toward_.clear();
-  find_ways();
-}
-
-void TileWays::find_ways() {
-  if (layout_.weights.empty() && std::ranges::count(layout_.steps, 0xff) == kTileCells) {
-    for (int from = 0; from < end_count(); ++from) add_ways([&](int cell) { return cost(cell, from); });
-  } else {
-    solve();
+  ways_.reserve(first_ways_.back());
+  for (const int from : layout_.ends) {
+    for (std::uint32_t to = 0; to < layout_.ends.size(); ++to) {
+      if (regions[layout_.ends[to]] == regions[from])
+        ways_.push_back({to, is_open_ ? octile_cost(local_cell(from), local_cell(layout_.ends[to])) : 0});
+    }
   }
+  if (is_open_ || layout_.ends.empty()) detail_ = Detail::kWhole;
 }
 
-void TileWays::solve() {
+void TileWays::solve(Detail detail) const {
+  const std::scoped_lock lock(mutex_);
+  const Detail known = detail_.load(std::memory_order_relaxed);
+  if (known >= detail) return;
   const int count = end_count();
-  steps_toward_.resize(count * kTileCells / 2);
-  Sweeper sweeper(layout_);
+  if (detail == Detail::kWhole) steps_toward_.resize(count * kTileCells / 2);
+  Sweeper sweeper(layout_.cells->steps, weights_);
   for (int first = 0; first < count; first += kEndsAtOnce) {
     const int part = std::min(kEndsAtOnce, count - first);
     sweeper.solve(std::span(layout_.ends).subspan(first, part));
-    sweeper.write_steps(part, &steps_toward_[first * kTileCells / 2]);
-    for (int from = 0; from < part; ++from) add_ways([&](int cell) { return sweeper.cost(cell, from); });
+    if (detail == Detail::kWhole) sweeper.write_steps(part, &steps_toward_[first * kTileCells / 2]);
+    for (int from = 0; from < part && known == Detail::kNone; ++from) {
+      for (std::uint32_t way = first_ways_[first + from]; way < first_ways_[first + from + 1]; ++way)
+        ways_[way].cost = sweeper.cost(layout_.ends[ways_[way].end], from);
+    }
   }
+  detail_.store(detail, std::memory_order_release);
 }
 
 int TileWays::end_at(int cell) const {
@@ -160,26 +160,27 @@ int TileWays::end_at(int cell) const {
 }
 
 int TileWays::step_toward(int end, int cell) const {
-  if (!steps_toward_.empty()) return steps_toward_[(end * kTileCells + cell) / 2] >> (cell % 2 * 4) & 7;
+  if (!is_open_) return steps_toward_[(end * kTileCells + cell) / 2] >> (cell % 2 * 4) & 7;
   const Cell from = local_cell(cell);
   const Cell to = local_cell(layout_.ends[end]);
   return step_along({std::clamp(to.x - from.x, -1, 1), std::clamp(to.y - from.y, -1, 1)});
 }
 
 std::uint32_t TileWays::cost(int cell, int end) const {
-  if (steps_toward_.empty()) return octile_cost(local_cell(cell), local_cell(layout_.ends[end]));
-  const std::vector<std::uint8_t>& weights = layout_.weights;
+  if (is_open_) return octile_cost(local_cell(cell), local_cell(layout_.ends[end]));
+  need(Detail::kWhole);
   std::uint32_t cost = 0;
   while (cell != layout_.ends[end]) {
     const int step = step_toward(end, cell);
     const int next = cell + local_offset(step);
-    cost += weights.empty() ? step_cost(step) : step_cost(step, weights[cell], weights[next]);
+    cost += weights_.empty() ? step_cost(step) : step_cost(step, weights_[cell], weights_[next]);
     cell = next;
   }
   return cost;
 }
 
 void TileWays::trace(int cell, int end, Cell first, std::vector<Cell>& turns) const {
+  need(Detail::kWhole);
   for (int before = -1; cell != layout_.ends[end];) {
     const int step = step_toward(end, cell);
     if (step != before) turns.push_back(first + local_cell(cell));

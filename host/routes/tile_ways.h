@@ -1,20 +1,24 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <memory>
+#include <mutex>
 #include <span>
 #include <vector>
 
-#include "host/ground/passable_cells.h"
+#include "host/ground/passable_tile.h"
 
 namespace droveway {
 
 // The cheapest ways within one tile, from each of its cells to each of a few ends. A route is read off these, so
-// no search of cells is needed. Travellers who see a tile alike share one.
+// no search of cells is needed. Travellers who see a tile alike share one. It is worked out when it is first read, on
+// any thread, so an edit where nobody plans costs little.
 class TileWays {
  public:
   struct Layout {
-    TileSteps steps;
-    std::vector<std::uint8_t> weights;  // none if all are plain
+    std::shared_ptr<const PassableTile> cells;
+    std::vector<std::uint8_t> prices;  // of congestion, as weights; none if all are plain
     std::vector<std::uint16_t> ends;
     bool operator==(const Layout&) const = default;
   };
@@ -24,17 +28,21 @@ class TileWays {
     std::uint32_t cost;
   };
 
+  // How much has been worked out: the costs between the ends, and then the steps toward them.
+  enum class Detail : std::uint8_t { kNone, kCosts, kWhole };
+
   explicit TileWays(Layout layout);
-  // Reuses its memory.
-  void set_weights(std::span<const std::uint8_t> weights);
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] int end_count() const { return static_cast<int>(layout_.ends.size()); }
   // The end at a cell, or -1.
   [[nodiscard]] int end_at(int cell) const;
-  // To each end of the same region.
+  // To each end of the same region. Their costs need kCosts.
   [[nodiscard]] std::span<const Way> ways_from(int end) const {
     return {&ways_[first_ways_[end]], first_ways_[end + 1] - first_ways_[end]};
+  }
+  void need(Detail detail) const {
+    if (detail_.load(std::memory_order_acquire) < detail) solve(detail);
   }
 
   // For these two, the cell must be in the end's region.
@@ -43,16 +51,17 @@ class TileWays {
   void trace(int cell, int end, Cell first, std::vector<Cell>& turns) const;
 
  private:
-  void find_ways();
-  void solve();
-  template <class CostTo>
-  void add_ways(const CostTo& cost_to);
+  void solve(Detail detail) const;
   [[nodiscard]] int step_toward(int end, int cell) const;
 
+  mutable std::atomic<Detail> detail_{Detail::kNone};
+  bool is_open_;  // plain open ground, which needs no steps
   Layout layout_;
-  std::vector<Way> ways_;
-  std::vector<std::uint32_t> first_ways_{0};  // by end, and one more
-  std::vector<std::uint8_t> steps_toward_;    // by end, then 4 bits per cell. None for plain open ground
+  std::vector<std::uint8_t> weights_;  // with congestion; none if all are plain
+  mutable std::vector<Way> ways_;
+  std::vector<std::uint32_t> first_ways_;           // by end, and one more
+  mutable std::vector<std::uint8_t> steps_toward_;  // by end, then 4 bits per cell
+  mutable std::mutex mutex_;
 };
 
 }  // namespace droveway

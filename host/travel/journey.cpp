@@ -10,7 +10,7 @@ WayAhead way_of(const Journey& journey) {
   const std::vector<Corner>& corners = journey.route.corners;
   WayAhead way{.agent = journey.agent,
                .unrefined = journey.unrefined,
-               .sweep_radius = journey.passable().sweep_radius(),
+               .sweep_radius = journey.mover().sweep_radius,
                .searched_in = journey.searched_in,
                .is_whole = journey.route.is_whole,
                .must_change = journey.must_change};

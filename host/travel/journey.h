@@ -11,6 +11,7 @@ namespace droveway {
 struct Journey {
   Handle agent = 0;
   std::shared_ptr<const Destination> destination;
+  float radius = 0;
   Route route;              // from the first corner that the agent carries
   float unrefined = 0;      // see WayAhead
   bool is_quick = true;     // the route is a first guess, while its search waits
@@ -20,6 +21,7 @@ struct Journey {
   std::uint16_t searched_in = 0;  // see WayAhead
 
   [[nodiscard]] const PassableCells& passable() const { return destination->router->passable(); }
+  [[nodiscard]] Mover mover() const { return {passable(), radius}; }
   [[nodiscard]] const PortalGraph& graph() const { return destination->router->graph(); }
 };
 

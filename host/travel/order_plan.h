@@ -8,13 +8,14 @@
 
 namespace droveway {
 
-// The part of an order for agents of one size and faction that are bound for one place.
+// The part of an order for agents that share a router and are bound for one place.
 struct Branch {
   std::shared_ptr<const Destination> destination;
   Cell anchor;  // where one of its agents stood
   std::uint32_t plan = 0;
   bool is_partial = false;
   FieldCache::Field* field = nullptr;
+  std::uint16_t factions = 0;  // a bit for each that its agents have
 };
 
 // What has been worked out for an order to walkers.

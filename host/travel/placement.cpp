@@ -5,6 +5,7 @@
 #include "host/ground/places.h"
 #include "host/model/agent_rows.h"
 #include "host/shape_math.h"
+#include "host/sort_unique.h"
 #include "kernels/growth.h"
 #include "kernels/stages/walls.h"
 
@@ -46,8 +47,7 @@ void Placement::push_out_of_obstacles() {
     unplaced_.insert(unplaced_.end(), buried_.begin(), buried_.end());
     buried_.clear();
   }
-  std::ranges::sort(unplaced_);
-  unplaced_.erase(std::ranges::unique(unplaced_).begin(), unplaced_.end());
+  sort_unique(unplaced_);
   tables_.mirror.need(unplaced_);
   for (const Handle agent : unplaced_) push_out(agent);
   clear_and_trim(unplaced_);

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numbers>
 #include <utility>
 
 #include "host/ground/places.h"
 #include "host/shape_math.h"
+#include "host/sort_unique.h"
 #include "kernels/stages/goal.h"
 
 namespace droveway {
@@ -58,10 +58,11 @@ void Planning::release(OrderPlan& plan) {
   plan_rows_.give_back(plan.own_plan);
 }
 
-void Planning::begin_tick() {
+void Planning::begin_tick(std::uint64_t tick) {
   starts_ = 0;
+  destinations_.note_edits(routers_.rebuilt());
   fields_.begin_tick();
-  routes_.note_edits();
+  routes_.begin_tick(tick);
 }
 
 void Planning::run_routes(SearchScheduler::Searches& flyers) {
@@ -127,32 +128,60 @@ void Planning::plan_whole(OrderPlan& plan) {
   for (const Handle agent : order.agents) squared_radii += tables_.traits[agent].radius * tables_.traits[agent].radius;
   plan.agent_area = static_cast<float>(std::numbers::pi * squared_radii / static_cast<double>(order.agents.size()));
 
-  std::map<Party, std::size_t> branches;
-  const std::shared_ptr<Router>* router = nullptr;
+  parties_.clear();
   for (const Handle agent : order.agents) {
     const bool arrived = tables_.status_of(agent) == Status::kArrived;
     if (arrived && !order.goal_has_moved) continue;
-    const Traveller traveller = routers_.traveller_of(tables_.traits[agent]);
-    if (router == nullptr || (*router)->passable().traveller() != traveller) router = &routers_.router(traveller);
-    const PassableCells& passable = (*router)->passable();
-    std::optional<Cell> anchor = anchor_of(passable, crossings_.footing(agent));
-    // If its link's far end has been built over, it will be pushed out to there.
-    if (!anchor && tables_.traits[agent].on_link)
-      anchor = nearest_open_cell(passable, passable.heights().zone_at(crossings_.footing(agent)));
-    if (!anchor) {
+    const Start start = start_of(agent, plan);
+    if (start.party == nullptr) {
       if (!arrived) give_up(agent, plan);
       continue;
     }
-    const Party party{traveller, passable.island(*anchor), order.offsets.empty() ? 0 : agent};
-    const auto [entry, is_first] = branches.try_emplace(party, plan.branches.size());
-    if (is_first) plan.branches.push_back(make_branch(plan, agent, *router, *anchor));
-    send(agent, plan, plan.branches[entry->second], *anchor);
+    if (!start.party->branch) {
+      start.party->branch = plan.branches.size();
+      plan.branches.push_back(make_branch(plan, start.party->destination, start.anchor));
+    }
+    Branch& branch = plan.branches[*start.party->branch];
+    branch.factions |= 1U << tables_.traits[agent].faction;
+    send(agent, plan, branch, start.anchor);
   }
+  parties_.clear();
+  last_router_.reset();
   plan.arrived.clear();
   std::ranges::copy_if(order.agents, std::back_inserter(plan.arrived),
                        [&](Handle agent) { return tables_.status_of(agent) == Status::kArrived; });
   for (const Branch& branch : old_branches_) release(branch);
   old_branches_.clear();
+}
+
+Planning::Start Planning::start_as(Traveller traveller, Handle agent, const OrderPlan& plan) {
+  if (!last_router_ || last_router_->passable().traveller() != traveller) last_router_ = routers_.router(traveller);
+  const PassableCells& passable = last_router_->passable();
+  const AgentTraits& traits = tables_.traits[agent];
+  std::optional<Cell> anchor = anchor_of({passable, traits.radius}, crossings_.footing(agent));
+  // If its link's far end has been built over, it will be pushed out to there.
+  if (!anchor && traits.on_link)
+    anchor = nearest_open_cell(passable, passable.heights().zone_at(crossings_.footing(agent)));
+  if (!anchor) return {};
+  Party& party = parties_[{traveller, passable.island(*anchor), plan.order->offsets.empty() ? 0 : agent}];
+  if (!party.destination) {
+    party.destination = destinations_.find(last_router_, goals_for(plan, agent, passable, *anchor));
+    party.has_way = party.destination->cells.can_be_reached(passable, *anchor);
+  }
+  return {&party, *anchor};
+}
+
+// Sharing a larger agent's plans must not cost it its only way. It gets plans for its own size where the bands above
+// and below it disagree.
+Planning::Start Planning::start_of(Handle agent, const OrderPlan& plan) {
+  const AgentTraits& traits = tables_.traits[agent];
+  const Traveller shared = routers_.traveller_of(traits);
+  const Start start = start_as(shared, agent, plan);
+  const Size size = routers_.size_for(traits.radius);
+  if (start.has_way() || size == shared.size || !start_as({below_band(size), shared.faction}, agent, plan).has_way())
+    return start;
+  const Start own = start_as({size, shared.faction}, agent, plan);
+  return own.has_way() ? own : start;
 }
 
 // The open cell nearest to the goals, of those that can be reached from the anchor.
@@ -191,16 +220,18 @@ Goals Planning::goals_for(const OrderPlan& plan, Handle agent, const PassableCel
   return {heights.zone_at(nearest_place(passable, place, anchor))};
 }
 
-Branch Planning::make_branch(const OrderPlan& plan, Handle agent, const std::shared_ptr<Router>& router, Cell anchor) {
+Branch Planning::make_branch(const OrderPlan& plan, std::shared_ptr<const Destination> destination, Cell anchor) {
   const Order& order = *plan.order;
+  const std::shared_ptr<Router> router = destination->router;
   const PassableCells& passable = router->passable();
-  auto destination =
-      std::make_shared<Destination>(Destination{router, {passable, goals_for(plan, agent, passable, anchor)}});
-  GoalCells& cells = destination->cells;
   Plan row{.mode = plan.by_field ? Mode::kField : Mode::kRoute,
-           .partial = !cells.can_be_reached(passable, anchor),
+           .partial = !destination->cells.can_be_reached(passable, anchor),
            .seniority = order.seniority};
-  if (row.partial) cells.assign(passable, nearest_place(passable, cells.goals(), anchor), GoalCells::Finish::kCovering);
+  if (row.partial) {
+    const Spot nearest = nearest_place(passable, destination->cells.goals(), anchor);
+    destination = destinations_.find(router, {passable.heights().zone_at(nearest)});
+  }
+  const GoalCells& cells = destination->cells;
   row.stays = row.partial || !order.remove_on_arrival;
   row.eases = order.target && !row.partial;
   row.gathers = row.stays && (row.partial || order.offsets.empty());
@@ -281,8 +312,7 @@ void Planning::bring_to_rest(Handle agent, OrderPlan& plan) {
   traits.aim = state.position;
   if (state.status == Status::kArrived) {
     if (plan.arrived.size() > std::size_t{2} * plan.order->members) {  // some have arrived many times
-      std::ranges::sort(plan.arrived);
-      plan.arrived.erase(std::ranges::unique(plan.arrived).begin(), plan.arrived.end());
+      sort_unique(plan.arrived);
     }
     plan.arrived.push_back(agent);
     const GoalsView goals{tables_.goals.data(), tables_.goal_corners.data()};
@@ -303,7 +333,7 @@ bool Planning::recover_stray(Handle agent, const OrderPlan& plan) {
   const Branch* branch = field_branch_of(agent, plan);
   if (branch == nullptr) return true;
   const PassableCells& passable = branch->destination->router->passable();
-  const std::optional<Cell> anchor = anchor_of(passable, crossings_.footing(agent));
+  const std::optional<Cell> anchor = anchor_of({passable, tables_.traits[agent].radius}, crossings_.footing(agent));
   if (!anchor || !FieldCache::is_served(*branch->field, *anchor) ||
       !branch->destination->cells.can_be_reached(passable, *anchor))
     return false;

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <optional>
+#include <tuple>
 #include <vector>
 
 #include "host/model/status_log.h"
+#include "host/routes/destinations.h"
 #include "host/travel/order_plan.h"
 #include "host/travel/routes.h"
 
@@ -21,7 +25,7 @@ class Planning {
 
   std::uint32_t add_plan(const Plan& plan);
   // Before the tick's first plan.
-  void begin_tick();
+  void begin_tick(std::uint64_t tick);
   // Every agent that the order lists must still have it. Returns false if it has to wait for a later tick's budget.
   bool plan(OrderPlan& plan);
   // After the tick's last plan.
@@ -47,12 +51,20 @@ class Planning {
 
   // The agents of one traveller on one island share a branch, unless each has a place in a formation.
   struct Party {
-    Traveller traveller;
-    Island island = 0;
-    Handle agent = 0;
-    auto operator<=>(const Party&) const = default;
+    std::shared_ptr<const Destination> destination;
+    bool has_way = false;
+    std::optional<std::size_t> branch;
   };
 
+  // Where an agent joins the grid.
+  struct Start {
+    [[nodiscard]] bool has_way() const { return party != nullptr && party->has_way; }
+    Party* party = nullptr;  // none if it is walled in too tightly to reach any cell
+    Cell anchor;
+  };
+
+  Start start_of(Handle agent, const OrderPlan& plan);
+  Start start_as(Traveller traveller, Handle agent, const OrderPlan& plan);
   [[nodiscard]] bool is_field_worthwhile(const OrderPlan& plan) const;
   // Looks at every agent.
   void plan_whole(OrderPlan& plan);
@@ -61,11 +73,11 @@ class Planning {
   // Gives each branch a field for the goal as it is now, and keeps its agents. Returns false if one has no way there.
   bool redirect_branches(OrderPlan& plan);
   // Returns false if none leads from where it stands to the goal.
-  bool send_by_known_branch(Handle agent, const OrderPlan& plan);
+  bool send_by_known_branch(Handle agent, OrderPlan& plan);
   [[nodiscard]] const Branch* field_branch_of(Handle agent, const OrderPlan& plan) const;
   Goals goals_for(const OrderPlan& plan, Handle agent, const PassableCells& passable, Cell anchor);
   Spot nearest_place(const PassableCells& passable, const Goals& goals, Cell anchor);
-  Branch make_branch(const OrderPlan& plan, Handle agent, const std::shared_ptr<Router>& router, Cell anchor);
+  Branch make_branch(const OrderPlan& plan, std::shared_ptr<const Destination> destination, Cell anchor);
   Range store_goals(const Goals& goals);
   void release(const Branch& branch);
   [[nodiscard]] bool stays_at_rest(Handle agent, const OrderPlan& plan, const Branch& branch) const;
@@ -78,13 +90,16 @@ class Planning {
   StatusLog& log_;
   Crossings& crossings_;
   Budgets budgets_;
+  Destinations destinations_;
   FieldCache fields_;
   Routes routes_;
   RowPool plan_rows_;
   RowPool goal_rows_;
   RowPool corner_rows_;
-  std::vector<bool> told_unreachable_;  // by handle
-  std::int64_t starts_ = 0;             // agents sent on routes in this tick
+  std::vector<bool> told_unreachable_;                              // by handle
+  std::int64_t starts_ = 0;                                         // agents sent on routes in this tick
+  std::map<std::tuple<Traveller, Island, Handle>, Party> parties_;  // these two during plan_whole
+  std::shared_ptr<Router> last_router_;
   std::vector<Island> islands_;
   std::vector<Branch> old_branches_;
   std::vector<Handle> to_send_;

@@ -1,10 +1,12 @@
 // Keeps an order's plan up with edits and a moving goal, at a cost that does not grow with its agents.
 
 #include <algorithm>
+#include <bit>
 #include <iterator>
 #include <utility>
 
 #include "host/ground/places.h"
+#include "host/sort_unique.h"
 #include "host/travel/planning.h"
 
 namespace droveway {
@@ -19,6 +21,17 @@ bool is_reached_from_all(const GoalCells& goal, const PassableCells& passable, c
   return true;
 }
 
+// True if the map has come to treat some of its agents' factions otherwise than the one that it was planned for.
+bool has_strangers(const Branch& branch) {
+  const PassableCells& passable = branch.destination->router->passable();
+  const Ground& ground = passable.ground();
+  for (unsigned factions = branch.factions; factions != 0; factions &= factions - 1) {
+    const auto faction = static_cast<Faction>(std::countr_zero(factions));
+    if (ground.kin_of(faction) != ground.kin_of(passable.traveller().faction)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 // Fields and routes look after themselves. An order matters only where its goal, or who can reach it, may have changed.
@@ -28,6 +41,7 @@ bool Planning::note_edits(OrderPlan& plan) {
   for (const Branch& branch : plan.branches) {
     const Router& router = *branch.destination->router;
     const Router::Edits& edits = router.edits();
+    if (has_strangers(branch)) plan.ground_changed = plan.may_be_split = true;
     if (edits.changed.empty()) continue;
     const GoalCells& goal = branch.destination->cells;
     const bool has_field = branch.field != nullptr;
@@ -57,8 +71,7 @@ bool Planning::plan_changes(OrderPlan& plan) {
   std::ranges::copy_if(plan.astray, std::back_inserter(to_send_),
                        [&](Handle agent) { return is_member(agent) && !has_arrived(agent); });
   if (order.goal_has_moved) std::ranges::copy_if(plan.arrived, std::back_inserter(to_send_), has_arrived);
-  std::ranges::sort(to_send_);
-  to_send_.erase(std::ranges::unique(to_send_).begin(), to_send_.end());
+  sort_unique(to_send_);
   tables_.mirror.need(to_send_);
   if (!std::ranges::all_of(to_send_, [&](Handle agent) { return send_by_known_branch(agent, plan); })) return false;
   if (order.goal_has_moved) {
@@ -75,7 +88,9 @@ bool Planning::redirect_branches(OrderPlan& plan) {
   for (Branch& branch : plan.branches) {
     const std::shared_ptr<Router>& router = branch.destination->router;
     if (!router->passable().is_open(branch.anchor)) return false;
-    Branch other = make_branch(plan, 0, router, branch.anchor);
+    const Goals goals = goals_for(plan, 0, router->passable(), branch.anchor);
+    Branch other = make_branch(plan, destinations_.find(router, goals), branch.anchor);
+    other.factions = branch.factions;
     const bool has_way = !other.is_partial;
     if (has_way) {
       FieldCache::cover(*other.field, *branch.field);
@@ -91,13 +106,14 @@ bool Planning::redirect_branches(OrderPlan& plan) {
   return true;
 }
 
-bool Planning::send_by_known_branch(Handle agent, const OrderPlan& plan) {
-  const Traveller traveller = routers_.traveller_of(tables_.traits[agent]);
-  for (const Branch& branch : plan.branches) {
+bool Planning::send_by_known_branch(Handle agent, OrderPlan& plan) {
+  const AgentTraits& traits = tables_.traits[agent];
+  for (Branch& branch : plan.branches) {
     const PassableCells& passable = branch.destination->router->passable();
-    if (branch.is_partial || passable.traveller() != traveller) continue;
-    const std::optional<Cell> anchor = anchor_of(passable, crossings_.footing(agent));
+    if (branch.is_partial || !routers_.stands_for(passable.traveller(), traits)) continue;
+    const std::optional<Cell> anchor = anchor_of({passable, traits.radius}, crossings_.footing(agent));
     if (!anchor || !branch.destination->cells.can_be_reached(passable, *anchor)) continue;
+    branch.factions |= 1U << traits.faction;
     send(agent, plan, branch, *anchor);
     return true;
   }

@@ -12,7 +12,7 @@ void Routes::send(Handle agent, const std::shared_ptr<const Destination>& destin
   if (journey_of(agent) == nullptr) {
     grow_gently(places_, tables_.states.size(), kNoJourney);
     places_[agent] = static_cast<std::uint32_t>(journeys_.size());
-    journeys_.push_back({agent});
+    journeys_.push_back({.agent = agent, .radius = tables_.traits[agent].radius});
     tables_.ways.edit(places_[agent]) = {agent};
     const std::uint32_t known = tables_.waypoints.size();
     if (agent >= known) std::ranges::fill(tables_.waypoints.edit({known, agent + 1 - known}), Waypoint{});
@@ -44,7 +44,7 @@ void Routes::replan(Journey& journey, Need need) {
 }
 
 std::optional<Cell> Routes::find_start(const Journey& journey) {
-  const std::optional<Cell> anchor = anchor_of(journey.passable(), crossings_.footing(journey.agent));
+  const std::optional<Cell> anchor = anchor_of(journey.mover(), crossings_.footing(journey.agent));
   if (anchor && journey.destination->cells.can_be_reached(journey.passable(), *anchor)) return anchor;
   lost_.push_back(journey.agent);
   return std::nullopt;
@@ -74,7 +74,8 @@ void Routes::fetch_agents() const {
   tables_.mirror.need(agents);
 }
 
-void Routes::note_edits() {
+void Routes::begin_tick(std::uint64_t tick) {
+  tick_ = tick;
   if (!routers_.rebuilt().empty() && ++ground_edition_ == 0) ground_edition_ = 1;
   if (!routers_.has_major_edits()) return;
   fetch_agents();
@@ -98,7 +99,8 @@ void Routes::run(std::int64_t nodes, SearchScheduler::Searches& flyers) {
   for (const auto& [agent, anchor] : starting_) {
     if (journey_of(agent) == nullptr || !journey_of(agent)->is_quick) continue;
     Journey& journey = journeys_[places_[agent]];
-    finder_.find_quick(journey.graph(), journey.destination->cells, crossings_.footing(agent), anchor, journey.route);
+    finder_.find_quick(journey.graph(), journey.mover(), journey.destination->cells, crossings_.footing(agent), anchor,
+                       journey.route);
     set_off(journey);
     tables_.waypoints.edit(agent).asks |= kRunsLow;  // a quick route may be very short
     asking_.push_back(agent);
@@ -118,13 +120,15 @@ Routes::Readiness Routes::prepare(int index, Handle agent, bool is_new) {
   if (!anchor) return Readiness::kDropped;
   searcher.from = crossings_.footing(agent);
   searcher.anchor = *anchor;
-  if (!is_new && searcher.destination == journey.destination && searcher.revision == journey.passable().revision())
+  searcher.radius = journey.radius;
+  if (!is_new && searcher.revision == journey.graph().revision() &&
+      (searcher.destination == journey.destination || *searcher.destination == *journey.destination))
     return Readiness::kResumed;
 
   searcher.destination = journey.destination;
-  searcher.revision = journey.passable().revision();
+  searcher.revision = journey.graph().revision();
   searcher.finder.begin(journey.graph(), journey.destination->cells);
-  const std::vector<Hop>* hops = journey.destination->router->cache().find(*anchor, journey.destination->cells);
+  const std::vector<Hop>* hops = journey.destination->router->cache().find(*anchor, journey.destination->cells, tick_);
   searcher.is_cached = hops != nullptr;
   if (hops != nullptr) {
     searcher.route.clear();
@@ -141,8 +145,9 @@ bool Routes::advance(int index, int& nodes) {
   Route& route = searcher.route;
   const PortalGraph& graph = searcher.destination->router->graph();
   const GoalCells& goal = searcher.destination->cells;
-  searcher.is_cached = searcher.is_cached && searcher.finder.refine(graph, goal, kFirstHops, nodes, route);
-  return searcher.is_cached || searcher.finder.advance(searcher.from, searcher.anchor, kFirstHops, nodes, route);
+  const Mover mover(graph.passable(), searcher.radius);
+  searcher.is_cached = searcher.is_cached && searcher.finder.refine(graph, mover, goal, kFirstHops, nodes, route);
+  return searcher.is_cached || searcher.finder.advance(mover, searcher.from, searcher.anchor, kFirstHops, nodes, route);
 }
 
 void Routes::finish(int index, Handle agent) {
@@ -153,7 +158,8 @@ void Routes::finish(int index, Handle agent) {
   Journey& journey = journeys_[places_[agent]];
   const Destination& destination = *journey.destination;
   searcher.destination.reset();
-  if (!searcher.is_cached) destination.router->cache().add(searcher.anchor, destination.cells, searcher.route.hops);
+  if (!searcher.is_cached)
+    destination.router->cache().add(searcher.anchor, destination.cells, searcher.route.hops, tick_);
   tables_.ways.edit(places_[agent]).searched_in = journey.searched_in = ground_edition_;
   if (!journey.must_change) {
     catch_up(journey);

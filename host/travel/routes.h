@@ -25,7 +25,7 @@ class Routes final : private SearchScheduler::Searches {
   void drop(Handle agent);
 
   // Asks for a search for each route that this tick's major edits may have closed, or beaten.
-  void note_edits();
+  void begin_tick(std::uint64_t tick);
   // Once per tick. The flyers' searches wait in the same line, and share the nodes.
   void run(std::int64_t nodes, SearchScheduler::Searches& flyers);
   SearchScheduler& scheduler() { return scheduler_; }
@@ -52,7 +52,8 @@ class Routes final : private SearchScheduler::Searches {
   struct alignas(64) Searcher {
     RouteFinder finder;
     std::shared_ptr<const Destination> destination;
-    std::uint64_t revision = 0;  // of the passable cells
+    std::uint64_t revision = 0;  // of the graph
+    float radius = 0;
     Spot from;
     Cell anchor;
     bool is_cached = false;  // `route` already has its hops
@@ -95,6 +96,7 @@ class Routes final : private SearchScheduler::Searches {
   std::vector<std::pair<Handle, Cell>> starting_;  // sent in this tick, with no route yet
   std::vector<Handle> lost_;
   std::vector<Handle> asking_;
+  std::uint64_t tick_ = 0;
   std::uint16_t ground_edition_ = 1;  // see WaySettings
   RouteFinder finder_;                // for work that does not wait
   GoalCells corner_cells_;

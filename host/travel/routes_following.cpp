@@ -42,7 +42,7 @@ bool Routes::take_link(Journey& journey) {
   };
   // The connection under its feet will do, if that lands in sight of the planned one.
   const Connection* connection = connection_at(position);
-  if (connection == nullptr || !passable.can_walk(heights.centre(connection->to), corners[1].point)) {
+  if (connection == nullptr || !journey.mover().can_walk(heights.centre(connection->to), corners[1].point)) {
     if (length(corners[0].point - position) > tables_.traits[journey.agent].radius) return false;
     connection = connection_at(corners[0].point);
   }
@@ -66,11 +66,11 @@ bool Routes::rejoin(Journey& journey) {
   const bool is_far = length(offset) > kRejoinCells * cell_size;
   const Spot target = is_far ? passable.heights().walked(position, position + unit(offset) * (kRejoinCells * cell_size))
                              : corners[0].point;
-  const std::optional<Cell> anchor = anchor_of(passable, position);
+  const std::optional<Cell> anchor = anchor_of(journey.mover(), position);
   if (!anchor || following_nodes_ <= 0) return false;
   corner_cells_.assign(passable, target);
   const float most = 1.1F * passable.cost_along(position, target) / cell_size + kDetourCells;
-  if (!finder_.find_near(passable, nullptr, corner_cells_, position, *anchor,
+  if (!finder_.find_near(journey.mover(), nullptr, corner_cells_, position, *anchor,
                          static_cast<std::uint32_t>(most * kCellCost), following_nodes_, spare_route_))
     return false;
   corners.insert(corners.begin(), spare_route_.corners.begin() + 1, spare_route_.corners.end() - (is_far ? 0 : 1));
@@ -82,7 +82,8 @@ void Routes::refine(Journey& journey) {
   constexpr int kHops = 2;
   spare_route_ = journey.route;
   spare_route_.corners.insert(spare_route_.corners.begin(), {spot_of(journey)});
-  if (finder_.refine(journey.graph(), journey.destination->cells, kHops, following_nodes_, spare_route_)) {
+  if (finder_.refine(journey.graph(), journey.mover(), journey.destination->cells, kHops, following_nodes_,
+                     spare_route_)) {
     std::swap(journey.route, spare_route_);
     set_off(journey);
   } else {

@@ -6,6 +6,7 @@
 
 #include "host/model/agent_rows.h"
 #include "host/shape_math.h"
+#include "host/sort_unique.h"
 #include "kernels/growth.h"
 
 namespace droveway {
@@ -128,7 +129,7 @@ void Walkers::follow_up_notices() {
 }
 
 void Walkers::begin_tick(std::uint64_t tick) {
-  planning_.begin_tick();
+  planning_.begin_tick(tick);
   if (!routers_.rebuilt().empty()) {
     for (auto& [number, order] : orders_.all()) {
       if (!order.flies && Planning::note_edits(plans_[order.slot])) orders_.outdate(order);
@@ -143,8 +144,7 @@ void Walkers::begin_tick(std::uint64_t tick) {
 void Walkers::look_back(std::span<const Handle> noticed, std::vector<Handle>& leaving) {
   clear_and_trim(noticed_);
   noticed_.assign(noticed.begin(), noticed.end());
-  std::ranges::sort(noticed_);
-  noticed_.erase(std::ranges::unique(noticed_).begin(), noticed_.end());
+  sort_unique(noticed_);
   for (const Handle agent : noticed_) {
     notice(agent);
     if (orders_.is_leaving(agent)) leaving.push_back(agent);

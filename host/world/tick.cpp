@@ -37,9 +37,7 @@ const TickSettings& update_ground(WorldParts& world) {
   world.placement.push_out_of_obstacles();
   world.routers.update();  // a holding agent may have been moved
   world.result.tiles_rebuilt = world.routers.rebuilt().size();
-  const TickSettings& settings = world.stages.for_tick(world.roster, world.flights.settings());
-  world.routers.reprice();
-  return settings;
+  return world.stages.for_tick(world.roster, world.flights.settings());
 }
 
 void plan_routes(WorldParts& world) {

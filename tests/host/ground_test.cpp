@@ -1,11 +1,14 @@
 #include <gtest/gtest.h>
 
+#include <functional>
+#include <list>
 #include <map>
 #include <set>
 #include <vector>
 
 #include "host/ground/passable_cells.h"
 #include "host/routes/path_finder.h"
+#include "host/routes/router.h"
 #include "tests/reference/grid_walk.h"
 #include "tests/support/random.h"
 
@@ -143,53 +146,133 @@ TEST(Islands, AreThoseOfAFloodFill) {
     const float radius = random.one_of({0.05F, 0.2F, 0.6F});
     Site site({.bounds = {{0, 0}, {40, 33}}}, radius);
     site.litter(radius < 0.5F ? 250 : 90, 2, random);
-    EXPECT_GT(check_islands(PassableCells(site.ground, {size_of(radius, 0.5F)}, site.workers)), 3U);
+    EXPECT_GT(check_islands(PassableCells(site.ground, {size_of(radius, 0.5F)}, {}, site.workers)), 3U);
   }
 }
 
 void expect_same(const PassableCells& edited, const PassableCells& fresh) {
+  std::map<Island, Island> forward;
+  std::map<Island, Island> backward;
   for (int index = 0; index < fresh.grid().tile_count(); ++index) {
-    const PassableTile& tile = edited.tile(index);
-    ASSERT_TRUE(tile.steps == fresh.tile(index).steps) << "tile " << index;
-    ASSERT_TRUE(tile.regions == fresh.tile(index).regions) << "tile " << index;
-    ASSERT_TRUE(tile.portals == fresh.tile(index).portals) << "tile " << index;
-    for (std::size_t place = 0; place < tile.portals.size(); ++place) {
-      ASSERT_EQ(tile.portals[place].twin, fresh.tile(index).portals[place].twin) << "tile " << index;
-    }
-    for (Region region = 1; region <= tile.region_count; ++region) {
-      ASSERT_EQ(edited.island(index, region), fresh.island(index, region)) << "tile " << index;
+    ASSERT_TRUE(edited.tile(index).is_like(fresh.tile(index))) << "tile " << index;
+    ASSERT_TRUE(edited.portals(index) == fresh.portals(index)) << "tile " << index;
+    for (Region region = 1; region <= fresh.tile(index).region_count; ++region) {
+      const Island ours = edited.island(index, region);
+      const Island theirs = fresh.island(index, region);
+      ASSERT_EQ(forward.try_emplace(ours, theirs).first->second, theirs) << "tile " << index;
+      ASSERT_EQ(backward.try_emplace(theirs, ours).first->second, ours) << "tile " << index;
     }
   }
 }
 
-TEST(Ground, AfterAnyEditsEqualsAFreshBuild) {
-  const Map map{.bounds = {{0, 0}, {48.5F, 40}}};
-  for (const float radius : {0.1F, 0.5F, 1.3F}) {
-    Random random(static_cast<std::uint64_t>(radius * 10));
-    const Traveller size{size_of(radius, map.cell_size)};
-    Site site(map, radius);
-    site.update();
-    PassableCells passable(site.ground, size, site.workers);
-    std::map<int, Shape> standing;
-    for (int round = 0; round < 30; ++round) {
-      for (int edit = random.below(4); edit >= 0; --edit) {
-        const int id = random.below(24);
-        if (standing.erase(id) > 0) {
-          site.ground.remove_obstacle(id);
-        } else {
-          const Box where = random.chance(0.5F) ? map.bounds : Box{{13, 13}, {19, 19}};  // round a tile's corner
-          standing[id] = random.area(where, random.one_of({1.0F, 4.0F, 4.0F, 20.0F}));
-          site.ground.add_obstacle(id, standing[id]);
-        }
-      }
-      passable.update(site.update(), site.workers);
-      Site fresh(map, radius);
-      for (const auto& [id, shape] : standing) fresh.add(id, shape);
-      fresh.update();
-      ASSERT_NO_FATAL_FAILURE(expect_same(passable, PassableCells(fresh.ground, size, fresh.workers)))
-          << "round " << round;
-      ASSERT_EQ(site.ground.hash(), fresh.ground.hash());
+// Each node's cell, whom it crosses to and from, and the costs of its ways, with no node's number.
+std::vector<std::uint32_t> nodes_of(const PortalGraph& graph, int tile) {
+  std::vector<std::uint32_t> words;
+  graph.ways(tile).need(TileWays::Detail::kCosts);
+  for (int end = 0; end < graph.ways(tile).end_count(); ++end) {
+    const PortalGraph::Place& place = graph.place(graph.first_node(tile) + end);
+    words.insert(words.end(), {static_cast<std::uint32_t>(local_index(place.cell)), place.entry_cost});
+    for (const PortalGraph::Node other : {place.source, place.target}) {
+      if (other == PortalGraph::kNoNode) continue;
+      const int beyond = graph.place(other).tile;
+      words.insert(words.end(), {static_cast<std::uint32_t>(beyond), other - graph.first_node(beyond)});
     }
+    for (const TileWays::Way way : place.ways) words.insert(words.end(), {way.end, way.cost});
+  }
+  return words;
+}
+
+// The edited routers share tiles, and some catch up only now and then. Each fresh one is built alone.
+TEST(Graph, AfterAnyEditsEqualsAFreshOneForAnyRadiusAndFaction) {
+  const Map map{.bounds = {{0, 0}, {80.5F, 70}}};
+  for (int seed = 0; seed < 3; ++seed) {
+    Random random(seed);
+    Site site(map, 2);
+    site.update();
+    std::list<Router> routers;
+    OtherRouters all;
+    for (const float most : {0.15F, 0.3F, 0.35F, 0.6F, 2.0F}) {
+      const Traveller traveller{size_of(random.between(most / 2, most), map.cell_size),
+                                static_cast<Faction>(random.below(2))};
+      const Router& router = routers.emplace_back(site.ground, traveller, nullptr, all, site.workers);
+      all.cells.push_back(&router.passable());
+      all.graphs.push_back(&router.graph());
+    }
+    std::map<int, std::function<void(Ground&)>> standing;
+    for (int round = 0; round < 24; ++round) {
+      for (int edit = random.below(5); edit >= 0; --edit) {
+        const int id = random.below(30);
+        const Box where = random.chance(0.5F) ? map.bounds : Box{{13, 13}, {19, 19}};  // round a tile's corner
+        const Vec2 at = random.point_in(where);
+        const Vec2 far = random.point_in(map.bounds);
+        // Long walls part the map, and join it again when they go.
+        const Shape shape = id % 3 == 0 ? Shape(id % 2 == 0 ? Box{{at.x, -1}, {at.x + 1, 2 * far.y}}
+                                                            : Box{{-1, at.y}, {2 * far.x, at.y + 1}})
+                                        : random.area(where, random.one_of({1.0F, 4.0F, 4.0F, 20.0F}));
+        if (standing.erase(id) > 0) {
+          id < 2 ? site.ground.remove_link(id)
+                 : (id < 5 ? site.ground.remove_area(id) : site.ground.remove_obstacle(id));
+          continue;
+        }
+        standing[id] = [=](Ground& ground) {
+          if (id < 2) {
+            ground.set_link(id, {.from = at, .to = far, .width = 3});
+          } else if (id < 5) {
+            ground.set_area(id, {.shape = shape, .cost = 3, .open_to = id == 2 ? 1 : kEveryFaction});
+          } else {
+            ground.add_obstacle(id, shape);
+          }
+        };
+        standing[id](site.ground);
+      }
+      const TileSet rebuilt = site.update();
+      Site fresh(map, 2);
+      for (const auto& [id, add] : standing) add(fresh.ground);
+      fresh.update();
+      ASSERT_EQ(site.ground.hash(), fresh.ground.hash());
+      for (Router& router : routers) router.fall_behind(rebuilt);
+      for (Router& router : routers) {
+        if (random.chance(0.4F)) continue;
+        SCOPED_TRACE(testing::Message() << "seed " << seed << ", round " << round << ", size "
+                                        << router.passable().size());
+        router.catch_up(all, site.workers);
+        const Router alone(fresh.ground, router.passable().traveller(), nullptr, {}, fresh.workers);
+        ASSERT_NO_FATAL_FAILURE(expect_same(router.passable(), alone.passable()));
+        for (int tile = 0; tile < site.ground.grid().tile_count(); ++tile)
+          ASSERT_EQ(nodes_of(router.graph(), tile), nodes_of(alone.graph(), tile)) << "tile " << tile;
+      }
+    }
+  }
+}
+
+TEST(Graph, AnEditKeepsTheNodesAndTheWaysOfOtherTiles) {
+  Random random(1);
+  Site site({.bounds = {{0, 0}, {80, 80}}}, 0.5F);
+  site.litter(60, 2, random);
+  Router router(site.ground, {size_of(0.4F, 0.5F)}, nullptr, {}, site.workers);
+  const auto state_of = [&](int tile) {
+    return std::pair(router.graph().first_node(tile), &router.graph().ways(tile));
+  };
+  const auto before = state_of(24);
+  const int ends = router.graph().ways(0).end_count();
+  site.add(100, Box{{15, 1}, {17, 15}});
+  router.fall_behind(site.update());
+  router.catch_up({}, site.workers);
+  EXPECT_NE(router.graph().ways(0).end_count(), ends);
+  EXPECT_EQ(state_of(24), before);
+}
+
+TEST(Graph, SizesWithNoClearanceBetweenThemShareEveryTile) {
+  Random random(1);
+  Site site({.bounds = {{0, 0}, {64, 64}}, .cell_size = 1, .cells = speckled(64, 64, 0.05F, random)}, 1);
+  site.update();
+  const Router small(site.ground, {size_of(0.3F, 1), 0}, nullptr, {}, site.workers);
+  const OtherRouters others{{&small.passable()}, {&small.graph()}};
+  const Router like(site.ground, {size_of(0.45F, 1), 3}, nullptr, others, site.workers);
+  const Router large(site.ground, {size_of(0.6F, 1), 0}, nullptr, others, site.workers);
+  for (int tile = 0; tile < 4; ++tile) {
+    EXPECT_EQ(&like.graph().ways(tile), &small.graph().ways(tile));
+    EXPECT_NE(&large.graph().ways(tile), &small.graph().ways(tile));
   }
 }
 

@@ -146,10 +146,6 @@ void apply_command(WorldParts& world, const Spawn& command) {
     world.census.count(world.tables.traits[agent], 1);
     world.placement.check(agent);
   }
-  const auto faction = static_cast<Faction>(command.manner.faction.value_or(0));
-  for (const float radius : command.radii.empty() ? std::span(&largest, 1) : std::span(command.radii)) {
-    world.routers.expect({world.routers.size_for(radius), faction});
-  }
 }
 
 void apply_command(WorldParts& world, const Change& command) {

@@ -104,7 +104,7 @@ void Resume::transfer(const OrderPlan& plan, Branch& branch) {
   Planning& planning = world_.walkers.planning();
   transfer(branch.destination);
   require_saved(branch.destination != nullptr, "an order");
-  io_(branch.anchor);
+  io_(branch.anchor, branch.factions);
   transfer_field(planning.fields_, branch.field);
   require_saved((branch.field != nullptr) == plan.by_field, "an order");
   Plan row = io_.is_loading() ? Plan{} : tables_.plans[branch.plan];

@@ -43,8 +43,6 @@ class Resume {
 
   // In routes.cpp.
   void transfer(Routers& self);
-  void transfer(Router& self);
-  void transfer(PortalGraph& self);
   void transfer(RouteCache& self);
   // Names one of those that have been stored.
   void transfer_router(std::shared_ptr<Router>& router);
@@ -54,6 +52,8 @@ class Resume {
   void transfer_waypoints();
   void transfer(Routes& self);
   void transfer(SearchScheduler& self, const std::function<bool(Handle)>& may_search);
+  // Of the graph, when a search began. Returns false if the search has to begin again.
+  bool transfer_revision(const PortalGraph& graph, std::uint64_t& revision);
   void transfer(RouteFinder& self);
   void transfer(PortalSearch& self, const PortalGraph& graph);
 

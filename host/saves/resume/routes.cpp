@@ -57,99 +57,82 @@ void Resume::transfer(std::shared_ptr<const Destination>& destination) {
   if (io_.is_loading()) destination = destinations_[number];
 }
 
-// Only the tiles that have yet to take up the latest congestion need their weights stored.
-void Resume::transfer(PortalGraph& self) {
-  io_(self.revision_, self.priced_revision_);
-  io_.tile(self.next_to_reprice_);
-  std::vector<int> behind;
-  for (int tile = 0; tile < std::ssize(self.tiles_); ++tile) {
-    if (self.tiles_[tile].congestion_revision != self.congestion_->revision_of(tile)) behind.push_back(tile);
-  }
-  io_.tiles(behind);
-  for (const int tile : behind) {
-    std::vector<std::uint8_t> weights = self.ways(tile).layout().weights;
-    io_(weights);
-    require_saved(weights.empty() || (weights.size() == kTileCells && std::ranges::min(weights) > 0), "a tile's costs");
-    if (!io_.is_loading()) continue;
-    self.tiles_[tile].congestion_revision = ~std::uint64_t{0};
-    self.own_ways(tile).set_weights(weights);
-    self.point_at_ways(tile);
-  }
-}
-
 void Resume::transfer(RouteCache& self) {
-  using Entry = RouteCache::Entry;
-  std::vector<Entry> used;
-  std::ranges::copy_if(self.entries_, std::back_inserter(used), [](const Entry& entry) { return !entry.hops.empty(); });
-  io_.list(used, [&](Entry& entry) {
-    io_(entry.key);
-    transfer_hops(io_, entry.hops);
-    if (!io_.is_loading()) return;
-    self.entries_.resize(RouteCache::kEntries);
-    self.entries_[entry.key % RouteCache::kEntries] = entry;
+  std::vector<std::pair<std::uint64_t, RouteCache::Entry>> entries(self.entries_.begin(), self.entries_.end());
+  io_.list(entries, [&](auto& entry) {
+    io_(entry.first, entry.second.tick, entry.second.congestion_revision);
+    transfer_hops(io_, entry.second.hops);
+    require_saved(!entry.second.hops.empty(), "a route");
+    if (io_.is_loading()) self.entries_.insert(entry);
   });
 }
 
-void Resume::transfer(Router& self) {
-  io_.within(self.passable_.revision_, 0, std::uint64_t{1} << 62U, "a router");
-  transfer(self.graph_);
-  transfer(self.cache_);
-}
-
+// A router follows from the ground, so only the caches of those in use are kept.
 void Resume::transfer(Routers& self) {
-  const Size largest = self.size_for(world_.stages.largest_agent());
-  if (io_.is_loading()) self.update();
   std::vector<Traveller> travellers;
-  travellers.reserve(self.entries_.size());
-  for (const auto& [traveller, entry] : self.entries_) travellers.push_back(traveller);
+  for (const auto& [traveller, entry] : self.entries_) {
+    if (entry.is_in_use) travellers.push_back(traveller);
+  }
   io_.list(travellers, [&](Traveller& traveller) {
-    io_.within(traveller.size, 1, largest, "a router");
+    io_.within(traveller.size, 1, static_cast<Size>(limits::kRadiusCells * kSizesPerCell), "a router");
     io_.within(traveller.faction, 0, kFactions - 1, "a router");
-    Routers::Entry& entry = io_.is_loading() ? self.entry_of(traveller) : self.entries_.at(traveller);
-    io_(entry.last_used);
-    transfer(*entry.router);
+    if (io_.is_loading()) self.ground_.serve(radius_of(traveller.size, world_.cell_size()), 0);
   });
-  io_(self.uses_);
+  if (io_.is_loading()) self.update();
+  for (const Traveller traveller : travellers) transfer(self.router(traveller)->cache());
 }
 
 void Resume::transfer_router(std::shared_ptr<Router>& router) {
   const Routers& self = world_.routers;
   Traveller traveller = router ? router->passable().traveller() : Traveller{};
   io_(traveller.size, traveller.faction);
-  require_saved(self.entries_.contains(traveller), "a router");
+  require_saved(self.entries_.contains(traveller) && self.entries_.at(traveller).is_in_use, "a router");
   router = self.entries_.at(traveller).router;
 }
 
+// A node's number depends on the order of past edits, so it is kept as its tile and its place there.
 void Resume::transfer(PortalSearch& self, const PortalGraph& graph) {
   using Node = PortalGraph::Node;
-  const auto node_count = static_cast<Node>(graph.node_count());
+  constexpr Node kNoNode = PortalGraph::kNoNode;
   if (io_.is_loading()) {
     self.graph_ = &graph;
-    self.labels_.assign(node_count, {});
+    self.labels_.assign(graph.node_count(), {});
     self.stamp_ = PortalSearch::kPhases;
   }
-  const auto is_settled = [&](Node node) { return node < node_count && self.labels_[node].stamp > self.stamp_; };
+  const auto is_settled = [&](Node node) { return node != kNoNode && self.labels_[node].stamp > self.stamp_; };
+  const auto way_out_or_none = [&](Node& node) {
+    const bool is_known = !io_.is_loading() && node != kNoNode;
+    int tile = is_known ? graph.place(node).tile : 0;
+    int end = is_known ? static_cast<int>(node - graph.first_node(tile)) : -1;
+    io_.tile(tile);
+    io_.within(end, -1, graph.ways(tile).end_count() - 1, "a search");
+    node = end < 0 ? kNoNode : graph.first_node(tile) + end;
+    require_saved(node == kNoNode || graph.place(node).target != kNoNode, "a search");
+  };
   const auto way_out = [&](Node& node) {
-    io_(node);
-    require_saved(node < node_count && graph.place(node).target != PortalGraph::kNoNode, "a search");
+    way_out_or_none(node);
+    require_saved(node != kNoNode, "a search");
   };
   std::vector<Node> labelled;
-  for (Node node = 0; node < node_count; ++node) {
-    if (self.labels_[node].stamp >= self.stamp_) labelled.push_back(node);
+  for (int tile = 0; tile < graph.passable().grid().tile_count(); ++tile) {
+    for (int end = 0; end < graph.ways(tile).end_count(); ++end) {
+      const Node node = graph.first_node(tile) + end;
+      if (self.labels_[node].stamp >= self.stamp_) labelled.push_back(node);
+    }
   }
   io_.list(labelled, [&](Node& node) {
     way_out(node);
     PortalSearch::Label& label = self.labels_[node];
-    bool settled = is_settled(node);
-    io_(settled, label.next);
+    std::uint32_t phase = label.stamp - self.stamp_;
+    io_.within(phase, PortalSearch::kOpen, PortalSearch::kTraced, "a search");
+    way_out_or_none(label.next);
     io_.within(label.cost, 0, kUnreached, "a search");
-    label.stamp = self.stamp_ + (settled ? PortalSearch::kSettled : PortalSearch::kOpen);
+    label.stamp = self.stamp_ + phase;
   });
   for (const Node node : labelled) {
     const Node next = self.labels_[node].next;
-    require_saved(
-        next == PortalGraph::kNoNode || (is_settled(next) && self.labels_[next].cost < self.labels_[node].cost),
-        "a search");
+    require_saved(next == kNoNode || (is_settled(next) && self.labels_[next].cost < self.labels_[node].cost),
+                  "a search");
   }
 
   auto waiting = self.open_.entries();
@@ -158,8 +141,16 @@ void Resume::transfer(PortalSearch& self, const PortalGraph& graph) {
     way_out(entry.second);
     if (io_.is_loading()) self.open_.push(entry.first, entry.second);
   });
-  io_(self.toward_, self.estimate_scale_, self.estimate_cap_, self.start_, self.best_, self.way_out_);
-  require_saved(self.way_out_ == PortalGraph::kNoNode || is_settled(self.way_out_), "a search");
+  io_(self.toward_, self.estimate_scale_, self.estimate_cap_, self.start_, self.best_);
+  way_out_or_none(self.way_out_);
+  require_saved(self.way_out_ == kNoNode || is_settled(self.way_out_), "a search");
+}
+
+bool Resume::transfer_revision(const PortalGraph& graph, std::uint64_t& revision) {
+  bool is_current = revision == graph.revision();
+  io_(is_current);
+  if (io_.is_loading()) revision = graph.revision() - (is_current ? 0 : 1);
+  return is_current;
 }
 
 void Resume::transfer(RouteFinder& self) {
@@ -227,6 +218,7 @@ void Resume::transfer(Routes& self) {
     io_(journey.unrefined, journey.is_quick, journey.must_change, journey.is_urgent, journey.costly,
         journey.searched_in);
     if (!io_.is_loading()) return;
+    journey.radius = tables_.traits[journey.agent].radius;
     const WayAhead& way = tables_.ways.edit(self.places_[journey.agent]) = way_of(journey);
     require_saved(journey.agent < tables_.waypoints.size() && tables_.waypoints[journey.agent].passed < way.count,
                   "a journey");
@@ -241,11 +233,11 @@ void Resume::transfer(Routes& self) {
     Routes::Searcher& searcher = self.searchers_[index];
     transfer(searcher.destination);  // even an idle one's, as it keeps a router in use
     const std::optional<Handle> agent = self.scheduler_.agent_of(index);
-    if (!searcher.destination || !agent || tables_.traits[*agent].flies) continue;
-    io_(searcher.revision);
-    const Router& router = *searcher.destination->router;
-    if (io_.is_loading()) searcher.finder.begin(router.graph(), searcher.destination->cells);
-    if (searcher.revision == router.passable().revision()) transfer(searcher.finder);  // or else it begins again
+    if (!agent || tables_.traits[*agent].flies) continue;
+    require_saved(searcher.destination != nullptr, "a search");
+    const PortalGraph& graph = searcher.destination->router->graph();
+    if (io_.is_loading()) searcher.finder.begin(graph, searcher.destination->cells);
+    if (transfer_revision(graph, searcher.revision)) transfer(searcher.finder);
   }
 }
 
