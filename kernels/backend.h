@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <memory_resource>
 #include <optional>
 #include <span>
 #include <string>
@@ -50,7 +49,7 @@ struct Tables {
   Table<Wall> walls;
   Table<WallRef> wall_refs;
   Table<Range> wall_buckets;
-  Table<std::int32_t> field_directory;    // per field and map tile: a row, or -1
+  Table<std::int32_t> field_directory;    // per field and map tile: a row, or see kAwaitedTile
   Table<FieldTile> field_tiles;           // the back end fills it, and makes it grow
   Table<std::uint32_t> ground_directory;  // per traveller and map tile: a row
   Table<GroundTile> ground_tiles;
@@ -143,7 +142,10 @@ class Backend {
 
   // Gives every cell of the batch its final cost and heading.
   virtual void solve_fields(const FieldBatch& batch) = 0;
-  // The same for a batch of one field, spread over several ticks. The batch must last until finish_field or
+  // Only gives the tiles of a batch of one field their steps, weights and goal costs; see kFilledIn.
+  // No field may be unfinished.
+  virtual void fill_field(const FieldBatch& batch) = 0;
+  // Solves a batch of one field, spread over several ticks. The batch must last until finish_field or
   // abandon_field, and its tiles mean nothing before then.
   virtual void begin_field(const FieldBatch& batch) = 0;
   // Does about the work of this many tiles.

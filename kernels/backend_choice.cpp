@@ -22,6 +22,7 @@ class ManagedBackend final : public Backend {
   [[nodiscard]] std::string name() const override { return current_->name(); }
   Tables& tables() override { return tables_; }
   void solve_fields(const FieldBatch& batch) override { call(&Backend::solve_fields, batch); }
+  void fill_field(const FieldBatch& batch) override { call(&Backend::fill_field, batch); }
   void begin_field(const FieldBatch& batch) override { call(&Backend::begin_field, batch); }
   void continue_field(int tiles) override { call(&Backend::continue_field, tiles); }
   void finish_field() override { call(&Backend::finish_field); }

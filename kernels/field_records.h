@@ -25,6 +25,11 @@ struct alignas(8) FieldCell {
   std::uint8_t weight = kPlainWeight;
 };
 
+// In a field's directory, in place of a row: the field does not cover the tile, or will once it has been solved. Until
+// then, agents there head straight for the goal.
+inline constexpr std::int32_t kUncoveredTile = -1;
+inline constexpr std::int32_t kAwaitedTile = -2;
+
 struct FieldTile {
   FieldCell cells[kTileCells];
 };
@@ -73,7 +78,7 @@ struct GoalCell {
   bool operator==(const GoalCell&) const = default;
 };
 
-// As BatchField::ground, it says that the host has filled in the steps, weights and goal costs of the field's rows.
+// As BatchField::ground, it says that the field's rows have their steps, weights and goal costs already.
 inline constexpr std::int32_t kFilledIn = -1;
 
 // One tile of a field that is to be solved.

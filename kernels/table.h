@@ -35,6 +35,12 @@ class Table {
   // Room that is never grown into costs no resident memory.
   void reserve(std::size_t count) { reserve_gently(rows_, count); }
 
+  // Gives back the memory of every row. A GPU keeps that of its copy.
+  void clear() {
+    rows_ = decltype(rows_)();
+    edits_.clear();
+  }
+
   Row& edit(std::uint32_t row) {
     if (mirror_ != nullptr) mirror_->need(row);
     return edit(Range{row, 1})[0];

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "host/fields/field_batch.h"
+#include "host/shape_math.h"
 
 namespace droveway {
 namespace {
@@ -16,32 +17,58 @@ auto region_of(const PassableCells& passable, Cell cell) {
   return std::pair(passable.grid().tile_of(cell), passable.region(cell));
 }
 
-void find_connections(const PassableCells& passable, std::span<const int> sorted_tiles,
-                      std::vector<Connection>& connections) {
-  connections.clear();
-  for (const Connection& connection : passable.connections()) {
-    if (std::ranges::binary_search(sorted_tiles, passable.grid().tile_of(connection.from)))
-      connections.push_back(connection);
-  }
-}
-
-auto is_for(Traveller traveller, const Goals& goals) {
-  return [traveller, &goals](const FieldCache::Field& field) {
-    return field.router->passable().traveller() == traveller && field.goals == goals;
+// Moves the cells that are wanted to those that are served, and keeps one for each region in both.
+void promise_wanted(Field& field) {
+  const auto by_region = [&](Cell cell) { return region_of(field.router->passable(), cell); };
+  const auto keep_one_each = [&](std::vector<Cell>& cells) {
+    if (!std::ranges::is_sorted(cells, {}, by_region)) std::ranges::stable_sort(cells, {}, by_region);
+    cells.erase(std::ranges::unique(cells, {}, by_region).begin(), cells.end());
   };
+  keep_one_each(field.wanted);
+  const auto old_end = field.served.insert(field.served.end(), field.wanted.begin(), field.wanted.end());
+  const auto by_tile = [&](Cell cell) { return field.router->passable().grid().tile_of(cell); };
+  std::ranges::inplace_merge(field.served, old_end, {}, by_tile);
+  keep_one_each(field.served);
 }
 
 }  // namespace
 
-void FieldCache::begin_tick() {
+FieldCache::FieldCache(Routers& routers, Destinations& destinations, Backend& backend, const Budgets& budgets)
+    : routers_(routers),
+      destinations_(destinations),
+      backend_(backend),
+      budgets_(budgets),
+      ground_tiles_(backend.tables()),
+      rows_(backend.tables(), routers.grid()),
+      coverage_(routers.grid()),
+      slices_(routers.grid()) {}
+
+int FieldCache::search_nodes() const {
+  return static_cast<int>(std::clamp(budgets_.field_tiles, 64U, 1U << 24U)) * kNodesPerTile;
+}
+
+void FieldCache::note_edits(Field& field) {
+  const Router::Edits& edits = field.router->edits();
+  const bool is_next = slices_.field == &field;
+  // Until they are all filled, the next version's tiles keep up with edits. Which tiles it needs may not.
+  const bool is_too_late = is_next && slices_.phase == Slices::Phase::kSolving;
+  const std::vector<int>& tiles = is_next && slices_.phase != Slices::Phase::kFinding ? slices_.tiles : field.tiles;
+  field.is_broken = field.is_broken || meets(edits.major, tiles);
+  field.may_go_further = field.may_go_further || !edits.shortening.empty();
+  field.is_rough = field.is_rough || ((!is_next || is_too_late) && meets(edits.changed, tiles));
+  if (field.goal && field.goal->cells.may_change(field.router->passable(), routers_.rebuilt())) field.goal.reset();
+}
+
+void FieldCache::begin_tick(std::uint64_t tick) {
+  tick_ = tick;
   budget_ = std::min<std::int64_t>(budget_, 0) + budgets_.field_tiles;
+  tiles_in_use_ = 0;
+  unready_count_ = 0;
   for (Field& field : fields_) {
-    const Router::Edits& edits = field.router->edits();
-    const std::vector<int>& tiles = refresh_.field == &field ? refresh_.tiles : field.tiles;
-    field.is_broken = field.is_broken || meets(edits.major, tiles);
-    field.may_go_further = field.may_go_further || !edits.shortening.empty();
-    field.is_rough = field.is_rough || meets(edits.changed, tiles);
-    if (field.goal && field.goal->may_change(field.router->passable(), routers_.rebuilt())) field.goal.reset();
+    note_edits(field);
+    if (field.users == 0) continue;
+    tiles_in_use_ += field.is_unready() ? budgets_.field_tiles : field.tiles.size();
+    unready_count_ += field.is_unready() ? 1 : 0;
   }
   const bool had_budget = budget_ > 0;
   // A mended field goes to the back, so that edits on every tick starve none.
@@ -49,24 +76,36 @@ void FieldCache::begin_tick() {
   for (std::size_t left = fields_.size(); left > 0 && budget_ > 0; --left) {
     const auto current = field++;
     if (current->users == 0 || (!current->is_broken && !current->may_go_further)) continue;
-    extend(*current);
+    extend(*current, false);
     fields_.splice(fields_.end(), fields_, current);
   }
   is_turn_kept_ = had_budget;
 }
 
-bool FieldCache::has_field(Traveller traveller, const Goals& goals) const {
-  return std::ranges::any_of(fields_, is_for(traveller, goals));
+bool FieldCache::has_field(const Goals& goals) const {
+  const auto [first, last] = by_goals_.equal_range(hash_of(goals));
+  return std::any_of(first, last, [&](const auto& entry) { return entry.second->goals == goals; });
 }
 
-FieldCache::Field* FieldCache::acquire(const std::shared_ptr<Router>& router, const Goals& goals) {
-  auto field = std::ranges::find_if(fields_, is_for(router->passable().traveller(), goals));
-  if (field == fields_.end()) {
-    field = fields_.insert(fields_.end(), {router, goals, directory_rows_.take(routers_.grid().tile_count())});
-    std::ranges::fill(tables_.field_directory.edit(field->directory), -1);
-  }
-  ++field->users;
-  return &*field;
+std::uint32_t FieldCache::coarse_directory() {
+  if (!coarse_directory_) coarse_directory_ = rows_.take_directory(kAwaitedTile);
+  return coarse_directory_->first;
+}
+
+Field& FieldCache::insert(Field field) {
+  field.directory = rows_.take_directory(kUncoveredTile);
+  Field& kept = fields_.emplace_back(std::move(field));
+  by_goals_.emplace(hash_of(kept.goals), &kept);
+  return kept;
+}
+
+Field* FieldCache::acquire(const std::shared_ptr<Router>& router, const Goals& goals) {
+  const auto [first, last] = by_goals_.equal_range(hash_of(goals));
+  const auto known = std::find_if(
+      first, last, [&](const auto& entry) { return entry.second->router == router && entry.second->goals == goals; });
+  Field& field = known != last ? *known->second : insert({router, goals});
+  ++field.users;
+  return &field;
 }
 
 bool FieldCache::is_served(const Field& field, Cell cell) {
@@ -89,191 +128,164 @@ void FieldCache::cover(Field& field, const Field& other) {
   field.wanted_tiles.insert(field.wanted_tiles.end(), other.tiles.begin(), other.tiles.end());
 }
 
-void FieldCache::find_goal(Field& field) {
-  if (field.goal) return;
-  const std::span<const GoalCell> cells = field.goal.emplace(field.router->passable(), field.goals).all();
-  if (std::ranges::equal(cells, std::span(tables_.goal_cells.data() + field.goal_rows.first, field.goal_rows.count)))
-    return;
-  goal_rows_.give_back(field.goal_rows);
-  field.goal_rows = goal_rows_.take(static_cast<std::uint32_t>(cells.size()));
-  std::ranges::copy(cells, tables_.goal_cells.edit(field.goal_rows).begin());
+void FieldCache::take_over(Field& field, Field& other) {
+  if (&field == &other) return;
+  field.forerunner = &other;
+  other.is_outrun = true;
 }
 
-void FieldCache::add_to_batch(Field& field, std::span<const int> tiles, FieldBatch& batch) {
-  find_goal(field);
-  for (std::size_t place = 0; place < tiles.size(); ++place) batch.tiles.push_back({tiles[place], rows_[place]});
-  finish_batch_field(field.goal_rows, ground_tiles_.update(field.router, tiles), field.router->passable().connections(),
-                     batch);
+const std::shared_ptr<const Destination>& FieldCache::goal_of(Field& field) {
+  if (!field.goal) field.goal = destinations_.find(field.router, field.goals);
+  return field.goal;
 }
 
-void FieldCache::find_tiles(Field& field, std::span<const Cell> starts) {
-  find_goal(field);
-  const GoalCells& goal = *field.goal;
-  const PassableCells& passable = field.router->passable();
-  crossed_.clear();
-  if (std::cmp_equal(field.tiles.size(), passable.grid().tile_count())) starts = {};  // there are no more to find
-  search_.begin(field.router->graph(), goal, std::nullopt);
-  for (const Cell start : starts) {
-    if (goal.can_be_reached(passable, start)) search_.add_tiles_from(start, crossed_);
-  }
-  const int on_routes = crossed_.size();
-  crossed_.add_margin(passable.grid());
-  for (int place = 0; place < on_routes; ++place) {
-    for (const Seam& seam : passable.heights().seams_from(crossed_.tiles()[place]))
-      crossed_.add(passable.grid().tile_of(seam.to));
-  }
-  for (const int tile : field.tiles) crossed_.add(tile);
+// A field that has been extended in this tick is extended only once more, for all that came after.
+void FieldCache::extend(Field& field, bool is_urgent) {
+  if (!field.is_unsolved) extend_now(field, is_urgent);
 }
 
-void FieldCache::extend(Field& field) {
-  const PassableCells& passable = field.router->passable();
+void FieldCache::extend_now(Field& field, bool is_urgent) {
   const bool rethinks = field.is_broken || field.may_go_further;
   if (field.wanted.empty() && field.wanted_tiles.empty() && !rethinks) return;
-  const auto by_region = [&](Cell cell) { return region_of(passable, cell); };
-  const auto sort_unique = [&](std::vector<Cell>& cells) {
-    std::ranges::stable_sort(cells, {}, by_region);
-    cells.erase(std::ranges::unique(cells, {}, by_region).begin(), cells.end());
-  };
-  sort_unique(field.wanted);
-  field.served.insert(field.served.end(), field.wanted.begin(), field.wanted.end());
-  sort_unique(field.served);
-  // A large field that already has their tiles most likely reaches them, and can gain its new margin at leisure.
+  promise_wanted(field);
+  const bool is_large = field.tiles.size() > budgets_.field_tiles;
   const auto has_tile = [&](Cell cell) {
-    return std::ranges::binary_search(field.tiles, passable.grid().tile_of(cell));
+    return std::ranges::binary_search(field.tiles, routers_.grid().tile_of(cell));
   };
-  if (!rethinks && !field.is_unsolved && field.wanted_tiles.empty() && field.tiles.size() > budgets_.field_tiles / 4 &&
-      std::ranges::all_of(field.wanted, has_tile)) {
-    field.wanted.clear();
+  // A field that already has their tiles most likely reaches them. If solving it is dear, it gains its new margin at
+  // leisure.
+  const bool can_wait = (field.may_go_further ? is_large : field.tiles.size() > budgets_.field_tiles / 4) &&
+                        !field.is_broken && !field.is_unsolved && field.wanted_tiles.empty() &&
+                        std::ranges::all_of(field.wanted, has_tile);
+  const bool may_try = !is_large && !field.is_awaited && field.wanted_tiles.size() <= budgets_.field_tiles &&
+                       (is_urgent || field.is_unsolved || can_solve_at_once());
+  if (can_wait) {
     field.is_rough = true;
-    return;
+  } else if (!may_try || !grow_at_once(field, rethinks)) {
+    await(field, is_urgent);
   }
-  find_tiles(field, rethinks || field.is_rough || refresh_.field == &field ? field.served : field.wanted);
-  is_turn_kept_ = false;
-  for (const int tile : std::exchange(field.wanted_tiles, {})) crossed_.add(tile);
   field.wanted.clear();
+  field.is_broken = field.may_go_further = false;
+}
 
-  const std::size_t tiles_before = field.tiles.size();
-  for (const int tile : crossed_.tiles()) {
-    if (tables_.field_directory[field.directory.first + tile] >= 0) continue;
-    tables_.field_directory.edit(field.directory.first + tile) = static_cast<std::int32_t>(tile_rows_.take_one());
-    field.tiles.push_back(tile);
-    ++tile_count_;
-  }
+void FieldCache::add_own_tiles(Field& field, TileSet& tiles) {
+  for (const int tile : field.wanted_tiles) tiles.add(tile);
+  if (field.is_borrowed) return;
+  for (const int tile : field.tiles) tiles.add(tile);
+}
+
+bool FieldCache::grow_at_once(Field& field, bool rethinks) {
+  const bool is_whole_map = std::cmp_equal(field.tiles.size(), routers_.grid().tile_count());
+  const bool for_all = rethinks || field.is_rough || slices_.field == &field;
+  coverage_.begin(goal_of(field), is_whole_map ? std::span<const Cell>() : (for_all ? field.served : field.wanted));
+  int nodes = search_nodes();
+  const bool is_found = coverage_.advance(nodes);
+  coverage_.end();
+  budget_ -= 1 + (search_nodes() - nodes) / kNodesPerTile;
+  is_turn_kept_ = false;
+  TileSet& tiles = coverage_.tiles();
+  add_own_tiles(field, tiles);
+  if (!is_found || std::cmp_greater(tiles.size(), budgets_.field_tiles)) return false;
+
+  field.wanted_tiles.clear();
+  const std::size_t added = tiles.size() - field.tiles.size();
+  if (added == 0 && !field.is_broken) return true;
+  if (slices_.field == &field) drop_slices();
+  budget_ -= static_cast<std::int64_t>(field.is_unsolved ? added : tiles.tiles().size());
+  tiles_in_use_ += added;
+  field.tiles = tiles.tiles();
   std::ranges::sort(field.tiles);
-  if (field.is_unsolved) budget_ += static_cast<std::int64_t>(tiles_before);  // it is charged once
-  if (field.is_unsolved || field.is_broken || field.tiles.size() > tiles_before) mark_unsolved(field);
-  field.may_go_further = false;
-  --budget_;  // for the search
-}
-
-void FieldCache::mark_unsolved(Field& field) {
-  if (refresh_.field == &field) drop_refresh();
-  budget_ -= static_cast<std::int64_t>(field.tiles.size());
   field.is_unsolved = true;
-  field.is_broken = field.is_rough = false;
+  field.is_rough = false;
   field.congestion_revision = routers_.ground().congestion().revision();
-}
-
-void FieldCache::free_tiles(Field& field) {
-  for (const int tile : field.tiles) {
-    std::int32_t& row = tables_.field_directory.edit(field.directory.first + tile);
-    tile_rows_.give_back(static_cast<std::uint32_t>(row));
-    row = -1;
-  }
-  tile_count_ -= field.tiles.size();
-  field.tiles.clear();
-}
-
-void FieldCache::find_rows(const Field& field) {
-  rows_.clear();
-  for (const int tile : field.tiles) rows_.push_back(tables_.field_directory[field.directory.first + tile]);
-}
-
-void FieldCache::solve() {
-  fields_.remove_if([&](Field& field) {
-    if (field.users > 0) return false;
-    if (refresh_.field == &field) drop_refresh();
-    free_tiles(field);
-    directory_rows_.give_back(field.directory);
-    goal_rows_.give_back(field.goal_rows);
-    return true;
-  });
-  ground_tiles_.sweep();
-  clear(batch_, routers_.grid());
-  for (Field& field : fields_) {
-    if (!std::exchange(field.is_unsolved, false)) continue;
-    find_rows(field);
-    const PassableCells& passable = field.router->passable();
-    add_to_batch(field, field.tiles, batch_);
-    find_connections(passable, field.tiles, field.connections);
-  }
-  if (!batch_.fields.empty()) backend_.solve_fields(batch_);
-  refresh();
-}
-
-// The tick on which a refresh takes effect depends on its count of tiles alone, never on the back end.
-void FieldCache::refresh() {
-  constexpr std::uint32_t kPartOfBudget = 12;
-  for (int tiles = static_cast<int>(budgets_.field_tiles / kPartOfBudget) + 1; tiles > 0;) {
-    if (refresh_.field == nullptr && !begin_refresh()) return;
-    const int work = std::min(tiles, refresh_.work_left);
-    tiles -= work;
-    refresh_.work_left -= work;
-    if (refresh_.work_left > 0) {
-      backend_.continue_field(work);
-    } else {
-      end_refresh();
-    }
-  }
-}
-
-bool FieldCache::begin_refresh() {
-  const Congestion& congestion = routers_.ground().congestion();
-  Field* next = nullptr;
-  for (Field& field : fields_) {
-    if (field.congestion_revision != congestion.revision()) {
-      field.is_rough = field.is_rough || std::ranges::any_of(field.tiles, [&](int tile) {
-                         return congestion.revision_of(tile) > field.congestion_revision;
-                       });
-      field.congestion_revision = congestion.revision();
-    }
-    if (field.is_rough && (next == nullptr || field.turn < next->turn)) next = &field;
-  }
-  if (next == nullptr) return false;
-  next->is_rough = false;
-  next->turn = ++turns_;
-
-  const PassableCells& passable = next->router->passable();
-  find_tiles(*next, next->served);  // their best routes may now cross other tiles
-  refresh_.field = next;
-  refresh_.tiles = crossed_.tiles();
-  std::ranges::sort(refresh_.tiles);
-  refresh_.work_left = crossed_.size();
-  rows_.resize(refresh_.tiles.size());
-  for (std::int32_t& row : rows_) row = static_cast<std::int32_t>(tile_rows_.take_one());
-  clear(refresh_.batch, passable.grid());
-  add_to_batch(*next, refresh_.tiles, refresh_.batch);
-  find_connections(passable, refresh_.tiles, refresh_.connections);
-  backend_.begin_field(refresh_.batch);
   return true;
 }
 
-void FieldCache::end_refresh() {
-  backend_.finish_field();
-  Field& field = *std::exchange(refresh_.field, nullptr);
-  free_tiles(field);
-  field.tiles.swap(refresh_.tiles);
-  field.connections.swap(refresh_.connections);
-  tile_count_ += field.tiles.size();
-  for (std::size_t place = 0; place < field.tiles.size(); ++place) {
-    tables_.field_directory.edit(field.directory.first + field.tiles[place]) = refresh_.batch.tiles[place].row;
+void FieldCache::await(Field& field, bool is_urgent) {
+  if (!field.is_awaited && slices_.field == &field) drop_slices();  // it was only a refresh
+  if (!field.is_due || is_urgent) field.turn = is_urgent ? 0 : ++turns_;
+  const bool was_unready = field.is_unready();
+  field.is_awaited = field.is_due = true;
+  if (field.tiles.empty() && field.forerunner != nullptr && !field.forerunner->is_unsolved) {
+    rows_.lend(*field.forerunner, field);
+    field.is_borrowed = true;
+  }
+  if (field.is_unready() && !was_unready) {
+    ++unready_count_;
+    tiles_in_use_ += budgets_.field_tiles;
+  }
+  const Grid& grid = routers_.grid();
+  for (const Cell cell : field.wanted) {
+    for (int step = 0; step <= kSteps; ++step) {
+      const int tile = step < kSteps ? grid.tile_beside(grid.tile_of(cell), step) : grid.tile_of(cell);
+      if (tile < 0 || rows_.at(field, tile) != kUncoveredTile) continue;
+      rows_.set(field, tile, kAwaitedTile);
+      field.awaited_tiles.push_back(tile);
+    }
   }
 }
 
-void FieldCache::drop_refresh() {
-  backend_.abandon_field();
-  for (const BatchTile& tile : refresh_.batch.tiles) tile_rows_.give_back(static_cast<std::uint32_t>(tile.row));
-  refresh_.field = nullptr;
+void FieldCache::evict() {
+  constexpr std::size_t kMostIdle = 64;
+  const auto remove = [&](Field& field) {
+    if (slices_.field == &field) drop_slices();
+    rows_.remove(field);
+    const auto [first, last] = by_goals_.equal_range(hash_of(field.goals));
+    by_goals_.erase(std::find_if(first, last, [&](const auto& entry) { return entry.second == &field; }));
+    return true;
+  };
+  std::size_t idle = 0;
+  std::size_t tiles = 0;
+  fields_.remove_if([&](Field& field) {
+    field.forerunner = nullptr;
+    if (field.users > 0) {
+      field.last_used = tick_;
+    } else if (field.is_outrun || field.is_unsolved || field.is_awaited || field.is_broken || field.may_go_further ||
+               !routers_.is_present(field.router->passable().size())) {
+      return remove(field);
+    }
+    idle += field.users == 0 ? 1 : 0;
+    tiles += field.tiles.size();
+    return false;
+  });
+  for (; idle > kMostIdle || (idle > 0 && tiles > budgets_.field_cache_tiles); --idle) {
+    const auto oldest = std::ranges::min_element(fields_, {}, &Field::last_used);
+    tiles -= oldest->tiles.size();
+    remove(*oldest);
+    fields_.erase(oldest);
+  }
+}
+
+void FieldCache::find_connections(const Field& field, std::span<const int> tiles,
+                                  std::vector<Connection>& connections) const {
+  connections.clear();
+  for (const Connection& connection : field.router->passable().connections()) {
+    if (std::ranges::binary_search(tiles, routers_.grid().tile_of(connection.from))) connections.push_back(connection);
+  }
+}
+
+void FieldCache::solve_at_once() {
+  clear(batch_, routers_.grid());
+  for (Field& field : fields_) {
+    if (!std::exchange(field.is_unsolved, false)) continue;
+    for (const int tile : field.tiles) batch_.tiles.push_back({tile, rows_.own(field, tile)});
+    find_connections(field, field.tiles, field.connections);
+    finish_batch_field(rows_.store(goal_of(field)->cells), ground_tiles_.update(field.router, field.tiles),
+                       field.connections, batch_);
+  }
+  if (!batch_.fields.empty()) backend_.solve_fields(batch_);
+  for (const BatchField& field : batch_.fields) rows_.give_back(field.goal_cells);
+}
+
+void FieldCache::solve() {
+  for (Field& field : fields_) {
+    if (field.is_unsolved && field.users > 0) extend_now(field, false);
+  }
+  evict();
+  ground_tiles_.sweep();
+  solve_at_once();
+  solve_in_slices();
+  if (slices_.field == nullptr) rows_.trim();
 }
 
 }  // namespace droveway

@@ -2,56 +2,37 @@
 
 #include <list>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
+#include "host/fields/coverage.h"
+#include "host/fields/field_rows.h"
 #include "host/fields/ground_tiles.h"
 #include "host/model/budgets.h"
-#include "host/routes/portal_search.h"
+#include "host/routes/destinations.h"
 #include "host/routes/routers.h"
-#include "host/row_pool.h"
 
 namespace droveway {
 
-// The flow fields in use: one per goal and traveller, however many orders share it, on only the tiles that they need.
-// A field that is new, has grown or has had a major edit is solved within the tick. One that minor edits or
-// congestion have only made rough is solved again over several ticks, while agents go on using the old one.
+// The flow fields: one per goal and router, however many orders share it, on only the tiles that they need.
+// A field that is new, has grown or has had a major edit is solved within the tick, if it fits the budget. Any other is
+// solved in slices, one field at a time (field_slices.cpp), while its agents go on with what they had. So is one that
+// minor edits or congestion have only made rough, at a slower pace.
 class FieldCache {
  public:
-  struct Field {
-    std::shared_ptr<Router> router;
-    Goals goals;
-    Range directory;
-    std::vector<int> tiles;               // sorted
-    std::vector<Cell> served;             // by tile; the field is sure to reach the region of each
-    std::vector<Cell> wanted;             // to be served once it is extended
-    std::vector<int> wanted_tiles;        // likewise
-    std::vector<Connection> connections;  // as they were when it was solved; see AgentState::connection
-    std::optional<GoalCells> goal;        // none if an edit may have changed them
-    Range goal_rows;                      // of the table of goal cells
-    int users = 0;
-    bool is_unsolved = false;
-    bool is_broken = false;                 // by a major edit to its tiles
-    bool may_go_further = false;            // an edit elsewhere may have opened a better way
-    bool is_rough = false;                  // by a minor edit or congestion, or it lacks a margin
-    std::uint64_t congestion_revision = 0;  // that it was last solved for, or found not to need
-    std::uint64_t turn = 0;                 // the lowest is refreshed next
-  };
-
-  FieldCache(Routers& routers, Backend& backend, const Budgets& budgets)
-      : routers_(routers),
-        backend_(backend),
-        tables_(backend.tables()),
-        budgets_(budgets),
-        ground_tiles_(tables_),
-        crossed_(routers.grid()) {}
+  FieldCache(Routers& routers, Destinations& destinations, Backend& backend, const Budgets& budgets);
 
   // Takes in this tick's edits, and mends fields as far as the budget goes.
-  void begin_tick();
-  [[nodiscard]] bool has_budget() const { return budget_ > 0 || is_turn_kept_; }
-  [[nodiscard]] bool has_room() const { return tile_count_ < budgets_.field_cache_tiles; }
-  [[nodiscard]] bool has_field(Traveller traveller, const Goals& goals) const;
+  void begin_tick(std::uint64_t tick);
+  // For a new field. There is none while others are in line for their first slices.
+  [[nodiscard]] bool has_budget() const { return can_solve_at_once() && unready_count_ < kMostUnready; }
+  [[nodiscard]] bool has_room() const { return tiles_in_use_ < budgets_.field_cache_tiles; }
+  // For any router.
+  [[nodiscard]] bool has_field(const Goals& goals) const;
+  // Where a directory starts in which every tile is awaited.
+  std::uint32_t coarse_directory();
 
-  // The field lives until it has been released as often as acquired, and solve is called.
+  // Once it has been released as often as acquired, it is kept until an edit spoils it or its room is needed.
   Field* acquire(const std::shared_ptr<Router>& router, const Goals& goals);
   static void release(Field* field) { --field->users; }
 
@@ -59,7 +40,9 @@ class FieldCache {
   static void cover(Field& field, Cell cell);
   // The same for all that another field reaches. Its agents may be anywhere on that one's tiles.
   static void cover(Field& field, const Field& other);
-  void extend(Field& field);
+  // The field's agents have come from another, whose goal has moved. They may use that one until this is ready.
+  static void take_over(Field& field, Field& other);
+  void extend(Field& field, bool is_urgent);
   [[nodiscard]] static bool is_served(const Field& field, Cell cell);
 
   // Once per tick.
@@ -70,48 +53,73 @@ class FieldCache {
  private:
   friend class Resume;
 
+  static constexpr int kMostUnready = 4;
+  // Finding a field's tiles takes about as long as solving one for so many nodes of search.
+  static constexpr int kNodesPerTile = 64;
+
   // A field's next version, in rows of its own.
-  struct Refresh {
+  struct Slices {
+    enum class Phase : std::uint8_t { kFinding, kFilling, kSolving };
+
+    explicit Slices(const Grid& grid) : coverage(grid) {}
+
     Field* field = nullptr;
-    std::vector<int> tiles;
+    Phase phase = Phase::kFinding;
+    Coverage coverage;
+    std::shared_ptr<const Destination> goal;
+    Range goal_rows;
+    std::vector<int> tiles;          // sorted
+    std::vector<std::int32_t> rows;  // of those that have been filled
     std::vector<Connection> connections;
     FieldBatch batch;
     int work_left = 0;  // in tiles
   };
 
-  // Fills crossed_ with the field's tiles, those that routes from `starts` cross, and a margin round the latter.
-  void find_tiles(Field& field, std::span<const Cell> starts);
-  // Fills rows_ with those of its tiles.
-  void find_rows(const Field& field);
-  // Brings its goal's cells up to date, in the back end too.
-  void find_goal(Field& field);
-  // Adds the field on these tiles, in the rows of rows_.
-  void add_to_batch(Field& field, std::span<const int> tiles, FieldBatch& batch);
-  void mark_unsolved(Field& field);
-  void free_tiles(Field& field);
-  void refresh();
-  bool begin_refresh();
-  void end_refresh();
-  void drop_refresh();
+  [[nodiscard]] bool can_solve_at_once() const { return budget_ > 0 || is_turn_kept_; }
+  [[nodiscard]] int search_nodes() const;
+  Field& insert(Field field);
+  void note_edits(Field& field);
+  const std::shared_ptr<const Destination>& goal_of(Field& field);
+  void extend_now(Field& field, bool is_urgent);
+  // Returns false if its tiles are too many for that, or take too long to find.
+  bool grow_at_once(Field& field, bool rethinks);
+  // Those that it keeps or has been asked for.
+  static void add_own_tiles(Field& field, TileSet& tiles);
+  void await(Field& field, bool is_urgent);
+  void evict();
+  void solve_at_once();
+  void find_connections(const Field& field, std::span<const int> tiles, std::vector<Connection>& connections) const;
+
+  // In field_slices.cpp.
+  void solve_in_slices();
+  Field* next_for_slices(bool is_due);
+  void begin_slices(Field& field);
+  // Each of these takes its work off a budget, and returns true once its phase is over.
+  bool find_slice(int& nodes);
+  bool fill_slice(int& tiles);
+  bool solve_slice(int& tiles);
+  void begin_solving();
+  void end_slices();
+  void drop_slices();
 
   Routers& routers_;
+  Destinations& destinations_;
   Backend& backend_;
-  Tables& tables_;
   Budgets budgets_;
   GroundTiles ground_tiles_;
-  RowPool goal_rows_;
+  FieldRows rows_;
   std::list<Field> fields_;
-  RowPool directory_rows_;
-  RowPool tile_rows_;
-  std::size_t tile_count_ = 0;
+  std::unordered_multimap<std::uint64_t, Field*> by_goals_;  // by their hash
+  std::optional<Range> coarse_directory_;
+  std::uint64_t tick_ = 0;
+  std::size_t tiles_in_use_ = 0;  // by fields that have users; one that is unready counts as a tick's worth
+  int unready_count_ = 0;
   std::int64_t budget_ = 0;
   bool is_turn_kept_ = false;  // for one order, after mending has spent the budget
   std::uint64_t turns_ = 0;
-  PortalSearch search_;
-  TileSet crossed_;
-  std::vector<std::int32_t> rows_;
+  Coverage coverage_;
   FieldBatch batch_;
-  Refresh refresh_;
+  Slices slices_;
 };
 
 }  // namespace droveway

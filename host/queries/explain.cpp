@@ -60,6 +60,8 @@ Explanation WorldInspector::explain(AgentId id) const {
     result = {status, Cause::kWaitingForBudget, "It is waiting for its turn at planning."};
   } else if (tables_.traits[agent].flies) {
     result = explain_flight(agent);
+  } else if (is_under_way(status) && !tables_.traits[agent].on_link && world_.walkers.is_on_coarse_plan(agent)) {
+    result = {status, Cause::kWaitingForBudget, "It is heading straight for its goal until its way has been planned."};
   } else if (tables_.traits[agent].on_link) {
     result = {status, Cause::kNone, "It is crossing a link."};
   } else if (status == Status::kUnreachable || tables_.plans[tables_.traits[agent].plan].partial) {

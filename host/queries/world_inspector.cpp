@@ -92,7 +92,8 @@ std::vector<FieldInfo> WorldInspector::fields(int stride) const {
   if (stride > 0) world_.backend->fetch_fields();
   const Grid& grid = world_.ground.grid();
   std::vector<FieldInfo> fields;
-  for (const FieldCache::Field& field : world_.walkers.planning().fields().all()) {
+  for (const Field& field : world_.walkers.planning().fields().all()) {
+    if (field.users == 0) continue;
     FieldInfo& info =
         fields.emplace_back(FieldInfo{field.goals, radius_of(field.router->passable().size(), grid.cell_size)});
     if (stride <= 0) continue;

@@ -20,7 +20,27 @@ std::uint32_t eagerness(const Grid& grid, const GoalCells& goal, Cell start) {
 
 }  // namespace
 
-int PortalSearch::begin(const PortalGraph& graph, const GoalCells& goal, std::optional<Cell> toward) {
+int PortalSearch::begin(const PortalGraph& graph, const GoalCells& goal, Cell start) {
+  toward_ = far_corner_ = start;
+  is_for_many_ = false;
+  estimate_scale_ = eagerness(graph.passable().grid(), goal, start) * graph.passable().lightest_weight() / kPlainWeight;
+  estimate_cap_ = graph.least_by_shortcut(start);
+  return begin_at(graph, goal);
+}
+
+int PortalSearch::begin(const PortalGraph& graph, const GoalCells& goal, std::span<const Cell> starts) {
+  toward_ = far_corner_ = starts.empty() ? Cell{} : starts[0];
+  for (const Cell start : starts) {
+    toward_ = {std::min(toward_.x, start.x), std::min(toward_.y, start.y)};
+    far_corner_ = {std::max(far_corner_.x, start.x), std::max(far_corner_.y, start.y)};
+  }
+  is_for_many_ = true;
+  estimate_scale_ = 256 * graph.passable().lightest_weight() / kPlainWeight;
+  estimate_cap_ = graph.least_by_shortcut(toward_) < kUnreached ? 0 : kUnreached;
+  return begin_at(graph, goal);
+}
+
+int PortalSearch::begin_at(const PortalGraph& graph, const GoalCells& goal) {
   constexpr std::size_t kGoalCellsPerNode = 16;
   const PassableCells& passable = graph.passable();
   graph_ = &graph;
@@ -31,9 +51,6 @@ int PortalSearch::begin(const PortalGraph& graph, const GoalCells& goal, std::op
   stamp_ += kPhases;
   if (labels_.size() < graph.node_count()) labels_.resize(graph.node_count());
   open_.clear();
-  toward_ = toward.value_or(Cell{});
-  estimate_scale_ = toward ? eagerness(passable.grid(), goal, *toward) * passable.lightest_weight() / kPlainWeight : 0;
-  estimate_cap_ = graph.least_by_shortcut(toward_);
   start_ = {-1, -1};
 
   std::size_t work = 0;
@@ -56,7 +73,9 @@ int PortalSearch::begin(const PortalGraph& graph, const GoalCells& goal, std::op
   Label& label = labels_[node];
   if (cost >= (label.stamp < stamp_ ? kUnreached : label.cost) || label.stamp > stamp_) return;
   label = {stamp_, cost, next};
-  const std::uint64_t estimate = std::uint64_t{estimate_scale_} * octile_cost(graph_->place(node).cell, toward_) / 256;
+  const Cell cell = graph_->place(node).cell;
+  const Cell nearest{std::clamp(cell.x, toward_.x, far_corner_.x), std::clamp(cell.y, toward_.y, far_corner_.y)};
+  const std::uint64_t estimate = std::uint64_t{estimate_scale_} * octile_cost(cell, nearest) / 256;
   open_.push(cost + static_cast<std::uint32_t>(std::min<std::uint64_t>(estimate, estimate_cap_)), node);
 }
 
@@ -69,7 +88,7 @@ inline PortalSearch::Node PortalSearch::settle_next() {
   const Node first = graph_->place(node).first_of_tile;
   // It is no use coming in by a portal if going out by it is the better way on, unless the route starts in the goal's
   // tile and must leave it. A search for a field wants a cost for every way out, good or bad.
-  const bool wants_all = label.next == kNoNode || estimate_scale_ == 0;
+  const bool wants_all = label.next == kNoNode || is_for_many_;
   graph_->place(node).owner->need(TileWays::Detail::kCosts);
   for (const TileWays::Way way : graph_->place(node).ways) {
     const Label& back_out = labels_[first + way.end];
@@ -122,7 +141,7 @@ void PortalSearch::write_hops(std::vector<Hop>& hops) const {
   }
 }
 
-void PortalSearch::add_tiles_from(Cell start, TileSet& tiles) {
+bool PortalSearch::add_tiles_from(Cell start, TileSet& tiles, int& nodes) {
   const PassableCells& passable = graph_->passable();
   const int tile = passable.grid().tile_of(start);
   tiles.add(tile);
@@ -130,12 +149,16 @@ void PortalSearch::add_tiles_from(Cell start, TileSet& tiles) {
     Node node = graph_->first_node(tile) + end;
     const PortalGraph::Place& place = graph_->place(node);
     if (place.target == kNoNode || passable.region(place.cell) != passable.region(start)) continue;
-    while (labels_[node].stamp <= stamp_ && open_.has_below(kUnreached)) settle_next();
+    while (labels_[node].stamp <= stamp_ && open_.has_below(kUnreached)) {
+      if (nodes <= 0) return false;
+      if (settle_next() != kNoNode) --nodes;
+    }
     for (; node != kNoNode && labels_[node].stamp == stamp_ + kSettled; node = labels_[node].next) {
       labels_[node].stamp = stamp_ + kTraced;
       tiles.add(graph_->place(graph_->place(node).target).tile);
     }
   }
+  return true;
 }
 
 }  // namespace droveway

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <span>
 #include <vector>
 
 #include "host/routes/goal_cells.h"
@@ -11,11 +11,13 @@
 namespace droveway {
 
 // A* on the portal graph, from the goal outward, so that it still serves an agent that walks on while it waits.
-// It can stop and go on later, as long as the passable cells have not changed. It keeps its memory between searches.
+// It can stop and go on later, as long as the graph's revision is the same. It keeps its memory between searches.
 class PortalSearch {
  public:
-  // With no cell to head `toward`, it spreads evenly. Returns the work done, in nodes.
-  int begin(const PortalGraph& graph, const GoalCells& goal, std::optional<Cell> toward);
+  // For a route from a cell. Both of these return the work done, in nodes.
+  int begin(const PortalGraph& graph, const GoalCells& goal, Cell start);
+  // For the routes from many, which add_tiles_from then gives.
+  int begin(const PortalGraph& graph, const GoalCells& goal, std::span<const Cell> starts);
   // Looks for the cheapest route that leaves the tile of `start`, and takes its work off `nodes`.
   // Returns false if they ran out first.
   bool advance(Cell start, int& nodes);
@@ -24,8 +26,9 @@ class PortalSearch {
   [[nodiscard]] std::uint32_t cost() const { return best_; }
   void write_hops(std::vector<Hop>& hops) const;
 
-  // Adds the tiles that the routes cross from every way out of a cell's region.
-  void add_tiles_from(Cell start, TileSet& tiles);
+  // Adds the tiles that the routes cross from every way out of a cell's region. It takes its work off `nodes`, and
+  // returns false if they ran out first.
+  bool add_tiles_from(Cell start, TileSet& tiles, int& nodes);
 
  private:
   friend class Resume;
@@ -40,6 +43,7 @@ class PortalSearch {
     Node next = 0;            // by which it leaves the next tile
   };
 
+  int begin_at(const PortalGraph& graph, const GoalCells& goal);
   void offer(Node node, std::uint32_t cost, Node next);
   // Settles the node at the head of the open list, or returns kNoNode if it already was.
   Node settle_next();
@@ -49,7 +53,9 @@ class PortalSearch {
   std::vector<Label> labels_;
   std::uint32_t stamp_ = 0;
   OpenList<8> open_;
-  Cell toward_;
+  Cell toward_;  // it heads for the box between these two
+  Cell far_corner_;
+  bool is_for_many_ = false;
   std::uint32_t estimate_scale_ = 0;  // in 256ths
   std::uint32_t estimate_cap_ = 0;
   Cell start_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "host/fields/field_cache.h"
@@ -14,8 +15,14 @@ struct Branch {
   Cell anchor;  // where one of its agents stood
   std::uint32_t plan = 0;
   bool is_partial = false;
-  FieldCache::Field* field = nullptr;
+  Field* field = nullptr;
   std::uint16_t factions = 0;  // a bit for each that its agents have
+};
+
+// The agents of all the orders that were given for one goal in one tick.
+struct Company {
+  std::size_t count = 0;
+  Box spread;
 };
 
 // What has been worked out for an order to walkers.
@@ -28,14 +35,17 @@ struct OrderPlan {
   }
 
   Order* order = nullptr;
-  std::uint32_t own_plan = 0;  // for those that are steered, pending or at rest
-  Goals chased;                // of a follow: where its target was when last planned for
+  std::uint32_t own_plan = 0;                // for those that are steered, pending or at rest
+  std::optional<std::uint32_t> coarse_plan;  // for those that head straight for the goal until their turn comes
+  Goals chased;                              // of a follow: where its target was when last planned for
   std::vector<Branch> branches;
+  const Company* company = nullptr;  // in its first tick, if other orders are in it
   bool by_field = false;
   bool is_new = true;
+  std::uint8_t ticks_waited = 0;  // for a field
   bool has_trapped = false;       // some agent of it can reach no cell
   float agent_area = 0;           // the mean
-  std::uint32_t field_tiles = 0;  // when all of its agents were last looked at
+  std::uint32_t field_tiles = 0;  // as first solved after all of its agents were looked at, or 0
   std::vector<Handle> arrived;    // with some that have since set off, or had another order
 
   // Since it was last planned.

@@ -16,9 +16,6 @@ namespace {
 // The part of the ground that a settled crowd covers, with room for a goal beside a wall.
 constexpr float kSettledDensity = 0.5F;
 
-// Sending an agent on its way takes about as long as this many nodes of search.
-constexpr std::int64_t kNodesPerStart = 16;
-
 // How far beyond the goal's edge a crowd of this area reaches, once it has packed round it.
 float gather_distance(const Goals& goals, float crowd_area) {
   float goal_area = kHuge;
@@ -34,7 +31,7 @@ Planning::Planning(Routers& routers, Backend& backend, StatusLog& log, Crossings
       log_(log),
       crossings_(crossings),
       budgets_(budgets),
-      fields_(routers, backend, budgets),
+      fields_(routers, destinations_, backend, budgets),
       routes_(routers, tables_, log, crossings, budgets.sharing) {}
 
 std::uint32_t Planning::add_plan(const Plan& plan) {
@@ -43,25 +40,34 @@ std::uint32_t Planning::add_plan(const Plan& plan) {
   return row;
 }
 
-void Planning::release(const Branch& branch) {
-  const Range goals = tables_.plans[branch.plan].goals;
+void Planning::release_goals(std::uint32_t plan) {
+  const Range goals = tables_.plans[plan].goals;
   for (std::uint32_t row = goals.first; row < goals.first + goals.count; ++row) {
     corner_rows_.give_back(tables_.goals[row].corners);
   }
   goal_rows_.give_back(goals);
+}
+
+void Planning::release(const Branch& branch) {
+  release_goals(branch.plan);
   plan_rows_.give_back(branch.plan);
   if (branch.field != nullptr) FieldCache::release(branch.field);
 }
 
+void Planning::release_coarse_plan(OrderPlan& plan) {
+  if (const std::optional<std::uint32_t> row = std::exchange(plan.coarse_plan, {})) release(Branch{.plan = *row});
+}
+
 void Planning::release(OrderPlan& plan) {
   for (const Branch& branch : plan.branches) release(branch);
+  release_coarse_plan(plan);
   plan_rows_.give_back(plan.own_plan);
 }
 
 void Planning::begin_tick(std::uint64_t tick) {
   starts_ = 0;
   destinations_.note_edits(routers_.rebuilt());
-  fields_.begin_tick();
+  fields_.begin_tick(tick);
   routes_.begin_tick(tick);
 }
 
@@ -76,47 +82,26 @@ void Planning::start_afresh(Handle agent) {
   told_unreachable_[agent] = false;
 }
 
-// A field costs by the tiles that it covers, and routes by the tiles that each one crosses.
-bool Planning::is_field_worthwhile(const OrderPlan& plan) const {
-  constexpr std::size_t kLeastAgents = 8;
-  constexpr std::size_t kAgentsWorthWaitingFor = 256;
-  constexpr float kFieldTilesPerRouteTile = 3;  // what a route costs for each tile, to find and to follow
-  const Order& order = *plan.order;
-  const std::size_t count = order.agents.size();
-  if (order.planner == Planner::kAStar || !order.offsets.empty()) return false;
-  if (fields_.has_field(routers_.traveller_of(tables_.traits[order.agents[0]]), plan.goals())) return true;
-  if (!fields_.has_room()) return false;
-  if (order.planner == Planner::kFlowField) return true;
-  if (count < kLeastAgents || (count < kAgentsWorthWaitingFor && !fields_.has_budget())) return false;
-
-  tables_.mirror.need(order.agents);
-  Box spread = kHullOfNothing;
-  for (const Handle agent : order.agents)
-    spread = hull(spread, {tables_.states[agent].position, tables_.states[agent].position});
-  const float per_tile = 1 / (kTileSide * routers_.grid().cell_size);
-  const Vec2 across = (spread.max - spread.min) * per_tile + Vec2{3, 3};
-  const Spot middle(middle_of(spread), crossings_.footing(order.agents[0]).z);
-  const float route_tiles = distance_to(nearest_goal(plan.goals(), middle), middle) * per_tile + 1;
-  const float field_tiles = across.x * across.y + route_tiles * std::max(across.x, across.y);
-  return field_tiles <= kFieldTilesPerRouteTile * route_tiles * static_cast<float>(count);
-}
-
 bool Planning::plan(OrderPlan& plan) {
-  constexpr std::int64_t kLeastStarts = 1024;
-  const Order& order = *plan.order;
+  Order& order = *plan.order;
   if (plan.is_new) plan.by_field = is_field_worthwhile(plan);
-  const bool has_budget =
-      plan.by_field ? fields_.has_budget() : starts_ < std::max(budgets_.search_nodes / kNodesPerStart, kLeastStarts);
-  if (!has_budget && !order.is_urgent) return false;
+  plan.company = nullptr;
+  if (plan.coarse_plan && order.goal_has_moved) set_coarse_plan(plan);
+  if (has_to_wait(plan)) {
+    wait(plan);
+    return false;
+  }
+  unsent_.clear();
   const bool is_whole = !plan_changes(plan);
   if (is_whole) plan_whole(plan);
   for (const Branch& branch : plan.branches) {
-    if (branch.field != nullptr) fields_.extend(*branch.field);
+    if (branch.field != nullptr) fields_.extend(*branch.field, order.is_urgent);
   }
-  if (is_whole) plan.field_tiles = plan.count_field_tiles();
-  plan.astray.clear();
-  plan.is_new = plan.ground_changed = plan.ground_opened = plan.may_be_split = false;
-  return true;
+  if (is_whole) plan.field_tiles = 0;
+  plan.astray.assign(unsent_.begin(), unsent_.end());
+  if (unsent_.empty()) release_coarse_plan(plan);
+  plan.is_new = plan.ground_changed = plan.ground_opened = plan.may_be_split = order.goal_has_moved = false;
+  return unsent_.empty();
 }
 
 void Planning::plan_whole(OrderPlan& plan) {
@@ -124,6 +109,7 @@ void Planning::plan_whole(OrderPlan& plan) {
   tables_.mirror.need(order.agents);
   plan.has_trapped = false;
   old_branches_.swap(plan.branches);
+  unsent_.clear();
   double squared_radii = 0;
   for (const Handle agent : order.agents) squared_radii += tables_.traits[agent].radius * tables_.traits[agent].radius;
   plan.agent_area = static_cast<float>(std::numbers::pi * squared_radii / static_cast<double>(order.agents.size()));
@@ -150,7 +136,13 @@ void Planning::plan_whole(OrderPlan& plan) {
   plan.arrived.clear();
   std::ranges::copy_if(order.agents, std::back_inserter(plan.arrived),
                        [&](Handle agent) { return tables_.status_of(agent) == Status::kArrived; });
-  for (const Branch& branch : old_branches_) release(branch);
+  for (const Branch& old : old_branches_) {
+    for (const Branch& branch : plan.branches) {
+      if (old.field != nullptr && branch.field->router == old.field->router && branch.is_partial == old.is_partial)
+        FieldCache::take_over(*branch.field, *old.field);
+    }
+    release(old);
+  }
   old_branches_.clear();
 }
 
@@ -238,7 +230,7 @@ Branch Planning::make_branch(const OrderPlan& plan, std::shared_ptr<const Destin
   const float crowd_area = plan.agent_area * static_cast<float>(order.members);
   row.gather_distance = row.gathers ? std::max(gather_distance(cells.goals(), crowd_area), 0.0F) : 0;
   row.goals = store_goals(cells.goals());
-  FieldCache::Field* field = plan.by_field ? fields_.acquire(router, cells.goals()) : nullptr;
+  Field* field = plan.by_field ? fields_.acquire(router, cells.goals()) : nullptr;
   if (field != nullptr) row.field = field->directory.first;
   return {std::move(destination), anchor, add_plan(row), row.partial, field};
 }
@@ -267,13 +259,19 @@ bool Planning::stays_at_rest(Handle agent, const OrderPlan& plan, const Branch& 
   return distance <= crowd + tables_.traits[agent].radius;
 }
 
-void Planning::send(Handle agent, const OrderPlan& plan, const Branch& branch, Cell anchor) {
+void Planning::send(Handle agent, OrderPlan& plan, const Branch& branch, Cell anchor) {
   const Order& order = *plan.order;
   const Goals& goals = branch.destination->cells.goals();
   const bool partial = branch.is_partial;
   const Status before = tables_.status_of(agent);
   if (stays_at_rest(agent, plan, branch)) {
     if (!partial && order.homes) tables_.traits.edit(agent).aim = nearest_in(goals, crossings_.footing(agent));
+    return;
+  }
+  if (branch.field == nullptr && !has_starts_left() && !order.is_urgent && can_go_coarsely(order) && !partial &&
+      !routes_.has_journey(agent) && !told_unreachable_[agent]) {
+    send_coarsely(agent, plan);
+    unsent_.push_back(agent);
     return;
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <optional>
@@ -26,7 +27,9 @@ class Planning {
   std::uint32_t add_plan(const Plan& plan);
   // Before the tick's first plan.
   void begin_tick(std::uint64_t tick);
-  // Every agent that the order lists must still have it. Returns false if it has to wait for a later tick's budget.
+  // Then, with the plans of this tick's new orders.
+  void find_companies(std::span<OrderPlan* const> begun);
+  // Every agent that the order lists must still have it. Returns false if some have to wait for a later tick's budget.
   bool plan(OrderPlan& plan);
   // After the tick's last plan.
   void run_routes(SearchScheduler::Searches& flyers);
@@ -49,6 +52,9 @@ class Planning {
  private:
   friend class Resume;
 
+  // Sending an agent on its way takes about as long as this many nodes of search.
+  static constexpr std::int64_t kNodesPerStart = 16;
+
   // The agents of one traveller on one island share a branch, unless each has a place in a formation.
   struct Party {
     std::shared_ptr<const Destination> destination;
@@ -65,7 +71,18 @@ class Planning {
 
   Start start_of(Handle agent, const OrderPlan& plan);
   Start start_as(Traveller traveller, Handle agent, const OrderPlan& plan);
+
+  // In planning_choice.cpp.
+  void add_to(Company& company, const Order& order) const;
   [[nodiscard]] bool is_field_worthwhile(const OrderPlan& plan) const;
+  [[nodiscard]] bool has_starts_left() const;
+  [[nodiscard]] bool has_to_wait(const OrderPlan& plan) const;
+  [[nodiscard]] static bool can_go_coarsely(const Order& order);
+  // Makes it, or gives it the order's goal as it is now.
+  void set_coarse_plan(OrderPlan& plan);
+  void send_coarsely(Handle agent, OrderPlan& plan);
+  void wait(OrderPlan& plan);
+
   // Looks at every agent.
   void plan_whole(OrderPlan& plan);
   // Looks only at the agents that are astray, or that have to set off again. Returns false if that will not do.
@@ -79,9 +96,11 @@ class Planning {
   Spot nearest_place(const PassableCells& passable, const Goals& goals, Cell anchor);
   Branch make_branch(const OrderPlan& plan, std::shared_ptr<const Destination> destination, Cell anchor);
   Range store_goals(const Goals& goals);
+  void release_goals(std::uint32_t plan);
   void release(const Branch& branch);
+  void release_coarse_plan(OrderPlan& plan);
   [[nodiscard]] bool stays_at_rest(Handle agent, const OrderPlan& plan, const Branch& branch) const;
-  void send(Handle agent, const OrderPlan& plan, const Branch& branch, Cell anchor);
+  void send(Handle agent, OrderPlan& plan, const Branch& branch, Cell anchor);
   void give_up(Handle agent, OrderPlan& plan);
   void tell_unreachable(Handle agent, Spot nearest_place);
 
@@ -103,6 +122,8 @@ class Planning {
   std::vector<Island> islands_;
   std::vector<Branch> old_branches_;
   std::vector<Handle> to_send_;
+  std::vector<Handle> unsent_;  // of the order that is being planned: those that the budget has not reached
+  std::deque<Company> companies_;
 };
 
 }  // namespace droveway

@@ -62,7 +62,8 @@ bool Planning::plan_changes(OrderPlan& plan) {
 
   const auto is_member = [&](Handle agent) {
     const std::uint32_t row = tables_.traits[agent].plan;
-    return row == plan.own_plan || std::ranges::find(plan.branches, row, &Branch::plan) != plan.branches.end();
+    return row == plan.own_plan || row == plan.coarse_plan ||
+           std::ranges::find(plan.branches, row, &Branch::plan) != plan.branches.end();
   };
   const auto has_arrived = [&](Handle agent) {
     return tables_.status_of(agent) == Status::kArrived && is_member(agent);
@@ -73,7 +74,13 @@ bool Planning::plan_changes(OrderPlan& plan) {
   if (order.goal_has_moved) std::ranges::copy_if(plan.arrived, std::back_inserter(to_send_), has_arrived);
   sort_unique(to_send_);
   tables_.mirror.need(to_send_);
-  if (!std::ranges::all_of(to_send_, [&](Handle agent) { return send_by_known_branch(agent, plan); })) return false;
+  for (const Handle agent : to_send_) {
+    if (tables_.traits[agent].plan == plan.coarse_plan && !has_starts_left()) {
+      unsent_.push_back(agent);
+    } else if (!send_by_known_branch(agent, plan)) {
+      return false;
+    }
+  }
   if (order.goal_has_moved) {
     plan.arrived.clear();
     std::ranges::copy_if(to_send_, std::back_inserter(plan.arrived), has_arrived);
@@ -83,6 +90,7 @@ bool Planning::plan_changes(OrderPlan& plan) {
 
 bool Planning::redirect_branches(OrderPlan& plan) {
   // A field that follows its goal keeps the tiles that its agents have left, until they are all looked at again.
+  if (plan.field_tiles == 0) plan.field_tiles = plan.count_field_tiles();
   const bool has_sprawled = plan.count_field_tiles() > plan.field_tiles + plan.field_tiles / 2;
   if (!plan.by_field || has_sprawled || std::ranges::any_of(plan.branches, &Branch::is_partial)) return false;
   for (Branch& branch : plan.branches) {
@@ -94,6 +102,7 @@ bool Planning::redirect_branches(OrderPlan& plan) {
     const bool has_way = !other.is_partial;
     if (has_way) {
       FieldCache::cover(*other.field, *branch.field);
+      FieldCache::take_over(*other.field, *branch.field);
       std::swap(branch, other);
       // Its agents have the row's number.
       std::swap(branch.plan, other.plan);

@@ -23,6 +23,7 @@ class Routes final : private SearchScheduler::Searches {
   // Keeps the agent's route if it leads to this goal. `anchor` is where it joins the grid.
   void send(Handle agent, const std::shared_ptr<const Destination>& destination, Cell anchor, bool is_urgent);
   void drop(Handle agent);
+  [[nodiscard]] bool has_journey(Handle agent) const { return journey_of(agent) != nullptr; }
 
   // Asks for a search for each route that this tick's major edits may have closed, or beaten.
   void begin_tick(std::uint64_t tick);

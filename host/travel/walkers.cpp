@@ -27,6 +27,7 @@ void Walkers::begin(Order& order) {
   if (order.slot >= plans_.size()) plans_.resize(order.slot + 1);
   const Mode mode = !order.has_goal() ? Mode::kSteer : (order.homes ? Mode::kHome : Mode::kRest);
   OrderPlan& plan = plans_[order.slot] = {&order, planning_.add_plan({.mode = mode, .seniority = order.seniority})};
+  if (order.has_goal()) begun_.push_back(order.slot);
   if (order.target) plan.chased = {routers_.heights().zone_at(place_of_target(*order.target))};
 }
 
@@ -38,6 +39,7 @@ void Walkers::end(const Order& order) {
 void Walkers::seniority_changed(const Order& order) {
   const OrderPlan& plan = plan_of(order);
   tables_.plans.edit(plan.own_plan).seniority = order.seniority;
+  if (plan.coarse_plan) tables_.plans.edit(*plan.coarse_plan).seniority = order.seniority;
   for (const Branch& branch : plan.branches) tables_.plans.edit(branch.plan).seniority = order.seniority;
 }
 
@@ -139,6 +141,33 @@ void Walkers::begin_tick(std::uint64_t tick) {
     if (!order->flies) track_target(*order, tick);
   }
   follow_up_notices();
+  sort_unique(begun_);
+  std::vector<OrderPlan*> begun;
+  for (const std::uint32_t slot : begun_) {
+    if (plans_[slot].order != nullptr && plans_[slot].order->has_goal()) begun.push_back(&plans_[slot]);
+  }
+  clear_and_trim(begun_);
+  planning_.find_companies(begun);
+}
+
+std::size_t Walkers::count_waiting() const {
+  const auto is_unready = [](const Branch& branch) { return branch.field != nullptr && branch.field->is_unready(); };
+  std::size_t count = 0;
+  for (const OrderPlan& plan : plans_) {
+    if (plan.coarse_plan) {
+      count += plan.is_new ? plan.order->members : plan.astray.size();
+    } else if (std::ranges::any_of(plan.branches, is_unready) && plan.field_tiles == 0) {
+      count += plan.order->members;
+    }
+  }
+  return count;
+}
+
+bool Walkers::is_on_coarse_plan(Handle agent) const {
+  const Plan& row = tables_.plans[tables_.traits[agent].plan];
+  const int tile =
+      routers_.grid().tile_of(routers_.heights().cell_at(routers_.heights().spot_of(tables_.states[agent])));
+  return row.mode == Mode::kField && tables_.field_directory[row.field + tile] == kAwaitedTile;
 }
 
 void Walkers::look_back(std::span<const Handle> noticed, std::vector<Handle>& leaving) {

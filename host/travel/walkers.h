@@ -18,6 +18,10 @@ class Walkers final : public Travellers {
   // After the back end has stepped, with the agents that it noticed. Adds those that are to leave the world.
   void look_back(std::span<const Handle> noticed, std::vector<Handle>& leaving);
 
+  // Those that head straight for their goals, since their orders have yet to be planned. The first is an estimate.
+  [[nodiscard]] std::size_t count_waiting() const;
+  [[nodiscard]] bool is_on_coarse_plan(Handle agent) const;
+
   Planning& planning() { return planning_; }
   [[nodiscard]] const Planning& planning() const { return planning_; }
   [[nodiscard]] const OrderPlan& plan_of(const Order& order) const { return plans_[order.slot]; }
@@ -49,7 +53,8 @@ class Walkers final : public Travellers {
   StatusLog& log_;
   float tick_rate_;
   Planning planning_;
-  std::vector<OrderPlan> plans_;  // by Order::slot
+  std::vector<OrderPlan> plans_;      // by Order::slot
+  std::vector<std::uint32_t> begun_;  // the slots of this tick's new orders
   std::vector<Handle> noticed_;
   std::vector<Handle> strays_;
   std::vector<Handle> at_links_;

@@ -75,6 +75,10 @@ bool World::has_agent(AgentId id) const { return engine_->parts->roster.has(id);
 
 std::size_t World::count_with(Status status) const { return engine_->parts->log.count_with(status); }
 
+std::size_t World::count_unplanned() const {
+  return count_with(Status::kPending) + engine_->parts->walkers.count_waiting();
+}
+
 std::shared_ptr<const Picture> World::picture(const ColumnFormat& columns) const {
   const StandardFloatMode mode;
   return take_picture(*engine_->parts, columns);

@@ -75,6 +75,8 @@ class World {
   [[nodiscard]] bool has_agent(AgentId id) const;
   // Of those that have this status, which must not be kIdle.
   [[nodiscard]] std::size_t count_with(Status status) const;
+  // About how many wait for their orders to be planned, standing or heading straight for their goals.
+  [[nodiscard]] std::size_t count_unplanned() const;
   // For frames. Throws BackendError.
   [[nodiscard]] std::shared_ptr<const Picture> picture(const ColumnFormat& columns = {}) const;
   // A copy of every column. Reuses the memory of `columns`.

@@ -66,6 +66,10 @@ class CpuBackend final : public Backend {
     });
   }
 
+  void fill_field(const FieldBatch& batch) override {
+    make_room_for(batch);
+    slow_solver_.fill(batch, batch.fields[0]);
+  }
   void begin_field(const FieldBatch& batch) override {
     make_room_for(batch);
     slow_solver_.begin(batch, batch.fields[0]);

@@ -40,16 +40,17 @@ void FieldSolver::fill(const FieldBatch& batch, const BatchField& field) {
     PendingTile& tile = pending_.emplace_back(PendingTile{source.row});
     for (int step = 0; step < kSteps; ++step) tile.beside[step] = place_beside(view, field.tiles, place, step);
     FieldTile& cells = view.field_tiles[source.row];
+    const Range goals = goal_cells_in(view, field.goal_cells, source.tile);
+    tile.has_goal = goals.count > 0;
     if (field.ground == kFilledIn) {
-      tile.has_goal = std::ranges::count(cells.cells, kGoalWeight, &FieldCell::weight) > 0;
+      if (field.goal_cells.count == 0)
+        tile.has_goal = std::ranges::count(cells.cells, kGoalWeight, &FieldCell::weight) > 0;
       continue;
     }
     const GroundTile& ground = ground_of(view, field, source.tile);
     const std::uint8_t* prices = view.congestion.weights(source.tile);
     for (int index = 0; index < kTileCells; ++index) cells.cells[index] = unsolved_cell(ground, prices, index);
-    const Range goals = goal_cells_in(view, field.goal_cells, source.tile);
     for (std::uint32_t goal = 0; goal < goals.count; ++goal) mark_goal(cells, view.goal_cells[goals.first + goal]);
-    tile.has_goal = goals.count > 0;
   }
 }
 

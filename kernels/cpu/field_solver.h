@@ -20,6 +20,8 @@ class FieldSolver {
 
   // The batch must last until finish, and the table of field tiles must have its rows.
   void begin(const FieldBatch& batch, const BatchField& whole);
+  // The first part of that alone.
+  void fill(const FieldBatch& batch, const BatchField& field);
   // Does about the work of this many tiles, or what is left.
   void advance(int tiles);
   // Does nothing unless a field is unfinished.
@@ -41,7 +43,6 @@ class FieldSolver {
   [[nodiscard]] FieldCell& cell(std::uint32_t node) const {
     return cells_of(node / kTileCells).cells[node % kTileCells];
   }
-  void fill(const FieldBatch& batch, const BatchField& field);
   void work(std::int64_t visits);
   void wake(std::uint32_t tile, std::uint32_t cost, Cell entry);
   void seed(std::uint32_t node);

@@ -38,6 +38,10 @@ class CudaBackend final : public Backend {
     wavefront_.solve(batch);
   }
 
+  void fill_field(const FieldBatch& batch) override {
+    begin_field(batch);
+    slow_wavefront_.abandon();
+  }
   void begin_field(const FieldBatch& batch) override {
     const OnDevice scope(gpu_);
     make_room_for(batch);

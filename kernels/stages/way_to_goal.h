@@ -115,7 +115,15 @@ DW_SHARED Wish<F> follow_field(const TickView& view, const Party<F>& party, Mask
 
   const Mask<F> in_the_open = are_open(corners) && !blend.anchor.by_link &&
                               distance_left(goal, DW_READ(party.traits, radius)) > kFinishCells * grid.cell_size;
-  for (const int lane : LanesIn<F>(wanted && !in_the_open)) {
+  const Mask<F> needs_care = wanted && !in_the_open;
+  if (!any<F>(needs_care)) return wish;
+  const Slots<F> entries = slots_where<F>(needs_care, start + grid.tile_of(grid.cell_at(position)));
+  const Mask<F> waits = needs_care && load_integers(view.field_directory, entries) == kAwaitedTile;
+  if (any<F>(waits)) {
+    wish.velocity = choose<F>(waits, head_for(goal.offset, max_speed, view.settings.tick_rate), wish.velocity);
+    wish.to_go = waits ? length(goal.offset) : wish.to_go;
+  }
+  for (const int lane : LanesIn<F>(needs_care && !waits)) {
     const Wish<float> own = follow_field_with_care(view, party.handles.at[lane], L::get(party.height, lane),
                                                    {lane_of(goal.offset, lane), L::get(goal.arrival_radii, lane)});
     set_lane(wish.velocity, lane, own.velocity);

@@ -38,7 +38,7 @@ void run(Workload& workload, World& world, const Watcher& watcher, Measurement& 
     return times;
   };
   const auto step_on = [&] { return workload.script ? step(workload.script(*last)) : step({}); };
-  const auto is_planning = [&] { return count_with(world, {Status::kPending}) * 100 > world.agent_count(); };
+  const auto is_planning = [&] { return world.count_unplanned() * 100 > world.agent_count(); };
 
   result.first_tick_seconds = step(workload.opening).tick;
   for (result.warm_up_ticks = 1; result.warm_up_ticks < kLongestWarmUp; ++result.warm_up_ticks) {

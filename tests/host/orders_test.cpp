@@ -195,16 +195,18 @@ TEST_F(FieldUse, AFieldGrowsForAnAgentThatStraysOffIt) {
   EXPECT_LT(tables_.states[agent].velocity.y, -2.9F);
 }
 
-TEST_F(FieldUse, AFieldIsFreedWithItsLastOrder) {
+TEST_F(FieldUse, AFieldOutlivesItsLastOrderButNotTheLastWalkerOfItsSize) {
   const std::vector<Handle> agents{send({16, 16}, 0.4F, {80, 16}), send({16, 20}, 0.4F, {80, 16})};
   tick();
   const std::uint32_t field = field_of(agents[0]);
-  world_.orders.stop(std::span(agents).first(1));
-  tick();
-  EXPECT_FALSE(tiles_of(field).empty());
   world_.orders.stop(agents);
   tick();
-  EXPECT_TRUE(tiles_of(field).empty());
+  EXPECT_FALSE(tiles_of(field).empty());
+  for (const Handle agent : agents) world_.remove(agent);
+  world_.roster.sweep();
+  tick();
+  EXPECT_TRUE(world_.walkers.planning().fields().all().empty());
+  EXPECT_EQ(tables_.field_tiles.capacity(), 0U);
 }
 
 }  // namespace

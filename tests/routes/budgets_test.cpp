@@ -210,11 +210,12 @@ TEST(FieldBudget, AFieldThatIsToGrowAtLeisureStillDoesWhenItIsExtendedMeanwhile)
 TEST(FieldBudget, FieldsWaitTheirTurnAndRoutesStandInOnceTheCacheIsFull) {
   Simulation sim(with_budgets({.field_tiles = 32, .field_cache_tiles = 150}));
   sim.step(squads(12, 1, Planner::kFlowField));
-  EXPECT_EQ(sim.world.inspector().fields(64).size(), 1U);
-  ASSERT_EQ(sim.count(Status::kPending), 11);
+  EXPECT_LE(sim.world.inspector().fields(64).size(), 4U);
   EXPECT_EQ(sim.world.inspector().explain(1100).cause, Cause::kWaitingForBudget);
-  sim.run(8);
+  EXPECT_GT(length(velocity_of(sim, 1100)), 2) << "it sets off meanwhile";
+  sim.run(16);
   EXPECT_EQ(sim.count(Status::kMoving), 12);
+  EXPECT_EQ(sim.world.count_unplanned(), 0U);
   const std::size_t fields = sim.world.inspector().fields(64).size();
   EXPECT_TRUE(fields >= 3 && fields <= 6) << fields;
   EXPECT_EQ(sim.world.inspector().routes().size(), 12 - fields);

@@ -60,7 +60,8 @@ TEST(Snapshot, TakenInAJamWithSearchesWaitingItHoldsForAThousandTicks) {
   play_until(saved, game, 45);
   Commands orders;
   for (AgentId id = 1000; id < 1024; ++id)
-    orders.emplace_back(move_to(Ids{id}, Vec2{static_cast<float>(id % 2 * 70 + 5), 44}));
+    orders.emplace_back(
+        move_to(Ids{id}, Vec2{static_cast<float>(id % 2 * 70 + 5), 44 - static_cast<float>(id % 32) / 16}));
   saved.step(orders);
   ASSERT_GE(std::ranges::count_if(saved.inspector().routes(), &RouteInfo::is_awaited), 10);
   const auto is_jammed = [&](const AgentInfo& one) {

@@ -35,58 +35,102 @@ void transfer_cells(Archive& io, FieldTile& tile) {
 
 }  // namespace
 
-// Loading takes new rows, and fills rows_ with them. Saving reads those of rows_.
-void Resume::transfer_tiles(FieldCache& self, std::vector<int>& tiles, std::vector<Connection>& connections,
-                            FieldBatch& batch) {
-  io_.tiles(tiles);
-  transfer_connections(io_, self.routers_.grid(), connections);
+// Loading takes new rows.
+void Resume::transfer_rows(FieldCache& self, std::vector<std::int32_t>& rows, std::size_t count) {
   if (io_.is_loading()) {
-    require_saved(tiles.size() <= io_.unread_bytes() / kTileCells / 2, "its length");
-    self.rows_.clear();
-    while (self.rows_.size() < tiles.size()) {
-      self.rows_.push_back(static_cast<std::int32_t>(self.tile_rows_.take_one()));
-      self.tables_.field_tiles.edit(self.rows_.back()) = {};
-    }
+    require_saved(count <= io_.unread_bytes() / kTileCells / 2, "its length");
+    self.rows_.expect(count);
+    for (rows.clear(); rows.size() < count;) tables_.field_tiles.edit(rows.emplace_back(self.rows_.take())) = {};
   }
-  with_bulk([rows = self.rows_](Archive& io, const Bulk& bulk) {
+  with_bulk([rows](Archive& io, const Bulk& bulk) {
     for (const std::int32_t row : rows) transfer_cells(io, bulk.field_tiles[row]);
   });
+}
+
+void Resume::transfer(FieldCache& self, Field& field) {
+  const Grid& grid = self.routers_.grid();
+  io_(field.served, field.is_awaited, field.is_due, field.is_borrowed, field.is_outrun, field.is_broken,
+      field.may_go_further, field.is_rough, field.congestion_revision, field.turn, field.last_used);
+  require_saved(std::ranges::is_sorted(field.served, {}, [&](Cell cell) { return grid.tile_of(cell); }) &&
+                    (field.is_awaited || (!field.is_due && !field.is_borrowed)),
+                "a field");
+  for (std::vector<int>* tiles : {&field.awaited_tiles, &field.wanted_tiles})
+    io_.list(*tiles, [&](int& tile) { io_.tile(tile); });
+  io_.tiles(field.tiles);
+  transfer_connections(io_, grid, field.connections);
+  std::vector<std::int32_t> rows;
+  rows.reserve(field.tiles.size());
+  for (const int tile : field.tiles) rows.push_back(self.rows_.at(field, tile));
+  transfer_rows(self, rows, field.tiles.size());
   if (!io_.is_loading()) return;
-  batch.grid = self.routers_.grid();
-  for (std::size_t place = 0; place < tiles.size(); ++place) batch.tiles.push_back({tiles[place], self.rows_[place]});
-  finish_batch_field({}, kFilledIn, connections, batch);
+  for (const int tile : field.awaited_tiles) self.rows_.set(field, tile, kAwaitedTile);
+  for (std::size_t place = 0; place < rows.size(); ++place) {
+    self.rows_.set(field, field.tiles[place], rows[place]);
+    self.batch_.tiles.push_back({field.tiles[place], rows[place]});
+  }
+  if (!rows.empty()) finish_batch_field({}, kFilledIn, field.connections, self.batch_);
+}
+
+void Resume::transfer(Coverage& self) {
+  transfer(self.destination_);
+  require_saved(self.destination_ != nullptr, "a field's search");
+  io_(self.starts_);
+  const PortalGraph& graph = self.destination_->router->graph();
+  if (!transfer_revision(graph, self.revision_)) return;
+  io_.within(self.next_start_, 0, static_cast<std::uint32_t>(self.starts_.size()), "a field's search");
+  std::vector<int> tiles = self.tiles_.tiles();
+  io_.list(tiles, [&](int& tile) {
+    io_.tile(tile);
+    self.tiles_.add(tile);
+  });
+  transfer(self.search_, graph);
+}
+
+void Resume::transfer_slices(FieldCache& self) {
+  using Phase = FieldCache::Slices::Phase;
+  FieldCache::Slices& slices = self.slices_;
+  transfer_field(self, slices.field);
+  if (slices.field == nullptr) return;
+  io_.within(slices.phase, Phase::kFinding, Phase::kSolving, "a field's slices");
+  if (slices.phase == Phase::kFinding) {
+    transfer(slices.coverage);
+    return;
+  }
+  io_.tiles(slices.tiles);
+  const auto count = static_cast<int>(slices.tiles.size());
+  auto filled = static_cast<int>(slices.rows.size());
+  io_.within(filled, slices.phase == Phase::kSolving ? count : 0, count, "a field's slices");
+  transfer_rows(self, slices.rows, filled);
+  transfer(slices.goal);
+  require_saved(slices.goal != nullptr, "a field's slices");
+  if (slices.phase == Phase::kFilling) {
+    if (io_.is_loading()) slices.goal_rows = self.rows_.store(slices.goal->cells);
+    return;
+  }
+  transfer_connections(io_, self.routers_.grid(), slices.connections);
+  io_.within(slices.work_left, 1, count, "a field's slices");
+  if (!io_.is_loading()) return;
+  self.begin_solving();
+  self.backend_.continue_field(count - slices.work_left);
 }
 
 void Resume::transfer(FieldCache& self) {
   io_.budget(self.budget_);
   io_(self.turns_);
-  io_.list(self.fields_, [&](FieldCache::Field& field) {
-    transfer_router(field.router);
-    io_.goals(field.goals);
-    io_(field.served, field.is_broken, field.may_go_further, field.is_rough, field.congestion_revision, field.turn);
-    self.find_rows(field);
-    transfer_tiles(self, field.tiles, field.connections, self.batch_);
-    if (!io_.is_loading()) return;
-    field.directory = self.directory_rows_.take(self.routers_.grid().tile_count());
-    const std::span<std::int32_t> directory = self.tables_.field_directory.edit(field.directory);
-    std::ranges::fill(directory, -1);
-    for (std::size_t place = 0; place < field.tiles.size(); ++place) directory[field.tiles[place]] = self.rows_[place];
-    self.tile_count_ += field.tiles.size();
-  });
+  if (io_.is_loading()) clear(self.batch_, self.routers_.grid());
+  auto count = static_cast<std::uint32_t>(self.fields_.size());
+  io_(count);
+  for (auto saved = self.fields_.begin(); count > 0; --count) {
+    Field name = io_.is_loading() ? Field{} : Field{saved->router, saved->goals};
+    transfer_router(name.router);
+    io_.goals(name.goals);
+    transfer(self, io_.is_loading() ? self.insert(std::move(name)) : *saved++);
+  }
   if (io_.is_loading() && !self.batch_.tiles.empty()) self.backend_.solve_fields(self.batch_);
-
-  transfer_field(self, self.refresh_.field);
-  if (self.refresh_.field == nullptr) return;
-  io_.within(self.refresh_.work_left, 0, self.routers_.grid().tile_count(), "a field's refresh");
-  self.rows_.clear();
-  for (const BatchTile& tile : self.refresh_.batch.tiles) self.rows_.push_back(tile.row);
-  transfer_tiles(self, self.refresh_.tiles, self.refresh_.connections, self.refresh_.batch);
-  if (!io_.is_loading()) return;
-  self.backend_.begin_field(self.refresh_.batch);
-  self.backend_.continue_field(static_cast<int>(self.refresh_.tiles.size()) - self.refresh_.work_left);
+  transfer_slices(self);
 }
 
-void Resume::transfer_field(FieldCache& self, FieldCache::Field*& field) {
+void Resume::transfer_field(FieldCache& self, Field*& field) {
   const auto found = std::ranges::find_if(self.fields_, [&](const auto& other) { return &other == field; });
   auto place = static_cast<std::uint32_t>(std::distance(self.fields_.begin(), found));
   io_.within(place, 0, static_cast<std::uint32_t>(self.fields_.size()), "a field");

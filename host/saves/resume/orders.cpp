@@ -34,6 +34,7 @@ void Resume::transfer(Walkers& self) {
     if (!order.flies && order.has_goal()) transfer(self.plans_[order.slot]);
   }
   transfer_branches_taken(self);
+  if (io_.is_loading()) self.begun_.clear();
   io_.handles(self.strays_);
   io_.handles(self.at_links_);
   for (const Journey& journey : self.planning_.routes_.journeys())
@@ -56,8 +57,8 @@ void Resume::transfer(Planning& self) {
   });
 }
 
-// Each agent's branch of its order, counting from 1. Loading starts with every agent on its order's own plan, which is
-// 0.
+// Each agent's branch of its order, counting from 1, and then the coarse plan. Loading starts with every agent on its
+// order's own plan, which is 0.
 void Resume::transfer_branches_taken(const Walkers& self) {
   std::vector<std::uint32_t> numbers(tables_.plans.size());  // these two are by row of plans
   std::vector<const OrderPlan*> owners(tables_.plans.size());
@@ -66,6 +67,7 @@ void Resume::transfer_branches_taken(const Walkers& self) {
     const OrderPlan& plan = self.plan_of(order);
     owners[plan.own_plan] = &plan;
     for (std::uint32_t count = 0; const Branch& branch : plan.branches) numbers[branch.plan] = ++count;
+    if (plan.coarse_plan) numbers[*plan.coarse_plan] = static_cast<std::uint32_t>(plan.branches.size()) + 1;
   }
   if (!io_.is_loading()) {
     with_bulk([numbers](Archive& io, const Bulk& bulk) {
@@ -79,8 +81,14 @@ void Resume::transfer_branches_taken(const Walkers& self) {
   for (const Handle agent : world_.roster.handles()) {
     const OrderPlan* plan = owners[tables_.traits[agent].plan];
     std::uint32_t number = 0;
-    io_.within(number, 0, plan != nullptr ? static_cast<std::uint32_t>(plan->branches.size()) : 0, "an agent's plan");
+    io_.within(number, 0,
+               plan != nullptr ? static_cast<std::uint32_t>(plan->branches.size()) + (plan->coarse_plan ? 1 : 0) : 0,
+               "an agent's plan");
     if (plan == nullptr || number == 0) continue;
+    if (number > plan->branches.size()) {
+      tables_.traits.edit(agent).plan = *plan->coarse_plan;
+      continue;
+    }
     const Branch& branch = plan->branches[number - 1];
     require_saved(branch.field != nullptr || agent < tables_.waypoints.size(), "a journey");
     tables_.traits.edit(agent).plan = branch.plan;
@@ -89,7 +97,11 @@ void Resume::transfer_branches_taken(const Walkers& self) {
 
 void Resume::transfer(OrderPlan& plan) {
   io_(plan.by_field, plan.is_new, plan.has_trapped, plan.field_tiles, plan.ground_changed, plan.ground_opened,
-      plan.may_be_split);
+      plan.may_be_split, plan.ticks_waited);
+  bool is_coarse = plan.coarse_plan.has_value();
+  io_(is_coarse);
+  require_saved(!is_coarse || Planning::can_go_coarsely(*plan.order), "an order");
+  if (is_coarse && io_.is_loading()) world_.walkers.planning().set_coarse_plan(plan);
   io_.within(plan.agent_area, 0, kHuge, "an order");
   io_.handles(plan.astray);
   io_.handles(plan.arrived);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "host/parts/world_parts.h"
@@ -59,10 +59,12 @@ class Resume {
 
   // In fields.cpp.
   void transfer(FieldCache& self);
-  void transfer_tiles(FieldCache& self, std::vector<int>& tiles, std::vector<Connection>& connections,
-                      FieldBatch& batch);
+  void transfer(FieldCache& self, Field& field);
+  void transfer_rows(FieldCache& self, std::vector<std::int32_t>& rows, std::size_t count);
+  void transfer_slices(FieldCache& self);
+  void transfer(Coverage& self);
   // Names one of those that have been stored, or none. It counts no user.
-  void transfer_field(FieldCache& self, FieldCache::Field*& field);
+  void transfer_field(FieldCache& self, Field*& field);
 
   // In orders.cpp.
   void transfer(OrderTable& self);
@@ -83,8 +85,8 @@ class Resume {
   Archive io_;
   std::vector<std::pair<std::string, BulkPart>> parts_;  // while saving: each with the bytes that go before it
   std::vector<bool> is_row_taken_;                       // by handle, while loading
-  std::map<const Destination*, std::uint32_t> destination_numbers_{{nullptr, 0}};  // while saving
-  std::vector<std::shared_ptr<const Destination>> destinations_{nullptr};          // while loading
+  std::vector<std::shared_ptr<const Destination>> destinations_{nullptr};      // by number
+  std::unordered_multimap<std::uint64_t, std::uint32_t> destination_numbers_;  // while saving: by a hash of each
 };
 
 }  // namespace droveway

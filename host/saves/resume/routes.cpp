@@ -4,6 +4,8 @@
 
 #include "host/limits.h"
 #include "host/saves/resume/resume.h"
+#include "host/shape_math.h"
+#include "kernels/core/hash.h"
 
 namespace droveway {
 namespace {
@@ -44,9 +46,19 @@ void Resume::transfer(GoalCells& self) {
 }
 
 void Resume::transfer(std::shared_ptr<const Destination>& destination) {
-  const auto count = static_cast<std::uint32_t>(io_.is_loading() ? destinations_.size() : destination_numbers_.size());
-  std::uint32_t number =
-      io_.is_loading() ? 0 : destination_numbers_.try_emplace(destination.get(), count).first->second;
+  const auto count = static_cast<std::uint32_t>(destinations_.size());
+  std::uint32_t number = 0;
+  if (destination && !io_.is_loading()) {
+    // Whether two that are alike are also one object depends on what has been cached.
+    const std::uint64_t hash =
+        mix(hash_of(destination->cells.goals()), std::uint64_t{destination->router->passable().size()});
+    const auto [first, last] = destination_numbers_.equal_range(hash);
+    const auto known = std::find_if(first, last, [&](const auto& entry) {
+      return destinations_[entry.second] == destination || *destinations_[entry.second] == *destination;
+    });
+    number = (known != last ? known : destination_numbers_.emplace(hash, count))->second;
+    if (number == count) destinations_.push_back(destination);
+  }
   io_.within(number, 0, count, "a destination");
   if (number == count) {
     Destination whole = io_.is_loading() ? Destination{} : *destination;
@@ -141,7 +153,9 @@ void Resume::transfer(PortalSearch& self, const PortalGraph& graph) {
     way_out(entry.second);
     if (io_.is_loading()) self.open_.push(entry.first, entry.second);
   });
-  io_(self.toward_, self.estimate_scale_, self.estimate_cap_, self.start_, self.best_);
+  io_(self.toward_, self.far_corner_, self.is_for_many_, self.estimate_scale_, self.estimate_cap_, self.best_);
+  require_saved(self.toward_.x <= self.far_corner_.x && self.toward_.y <= self.far_corner_.y, "a search");
+  if (!self.is_for_many_) io_(self.start_);
   way_out_or_none(self.way_out_);
   require_saved(self.way_out_ == kNoNode || is_settled(self.way_out_), "a search");
 }
