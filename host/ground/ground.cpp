@@ -179,17 +179,38 @@ float Ground::cost_of(const Link& link) const {
 void Ground::set_holder(Handle agent, Spot position, float radius, std::uint32_t layers) {
   remove_holder(agent);
   if (layers == 0) return;
-  const Wall wall{
-      .a = position, .b = position, .thickness = radius, .layers = layers, .band = heights_.band_round(position.z)};
-  holders_[agent] = {position, radius, layers, walls_.add({&wall, 1})};
-  touch(bounds_of(Circle{position, radius}));
+  unplaced_.emplace(tile_of(holders_[agent] = {position, radius, layers}), agent);
+}
+
+void Ground::place(Handle agent) {
+  Holder& holder = holders_.at(agent);
+  unplaced_.erase({tile_of(holder), agent});
+  const Wall wall{.a = holder.position,
+                  .b = holder.position,
+                  .thickness = holder.radius,
+                  .layers = holder.layers,
+                  .band = heights_.band_round(holder.position.z)};
+  holder.walls = walls_.add({&wall, 1});
+  touch(bounds_of(Circle{holder.position, holder.radius}));
+}
+
+// It goes round the map, so that no tile waits for ever.
+void Ground::place_holders(int tiles) {
+  for (; tiles > 0 && !unplaced_.empty(); --tiles) {
+    auto entry = unplaced_.lower_bound({next_to_place_, 0});
+    if (entry == unplaced_.end()) entry = unplaced_.begin();
+    const int tile = entry->first;
+    while (entry != unplaced_.end() && entry->first == tile) place((entry++)->second);
+    next_to_place_ = tile + 1;
+  }
+  if (unplaced_.empty()) next_to_place_ = 0;
 }
 
 void Ground::remove_holder(Handle agent) {
-  if (const auto holder = holders_.extract(agent)) {
-    walls_.remove(holder.mapped().walls);
-    touch(bounds_of(Circle{holder.mapped().position, holder.mapped().radius}));
-  }
+  const auto entry = holders_.extract(agent);
+  if (!entry || unplaced_.erase({tile_of(entry.mapped()), agent}) > 0) return;
+  walls_.remove(entry.mapped().walls);
+  touch(bounds_of(Circle{entry.mapped().position, entry.mapped().radius}));
 }
 
 void Ground::serve(float radius, float look_ahead) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -61,8 +62,11 @@ class Ground {
   [[nodiscard]] float cost_of(const Link& link) const;
 
   // A holding agent is an obstacle to every planner, but is not solid: fits and is_solid pass over it.
+  // It becomes one in place_holders.
   void set_holder(Handle agent, Spot position, float radius, std::uint32_t layers);
   void remove_holder(Handle agent);
+  // Places those of so many tiles. The rest wait for the next call.
+  void place_holders(int tiles);
 
   Congestion& congestion() { return congestion_; }
   [[nodiscard]] const Congestion& congestion() const { return congestion_; }
@@ -120,10 +124,12 @@ class Ground {
     Spot position;
     float radius = 0;
     std::uint32_t layers = 0;
-    Range walls;
+    Range walls;  // none until it is placed
   };
 
   void place(Obstacle& obstacle);
+  void place(Handle agent);
+  [[nodiscard]] int tile_of(const Holder& holder) const { return grid_.tile_of(grid_.cell_at(holder.position)); }
   // The height at which it arrives, if it does.
   [[nodiscard]] std::optional<float> slide(Spot from, Vec2 to, float radius, std::uint32_t heeds) const;
   // Marks the cells whose clearance or steps an edit within these bounds can change.
@@ -143,6 +149,8 @@ class Ground {
   Areas areas_;
   std::map<LinkId, Link> links_;
   std::unordered_map<Handle, Holder> holders_;
+  std::set<std::pair<int, Handle>> unplaced_;  // holders, by tile
+  int next_to_place_ = 0;                      // a tile
   std::unordered_map<std::uint64_t, Obstacle> obstacles_;
   std::vector<Obstacle> map_obstacles_;
   std::vector<std::vector<const Obstacle*>> tile_obstacles_;

@@ -94,6 +94,7 @@ std::unique_ptr<WorldParts> load(const saved::Save& save, bool has_our_rules, co
     world->roster.restore_rows(agent_count, {});
     load_facts(facts, {handles}, *world);
     for (const Handle agent : handles) world->placement.check(agent);  // the rules for who fits may have changed
+    world->ground.place_holders(world->ground.grid().tile_count());
     world->routers.update();
   }
   if (world->result.tick > 0) world->routers.forget_edits();

@@ -10,6 +10,9 @@
 namespace droveway {
 namespace {
 
+// Rebuilding a tile round its holding agents takes about as long as solving this many tiles of a field.
+constexpr std::uint32_t kFieldTilesPerHeldTile = 16;
+
 void apply_commands(WorldParts& world, std::span<const Command> commands, const Screen& screen) {
   world.placement.land(world.crossings);
   for (const Handle agent : world.leaving) world.remove(agent);
@@ -35,7 +38,8 @@ const TickSettings& update_ground(WorldParts& world) {
   world.stages.serve_walkers();
   world.routers.update();
   world.placement.push_out_of_obstacles();
-  world.routers.update();  // a holding agent may have been moved
+  world.ground.place_holders(static_cast<int>(world.settings.budgets.field_tiles / kFieldTilesPerHeldTile) + 1);
+  world.routers.update();
   world.result.tiles_rebuilt = world.routers.rebuilt().size();
   return world.stages.for_tick(world.roster, world.flights.settings());
 }

@@ -18,9 +18,13 @@ void Resume::transfer(Ground& self) {
   for (const Handle agent : holders) {
     Ground::Holder holder = self.holders_.at(agent);
     io_.bounded(holder.position, limits::kSavedCoordinate, "a holding agent");
-    io_(holder.position.z);
-    if (io_.is_loading()) self.set_holder(agent, holder.position, holder.radius, holder.layers);
+    bool is_placed = holder.walls.count > 0;
+    io_(holder.position.z, is_placed);
+    if (!io_.is_loading()) continue;
+    self.set_holder(agent, holder.position, holder.radius, holder.layers);
+    if (is_placed) self.place(agent);
   }
+  io_.within(self.next_to_place_, 0, self.grid_.tile_count(), "a holding agent");
   transfer(self.congestion_);
 }
 
