@@ -49,6 +49,8 @@ struct Tables {
   Table<Wall> walls;
   Table<WallRef> wall_refs;
   Table<Range> wall_buckets;
+  Table<std::int32_t> gap_directory;  // see GapsView
+  Table<GapTile> gap_tiles;
   Table<std::int32_t> field_directory;    // per field and map tile: a row, or see kAwaitedTile
   Table<FieldTile> field_tiles;           // the back end fills it, and makes it grow
   Table<std::uint32_t> ground_directory;  // per traveller and map tile: a row
@@ -78,10 +80,11 @@ struct Tables {
 
   template <class Visit>
   void for_each(const Visit& visit) {
-    [&](auto&... table) { (visit(table), ...); }(states, facings, marks, traits, waypoints, by_id, ways, flight_rows,
-                                                 flights, courses, plans, goals, goal_corners, treads, walls, wall_refs,
-                                                 wall_buckets, field_directory, field_tiles, ground_directory,
-                                                 ground_tiles, goal_cells, congestion_directory, congestion_tiles);
+    [&](auto&... table) {
+      (visit(table), ...);
+    }(states, facings, marks, traits, waypoints, by_id, ways, flight_rows, flights, courses, plans, goals, goal_corners,
+      treads, walls, wall_refs, wall_buckets, gap_directory, gap_tiles, field_directory, field_tiles, ground_directory,
+      ground_tiles, goal_cells, congestion_directory, congestion_tiles);
   }
 };
 

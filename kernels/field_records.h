@@ -40,6 +40,30 @@ struct alignas(4) GroundTile {
   std::uint8_t weights[kTileCells];
 };
 
+// A cell near the middle line of a narrow gap has a gap point on that line. A body that is too wide to pass by the
+// cells' centres passes by these. Each is kept as an offset from the centre, and is 0 where there is none.
+struct alignas(4) GapTile {
+  static constexpr float kStepsPerCell = 128;
+  std::int8_t offsets[kTileCells][2];
+};
+
+struct GapsView {
+  const std::int32_t* directory;  // by map tile: a row, or -1. Null until there has been any
+  const GapTile* tiles;
+
+  // In cells.
+  [[nodiscard]] DW_SHARED Vec2 offset(const Grid& grid, Cell cell) const {
+    const std::int32_t row = directory != nullptr ? directory[grid.tile_of(cell)] : -1;
+    if (row < 0) return {};
+    const std::int8_t* steps = tiles[row].offsets[local_index(cell)];
+    return Vec2{static_cast<float>(steps[0]), static_cast<float>(steps[1])} * (1 / GapTile::kStepsPerCell);
+  }
+  // The centre, if it has none.
+  [[nodiscard]] DW_SHARED Vec2 point(const Grid& grid, Cell cell) const {
+    return grid.centre(cell) + offset(grid, cell) * grid.cell_size;
+  }
+};
+
 // What a crowd adds to the cost of a tile's cells, as weights.
 struct alignas(4) CongestionTile {
   std::uint8_t weights[kTileCells];

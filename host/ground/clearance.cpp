@@ -18,6 +18,10 @@ Size size_of(float radius, float cell_size) {
   return static_cast<Size>(std::max(1.0F, std::ceil(radius / cell_size * kSizesPerCell - kExactFit)));
 }
 
+Size clearance_of(float distance, float cell_size) {
+  return static_cast<Size>(std::max(0.0F, distance * (kSizesPerCell / cell_size) + kExactFit));
+}
+
 float radius_of(Size size, float cell_size) { return static_cast<float>(size) * cell_size / kSizesPerCell; }
 
 float sweep_radius_of(Size size, float cell_size) {
@@ -29,10 +33,7 @@ void measure_clearance(const WallsView& ground, const FloorHeights& heights, int
   const Grid& grid = ground.grid;
   const float most = radius_of(cap, grid.cell_size);
   const float longest_step = 1.42F * grid.cell_size;
-  const float per_metre = kSizesPerCell / grid.cell_size;
-  const auto rounded = [&](float distance) {
-    return distance >= most ? cap : static_cast<Size>(std::max(0.0F, distance * per_metre + kExactFit));
-  };
+  const auto rounded = [&](float distance) { return distance >= most ? cap : clearance_of(distance, grid.cell_size); };
 
   for_cells_in(grid, tile, within, [&](Cell cell) {
     const int index = local_index(cell);

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <utility>
 
+#include "host/ground/gaps.h"
 #include "host/ground/outline.h"
 #include "host/shape_math.h"
 #include "kernels/core/hash.h"
@@ -40,7 +42,8 @@ Box bounds_of_end(const Link& link, Vec2 end) {
 }
 
 Ground::Ground(Map map, Tables& tables)
-    : map_(std::move(map)),
+    : tables_(tables),
+      map_(std::move(map)),
       grid_(grid_of(map_)),
       heights_(map_.floors, grid_, tables),
       walls_(grid_, tables),
@@ -68,7 +71,7 @@ Ground::Ground(Map map, Tables& tables)
 }
 
 void Ground::touch(const Box& edited) {
-  const Box around = widened(edited, radius_of(cap_, grid_.cell_size) + 2.5F * grid_.cell_size);
+  const Box around = widened(edited, std::max(cap_ / kSizesPerCell + 2.5F, kGapInfluenceCells) * grid_.cell_size);
   for_tiles_in(grid_, around, [&](int tile) {
     if (!stale_.contains(tile)) stale_parts_.push_back(around);
     stale_.add(tile);
@@ -238,7 +241,11 @@ void Ground::update(Workers& workers, TileSet& rebuilt) {
   if (cap_grew_) touch(map_.bounds);  // changes nothing for the sizes already served, so it is not reported
   cap_grew_ = false;
   workers.for_each(stale_.size(), [&](int index) { rebuild_clearance(stale_.tiles()[index], stale_parts_[index]); });
-  for (const int tile : stale_.tiles()) ++editions_[tile];
+  for (const int tile : stale_.tiles()) {
+    ++editions_[tile];
+    publish_gaps(tile);
+  }
+  revision_ += stale_.empty() ? 0 : 1;
   stale_.clear();
   stale_parts_.clear();
 }
@@ -272,6 +279,21 @@ void Ground::rebuild_clearance(int tile, Box within) {
     within = box_of_tile(grid_, tile);
   }
   measure_clearance(view, heights_, tile, within, solid_cells(tile, within), cap_, *clearances_[tile]);
+  measure_gaps(*this, tile, within, *clearances_[tile]);
+}
+
+void Ground::publish_gaps(int tile) {
+  Table<std::int32_t>& directory = tables_.gap_directory;
+  const GapTile* gaps = clearances_[tile] ? clearances_[tile]->gaps.get() : nullptr;
+  const std::int32_t row = directory.size() > 0 ? directory[tile] : -1;
+  if (gaps == nullptr) {
+    if (row >= 0) gap_rows_.give_back(std::exchange(directory.edit(tile), -1));
+    return;
+  }
+  if (directory.size() == 0) std::ranges::fill(directory.edit({0, static_cast<std::uint32_t>(grid_.tile_count())}), -1);
+  if (row < 0) directory.edit(tile) = static_cast<std::int32_t>(gap_rows_.take_one());
+  if (row < 0 || std::memcmp(&tables_.gap_tiles[row], gaps, sizeof(GapTile)) != 0)
+    tables_.gap_tiles.edit(directory[tile]) = *gaps;
 }
 
 bool Ground::is_solid(Spot point, std::uint32_t heeds) const {
@@ -328,8 +350,17 @@ Size Ground::step_clearance(Cell cell, int step) const {
   return std::min(along, centre_clearance(cell + step_offset(step)));
 }
 
+Size Ground::squeeze_clearance(Cell cell, int step) const {
+  const TileClearance* tile = clearance(grid_.tile_of(cell));
+  if (tile == nullptr) return 0;
+  const auto found = std::ranges::find_if(tile->squeezes, [&](const Squeeze& squeeze) {
+    return squeeze.cell == local_index(cell) && squeeze.step == step;
+  });
+  return found != tile->squeezes.end() ? found->clearance : 0;
+}
+
 Size Ground::clearance_toward(Cell cell, int step, Cell next) const {
-  return next.floor == cell.floor ? step_clearance(cell, step)
+  return next.floor == cell.floor ? std::max(step_clearance(cell, step), squeeze_clearance(cell, step))
                                   : std::min(centre_clearance(cell), centre_clearance(next));
 }
 

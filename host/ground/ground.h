@@ -42,6 +42,9 @@ class Ground {
   // Counts every change but those of holding agents.
   [[nodiscard]] std::uint64_t edit_count() const { return edit_count_; }
 
+  // Counts the updates that rebuilt any tile.
+  [[nodiscard]] std::uint64_t revision() const { return revision_; }
+
   [[nodiscard]] bool has_obstacle(std::uint64_t id) const { return obstacles_.contains(id); }
   [[nodiscard]] const Shape& shape_of(std::uint64_t id) const { return obstacles_.at(id).zone.shape; }
   [[nodiscard]] const std::unordered_map<std::uint64_t, Obstacle>& obstacles() const { return obstacles_; }
@@ -65,6 +68,7 @@ class Ground {
   // It becomes one in place_holders.
   void set_holder(Handle agent, Spot position, float radius, std::uint32_t layers);
   void remove_holder(Handle agent);
+  [[nodiscard]] bool has_holders() const { return !holders_.empty(); }
   // Places those of so many tiles. The rest wait for the next call.
   void place_holders(int tiles);
 
@@ -114,7 +118,15 @@ class Ground {
   // 0 off the grid.
   [[nodiscard]] Size step_clearance(Cell cell, int step) const;
   [[nodiscard]] Size centre_clearance(Cell cell) const;
+  // The same for a straight step by way of gap points; 0 if that is no better.
+  [[nodiscard]] Size squeeze_clearance(Cell cell, int step) const;
+  // The cell's centre, if it has none. See GapTile.
+  [[nodiscard]] Spot gap_point(Cell cell) const {
+    return {GapsView{tables_.gap_directory.data(), tables_.gap_tiles.data()}.point(grid_, cell),
+            heights_.tread(cell).height};
+  }
   // Of a step to `next`, as FloorHeights::beyond gives it. One to another floor has the lesser of its two centres'.
+  // Squeezes count.
   [[nodiscard]] Size clearance_toward(Cell cell, int step, Cell next) const;
 
  private:
@@ -140,7 +152,9 @@ class Ground {
   [[nodiscard]] bool is_off_map(const Box& box) const;
   [[nodiscard]] std::bitset<kTileCells> solid_cells(int tile, const Box& within) const;
   void rebuild_clearance(int tile, Box within);
+  void publish_gaps(int tile);
 
+  Tables& tables_;
   Map map_;
   Grid grid_;
   FloorHeights heights_;
@@ -158,6 +172,7 @@ class Ground {
   std::vector<std::uint32_t> editions_;
   std::array<std::uint64_t, kFactions>
       treatments_{};  // by faction: the sum of the hashes of the rules that single it out
+  RowPool gap_rows_;
   TileSet stale_;
   std::vector<Box> stale_parts_;                 // by place in stale_
   Size cap_ = static_cast<Size>(kSizesPerCell);  // clearance is measured as far as the largest agent needs
@@ -166,6 +181,7 @@ class Ground {
   float served_reach_ = 0;
   std::uint64_t hash_ = 0;
   std::uint64_t edit_count_ = 0;
+  std::uint64_t revision_ = 0;
 };
 
 // The bounds of a link's end, which is `from` or `to`.

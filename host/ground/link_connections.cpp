@@ -24,7 +24,7 @@ std::optional<Cell> landing_at(const PassableCells& passable, Spot point) {
     for_cells_in(grid, tile, around, [&](Cell cell) {
       const Spot centre = ground.heights().centre(cell);
       const Vec2 offset = centre - point;
-      if (length(offset) >= nearest || !passable.is_open(cell)) return;
+      if (length(offset) >= nearest || !passable.is_open(cell) || !(passable.point_of(cell) == centre)) return;
       const Spot off_the_wall = ground.heights().walked(point, point + capped(offset, 20 * kWallSlop));
       if (!ground.is_clear(off_the_wall, centre, kWallSlop, passable.heeds())) return;
       nearest = length(offset);

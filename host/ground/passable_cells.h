@@ -75,6 +75,13 @@ class PassableCells {
   [[nodiscard]] unsigned steps(Cell cell) const { return tile(grid().tile_of(cell)).steps[local_index(cell)]; }
   [[nodiscard]] Region region(Cell cell) const { return tile(grid().tile_of(cell)).regions[local_index(cell)]; }
   [[nodiscard]] bool is_open(Cell cell) const { return grid().contains(cell) && region(cell) != 0; }
+  // Where to stand in an open cell: at its centre if there is room, or else at its gap point.
+  [[nodiscard]] Spot point_of(Cell cell) const {
+    return is_squeezed(cell) && ground_.centre_clearance(cell) < size() ? ground_.gap_point(cell)
+                                                                        : heights().centre(cell);
+  }
+  // True if it may have a step that is open only by way of gap points.
+  [[nodiscard]] bool is_squeezed(Cell cell) const { return tile(grid().tile_of(cell)).is_squeezed; }
   [[nodiscard]] Island island(int tile, Region region) const { return islands_.of(tile, region); }
   [[nodiscard]] Island island(Cell cell) const { return island(grid().tile_of(cell), region(cell)); }
 

@@ -127,7 +127,7 @@ std::uint32_t barred_near(const Ground& ground, int index, float reach) {
   return barred & ~static_cast<std::uint32_t>(kAllLayers);
 }
 
-float barred_reach(const Grid& grid, Size size) { return radius_of(size, grid.cell_size) + 1.5F * grid.cell_size; }
+float barred_reach(const Grid& grid, Size size) { return radius_of(size, grid.cell_size) + 2.5F * grid.cell_size; }
 
 void close_barred(const Ground& ground, int index, Traveller traveller, PassableTile& tile) {
   const Grid& grid = ground.grid();
@@ -154,6 +154,36 @@ void close_barred(const Ground& ground, int index, Traveller traveller, Passable
     if (open) continue;
     tile.steps[place] = 0;
     tile.regions[place] = 0;
+  }
+}
+
+bool meets_barred(const Ground& ground, Spot from, Vec2 to, float radius, std::uint32_t faction) {
+  return !ground.walls().for_walls_round(from, radius + length(to - from), [&](const Wall& wall) {
+    return (wall.layers & faction) == 0 || !wall.band.holds(from.z) || !sweep_hits(wall, from, to, radius);
+  });
+}
+
+// Opens the steps that fit only by way of gap points, and their cells.
+void open_squeezes(const Ground& ground, int index, Traveller traveller, Gauge& gauge, PassableTile& tile) {
+  const std::uint32_t faction = faction_bit(traveller.faction);
+  const float radius = sweep_radius_of(traveller.size, ground.grid().cell_size);
+  for (const Squeeze& squeeze : ground.clearance(index)->squeezes) {
+    if (has_step(tile.steps[squeeze.cell], squeeze.step) || !gauge.fits(squeeze.clearance)) continue;
+    const Cell cell = ground.grid().first_cell(index) + local_cell(squeeze.cell);
+    const Cell next = cell + step_offset(squeeze.step);
+    // With its centres too, so that a barred area closes a squeeze wherever it closes a step.
+    const auto is_barred = [&](Spot from, Spot to) {
+      if (squeeze.step >= kSteps / 2) std::swap(from, to);
+      return ground.areas().bars(from, faction) || ground.areas().bars(to, faction) ||
+             meets_barred(ground, from, to, radius, faction);
+    };
+    const Spot centre = ground.heights().centre(cell);
+    const Spot beyond = ground.heights().centre(next);
+    if (tile.is_barred && (is_barred(ground.gap_point(cell), ground.gap_point(next)) || is_barred(centre, beyond)))
+      continue;
+    tile.steps[squeeze.cell] |= step_bit(squeeze.step);
+    tile.regions[squeeze.cell] = kUnlabelled;
+    tile.is_squeezed = true;
   }
 }
 
@@ -185,15 +215,15 @@ TileReading read_tile(const Ground& ground, int tile, Traveller traveller) {
   if (ground.clearance(tile) == nullptr && !is_barred && weights.empty()) return reading;
 
   auto cells = std::make_shared<PassableTile>(*open_tile());
-  if (ground.clearance(tile) != nullptr) {
-    const Gauge gauge = open_what_fits(ground, tile, traveller.size, *cells);
-    reading.least = std::max(reading.least, static_cast<Size>(gauge.too_tight + 1));
-    reading.most = std::min(reading.most, gauge.enough);
-  }
+  const bool has_walls = ground.clearance(tile) != nullptr;
+  Gauge gauge = has_walls ? open_what_fits(ground, tile, traveller.size, *cells) : Gauge{traveller.size};
   // The cap depends on what has been asked, and so must not decide this.
   cells->is_barred = is_barred && (barred_near(ground, tile, barred_reach(ground.grid(), traveller.size)) &
                                    faction_bit(traveller.faction)) != 0;
   if (cells->is_barred) close_barred(ground, tile, traveller, *cells);
+  if (has_walls) open_squeezes(ground, tile, traveller, gauge, *cells);
+  reading.least = std::max(reading.least, static_cast<Size>(gauge.too_tight + 1));
+  reading.most = std::min(reading.most, gauge.enough);
   label_regions(*cells);
   cells->lightest = weights.empty() ? kPlainWeight : std::ranges::min(weights);
   cells->weights = std::move(weights);

@@ -19,8 +19,8 @@ using TileSteps = std::array<std::uint8_t, kTileCells>;  // a bit per open step
 struct PassableTile {
   [[nodiscard]] std::uint8_t weight(int cell) const { return weights.empty() ? kPlainWeight : weights[cell]; }
   [[nodiscard]] bool is_like(const PassableTile& other) const {
-    return this == &other || (steps == other.steps && is_barred == other.is_barred && weights == other.weights &&
-                              regions == other.regions);
+    return this == &other || (steps == other.steps && is_squeezed == other.is_squeezed &&
+                              is_barred == other.is_barred && weights == other.weights && regions == other.regions);
   }
 
   TileSteps steps{};
@@ -28,7 +28,8 @@ struct PassableTile {
   std::vector<std::uint8_t> weights;  // see Areas::weights
   Region region_count = 0;
   std::uint8_t lightest = kPlainWeight;
-  bool is_barred = false;  // a barred area closes some of it
+  bool is_squeezed = false;  // some step is open only by way of gap points
+  bool is_barred = false;    // a barred area closes some of it
 };
 
 // A tile, and whom else it is right for.

@@ -10,7 +10,9 @@
 namespace droveway {
 namespace {
 
-std::optional<Cell> nearest_visible_cell(const PassableCells& passable, Spot point, float radius, std::uint32_t heeds) {
+// The nearest open cell whose centre or gap point passes a test.
+template <class Test>
+std::optional<Cell> nearest_cell(const PassableCells& passable, Spot point, const Test& passes) {
   constexpr int kRings = 24;
   const Grid& grid = passable.grid();
   std::optional<Cell> best;
@@ -19,15 +21,27 @@ std::optional<Cell> nearest_visible_cell(const PassableCells& passable, Spot poi
     for_ring(grid.cell_at(point), ring, [&](Cell cell) {
       const float distance = length(grid.centre(cell) - point);
       for (; cell.floor < grid.floors && distance < nearest; ++cell.floor) {
-        if (!passable.is_open(cell) ||
-            !passable.ground().is_clear(point, passable.heights().centre(cell), radius, heeds))
-          continue;
+        if (!passable.is_open(cell) || !passes(cell)) continue;
         nearest = distance;
         best = cell;
       }
     });
   }
   return best;
+}
+
+// True if a body that walks toward a place in plain view gets there, sliding along the walls as an agent does.
+bool slides_to(const Ground& ground, Spot from, Spot to, float radius, std::uint32_t heeds) {
+  const float stride = ground.grid().cell_size / 2;
+  if (!ground.is_clear(from, to, kWallSlop, heeds)) return false;
+  for (int strides = 4 + static_cast<int>(3 * length(to - from) / stride); strides > 0; --strides) {
+    if (ground.is_clear(from, to, radius, heeds)) return true;
+    const Disc disc{from, radius + 2 * kWallSlop, {heeds, from.z}};
+    const Vec2 shift = slide_along_walls(ground.walls().view(), disc, capped(to - from, stride), stride);
+    if (length(shift) < stride / 32) return false;
+    from = ground.heights().walked(from, from + shift);
+  }
+  return false;
 }
 
 // Pushes a disc whose centre is on open ground off the walls that it overlaps.
@@ -72,9 +86,16 @@ std::optional<Cell> anchor_of(const Mover& mover, Spot point) {
   const PassableCells& passable = mover.passable;
   const Cell own = passable.heights().cell_at(point);
   if (passable.steps(own) == 0xff) return own;
-  const std::optional<Cell> walkable = nearest_visible_cell(passable, point, mover.sweep_radius, passable.heeds());
-  return walkable ? walkable
-                  : nearest_visible_cell(passable, point, kWallSlop, faction_bit(passable.traveller().faction));
+  const std::optional<Cell> walkable = nearest_cell(passable, point, [&](Cell cell) {
+    return mover.can_walk(point, passable.point_of(cell)) ||
+           (passable.is_squeezed(cell) && passable.ground().gap_point(cell) != passable.point_of(cell) &&
+            mover.can_walk(point, passable.ground().gap_point(cell)));
+  });
+  if (walkable) return walkable;
+  const std::uint32_t heeds = faction_bit(passable.traveller().faction);
+  return nearest_cell(passable, point, [&](Cell cell) {
+    return slides_to(passable.ground(), point, passable.point_of(cell), mover.sweep_radius, heeds);
+  });
 }
 
 std::optional<Cell> nearest_open_cell(const PassableCells& passable, const Zone& zone,
@@ -91,7 +112,7 @@ std::optional<Cell> nearest_open_cell(const PassableCells& passable, const Zone&
   float nearest = kHuge;  // squared
   const auto consider = [&](int tile, int index) {
     const Cell cell = grid.first_cell(tile) + local_cell(index);
-    const Spot centre = passable.heights().centre(cell);
+    const Spot centre = passable.point_of(cell);
     const float off = height_off(zone.band, centre.z);
     const float span = length_squared(nearest_in_goal(goal, corners, centre) - centre) + off * off;
     if (span >= nearest || !counts(tile, passable.tile(tile).regions[index])) return;
@@ -139,7 +160,7 @@ std::optional<Spot> nearest_fit(const PassableCells& passable, Spot point, float
     return near;
   const std::optional<Cell> cell = nearest_open_cell(passable, ground.heights().zone_at(point));
   if (!cell) return std::nullopt;
-  return edged_toward(ground, ground.heights().centre(*cell), radius, passable.heeds(), point);
+  return edged_toward(ground, passable.point_of(*cell), radius, passable.heeds(), point);
 }
 
 std::optional<Spot> nearest_standing_place(const Ground& ground, const Zone& zone, float radius, float most) {

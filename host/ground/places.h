@@ -8,7 +8,7 @@
 namespace droveway {
 
 // The open cell where an agent at `point` joins the grid: the nearest that it can walk straight to, or failing
-// that, the nearest in plain view.
+// that, the nearest in plain view that it can slide along the walls to. Holding agents do not stop that.
 std::optional<Cell> anchor_of(const Mover& mover, Spot point);
 
 // The open cell nearest to a zone, on one of these islands, or on any if none is listed.

@@ -109,7 +109,7 @@ Answer QueryDesk::answer(const FindPath& query) {
   if (!result.found) {
     const std::optional<Cell> nearest =
         nearest_open_cell(passable, passable.heights().zone_at(to), islands_reached(passable, start->anchor));
-    goal_.assign(passable, passable.heights().centre(nearest.value_or(start->anchor)));
+    goal_.assign(passable, passable.point_of(nearest.value_or(start->anchor)));
   }
   finder_.find(router.graph(), goal_, start->point, start->anchor, route_);
   result.path = query.corner_rounding > 0 ? with_rounded_corners(passable, route_.corners, query.corner_rounding)

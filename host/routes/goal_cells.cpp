@@ -54,7 +54,7 @@ void GoalCells::add(const PassableCells& passable, const Zone& zone, Finish fini
   for_tiles_in(grid, around, [&](int tile) {
     for_cells_in(grid, tile, around, [&](Cell cell) {
       if (!passable.is_open(cell)) return;
-      const Spot centre = ground.heights().centre(cell);
+      const Spot centre = passable.point_of(cell);
       const Vec2 offset = nearest_in(goal, centre) - centre;
       const float distance = length(offset);
       if (distance > farthest || !zone.band.holds(centre.z)) return;

@@ -38,6 +38,36 @@ std::optional<Spot> straight_to_goal(const PassableCells& passable, const GoalCe
   return zone.band.holds(end.z) ? std::optional(end) : std::nullopt;
 }
 
+void append(Spot point, std::vector<Corner>& corners) {
+  const std::size_t count = corners.size();
+  if (count > 1 && !corners.back().link) {
+    const Vec2 onward = point - corners.back().point;
+    const Vec2 before = corners.back().point - corners[count - 2].point;
+    if (onward == Vec2{}) return;
+    if (!corners[count - 2].link && cross(before, onward) == 0 && dot(before, onward) > 0) corners.pop_back();
+  }
+  corners.push_back({point});
+}
+
+// Adds the gap points that a run of like steps needs.
+void append_squeezes(const PassableCells& passable, Cell from, Cell to, std::vector<Corner>& corners) {
+  const Ground& ground = passable.ground();
+  const Cell offset{std::clamp(to.x - from.x, -1, 1), std::clamp(to.y - from.y, -1, 1)};
+  if (from.floor != to.floor || (offset.x == 0) == (offset.y == 0)) return;
+  if (passable.grid().tile_of(from) == passable.grid().tile_of(to) && !passable.is_squeezed(from)) return;
+  bool was_squeeze = false;
+  for (Cell cell = from; !(cell == to); cell = cell + offset) {
+    const bool is_squeeze =
+        passable.is_squeezed(cell) && ground.step_clearance(cell, step_along(offset)) < passable.size();
+    if (is_squeeze != was_squeeze) append(passable.point_of(cell), corners);
+    if (is_squeeze) {
+      append(ground.gap_point(cell), corners);
+      append(ground.gap_point(cell + offset), corners);
+    }
+    was_squeeze = is_squeeze;
+  }
+}
+
 // Ends the route in the goal, and smooths it.
 void finish(const Mover& mover, const GoalCells& goal, Route& route) {
   const PassableCells& passable = mover.passable;
@@ -100,18 +130,18 @@ void RouteFinder::find(const PortalGraph& graph, const GoalCells& goal, Spot fro
   hug_walls(graph.passable(), route.corners);
 }
 
-void RouteFinder::append_turns(const FloorHeights& heights, Route& route) {
-  std::vector<Corner>& corners = route.corners;
-  for (const Cell turn : turns_) {
-    const Spot point = heights.centre(turn);
-    const std::size_t count = corners.size();
-    if (count > 1 && !corners.back().link) {
-      const Vec2 onward = point - corners.back().point;
-      const Vec2 before = corners.back().point - corners[count - 2].point;
-      if (onward == Vec2{}) continue;
-      if (!corners[count - 2].link && cross(before, onward) == 0 && dot(before, onward) > 0) corners.pop_back();
+void RouteFinder::append_turns(const Mover& mover, Route& route) {
+  const PassableCells& passable = mover.passable;
+  const Ground& ground = passable.ground();
+  for (std::size_t index = 0; index < turns_.size(); ++index) {
+    const Cell turn = turns_[index];
+    if (index > 0) {
+      append_squeezes(passable, turns_[index - 1], turn, route.corners);
+    } else if (route.corners.size() == 1 && passable.is_squeezed(turn) &&
+               !mover.can_walk(route.corners[0].point, passable.point_of(turn))) {
+      append(ground.gap_point(turn), route.corners);  // that is what it sees of its anchor
     }
-    corners.push_back({point});
+    append(passable.point_of(turn), route.corners);
   }
   turns_.clear();
 }
@@ -130,14 +160,15 @@ bool RouteFinder::refine(const PortalGraph& graph, const Mover& mover, const Goa
         !is_open(passable, hop))
       return false;
     graph.ways(tile).trace(local_index(route.reached), end, grid.first_cell(tile), turns_);
-    append_turns(passable.heights(), route);
+    append_turns(mover, route);
     route.corners.back().link = hop.link;
+    if (!hop.link) append_squeezes(passable, hop.exit, hop.entry, route.corners);
     route.reached = hop.entry;
     after_link = hop.link.has_value();
   }
 
   if (route.next_hop < route.hops.size()) {
-    route.corners.push_back({passable.heights().centre(route.reached)});
+    route.corners.push_back({passable.point_of(route.reached)});
     nodes -= kNodesPerTurn * static_cast<int>(route.corners.size());
     pull_taut(mover, route.corners);
   } else {
@@ -147,7 +178,7 @@ bool RouteFinder::refine(const PortalGraph& graph, const Mover& mover, const Goa
     if (end < 0 || last == nullptr) return false;
     graph.ways(tile).trace(last->cell, end, grid.first_cell(tile), turns_);
     std::ranges::reverse(turns_);
-    append_turns(passable.heights(), route);
+    append_turns(mover, route);
     nodes -= kNodesPerTurn * static_cast<int>(route.corners.size());
     finish(mover, goal, route);
   }
@@ -163,7 +194,7 @@ bool RouteFinder::find_near(const Mover& mover, const Congestion* congestion, co
   nodes -= kNodesPerTurn * static_cast<int>(turns_.size());
   route.clear();
   route.corners.push_back({from});
-  append_turns(passable.heights(), route);
+  append_turns(mover, route);
   finish(mover, goal, route);
   return true;
 }
@@ -198,7 +229,7 @@ void RouteFinder::find_quick(const PortalGraph& graph, const Mover& mover, const
   turns_.clear();
   graph.ways(tile).trace(local_index(anchor), best, grid.first_cell(tile), turns_);
   turns_.push_back(turns_.back() + step_offset(passable.portals(tile)[best].step));
-  append_turns(passable.heights(), route);
+  append_turns(mover, route);
   // Back to the centre of its own cell is seldom the way to start.
   if (route.corners.size() > 2 && mover.can_walk(from, route.corners[2].point))
     route.corners.erase(route.corners.begin() + 1);

@@ -36,7 +36,7 @@ class RouteFinder {
   friend class Resume;
 
   // Moves turns_ to the route.
-  void append_turns(const FloorHeights& heights, Route& route);
+  void append_turns(const Mover& mover, Route& route);
 
   const PortalGraph* graph_ = nullptr;
   const GoalCells* goal_ = nullptr;

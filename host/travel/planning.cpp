@@ -183,7 +183,7 @@ Spot Planning::nearest_place(const PassableCells& passable, const Goals& goals, 
   Spot best;
   float nearest = kHuge;
   for (const Zone& goal : goals) {
-    const Spot place = passable.heights().centre(nearest_open_cell(passable, goal, islands_).value_or(anchor));
+    const Spot place = passable.point_of(nearest_open_cell(passable, goal, islands_).value_or(anchor));
     const float distance = distance_to(goal, place);
     if (distance >= nearest) continue;
     nearest = distance;
@@ -284,7 +284,7 @@ void Planning::send(Handle agent, OrderPlan& plan, const Branch& branch, Cell an
   log_.set(agent, before == Status::kStuck ? before : on_its_way, reason);
   if (branch.field != nullptr) {
     FieldCache::cover(*branch.field, anchor);
-    tables_.traits.edit(agent).aim = routers_.grid().centre(anchor);
+    tables_.traits.edit(agent).aim = branch.destination->router->passable().point_of(anchor);
   } else {
     routes_.send(agent, branch.destination, anchor, order.is_urgent);
     ++starts_;
@@ -335,7 +335,7 @@ bool Planning::recover_stray(Handle agent, const OrderPlan& plan) {
   if (!anchor || !FieldCache::is_served(*branch->field, *anchor) ||
       !branch->destination->cells.can_be_reached(passable, *anchor))
     return false;
-  tables_.traits.edit(agent).aim = passable.grid().centre(*anchor);
+  tables_.traits.edit(agent).aim = passable.point_of(*anchor);
   return true;
 }
 

@@ -113,7 +113,8 @@ template <class F>
 DW_SHARED Mask<F> are_open(const Corners<F>& corners) {
   constexpr int kUpAndRight = step_bit(kEast) | step_bit(kNorthEast) | step_bit(kNorth);
   constexpr int kDownAndLeft = step_bit(kWest) | step_bit(kSouth);
-  return (corner_at(corners, 0).steps & kUpAndRight) == kUpAndRight &&
+  constexpr int kAcross = step_bit(kNorthWest);
+  return (corner_at(corners, 0).steps & kUpAndRight) == kUpAndRight && (corner_at(corners, 1).steps & kAcross) != 0 &&
          (corner_at(corners, 3).steps & kDownAndLeft) == kDownAndLeft && corner_at(corners, 0).solved &&
          corner_at(corners, 1).solved && corner_at(corners, 2).solved && corner_at(corners, 3).solved;
 }
@@ -239,17 +240,24 @@ DW_SHARED bool is_head_on(const WallsView& ground, Vec2 position, float radius, 
   return head_on;
 }
 
-// The way that is sure to be open: the centre of the anchor's cheapest neighbour, or until that is in view, its own.
-DW_SHARED Vec2 next_centre(const WallsView& ground, const FieldView& field, Cell anchor, Vec2 position, float radius) {
-  const FieldCell own = field.at(anchor);
-  Cell best = anchor;
+// The cell itself, if no step leads to a cheaper one.
+DW_SHARED Cell cheapest_neighbour(const FieldView& field, Cell cell) {
+  const FieldCell own = field.at(cell);
+  Cell best = cell;
   std::uint32_t lowest = own.cost;
   for (int step = 0; step < kSteps; ++step) {
-    const Cell next = anchor + step_offset(step);
+    const Cell next = cell + step_offset(step);
     if (!has_step(own.steps, step) || field.at(next).cost >= lowest) continue;
     lowest = field.at(next).cost;
     best = next;
   }
+  return best;
+}
+
+// The way that is sure to be open: the centre of the anchor's cheapest neighbour, or until that is in view, its own.
+DW_SHARED Vec2 next_centre(const WallsView& ground, const FieldView& field, Cell anchor, Vec2 position, float radius) {
+  const FieldCell own = field.at(anchor);
+  Cell best = cheapest_neighbour(field, anchor);
   if (best == anchor) best = anchor + Cell{own.heading_x / 64, own.heading_y / 64};  // over a seam
   const WallRefs near = walls_near(ground, position, radius + kFieldSightCells * ground.grid.cell_size);
   return ground.grid.centre(can_walk(ground, near, position, ground.grid.centre(best), radius) ? best : anchor);

@@ -48,6 +48,7 @@ struct TickColumns {
             .field_directory = tables.field_directory.in_backend(),
             .field_tiles = tables.field_tiles.in_backend(),
             .congestion = {tables.congestion_directory.in_backend(), tables.congestion_tiles.in_backend()},
+            .gaps = {tables.gap_directory.in_backend(), tables.gap_tiles.in_backend()},
             .ways = tables.ways.in_backend(),
             .handle_count = static_cast<int>(tables.traits.size()),
             .states = tables.states.in_backend(),

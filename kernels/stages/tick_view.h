@@ -155,6 +155,7 @@ struct TickView {
   const std::int32_t* field_directory;
   const FieldTile* field_tiles;
   CongestionView congestion;
+  GapsView gaps;
   const WayAhead* ways;
 
   // By handle.
