@@ -1,10 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "host/ground/places.h"
 #include "host/model/agent_rows.h"
 #include "host/queries/world_inspector.h"
-#include "host/routes/bottleneck.h"
 #include "host/shape_math.h"
 
 namespace droveway {
@@ -46,7 +47,7 @@ Explanation blocked_by(const std::vector<AgentId>& blockers) {
 
 }  // namespace
 
-Explanation WorldInspector::explain(AgentId id) const {
+Explanation WorldInspector::explain(AgentId id, const std::function<void()>& check_wanted) const {
   const Handle agent = world_.roster.find("agent", id);
   const Status status = tables_.status_of(agent);
   Explanation result;
@@ -65,7 +66,7 @@ Explanation WorldInspector::explain(AgentId id) const {
   } else if (tables_.traits[agent].on_link) {
     result = {status, Cause::kNone, "It is crossing a link."};
   } else if (status == Status::kUnreachable || tables_.plans[tables_.traits[agent].plan].partial) {
-    result = explain_no_route(agent);
+    result = explain_no_route(agent, check_wanted);
   } else {
     result = explain_motion(agent);
   }
@@ -73,12 +74,33 @@ Explanation WorldInspector::explain(AgentId id) const {
   return result;
 }
 
-Explanation WorldInspector::explain_no_route(Handle agent) const {
+std::optional<Bottleneck> WorldInspector::bottleneck_of(Handle agent, const std::function<void()>& check_wanted) const {
+  constexpr std::size_t kMostKept = 1024;
+  const AgentTraits& traits = tables_.traits[agent];
+  const PassableCells& passable = routers_.peek(routers_.traveller_of(traits)).passable();
+  const Goals& goals = world_.walkers.plan_of(*world_.orders.order_of(agent)).goals();
+  const Spot from = world_.spot_of(agent);
+  const std::optional<Cell> anchor = anchor_of({passable, traits.radius}, from);
+  if (!anchor) return find_bottleneck(passable, from, anchor, goals, check_wanted);
+  const std::uint64_t revision = world_.ground.revision() + routers_.built_count();  // a new router has other islands
+  if (std::exchange(revision_, revision) != revision || bottlenecks_.size() == kMostKept) bottlenecks_.clear();
+  const std::tuple key(passable.traveller(), passable.island(*anchor), hash_of(goals));
+  if (!bottlenecks_.contains(key))
+    bottlenecks_.emplace(key, find_bottleneck(passable, from, anchor, goals, check_wanted));
+  return bottlenecks_.at(key);
+}
+
+Explanation WorldInspector::explain_no_route(Handle agent, const std::function<void()>& check_wanted) const {
   const float radius = tables_.traits[agent].radius;
-  const std::optional<Bottleneck> tight =
-      find_bottleneck(world_.ground, world_.heights().spot_of(tables_.states[agent]), radius,
-                      tables_.traits[agent].faction, world_.walkers.plan_of(*world_.orders.order_of(agent)).goals());
+  const std::optional<Bottleneck> tight = bottleneck_of(agent, check_wanted);
   if (!tight) return {{}, Cause::kNoRoute, "Walls, or areas barred to its faction, close every way to its goal."};
+  if (tight->link) {
+    const Link& link = world_.ground.links().at(*tight->link);
+    const bool is_open = (link.open_to >> tables_.traits[agent].faction & 1U) != 0;
+    const char* why =
+        link.off ? "is switched off" : (is_open ? "leads only the other way" : "is not open to its faction");
+    return {{}, Cause::kNoRoute, fmt::format("The only way to its goal is by link {}, which {}.", *tight->link, why)};
+  }
 
   const Gap gap{tight->position, tight->width};
   const std::string place = fmt::format("({:.2f}, {:.2f})", gap.position.x, gap.position.y);
@@ -89,10 +111,7 @@ Explanation WorldInspector::explain_no_route(Handle agent) const {
   if (!holders.empty()) {
     return {{}, Cause::kBlocked, fmt::format("The way at {} is held by {}.", place, names_of(holders)), gap, holders};
   }
-  const std::string advice =
-      gap.width < 2 * radius
-          ? ""
-          : fmt::format("; only a gap of {:.2f} m is sure to be routed with this cell_size", 2 * radius + cell_size);
+  const char* advice = gap.width < 2 * radius ? "" : ", which is too tight a fit to be routed";
   return {{},
           Cause::kTooWide,
           fmt::format("It is {:.2f} m wide, and the widest way has a gap of {:.2f} m at {}{}.", 2 * radius, gap.width,

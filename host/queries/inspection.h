@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,7 +20,7 @@ enum class Cause : std::uint8_t {
   kArrived,
   kToldToStand,  // it holds, or was given no speed
   kWaitingForBudget,
-  kNoRoute,   // not for an agent of any size
+  kNoRoute,   // not for an agent of any size, or only by a link that it may not take
   kTooWide,   // see `gap`
   kBlocked,   // see `blockers`; also `gap`, if they are holding agents that close the only way
   kObstacle,  // a wall or a moving obstacle is in its way
@@ -101,8 +102,12 @@ class Inspector {
   Inspector(const Inspector&) = delete;
   Inspector& operator=(const Inspector&) = delete;
 
-  // Throws InputError for an unknown id. An agent with no route can cost a search of the whole map.
-  [[nodiscard]] virtual Explanation explain(AgentId agent) const = 0;
+  // Throws InputError for an unknown id. While it looks for why an agent has no route it calls `check_wanted`, which
+  // may throw to stop it.
+  [[nodiscard]] virtual Explanation explain(AgentId agent, const std::function<void()>& check_wanted) const = 0;
+  [[nodiscard]] Explanation explain(AgentId agent) const {
+    return explain(agent, [] {});
+  }
 
   [[nodiscard]] virtual const Grid& grid() const = 0;
   // In ascending id, like World::read_agents.

@@ -1,16 +1,20 @@
 #pragma once
 
+#include <map>
+#include <tuple>
+
 #include "host/parts/world_parts.h"
 #include "host/queries/inspection.h"
+#include "host/routes/bottleneck.h"
 
 namespace droveway {
 
 // Reads a world's parts. explain is in explain.cpp.
 class WorldInspector final : public Inspector {
  public:
-  explicit WorldInspector(const WorldParts& world) : world_(world) {}
+  explicit WorldInspector(WorldParts& world) : world_(world), routers_(world.routers) {}
 
-  [[nodiscard]] Explanation explain(AgentId id) const override;
+  [[nodiscard]] Explanation explain(AgentId id, const std::function<void()>& check_wanted) const override;
   [[nodiscard]] const Grid& grid() const override { return world_.ground.grid(); }
   [[nodiscard]] std::vector<AgentInfo> agents() const override;
   [[nodiscard]] std::vector<ObstacleInfo> obstacles() const override;
@@ -31,12 +35,17 @@ class WorldInspector final : public Inspector {
   [[nodiscard]] std::vector<CostlyCell> congestion() const override;
 
  private:
-  [[nodiscard]] Explanation explain_no_route(Handle agent) const;
+  [[nodiscard]] std::optional<Bottleneck> bottleneck_of(Handle agent, const std::function<void()>& check_wanted) const;
+  [[nodiscard]] Explanation explain_no_route(Handle agent, const std::function<void()>& check_wanted) const;
   [[nodiscard]] Explanation explain_flight(Handle agent) const;
   [[nodiscard]] Explanation explain_motion(Handle agent) const;
 
   const WorldParts& world_;
   const Tables& tables_ = world_.tables;
+  Routers& routers_;
+  // By traveller, island and the hash of the goals, for one revision of the ground.
+  mutable std::map<std::tuple<Traveller, Island, std::uint64_t>, std::optional<Bottleneck>> bottlenecks_;
+  mutable std::uint64_t revision_ = 0;
 };
 
 }  // namespace droveway

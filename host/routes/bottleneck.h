@@ -1,8 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
-#include "host/ground/ground.h"
+#include "host/ground/passable_cells.h"
 
 namespace droveway {
 
@@ -10,12 +11,14 @@ namespace droveway {
 struct Bottleneck {
   Spot position;
   float width = 0;
-  bool is_held = false;  // the walls leave room, and holding agents take it
+  bool is_held = false;        // the walls leave room, and holding agents take it
+  std::optional<LinkId> link;  // there is no way but by this link, which the agent may not take
 };
 
-// Nothing if there is no way for an agent of any size. It takes no link. It may search the whole map, and changes
-// nothing.
-std::optional<Bottleneck> find_bottleneck(const Ground& ground, Spot from, float radius, Faction faction,
-                                          const Goals& goals);
+// Nothing if there is no way for an agent of any size. It takes each of the traveller's islands in one step, and walks
+// cell by cell only through what is too tight for it. All on one island get the same answer.
+// It calls `check_wanted` now and then, which may throw.
+std::optional<Bottleneck> find_bottleneck(const PassableCells& passable, Spot from, std::optional<Cell> anchor,
+                                          const Goals& goals, const std::function<void()>& check_wanted);
 
 }  // namespace droveway

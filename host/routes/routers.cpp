@@ -66,19 +66,31 @@ Routers::Entry& Routers::entry_of(Traveller traveller) {
   Entry& entry = entries_[traveller];
   if (!entry.router) {
     entry.router = std::make_shared<Router>(ground_, traveller, &ground_.congestion(), all_, workers_);
+    ++built_count_;
     list_all();
   }
   entry.last_used = ++uses_;
   return entry;
 }
 
-const std::shared_ptr<Router>& Routers::router(Traveller traveller) {
+Routers::Entry& Routers::caught_up(Traveller traveller) {
   Entry& entry = entry_of(traveller);
-  if (!std::exchange(entry.is_in_use, true)) {
+  if (!entry.is_in_use) {
     entry.router->catch_up(all_, workers_);
     entry.router->forget_edits();  // no plan is older than they are
   }
+  return entry;
+}
+
+const std::shared_ptr<Router>& Routers::router(Traveller traveller) {
+  Entry& entry = caught_up(traveller);
+  entry.is_in_use = true;
   return entry.router;
+}
+
+const Router& Routers::peek(Traveller traveller) {
+  update();
+  return *caught_up(traveller).router;
 }
 
 void Routers::list_all() {

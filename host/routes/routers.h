@@ -37,9 +37,12 @@ class Routers {
   void update();
   // Up to date for as long as it is held. Call update first.
   const std::shared_ptr<Router>& router(Traveller traveller);
+  // For looking at between ticks, until the next call. It does not put the router in use.
+  const Router& peek(Traveller traveller);
 
   // Those that exist now, smallest first. Some may be behind.
   [[nodiscard]] const OtherRouters& all() const { return all_; }
+  [[nodiscard]] std::uint64_t built_count() const { return built_count_; }
   // The tiles rebuilt in this tick.
   [[nodiscard]] const TileSet& rebuilt() const { return rebuilt_; }
   [[nodiscard]] bool has_major_edits() const;
@@ -59,6 +62,7 @@ class Routers {
 
   [[nodiscard]] Traveller shared_by(Traveller own) const;
   Entry& entry_of(Traveller traveller);
+  Entry& caught_up(Traveller traveller);
   // Builds the routers of walkers that have just come, ahead of their first orders, if there are few so far.
   void expect_newcomers();
   void list_all();
@@ -72,6 +76,7 @@ class Routers {
   TileSet rebuilt_;
   TileSet just_rebuilt_;
   std::uint64_t uses_ = 0;
+  std::uint64_t built_count_ = 0;
 };
 
 }  // namespace droveway

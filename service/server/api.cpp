@@ -215,7 +215,9 @@ void watch(Caller& caller) {
 void explain(Caller& caller) {
   const auto request = caller.read<v1::ExplainRequest>();
   v1::ExplainResponse reply;
-  caller.find(request.world_id())->ask(caller.wanted(), [&](World& world) { reply = explain_agents(world, request); });
+  caller.find(request.world_id())->ask(caller.wanted(), [&](World& world) {
+    reply = explain_agents(world, request, caller.wanted());
+  });
   caller.reply(reply);
 }
 

@@ -70,9 +70,9 @@ void check_count(std::string_view field, std::size_t count, std::size_t most, st
 }
 
 // An agent can leave between a step and the question, so an unknown one does not fail the call.
-v1::Explanation explain_agent(const Inspector& inspector, AgentId agent) {
+v1::Explanation explain_agent(const Inspector& inspector, AgentId agent, const std::function<void()>& check_wanted) {
   try {
-    return encode_explanation(agent, inspector.explain(agent));
+    return encode_explanation(agent, inspector.explain(agent, check_wanted));
   } catch (const InputError&) {
     v1::Explanation unknown;
     unknown.set_agent_id(agent);
@@ -84,11 +84,13 @@ v1::Explanation explain_agent(const Inspector& inspector, AgentId agent) {
 
 }  // namespace
 
-v1::ExplainResponse explain_agents(const World& world, const v1::ExplainRequest& request) {
+v1::ExplainResponse explain_agents(const World& world, const v1::ExplainRequest& request,
+                                   const std::function<void()>& check_wanted) {
   check_count("agent_ids", request.agent_ids_size(), limits::kExplainedPerCall, "ids");
   v1::ExplainResponse reply;
   reply.set_tick(world.tick());
-  for (const AgentId agent : request.agent_ids()) *reply.add_explanations() = explain_agent(world.inspector(), agent);
+  for (const AgentId agent : request.agent_ids())
+    *reply.add_explanations() = explain_agent(world.inspector(), agent, check_wanted);
   return reply;
 }
 
