@@ -18,7 +18,7 @@ add_library(droveway_host STATIC
   ground/link_connections.cpp
   ground/minor_edit.cpp ground/moving_obstacles.cpp ground/outline.cpp ground/passable_cells.cpp
   ground/passable_tile.cpp ground/places.cpp ground/portals.cpp
-  ground/seam_connections.cpp ground/wall_index.cpp
+  ground/seam_connections.cpp ground/wall_index.cpp ground/wall_index_lines.cpp
   routes/bottleneck.cpp routes/destinations.cpp
   routes/goal_cells.cpp routes/near_search.cpp routes/path_finder.cpp routes/portal_graph.cpp
   routes/portal_search.cpp routes/route_cache.cpp routes/route_finder.cpp routes/router.cpp routes/routers.cpp

@@ -93,13 +93,13 @@ class Ground {
   // For any radius, served or not.
   [[nodiscard]] bool fits(Spot point, float radius, std::uint32_t heeds = 0) const;
   // True if a disc can slide along the ground to a point. `heeds` is as Heeds::layers, and the radius must be served.
-  [[nodiscard]] bool is_clear(Spot from, Vec2 to, float radius, std::uint32_t heeds) const {
+  [[nodiscard]] bool is_clear(Spot from, Vec2 to, float radius, std::uint32_t heeds, LastHits* last = nullptr) const {
     return heights_.is_stacked() ? slide(from, to, radius, heeds).has_value()
-                                 : walls_.is_clear(from, to, radius, {heeds});
+                                 : walls_.is_clear(from, to, radius, {heeds}, last);
   }
   // The same, if it has to end on that spot's floor.
-  [[nodiscard]] bool is_clear(Spot from, Spot to, float radius, std::uint32_t heeds) const {
-    if (!heights_.is_stacked()) return walls_.is_clear(from, to, radius, {heeds});
+  [[nodiscard]] bool is_clear(Spot from, Spot to, float radius, std::uint32_t heeds, LastHits* last = nullptr) const {
+    if (!heights_.is_stacked()) return walls_.is_clear(from, to, radius, {heeds}, last);
     const std::optional<float> height = slide(from, to, radius, heeds);
     return height && heights_.is_same_floor(*height, to.z);
   }

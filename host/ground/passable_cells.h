@@ -120,6 +120,7 @@ class PassableCells {
 };
 
 // One agent, on cells that may be those of a slightly larger one. Its straight walks are tested with its own radius.
+// It is for one thread, and must not outlast an edit.
 struct Mover {
   // NOLINTNEXTLINE(google-explicit-constructor): the cells stand for a body of just their size
   Mover(const PassableCells& cells) : passable(cells), sweep_radius(cells.sweep_radius()) {}
@@ -130,11 +131,12 @@ struct Mover {
   // See Ground::is_clear.
   template <class End>
   [[nodiscard]] bool can_walk(Spot from, End to) const {
-    return passable.ground().is_clear(from, to, sweep_radius, passable.heeds());
+    return passable.ground().is_clear(from, to, sweep_radius, passable.heeds(), &last_hits);
   }
 
   const PassableCells& passable;
   float sweep_radius;
+  mutable LastHits last_hits;
 };
 
 // Those that start at a cell, of connections in the order of PassableCells::connections.

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "host/shape_math.h"
-#include "kernels/stages/sweep.h"
 
 namespace droveway {
 namespace {
@@ -42,6 +41,8 @@ WallIndex::WallIndex(const Grid& grid, Tables& tables)
       reach_(kLeastReachCells * grid.cell_size),
       tile_walls_(grid_.tile_count()),
       tile_refs_(grid_.tile_count()),
+      bucket_columns_(grid_.tile_columns * kBucketsPerSide),
+      nearness_(static_cast<std::size_t>(grid_.tile_count()) * kTileBuckets, kNoWall),
       stale_(grid_) {
   stale_.add_all();
 }
@@ -154,14 +155,16 @@ void WallIndex::list_buckets(int tile) {
     Range& bucket = buckets[entries_[index].bucket];
     if (bucket.count++ == 0) bucket.first = rows.first + index;
   }
+  for (int place = 0; place < kTileBuckets; ++place) {
+    const int x = first.x / kBucketSide + place % kBucketsPerSide;
+    const int y = first.y / kBucketSide + place / kBucketsPerSide;
+    nearness_[y * bucket_columns_ + x] =
+        buckets[place].count > 0 ? nearness_of(tables_.wall_refs[buckets[place].first].distance) : kNoWall;
+  }
 }
 
 WallsView WallIndex::view() const {
   return {whole_grid_, tables_.walls.data(), tables_.wall_refs.data(), tables_.wall_buckets.data()};
-}
-
-bool WallIndex::is_clear(Vec2 from, Vec2 to, float radius, Heeds heeds) const {
-  return is_line_clear(view(), from, to, radius, heeds);
 }
 
 }  // namespace droveway

@@ -3,7 +3,7 @@
 #include "kernels/stages/floor_heights.h"
 #include "kernels/stages/walls.h"
 
-// What a straight walk of any length meets. The host's planners ask the same.
+// What a straight walk of any length meets.
 
 namespace droveway {
 
