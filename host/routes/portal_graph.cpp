@@ -88,13 +88,8 @@ bool PortalGraph::lay_out(int tile, Others others) {
   }
   const Cell first = passable_.grid().first_cell(tile);
   for (int end = 0; end < std::ssize(ends); ++end) {
-    const std::span<const TileWays::Way> ways = own.ways->ways_from(end);
-    differs = differs || before->ways_from(end)[0].end != ways[0].end;
-    places_[own.nodes.first + end] = {.cell = first + local_cell(ends[end]),
-                                      .tile = tile,
-                                      .first_of_tile = own.nodes.first,
-                                      .ways = ways,
-                                      .owner = own.ways.get()};
+    differs = differs || before->first_joined_to(end) != own.ways->first_joined_to(end);
+    places_[own.nodes.first + end] = {.cell = first + local_cell(ends[end]), .tile = tile};
   }
   return differs;
 }

@@ -23,10 +23,6 @@ class PortalGraph {
     Node source = kNoNode;         // the node that crosses to this one
     std::uint32_t entry_cost = 0;  // of that crossing
     Node target = kNoNode;         // the node that this one crosses to
-    // Copies, which spare a search several trips to memory for each node.
-    Node first_of_tile = 0;
-    std::span<const TileWays::Way> ways;
-    const TileWays* owner = nullptr;
   };
 
   // Tiles that come out the same as in one of `others` share its ways. Null `congestion` is none.

@@ -10,6 +10,7 @@ namespace droveway {
 namespace {
 
 constexpr PortalGraph::Node kNoNode = PortalGraph::kNoNode;
+constexpr std::size_t kFoursAtOnce = 16;  // a bit for each end
 
 // Routes by way of portals run well over the straight line, so an estimate that is a little too high (this, in 256ths)
 // spares much of a long search. It could cost a fifth in length, but costs well under a hundredth on average.
@@ -79,22 +80,53 @@ int PortalSearch::begin_at(const PortalGraph& graph, const GoalCells& goal) {
   open_.push(cost + static_cast<std::uint32_t>(std::min<std::uint64_t>(estimate, estimate_cap_)), node);
 }
 
+inline FourCosts* PortalSearch::offered_in(int tile, std::size_t fours) {
+  Visit& visit = visits_[tile];
+  if (visit.call != call_) {
+    visit = {call_, offered_count_};
+    offered_count_ += fours;
+    if (offered_.size() < offered_count_) offered_.resize(2 * offered_count_);
+    std::fill_n(&offered_[visit.first], fours, FourCosts{} + kUnreached);
+  }
+  return &offered_[visit.first];
+}
+
+void PortalSearch::begin_call() {
+  visits_.resize(graph_->passable().grid().tile_count());
+  offered_count_ = 0;
+  ++call_;
+}
+
 inline PortalSearch::Node PortalSearch::settle_next() {
   const Node node = open_.pop();
   Label& label = labels_[node];
   if (label.stamp != stamp_) return kNoNode;
   label.stamp = stamp_ + kSettled;
   const std::uint32_t cost = label.cost;
-  const Node first = graph_->place(node).first_of_tile;
+  const int tile = graph_->place(node).tile;
+  const Node first = graph_->first_node(tile);
   // It is no use coming in by a portal if going out by it is the better way on, unless the route starts in the goal's
   // tile and must leave it. A search for a field wants a cost for every way out, good or bad.
   const bool wants_all = label.next == kNoNode || is_for_many_;
-  graph_->place(node).owner->need(TileWays::Detail::kCosts);
-  for (const TileWays::Way way : graph_->place(node).ways) {
-    const Label& back_out = labels_[first + way.end];
-    const PortalGraph::Place& place = graph_->place(first + way.end);
-    const bool is_useless = back_out.stamp >= stamp_ && back_out.cost <= cost + way.cost && !wants_all;
-    if (!is_useless && place.source != kNoNode) offer(place.source, cost + way.cost + place.entry_cost, node);
+  const std::span<const FourCosts> ways = graph_->ways(tile).costs_from(static_cast<int>(node - first));
+  FourCosts* offered = offered_in(tile, ways.size());
+  for (std::size_t part = 0; part < ways.size(); part += kFoursAtOnce) {
+    std::uint64_t better = 0;
+    for (std::size_t four = part; four < std::min(ways.size(), part + kFoursAtOnce); ++four) {
+      const FourCosts through = ways[four] + cost;
+      const Marks is_joined = ways[four] != kUnreached;
+      const Marks is_better = is_joined & (through < offered[four]);
+      offered[four] = is_better ? through : offered[four];
+      better |= std::uint64_t{bits_of(label.next == kNoNode ? is_joined : is_better)} << (four - part) * 4;
+    }
+    for (; better != 0; better &= better - 1) {
+      const std::size_t end = 4 * part + std::countr_zero(better);
+      const std::uint32_t through = cost + ways[end / 4][end % 4];
+      const Label& back_out = labels_[first + end];
+      const PortalGraph::Place& place = graph_->place(first + end);
+      const bool is_useless = back_out.stamp >= stamp_ && back_out.cost <= through && !wants_all;
+      if (!is_useless && place.source != kNoNode) offer(place.source, through + place.entry_cost, node);
+    }
   }
   return node;
 }
@@ -102,7 +134,9 @@ inline PortalSearch::Node PortalSearch::settle_next() {
 void PortalSearch::try_way_out(Node node) {
   const PortalGraph::Place& place = graph_->place(node);
   const PassableCells& passable = graph_->passable();
-  if (labels_[node].cost >= best_ || passable.region(place.cell) != passable.region(start_)) return;
+  if (labels_[node].cost + graph_->least_walk(start_, place.cell) >= best_ ||
+      passable.region(place.cell) != passable.region(start_))
+    return;
   const auto end = static_cast<int>(node - graph_->first_node(place.tile));
   const std::uint32_t cost = labels_[node].cost + graph_->ways(place.tile).cost(local_index(start_), end);
   if (cost >= best_) return;
@@ -111,6 +145,7 @@ void PortalSearch::try_way_out(Node node) {
 }
 
 bool PortalSearch::advance(Cell start, int& nodes) {
+  begin_call();
   const int tile = graph_->passable().grid().tile_of(start);
   if (!(start == start_)) {
     start_ = start;
@@ -142,6 +177,7 @@ void PortalSearch::write_hops(std::vector<Hop>& hops) const {
 }
 
 bool PortalSearch::add_tiles_from(Cell start, TileSet& tiles, int& nodes) {
+  begin_call();
   const PassableCells& passable = graph_->passable();
   const int tile = passable.grid().tile_of(start);
   tiles.add(tile);

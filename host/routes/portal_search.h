@@ -43,16 +43,28 @@ class PortalSearch {
     Node next = 0;            // by which it leaves the next tile
   };
 
+  // A tile that this call of advance or add_tiles_from has been through.
+  struct Visit {
+    std::uint64_t call = 0;
+    std::size_t first = 0;  // in offered_
+  };
+
   int begin_at(const PortalGraph& graph, const GoalCells& goal);
   void offer(Node node, std::uint32_t cost, Node next);
   // Settles the node at the head of the open list, or returns kNoNode if it already was.
   Node settle_next();
+  void begin_call();
+  FourCosts* offered_in(int tile, std::size_t fours);
   void try_way_out(Node node);
 
   const PortalGraph* graph_ = nullptr;
   std::vector<Label> labels_;
   std::uint32_t stamp_ = 0;
   OpenList<8> open_;
+  std::vector<Visit> visits_;       // by tile
+  std::vector<FourCosts> offered_;  // the least cost so far from each end of those tiles, which spares most offers
+  std::size_t offered_count_ = 0;
+  std::uint64_t call_ = 0;
   Cell toward_;  // it heads for the box between these two
   Cell far_corner_;
   bool is_for_many_ = false;

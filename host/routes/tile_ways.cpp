@@ -9,9 +9,7 @@
 namespace droveway {
 namespace {
 
-// Costs are whole numbers below 2^24, so these floats are exact, and every CPU has instructions for them.
-using Four = float __attribute__((vector_size(16)));
-using Marks = std::int32_t __attribute__((vector_size(16)));
+// Costs are whole numbers below 2^24, so floats hold them exactly.
 constexpr int kFours = 2;
 constexpr int kEndsAtOnce = 4 * kFours;
 constexpr float kNever = 1e30F;
@@ -102,7 +100,7 @@ class Sweeper {
         costs_[open.rimmed][four] = cost;
       }
     }
-    return (lowered[0] | lowered[1] | lowered[2] | lowered[3]) != 0;
+    return bits_of(lowered) != 0;
   }
 
   std::array<Open, kTileCells> open_;
@@ -115,24 +113,10 @@ class Sweeper {
 TileWays::TileWays(Layout layout)
     : is_open_(layout.cells == open_tile() && layout.prices.empty()),
       layout_(std::move(layout)),
-      weights_(layout_.prices.empty() ? layout_.cells->weights : layout_.prices) {
+      weights_(layout_.prices.empty() ? layout_.cells->weights : layout_.prices),
+      fours_((layout_.ends.size() + 3) / 4) {
   for (int cell = 0; cell < std::ssize(layout_.prices); ++cell)
     weights_[cell] = combined_weight(layout_.cells->weight(cell), layout_.prices[cell]);
-  const auto& regions = layout_.cells->regions;
-  first_ways_.reserve(end_count() + 1);
-  first_ways_.push_back(0);
-  for (const int from : layout_.ends) {
-    const auto joined = std::ranges::count(layout_.ends, regions[from], [&](int to) { return regions[to]; });
-    first_ways_.push_back(first_ways_.back() + static_cast<std::uint32_t>(joined));
-  }
-  ways_.reserve(first_ways_.back());
-  for (const int from : layout_.ends) {
-    for (std::uint32_t to = 0; to < layout_.ends.size(); ++to) {
-      if (regions[layout_.ends[to]] == regions[from])
-        ways_.push_back({to, is_open_ ? octile_cost(local_cell(from), local_cell(layout_.ends[to])) : 0});
-    }
-  }
-  if (is_open_ || layout_.ends.empty()) detail_ = Detail::kWhole;
 }
 
 void TileWays::solve(Detail detail) const {
@@ -140,18 +124,32 @@ void TileWays::solve(Detail detail) const {
   const Detail known = detail_.load(std::memory_order_relaxed);
   if (known >= detail) return;
   const int count = end_count();
-  if (detail == Detail::kWhole) steps_toward_.resize(count * kTileCells / 2);
-  Sweeper sweeper(layout_.cells->steps, weights_);
-  for (int first = 0; first < count; first += kEndsAtOnce) {
-    const int part = std::min(kEndsAtOnce, count - first);
-    sweeper.solve(std::span(layout_.ends).subspan(first, part));
-    if (detail == Detail::kWhole) sweeper.write_steps(part, &steps_toward_[first * kTileCells / 2]);
-    for (int from = 0; from < part && known == Detail::kNone; ++from) {
-      for (std::uint32_t way = first_ways_[first + from]; way < first_ways_[first + from + 1]; ++way)
-        ways_[way].cost = sweeper.cost(layout_.ends[ways_[way].end], from);
+  if (known == Detail::kNone) costs_.assign(count * fours_, FourCosts{} + kUnreached);
+  const auto set_costs = [&](int from, const auto& cost_to) {
+    for (int to = 0; to < count && known == Detail::kNone; ++to)
+      costs_[from * fours_ + to / 4][to % 4] = cost_to(layout_.ends[to]);
+  };
+  if (is_open_) {
+    for (int from = 0; from < count; ++from)
+      set_costs(from, [&](int cell) { return octile_cost(local_cell(layout_.ends[from]), local_cell(cell)); });
+  } else if (count > 0) {
+    if (detail == Detail::kWhole) steps_toward_.resize(count * kTileCells / 2);
+    Sweeper sweeper(layout_.cells->steps, weights_);
+    for (int first = 0; first < count; first += kEndsAtOnce) {
+      const int part = std::min(kEndsAtOnce, count - first);
+      sweeper.solve(std::span(layout_.ends).subspan(first, part));
+      if (detail == Detail::kWhole) sweeper.write_steps(part, &steps_toward_[first * kTileCells / 2]);
+      for (int from = 0; from < part; ++from)
+        set_costs(first + from, [&](int cell) { return sweeper.cost(cell, from); });
     }
   }
   detail_.store(detail, std::memory_order_release);
+}
+
+int TileWays::first_joined_to(int end) const {
+  const auto region_at = [&](int cell) { return layout_.cells->regions[cell]; };
+  return static_cast<int>(std::ranges::find(layout_.ends, region_at(layout_.ends[end]), region_at) -
+                          layout_.ends.begin());
 }
 
 int TileWays::end_at(int cell) const {
@@ -159,35 +157,47 @@ int TileWays::end_at(int cell) const {
   return found != layout_.ends.end() ? static_cast<int>(found - layout_.ends.begin()) : -1;
 }
 
-int TileWays::step_toward(int end, int cell) const {
-  if (!is_open_) return steps_toward_[(end * kTileCells + cell) / 2] >> (cell % 2 * 4) & 7;
-  const Cell from = local_cell(cell);
-  const Cell to = local_cell(layout_.ends[end]);
-  return step_along({std::clamp(to.x - from.x, -1, 1), std::clamp(to.y - from.y, -1, 1)});
+template <class Visit>
+void TileWays::for_runs(int cell, int end, const Visit& visit) const {
+  static constexpr std::array<int, kSteps> kOffsets{local_offset(0), local_offset(1), local_offset(2), local_offset(3),
+                                                    local_offset(4), local_offset(5), local_offset(6), local_offset(7)};
+  const int last = layout_.ends[end];
+  while (is_open_ && cell != last) {
+    const Cell way{local_cell(last).x - local_cell(cell).x, local_cell(last).y - local_cell(cell).y};
+    const int step = step_along({std::clamp(way.x, -1, 1), std::clamp(way.y, -1, 1)});
+    const int count = step % 2 == 0 ? std::abs(way.x + way.y) : std::min(std::abs(way.x), std::abs(way.y));
+    visit(cell, step, count);
+    cell += count * kOffsets[step];
+  }
+  if (cell == last) return;
+  need(Detail::kWhole);
+  const std::uint8_t* steps = &steps_toward_[end * kTileCells / 2];
+  const auto step_at = [&](unsigned at) { return steps[at / 2] >> (at % 2 * 4) & 7; };
+  while (cell != last) {
+    const int first = cell;
+    const int step = step_at(cell);
+    int count = 0;
+    do {
+      cell += kOffsets[step];
+      ++count;
+    } while (step_at(cell) == step && cell != last);
+    visit(first, step, count);
+  }
 }
 
 std::uint32_t TileWays::cost(int cell, int end) const {
-  if (is_open_) return octile_cost(local_cell(cell), local_cell(layout_.ends[end]));
-  need(Detail::kWhole);
   std::uint32_t cost = 0;
-  while (cell != layout_.ends[end]) {
-    const int step = step_toward(end, cell);
-    const int next = cell + local_offset(step);
-    cost += weights_.empty() ? step_cost(step) : step_cost(step, weights_[cell], weights_[next]);
-    cell = next;
-  }
+  for_runs(cell, end, [&](int at, int step, int count) {
+    if (weights_.empty()) cost += count * step_cost(step);
+    for (; !weights_.empty() && count > 0; --count, at += local_offset(step))
+      cost += step_cost(step, weights_[at], weights_[at + local_offset(step)]);
+  });
   return cost;
 }
 
 void TileWays::trace(int cell, int end, Cell first, std::vector<Cell>& turns) const {
-  need(Detail::kWhole);
-  for (int before = -1; cell != layout_.ends[end];) {
-    const int step = step_toward(end, cell);
-    if (step != before) turns.push_back(first + local_cell(cell));
-    before = step;
-    cell += local_offset(step);
-  }
-  turns.push_back(first + local_cell(cell));
+  for_runs(cell, end, [&](int at, int /*step*/, int /*count*/) { turns.push_back(first + local_cell(at)); });
+  turns.push_back(first + local_cell(layout_.ends[end]));
 }
 
 }  // namespace droveway

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "host/four.h"
 #include "host/ground/passable_tile.h"
 
 namespace droveway {
@@ -23,11 +24,6 @@ class TileWays {
     bool operator==(const Layout&) const = default;
   };
 
-  struct Way {
-    std::uint32_t end;
-    std::uint32_t cost;
-  };
-
   // How much has been worked out: the costs between the ends, and then the steps toward them.
   enum class Detail : std::uint8_t { kNone, kCosts, kWhole };
 
@@ -37,9 +33,12 @@ class TileWays {
   [[nodiscard]] int end_count() const { return static_cast<int>(layout_.ends.size()); }
   // The end at a cell, or -1.
   [[nodiscard]] int end_at(int cell) const;
-  // To each end of the same region. Their costs need kCosts.
-  [[nodiscard]] std::span<const Way> ways_from(int end) const {
-    return {&ways_[first_ways_[end]], first_ways_[end + 1] - first_ways_[end]};
+  // The first end of its region.
+  [[nodiscard]] int first_joined_to(int end) const;
+  // To each end, in fours. kUnreached for one in another region, and past the last.
+  [[nodiscard]] std::span<const FourCosts> costs_from(int end) const {
+    need(Detail::kCosts);
+    return {&costs_[end * fours_], fours_};
   }
   void need(Detail detail) const {
     if (detail_.load(std::memory_order_acquire) < detail) solve(detail);
@@ -52,14 +51,16 @@ class TileWays {
 
  private:
   void solve(Detail detail) const;
-  [[nodiscard]] int step_toward(int end, int cell) const;
+  // Visits each run of like steps on the way: its first cell, the step and the count.
+  template <class Visit>
+  void for_runs(int cell, int end, const Visit& visit) const;
 
   mutable std::atomic<Detail> detail_{Detail::kNone};
   bool is_open_;  // plain open ground, which needs no steps
   Layout layout_;
   std::vector<std::uint8_t> weights_;  // with congestion; none if all are plain
-  mutable std::vector<Way> ways_;
-  std::vector<std::uint32_t> first_ways_;           // by end, and one more
+  std::size_t fours_;                  // in a row of costs_
+  mutable std::vector<FourCosts> costs_;
   mutable std::vector<std::uint8_t> steps_toward_;  // by end, then 4 bits per cell
   mutable std::mutex mutex_;
 };

@@ -168,7 +168,6 @@ void expect_same(const PassableCells& edited, const PassableCells& fresh) {
 // Each node's cell, whom it crosses to and from, and the costs of its ways, with no node's number.
 std::vector<std::uint32_t> nodes_of(const PortalGraph& graph, int tile) {
   std::vector<std::uint32_t> words;
-  graph.ways(tile).need(TileWays::Detail::kCosts);
   for (int end = 0; end < graph.ways(tile).end_count(); ++end) {
     const PortalGraph::Place& place = graph.place(graph.first_node(tile) + end);
     words.insert(words.end(), {static_cast<std::uint32_t>(local_index(place.cell)), place.entry_cost});
@@ -177,7 +176,8 @@ std::vector<std::uint32_t> nodes_of(const PortalGraph& graph, int tile) {
       const int beyond = graph.place(other).tile;
       words.insert(words.end(), {static_cast<std::uint32_t>(beyond), other - graph.first_node(beyond)});
     }
-    for (const TileWays::Way way : place.ways) words.insert(words.end(), {way.end, way.cost});
+    for (const FourCosts costs : graph.ways(place.tile).costs_from(end))
+      words.insert(words.end(), {costs[0], costs[1], costs[2], costs[3]});
   }
   return words;
 }
