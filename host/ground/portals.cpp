@@ -5,7 +5,7 @@ namespace droveway {
 namespace {
 
 // One portal stands for at most this many cells of border.
-constexpr int kPortalSpan = 11;
+constexpr int kPortalSpan = 16;
 
 // The open steps over one side of a tile. A run is a stretch of them whose cells are joined along the border, and cost
 // the same, on both sides.

@@ -25,6 +25,8 @@ bool is_straight_best(const PortalGraph& graph, const Mover& mover, Spot from, C
          (congestion == nullptr || congestion->delay_along(from, to) == 0);
 }
 
+Cell first_cell_of(Cell cell) { return {cell.x & -kTileSide, cell.y & -kTileSide, cell.floor}; }
+
 bool is_open(const PassableCells& passable, const Hop& hop) {
   if (!hop.link && hop.exit.floor == hop.entry.floor)
     return has_step(passable.steps(hop.exit), step_along({hop.entry.x - hop.exit.x, hop.entry.y - hop.exit.y}));
@@ -146,6 +148,20 @@ void RouteFinder::append_turns(const Mover& mover, Route& route) {
   turns_.clear();
 }
 
+void RouteFinder::append_turns_in(int tile, const Mover& mover, Route& route) {
+  if (mover.passable.tile(tile).is_squeezed) return append_turns(mover, route);
+  // Only where it joins the route can a turn be in line with the last.
+  const FloorHeights& heights = mover.passable.heights();
+  for (std::size_t index = 0; index < turns_.size(); ++index) {
+    if (index < 2) {
+      append(heights.centre(turns_[index]), route.corners);
+    } else {
+      route.corners.push_back({heights.centre(turns_[index])});
+    }
+  }
+  turns_.clear();
+}
+
 bool RouteFinder::refine(const PortalGraph& graph, const Mover& mover, const GoalCells& goal, int hops, int& nodes,
                          Route& route) {
   const PassableCells& passable = graph.passable();
@@ -159,8 +175,8 @@ bool RouteFinder::refine(const PortalGraph& graph, const Mover& mover, const Goa
     if (end < 0 || grid.tile_of(hop.exit) != tile || passable.region(hop.exit) != passable.region(route.reached) ||
         !is_open(passable, hop))
       return false;
-    graph.ways(tile).trace(local_index(route.reached), end, grid.first_cell(tile), turns_);
-    append_turns(mover, route);
+    graph.ways(tile).trace(local_index(route.reached), end, first_cell_of(route.reached), turns_);
+    append_turns_in(tile, mover, route);
     route.corners.back().link = hop.link;
     if (!hop.link) append_squeezes(passable, hop.exit, hop.entry, route.corners);
     route.reached = hop.entry;

@@ -37,6 +37,8 @@ class RouteFinder {
 
   // Moves turns_ to the route.
   void append_turns(const Mover& mover, Route& route);
+  // The same, if they are all in one tile.
+  void append_turns_in(int tile, const Mover& mover, Route& route);
 
   const PortalGraph* graph_ = nullptr;
   const GoalCells* goal_ = nullptr;

@@ -28,16 +28,25 @@ void drop_corners(const Mover& mover, std::vector<Corner>& corners) {
   corners.resize(kept);
 }
 
+// The least that a change must shorten the way by: some metres, and a part of the leg that has to be tested for it.
+struct Gain {
+  float metres = 0;
+  float of_leg = 0;
+};
+
 // Slides a corner along its leg to `toward`, as far as `other` can still cut to it. Returns false if it is already
 // as tight as is worth trying for.
-bool slide(const Mover& mover, Spot& corner, Vec2 toward, Spot other, float least_gain) {
+bool slide(const Mover& mover, Spot& corner, Vec2 toward, Spot other, Gain gain) {
+  float leg = length(corner - other);
+  const float least_gain = gain.metres + gain.of_leg * leg;
   const auto is_worthwhile = [&](Vec2 stride) {
-    return length(corner - other) + length(stride) - length(corner + stride - other) >= least_gain;
+    return leg + length(stride) - length(corner + stride - other) >= least_gain;
   };
   const auto take = [&](Vec2 stride) {
     const Spot further = mover.passable.heights().walked(corner, corner + stride);
     if (!can_cut_corner(mover, other, corner, further)) return false;
     corner = further;
+    leg = length(corner - other);
     return true;
   };
   // Most corners are tight, and the shortest stride shows it.
@@ -49,7 +58,7 @@ bool slide(const Mover& mover, Spot& corner, Vec2 toward, Spot other, float leas
   return true;
 }
 
-void slide_corners(const Mover& mover, std::vector<Corner>& corners, float least_gain) {
+void slide_corners(const Mover& mover, std::vector<Corner>& corners, Gain least_gain) {
   std::size_t kept = 1;
   for (std::size_t index = 1; index + 1 < corners.size(); ++index) {
     const Corner& before = corners[kept - 1];
@@ -129,16 +138,16 @@ void pull_taut(const Mover& mover, std::vector<Corner>& corners) {
   if (corners.size() < 3) return;
   drop_corners(mover, corners);
   // A corner may still stand in the open, where the way crossed a portal.
-  slide_corners(mover, corners, 0.3F * mover.passable.grid().cell_size);
+  slide_corners(mover, corners, {0.4F * mover.passable.grid().cell_size, 0.012F});
 }
 
 void hug_walls(const Mover& mover, std::vector<Corner>& corners) {
   if (corners.size() < 3 || mover.sweep_radius <= mover.passable.grid().cell_size) return;
   const float least_gain = 0.02F * mover.passable.grid().cell_size;
-  slide_corners(mover, corners, least_gain);
+  slide_corners(mover, corners, {least_gain});
   for (int round = 0; round < 2; ++round) {
     bevel_corners(mover, corners, least_gain);
-    slide_corners(mover, corners, least_gain);
+    slide_corners(mover, corners, {least_gain});
   }
 }
 
