@@ -15,6 +15,7 @@ constexpr float kWidestGap = 4.01F;
 constexpr float kSight = 3;              // no wall that is farther from a cell's centre counts
 constexpr float kFarthestAside = 0.71F;  // the middle line then has a point in every cell that it crosses
 constexpr float kFarthestAhead = 1.25F;  // of the gap itself, so that the points lead out of it
+constexpr float kClearOfCorner = 0.35F;
 constexpr float kLeastAside = 1.0F / 32;
 
 using Offset = std::array<std::int8_t, 2>;
@@ -64,7 +65,8 @@ class GapFinder {
   [[nodiscard]] Offset find(Cell cell) {
     const Spot centre = ground_.heights().centre(cell);
     find_nearest_walls(cell, centre);
-    Offset best{};
+    Vec2 best;
+    Vec2 outward;
     float narrowest = kWidestGap * cell_size_;
     for (int first = 0; first < count_; ++first) {
       for (int second = first + 1; second < count_; ++second) {
@@ -83,11 +85,18 @@ class GapFinder {
             std::abs(cross(across, middle - centre)) > kFarthestAhead * cell_size_ || !is_gap(middle, width))
           continue;
         narrowest = width;
-        const Vec2 steps = std::abs(aside) < kLeastAside ? Vec2{} : across * (aside * GapTile::kStepsPerCell);
-        best = {static_cast<std::int8_t>(std::lround(steps.x)), static_cast<std::int8_t>(std::lround(steps.y))};
+        best = std::abs(aside) < kLeastAside ? Vec2{} : across * aside;
+        outward = left_of(across) * (cross(across, centre - middle) < 0 ? -1.0F : 1.0F);
       }
     }
-    return best != Offset{} && is_joined(cell, centre, point_of(cell, best)) ? best : Offset{};
+    if (best == Vec2{}) return {};
+    // The walk to the nearest point of the middle line may graze a corner, where one a little farther out does not.
+    for (const Vec2 offset : {best, best + outward * kClearOfCorner}) {
+      const Offset rounded{static_cast<std::int8_t>(std::lround(offset.x * GapTile::kStepsPerCell)),
+                           static_cast<std::int8_t>(std::lround(offset.y * GapTile::kStepsPerCell))};
+      if (is_joined(cell, centre, point_of(cell, rounded))) return rounded;
+    }
+    return {};
   }
 
  private:

@@ -163,6 +163,15 @@ bool meets_barred(const Ground& ground, Spot from, Vec2 to, float radius, std::u
   });
 }
 
+// Of the other ways across the square of cells on one side of a step: its diagonals and the sides that join them.
+Size clearance_across(const Ground& ground, Cell cell, int step, int turn) {
+  const Cell next = cell + step_offset(step);
+  const int aside = (step + 2 * turn + kSteps) % kSteps;
+  return std::min({ground.step_clearance(cell, aside), ground.step_clearance(next, aside),
+                   ground.step_clearance(cell, (step + turn + kSteps) % kSteps),
+                   ground.step_clearance(next, (step + 3 * turn + kSteps) % kSteps)});
+}
+
 // Opens the steps that fit only by way of gap points, and their cells.
 void open_squeezes(const Ground& ground, int index, Traveller traveller, Gauge& gauge, PassableTile& tile) {
   const std::uint32_t faction = faction_bit(traveller.faction);
@@ -171,6 +180,10 @@ void open_squeezes(const Ground& ground, int index, Traveller traveller, Gauge& 
     if (has_step(tile.steps[squeeze.cell], squeeze.step) || !gauge.fits(squeeze.clearance)) continue;
     const Cell cell = ground.grid().first_cell(index) + local_cell(squeeze.cell);
     const Cell next = cell + step_offset(squeeze.step);
+    // It is not needed then, and would make a square with walls in it look like open ground to a field.
+    if (gauge.fits(clearance_across(ground, cell, squeeze.step, 1)) ||
+        gauge.fits(clearance_across(ground, cell, squeeze.step, -1)))
+      continue;
     // With its centres too, so that a barred area closes a squeeze wherever it closes a step.
     const auto is_barred = [&](Spot from, Spot to) {
       if (squeeze.step >= kSteps / 2) std::swap(from, to);

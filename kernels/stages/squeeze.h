@@ -62,9 +62,19 @@ struct Squeezer {
       const Vec2 in_gap = gaps.point(grid, cell);
       const bool sees_centre = is_clear(position, centre);
       const bool sees_gap = !(in_gap == centre) && is_clear(position, in_gap);
-      if (sees_centre || sees_gap) way = {sees_gap && (!sees_centre || is_squeeze(cell)) ? in_gap : centre, cost};
+      if (sees_centre || sees_gap)
+        way = {sees_gap && (!sees_centre || is_squeeze(cell)) ? line_up(cell) : centre, cost};
     }
     return way;
+  }
+
+  // Where to join the step from a cell's gap point. Going back to its start could take the agent out into the open,
+  // where its field would send it here again.
+  [[nodiscard]] DW_SHARED Vec2 line_up(Cell cell) const {
+    const Vec2 start = gaps.point(ground.grid, cell);
+    const Vec2 end = gaps.point(ground.grid, cheapest_neighbour(field, cell));
+    const Vec2 nearest = nearest_on_segment(position, start, end);
+    return is_clear(position, nearest) && is_clear(nearest, end) ? nearest : start;
   }
 };
 

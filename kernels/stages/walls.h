@@ -90,12 +90,32 @@ DW_SHARED WallContact wall_contact(const Wall& wall, Vec2 position, float radius
   return {away * (1 / greater(distance, kTiny)), distance - wall.thickness - radius};
 }
 
+// In a passage that only just fits, the tangent of a corner ahead leaves no room, though the corner does. This is a
+// move along the nearest wall, if the walls themselves let it by, or else none.
+DW_SHARED Vec2 scrape_past(const WallsView& ground, WallRefs near, const Disc& disc, Vec2 wish, float longest) {
+  WallContact nearest{{}, 2 * kWallSlop};
+  for (const WallRef& ref : near) {
+    const WallContact contact = wall_contact(ground.walls[ref.wall], disc.position, disc.radius);
+    if (contact.gap < nearest.gap && blocks(ground.walls[ref.wall], disc.heeds)) nearest = contact;
+  }
+  if (nearest.normal == Vec2{}) return {};
+  const Vec2 shift = capped(wish - nearest.normal * (dot(wish, nearest.normal) + nearest.gap), longest);
+  for (const WallRef& ref : near) {
+    const Wall& wall = ground.walls[ref.wall];
+    if (blocks(wall, disc.heeds) &&
+        sweep_hits(wall, disc.position, disc.position + shift, disc.radius - 1.5F * kWallSlop))
+      return {};
+  }
+  return shift;
+}
+
 // Bends a move along the walls, caps it, then shortens it until it crosses no wall's tangent.
 // The last step alone is the guarantee against entering or tunnelling, at any speed.
-DW_SHARED Vec2 slide_along_walls(const WallsView& ground, const Disc& disc, Vec2 shift, float longest) {
+DW_SHARED Vec2 slide_along_walls(const WallsView& ground, const Disc& disc, Vec2 wish, float longest) {
   constexpr int kPasses = 3;
   const auto [position, radius, heeds] = disc;
   const WallRefs near = walls_near(ground, position, radius + longest);
+  Vec2 shift = wish;
   bool bent = !near.empty();
   for (int pass = 0; pass < kPasses && bent; ++pass) {
     bent = false;
@@ -117,7 +137,9 @@ DW_SHARED Vec2 slide_along_walls(const WallsView& ground, const Disc& disc, Vec2
     const float room = greater(contact.gap + kWallSlop, 0.0F);
     if (approach > room) fraction = lesser(fraction, room / approach);
   }
-  return shift * fraction;
+  if (fraction >= 0.25F) return shift * fraction;
+  const Vec2 scraping = scrape_past(ground, near, disc, wish, longest);
+  return dot(scraping, wish) > dot(shift, wish) * fraction ? scraping : shift * fraction;
 }
 
 }  // namespace droveway

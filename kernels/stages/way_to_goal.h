@@ -69,7 +69,8 @@ DW_SHARED bool can_finish(const WallsView& ground, Vec2 position, const GoalOffs
   const float left = distance_left(goal, radius);
   if (left > kFinishCells * ground.grid.cell_size) return false;
   const Vec2 end = position + unit(goal.offset) * greater(left, 0.0F);
-  return can_walk(ground, walls_near(ground, position, radius + left), position, end, radius);
+  const float as_planned = radius - ground.grid.cell_size / 256;  // a goal's cells are found with this much to spare
+  return can_walk(ground, walls_near(ground, position, radius + left), position, end, as_planned);
 }
 
 // For one agent that is beside a wall, at a link, nearly there, or off its field.
@@ -87,7 +88,7 @@ DW_SHARED Wish<float> follow_field_with_care(const TickView& view, Handle handle
   if (!sample.at_link && (!sample.found || squeezer.is_at_squeeze())) {
     if (const WayThrough way = squeezer.find_way(); way.cost < kHuge) {
       const bool finishes = can_finish(ground, state.position, goal, traits.radius);
-      return {finishes ? straight : head_for(way.point - state.position, traits.max_speed, settings.tick_rate),
+      return {finishes ? straight : capped((way.point - state.position) * settings.tick_rate, traits.max_speed),
               way.cost + length(way.point - state.position)};
     }
   }

@@ -1,6 +1,7 @@
 #include <map>
 
 #include "tests/routes/random_edit.h"
+#include "tests/support/environment.h"
 
 namespace droveway::test {
 namespace {
@@ -134,6 +135,89 @@ TEST(Gaps, BothPlannersAndTheQueryAgreeAndWhatIsCalledReachableIsWalked) {
     }
   }
   EXPECT_GT(disputed, 20);
+}
+
+// A wall of this thickness, at any angle, with one door in it.
+struct Doorway {
+  Doorway(Random& random, float width, float thickness)
+      : middle(random.point_in({{15, 15}, {17, 17}})),
+        along(at_angle(random.chance(0.3F) ? 0 : random.between(0, 6.3F))),
+        start(middle - left_of(along) * 3 + along * random.between(-2, 2)),
+        goal(middle + left_of(along) * (thickness + 2) + along * random.between(-2, 2)) {
+    for (const float side : {-1.0F, 1.0F}) {
+      const Vec2 tip = middle + along * (side * width / 2);
+      const Vec2 far = middle + along * (side * 40);
+      const Vec2 across = left_of(along) * thickness;
+      walls.emplace_back(AddObstacle{walls.size(), Polygon{{tip, far, far + across, tip + across}}});
+    }
+  }
+
+  // The status that a lone agent ends with.
+  [[nodiscard]] Status walk(float radius, Planner planner) const {
+    Simulation sim(open_ground({{8, 8}, {25, 25}}));
+    sim.step(walls);
+    sim.step({spawn_at(1, "", {start}, radius), move_to(Ids{1}, goal, planner)});
+    play_out(sim, 400);
+    return sim.status(1);
+  }
+
+  Vec2 middle;
+  Vec2 along;
+  Vec2 start;
+  Vec2 goal;
+  Commands walls;
+};
+
+TEST(Gaps, ADoorTwiceAsWideAsABodyIsAlwaysPassed) {
+  for (int seed = 0; seed < count_from_environment("DROVEWAY_SEEDS", 150); ++seed) {
+    Random random(seed);
+    const float radius = random.one_of({0.1F, 0.1F, 0.13F, 0.17F, 0.2F, 0.25F, 0.4F});
+    const Doorway door(random, 4 * radius, random.one_of({0.02F, 0.2F, 0.6F, 3.0F}));
+    EXPECT_EQ(door.walk(radius, Planner::kFlowField), Status::kArrived) << "seed " << seed;
+    EXPECT_EQ(door.walk(radius, Planner::kAStar), Status::kArrived) << "seed " << seed;
+  }
+}
+
+TEST(Gaps, ATighterDoorIsPassedOrUnreachable) {
+  for (int seed = 0; seed < count_from_environment("DROVEWAY_SEEDS", 150); ++seed) {
+    Random random(seed);
+    const float radius = random.one_of({0.1F, 0.25F, 0.4F, 0.5F, 0.75F});
+    const float fit = random.one_of({0.98F, 1.0F, 1.0F, 1.02F, 1.1F, 1.2F, 1.33F});
+    const Doorway door(random, 2 * radius * fit, random.one_of({0.02F, 0.2F, 0.6F, 3.0F}));
+    for (const Planner planner : {Planner::kFlowField, Planner::kAStar}) {
+      const Status status = door.walk(radius, planner);
+      EXPECT_TRUE((status == Status::kArrived && fit >= 1) ||
+                  (status == Status::kUnreachable && (fit < 1.2F || radius < 0.25F)))
+          << "seed " << seed << ", radius " << radius << ", fit " << fit << ", planner " << int(planner) << ", status "
+          << int(status);
+    }
+  }
+}
+
+TEST_P(Edits, ACorridorExactlyAsWideAsTheAgentIsWalkedRoundItsBends) {
+  WorldSettings settings{.map = {.bounds = {{0, 0}, {12, 8}}, .cell_size = 1, .cells = {12, 8}}};
+  for (const char cell : std::string_view("@@@@@@@@@@@@"
+                                          "@...@@@@@@@@"
+                                          "@......@@@@@"
+                                          "@...@@.@@@@@"
+                                          "@@@@@@.@...@"
+                                          "@@@@@@.....@"
+                                          "@@@@@@@@...@"
+                                          "@@@@@@@@@@@@"))
+    settings.map.cells.blocked.push_back(cell == '@' ? 1 : 0);
+  Simulation sim(settings);
+  sim.step({spawn_at(1, "", {{2, 2}}, 0.5F), move_to(Ids{1}, Vec2{9.5F, 5.5F}, GetParam())});
+  ASSERT_TRUE(play_out(sim, 300));
+  EXPECT_EQ(sim.status(1), Status::kArrived);
+}
+
+TEST_P(Edits, NoRouteLeadsOutThroughASlitThatTheAgentCanOnlySeeThrough) {
+  Simulation sim({.map = {.bounds = {{0, 0}, {20, 20}}, .cell_size = 0.25F}});
+  sim.step({AddObstacle{1, Box{{0, 10}, {10, 20}}}, AddObstacle{2, Box{{10.5F, 10}, {20, 10.25F}}},
+            AddObstacle{3, Box{{10, 11.25F}, {20, 20}}}, AddObstacle{4, Box{{14, 10}, {20, 20}}},
+            spawn_at(1, "", {{11, 10.75F}}, 0.4F), move_to(Ids{1}, Vec2{10, 3}, GetParam())});
+  ASSERT_TRUE(play_out(sim, 300));
+  EXPECT_EQ(sim.status(1), Status::kUnreachable);
 }
 
 }  // namespace
