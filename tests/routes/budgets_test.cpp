@@ -48,7 +48,7 @@ TEST(SearchBudget, EveryoneSetsOffAtOnceAndIsRoutedInTurnUnderEachSharing) {
   }
 }
 
-TEST(SearchBudget, AnAgentThatOutwalksItsQuickRouteIsPendingAndSaysWhy) {
+TEST(SearchBudget, AnAgentThatWalksIntoADeadEndBeforeItsSearchEndsIsPendingAndSaysWhy) {
   Simulation sim(with_budgets({.search_nodes = 1}));
   sim.step(long_orders(1));
   sim.step({Change{.agents = Ids{0}, .max_speed = 20}});
@@ -58,6 +58,18 @@ TEST(SearchBudget, AnAgentThatOutwalksItsQuickRouteIsPendingAndSaysWhy) {
   for (int tick = 0; tick < 4000 && sim.status(0) == Status::kPending; ++tick) sim.step();
   EXPECT_EQ(sim.events.back().kind, EventKind::kRouteFound);
   EXPECT_EQ(sim.count(EventKind::kUnreachable), 0);
+}
+
+TEST(SearchBudget, AnAgentOnOpenGroundNeverStopsForItsSearch) {
+  Simulation sim(with_budgets({.search_nodes = 1}));
+  sim.step(
+      {AddObstacle{1, Box{{230, 0}, {232, 200}}}, spawn_at(0, "", {{8, 8}}, 0.4F, 60), move_to(Ids{0}, Vec2{250, 8})});
+  for (int tick = 0; tick < 40; ++tick) {
+    sim.step();
+    ASSERT_EQ(sim.status(0), Status::kMoving);
+  }
+  EXPECT_TRUE(sim.world.inspector().routes().at(0).is_awaited);
+  EXPECT_GT(sim.position(0).x, 70);  // two tiles on
 }
 
 TEST(SearchBudget, AnUrgentOrderGoesFirstOnlyWhenSharingIsBiased) {
@@ -87,7 +99,7 @@ TEST(SearchBudget, AnAgentAboutToRunOutOfRouteIsPromoted) {
   Simulation sim(with_budgets({.search_nodes = 500}));
   Commands commands = long_orders(24);
   commands.insert(commands.end(),
-                  {spawn_at(24, "", {{12, 63}}), move_to(Ids{24}, Vec2{250, 250})});  // a metre from its tile's edge
+                  {spawn_at(24, "", {{23.5F, 63}}), move_to(Ids{24}, Vec2{250, 250})});  // a metre from its tile's edge
   sim.step(commands);
   const auto ticks = routed_on(sim);
   EXPECT_LT(ticks.at(24), ticks.at(16));
