@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "host/erase_some.h"
 #include "host/model/agent_rows.h"
 #include "host/shape_math.h"
 #include "kernels/core/hash.h"
@@ -208,8 +209,8 @@ void OrderTable::plan() {
     const auto entry = orders_.find(number);
     if (entry == orders_.end()) continue;
     Order& order = entry->second;
-    if (order.agents.size() > order.members)
-      std::erase_if(order.agents, [&](Handle agent) { return order_of_[agent] != &order; });
+    erase_some(order.agents, order.agents.size() - order.members,
+               [&](Handle agent) { return order_of_[agent] != &order; });
     if (travellers_of(order.flies).plan(order)) {
       order.outdated = order.goal_has_moved = false;
     } else {

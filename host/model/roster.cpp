@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "host/erase_some.h"
 #include "host/input_error.h"
 #include "host/limits.h"
 #include "kernels/growth.h"
@@ -80,7 +81,7 @@ std::uint64_t Roster::publish() {
 void Roster::remove(Handle handle) {
   tables_.states.edit(handle).status = Status::kAbsent;
   removed_.push_back(handle);
-  groups_[tables_.traits[handle].group].has_shrunk = true;
+  ++groups_[tables_.traits[handle].group].leavers;
   --count_;
 }
 
@@ -116,16 +117,37 @@ Handle Roster::find_next(std::string_view field, AgentId id, std::size_t& place)
 
 std::string_view Roster::group_of(Handle agent) const { return groups_[tables_.traits[agent].group].name; }
 
+// Looking at every agent's row would cost a large world milliseconds for each tick with a despawn.
+void Roster::drop_removed_ids() {
+  constexpr std::size_t kRowsPerSearch = 64;
+  if (removed_.size() * kRowsPerSearch > by_id_.size()) {
+    const auto has_left = [&](Handle agent) { return !is_present(agent); };
+    note_change_at(std::ranges::find_if(by_id_, has_left));
+    std::erase_if(by_id_, has_left);
+    return;
+  }
+  std::vector<Handle> in_order = removed_;
+  std::ranges::sort(in_order, {}, [&](Handle agent) { return id_of(agent); });
+  std::vector<std::ptrdiff_t> places;
+  std::size_t next = 0;
+  for (const Handle agent : in_order) {
+    if (next == by_id_.size() || by_id_[next] != agent) next = first_from(id_of(agent)) - by_id_.cbegin();
+    places.push_back(static_cast<std::ptrdiff_t>(next++));
+  }
+  places.push_back(std::ssize(by_id_));
+  auto end = by_id_.begin() + places[0];
+  note_change_at(end);
+  for (std::size_t index = 0; index + 1 < places.size(); ++index)
+    end = std::copy(by_id_.begin() + places[index] + 1, by_id_.begin() + places[index + 1], end);
+  by_id_.erase(end, by_id_.end());
+}
+
 void Roster::sweep() {
   const auto has_left = [&](Handle agent) { return !is_present(agent); };
-  if (!removed_.empty()) {
-    const auto first = first_from(id_of(std::ranges::min(removed_, {}, [&](Handle agent) { return id_of(agent); })));
-    note_change_at(first);
-    by_id_.erase(std::remove_if(by_id_.begin() + (first - by_id_.cbegin()), by_id_.end(), has_left), by_id_.end());
-  }
+  if (!removed_.empty()) drop_removed_ids();
   for (const Handle handle : removed_) {
     Group& group = groups_[tables_.traits[handle].group];
-    if (std::exchange(group.has_shrunk, false)) std::erase_if(group.members, has_left);
+    erase_some(group.members, std::exchange(group.leavers, 0), has_left);
     rows_.give_back(handle);
   }
   clear_and_trim(removed_);

@@ -18,7 +18,7 @@ class Roster {
   struct Group {
     std::string_view name;
     std::vector<Handle> members;
-    bool has_shrunk = false;
+    std::uint32_t leavers = 0;  // of those, since the last sweep
   };
 
   struct Selection {
@@ -81,6 +81,7 @@ class Roster {
 
   [[nodiscard]] bool is_present(Handle handle) const { return tables_.status_of(handle) != Status::kAbsent; }
   [[nodiscard]] AgentId id_of(Handle agent) const { return tables_.traits[agent].id; }
+  void drop_removed_ids();
   void sort_selection();
   Selection part_selection();
   void note_change_at(std::vector<Handle>::const_iterator place);
