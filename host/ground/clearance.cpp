@@ -44,11 +44,17 @@ void measure_clearance(const WallsView& ground, const FloorHeights& heights, int
       for (const WallRef& ref : walls_near(ground, cell, most + longest_step)) {
         const Wall& wall = ground.walls[ref.wall];
         if (!blocks(wall, {kAllLayers, centre.z})) continue;
-        const float distance = distance_to_wall(wall, centre);
+        const Vec2 away = centre - nearest_on_segment(centre, wall.a, wall.b);
+        const float too_far = most + longest_step + wall.thickness;
+        if (length_squared(away) >= too_far * too_far) continue;
+        const float span = length(away);
+        const float distance = span - wall.thickness;
         at_centre = std::min(at_centre, distance);
         for (int step = 0; step < kSteps / 2; ++step) {
-          if (along[step] <= 0 || distance - longest_step >= along[step]) continue;
           const Vec2 next = grid.centre(cell + step_offset(step));
+          // No wall comes nearer than the tangent at its nearest point does.
+          const float closing = -dot(next - centre, away);
+          if (closing <= 0 || along[step] <= 0 || (distance - along[step]) * span >= closing) continue;
           const float nearest = root(distance_squared_between_segments(centre, next, wall.a, wall.b));
           along[step] = std::min(along[step], nearest - wall.thickness);
         }

@@ -80,6 +80,11 @@ void Ground::touch(const Box& edited) {
   });
 }
 
+void Ground::cover(const Box& edited) {
+  touch(edited);
+  covered_.push_back(edited);
+}
+
 // The map's own edge hides whatever lies beyond it.
 bool Ground::is_off_map(const Box& box) const { return distance_between(box, map_.bounds) > 0; }
 
@@ -98,7 +103,7 @@ void Ground::place(Obstacle& obstacle) {
   if (is_off_map(obstacle.bounds)) return;
   obstacle.walls = walls_.add(walls_of_obstacle(obstacle.zone));
   for_tiles_in(grid_, obstacle.bounds, [&](int tile) { tile_obstacles_[tile].push_back(&obstacle); });
-  touch(obstacle.bounds);
+  cover(obstacle.bounds);
 }
 
 void Ground::remove_obstacle(std::uint64_t id) {
@@ -123,7 +128,7 @@ void Ground::set_area(AreaId id, const Area& area) {
     if (old->second.area == area) return;
     remove_area(id);
   }
-  touch(areas_.add(id, area).bounds);
+  cover(areas_.add(id, area).bounds);
   hash_ += hash_entry(id, area);
   single_out(area.open_to, hash_entry(id, area), 1);
   ++edit_count_;
@@ -141,7 +146,7 @@ void Ground::remove_area(AreaId id) {
 void Ground::set_profile(Faction faction, std::uint32_t kind, const Profile& profile) {
   const Profile old = areas_.profile(faction, kind);
   if (old == profile) return;
-  for (const Areas::Placed* placed : areas_.set_profile(faction, kind, profile)) touch(placed->bounds);
+  for (const Areas::Placed* placed : areas_.set_profile(faction, kind, profile)) cover(placed->bounds);
   hash_ += hash_entry(faction, kind, profile) - hash_entry(faction, kind, old);
   treatments_[faction] += hash_entry(0, kind, profile) - hash_entry(0, kind, old);
   ++edit_count_;
@@ -242,7 +247,7 @@ void Ground::update(Workers& workers, TileSet& rebuilt) {
   cap_grew_ = false;
   workers.for_each(stale_.size(), [&](int index) { rebuild_clearance(stale_.tiles()[index], stale_parts_[index]); });
   for (const int tile : stale_.tiles()) {
-    ++editions_[tile];
+    editions_[tile] = {editions_[tile].number + 1, stale_parts_[stale_.place_of(tile)]};
     publish_gaps(tile);
   }
   revision_ += stale_.empty() ? 0 : 1;
@@ -275,8 +280,11 @@ void Ground::rebuild_clearance(int tile, Box within) {
     return;
   }
   if (!clearances_[tile]) {
-    clearances_[tile] = std::make_unique<TileClearance>();  // zero, as cells off the grid must stay
-    within = box_of_tile(grid_, tile);
+    clearances_[tile] = std::make_unique_for_overwrite<TileClearance>();
+    // It has been open ground, or else is measured whole but for the cells off the grid.
+    const Size before = editions_[tile].number > 0 ? cap_ : 0;
+    clearances_[tile]->centre.fill(before);
+    for (auto& steps : clearances_[tile]->steps) steps.fill(before);
   }
   measure_clearance(view, heights_, tile, within, solid_cells(tile, within), cap_, *clearances_[tile]);
   measure_gaps(*this, tile, within, *clearances_[tile]);

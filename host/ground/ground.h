@@ -14,6 +14,7 @@
 #include "host/ground/congestion.h"
 #include "host/ground/wall_index.h"
 #include "host/model/map.h"
+#include "kernels/growth.h"
 #include "kernels/workers.h"
 
 namespace droveway {
@@ -28,6 +29,11 @@ class Ground {
     std::uint32_t kind = 0;
     Box bounds;
     Range walls;
+  };
+
+  struct Edition {
+    std::uint32_t number = 0;  // counts the times that a tile has been rebuilt
+    Box changed;               // no cell that it does not meet differs from the last
   };
 
   // The map must have passed check_map.
@@ -82,6 +88,10 @@ class Ground {
   // The largest size that it serves.
   [[nodiscard]] Size cap() const { return cap_; }
 
+  // The bounds of the edits that may have made some ground solid, or barred it.
+  [[nodiscard]] const std::vector<Box>& covered() const { return covered_; }
+  void forget_covered() { clear_and_trim(covered_); }
+
   // Brings walls(), is_solid and fits up to date.
   void update_walls() { walls_.update(); }
   // Brings everything up to date, and adds the tiles that edits have touched to `rebuilt`.
@@ -111,8 +121,7 @@ class Ground {
     return static_cast<Faction>(std::ranges::find(treatments_, treatments_[faction]) - treatments_.begin());
   }
 
-  // Counts the times that a tile has been rebuilt.
-  [[nodiscard]] std::uint32_t edition_of(int tile) const { return editions_[tile]; }
+  [[nodiscard]] const Edition& edition_of(int tile) const { return editions_[tile]; }
   // Null for a tile with no wall in or near it.
   [[nodiscard]] const TileClearance* clearance(int tile) const { return clearances_[tile].get(); }
   // 0 off the grid.
@@ -146,6 +155,7 @@ class Ground {
   [[nodiscard]] std::optional<float> slide(Spot from, Vec2 to, float radius, std::uint32_t heeds) const;
   // Marks the cells whose clearance or steps an edit within these bounds can change.
   void touch(const Box& edited);
+  void cover(const Box& edited);
   // Adds a rule to the factions that something is not open to, or with a `sign` of -1 takes it away.
   void single_out(std::uint32_t open_to, std::uint64_t rule, int sign);
   void touch_ends(const Link& link);
@@ -169,7 +179,8 @@ class Ground {
   std::vector<Obstacle> map_obstacles_;
   std::vector<std::vector<const Obstacle*>> tile_obstacles_;
   std::vector<std::unique_ptr<TileClearance>> clearances_;
-  std::vector<std::uint32_t> editions_;
+  std::vector<Edition> editions_;
+  std::vector<Box> covered_;
   std::array<std::uint64_t, kFactions>
       treatments_{};  // by faction: the sum of the hashes of the rules that single it out
   RowPool gap_rows_;

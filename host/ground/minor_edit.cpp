@@ -16,7 +16,7 @@ class Window {
  public:
   Window(const Grid& grid, Cell low, Cell high, const OldSteps& steps_of)
       : columns_(high.x - low.x + 1), rows_(high.y - low.y + 1) {
-    labels_.fill(kOutside);
+    std::fill_n(labels_.begin(), (rows_ + 2) * kSide, kOutside);
     for (int y = 0; y < rows_; ++y) {
       for (int x = 0; x < columns_;) {
         const Cell cell = low + Cell{x, y};
@@ -31,15 +31,18 @@ class Window {
   // For each cell round the edge that has a step out of the window: the first such cell that it is joined to inside.
   std::vector<std::uint16_t> ways_through() {
     std::vector<std::uint16_t> firsts;
-    for (int y = 0; y < rows_; ++y) {
-      for (int x = 0; x < columns_; x += y == 0 || y == rows_ - 1 ? 1 : std::max(columns_ - 1, 1)) {
-        const int index = index_of(x, y);
-        if (!leads_out(index)) continue;
-        if (labels_[index] == 0) flood(index);
-        firsts.push_back(labels_[index]);
-      }
-    }
+    for_edge([&](int index) {
+      if (!leads_out(index)) return;
+      if (labels_[index] == 0) flood(index);
+      firsts.push_back(labels_[index]);
+    });
     return firsts;
+  }
+
+  [[nodiscard]] bool has_open_edge() const {
+    unsigned steps = 0xff;
+    for_edge([&](int index) { steps &= steps_[index]; });
+    return steps == 0xff;
   }
 
  private:
@@ -47,6 +50,14 @@ class Window {
 
   static int index_of(int x, int y) { return (y + 1) * kSide + x + 1; }
   static int beyond(int index, int step) { return index + step_offset(step).y * kSide + step_offset(step).x; }
+
+  template <class Visit>
+  void for_edge(const Visit& visit) const {
+    for (int y = 0; y < rows_; ++y) {
+      for (int x = 0; x < columns_; x += y == 0 || y == rows_ - 1 ? 1 : std::max(columns_ - 1, 1))
+        visit(index_of(x, y));
+    }
+  }
 
   [[nodiscard]] bool leads_out(int index) const {
     for (int step = 0; step < kSteps; ++step) {
@@ -71,9 +82,9 @@ class Window {
 
   int columns_;
   int rows_;
-  std::array<std::uint8_t, kSide * kSide> steps_{};
-  std::array<std::uint16_t, kSide * kSide> labels_{};
-  std::array<std::uint16_t, kSide * kSide> stack_{};
+  std::array<std::uint8_t, kSide * kSide> steps_;
+  std::array<std::uint16_t, kSide * kSide> labels_;
+  std::array<std::uint16_t, kSide * kSide> stack_;
 };
 
 }  // namespace
@@ -85,9 +96,11 @@ bool is_minor_edit(const PassableCells& passable, int tile, const OldSteps& old_
   Cell low{grid.columns, grid.rows};
   Cell high{-1, -1};
   int changed = 0;
+  const Cell corner = grid.first_cell(tile);
   for (int index = 0; index < kTileCells; ++index) {
+    if (index % kTileSide == 0 && std::memcmp(&before[index], &after[index], kTileSide) == 0) index += kTileSide - 1;
     if (before[index] == after[index]) continue;
-    const Cell cell = grid.first_cell(tile) + local_cell(index);
+    const Cell cell = corner + local_cell(index);
     low = {std::min(low.x, cell.x), std::min(low.y, cell.y)};
     high = {std::max(high.x, cell.x), std::max(high.y, cell.y)};
     ++changed;
@@ -96,11 +109,14 @@ bool is_minor_edit(const PassableCells& passable, int tile, const OldSteps& old_
   const OldSteps new_steps = [&](int index) -> const TileSteps& { return passable.tile(index).steps; };
   // Any window is proof enough. One may fail merely because another edit lies on its edge.
   return std::ranges::any_of(std::array{4, 7, 11, kMargin}, [&](int margin) {
-    const Cell first{std::max(low.x - margin, 0), std::max(low.y - margin, 0), grid.first_cell(tile).floor};
+    const Cell first{std::max(low.x - margin, 0), std::max(low.y - margin, 0), corner.floor};
     const Cell last{std::min(high.x + margin, grid.columns - 1), std::min(high.y + margin, grid.rows - 1)};
-    const std::vector<std::uint16_t> ways = Window(grid, first, last, old_steps).ways_through();
+    Window was(grid, first, last, old_steps);
+    Window is(grid, first, last, new_steps);
+    if (was.has_open_edge() && is.has_open_edge()) return true;
+    const std::vector<std::uint16_t> ways = was.ways_through();
     // With no way out, the window holds the whole of an island, and says nothing of it.
-    return !ways.empty() && ways == Window(grid, first, last, new_steps).ways_through();
+    return !ways.empty() && ways == is.ways_through();
   });
 }
 

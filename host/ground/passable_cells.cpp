@@ -28,14 +28,14 @@ bool opens_any(const PassableTile& before, const PassableTile& after) {
   return opened != 0;
 }
 
-// True if the tiles beside it could have other portals now.
-bool differ_at_border(const PassableTile& before, const PassableTile& after) {
+// True if it and the tile on one side of it could have other portals now.
+bool differ_at_border(const PassableTile& before, const PassableTile& after, int side) {
   constexpr int kLast = kTileSide - 1;
+  const int first = side < kSteps / 2 ? kLast * local_offset(side) : 0;
+  const int stride = local_offset(side == kEast || side == kWest ? kNorth : kEast);
   bool differ = before.weights != after.weights;
-  for (int along = 0; along < kTileSide; ++along) {
-    for (const int cell : {along, kLast * kTileSide + along, along * kTileSide, along * kTileSide + kLast})
-      differ = differ || before.steps[cell] != after.steps[cell];
-  }
+  for (int cell = first; cell <= first + kLast * stride; cell += stride)
+    differ |= before.steps[cell] != after.steps[cell];
   return differ;
 }
 
@@ -68,9 +68,10 @@ std::vector<std::shared_ptr<const PassableTile>> PassableCells::read_tiles(const
   workers.for_each(rebuilt.size(), [&](int place) {
     const int index = rebuilt.tiles()[place];
     const auto twin = std::ranges::find_if(others, [&](const PassableCells* other) {
-      return other->readings_[index].holds_for(traveller_, ground_.edition_of(index));
+      return other->readings_[index].holds_for(traveller_, ground_.edition_of(index).number);
     });
-    TileReading reading = twin != others.end() ? (*twin)->readings_[index] : read_tile(ground_, index, traveller_);
+    TileReading reading =
+        twin != others.end() ? (*twin)->readings_[index] : read_tile(ground_, index, traveller_, readings_[index]);
     if (reading.tile->is_like(tile(index))) {
       reading.tile = readings_[index].tile;
     } else {
@@ -107,31 +108,32 @@ PassableChange PassableCells::update(const TileSet& rebuilt, Others others, Work
   // An edit marks the tiles at both ends of every step that it changes, so `rebuilt` needs no margin.
   const std::vector<std::shared_ptr<const PassableTile>> before = read_tiles(rebuilt, others, workers);
   changed_.clear();
-  std::vector<int> beside;
+  std::vector<int> at_borders;  // the tiles on both sides of each that has changed
   for (int place = 0; place < rebuilt.size(); ++place) {
     if (!before[place]) continue;
     const int index = rebuilt.tiles()[place];
     changed_.add(index);
     count_weights(tile(index), 1);
     count_weights(*before[place], -1);
-    if (!differ_at_border(*before[place], tile(index))) continue;
-    for (int step = 0; step < kSteps; step += 2) beside.push_back(grid().tile_beside(index, step));
+    for (int side = 0; side < kSteps; side += 2) {
+      if (differ_at_border(*before[place], tile(index), side))
+        at_borders.insert(at_borders.end(), {index, grid().tile_beside(index, side)});
+    }
   }
   PassableChange change;
   classify(rebuilt, before, change);
   update_connections(rebuilt, change);
 
-  const int with_new_steps = changed_.size();
-  for (const int index : beside) {
-    if (index >= 0) changed_.add(index);
-  }
+  sort_unique(at_borders);
   std::vector<Portal> portals;
-  for (const int index : changed_.tiles()) {
+  for (const int index : at_borders) {
+    if (index < 0) continue;
     find_portals(*this, index, portals);
-    if (changed_.place_of(index) >= with_new_steps && portals == portals_[index]) continue;
+    if (portals == portals_[index]) continue;
     portals_[index] = portals;
-    change.tiles.push_back(index);
+    changed_.add(index);
   }
+  change.tiles = changed_.tiles();
   if (change.tiles.empty() && revision_ > 0) return change;
   islands_.update(change.tiles, [&](int index, auto& joins) { return list_joins(index, joins); });
   list_linked_islands();

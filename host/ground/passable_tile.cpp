@@ -1,6 +1,8 @@
 #include "host/ground/passable_tile.h"
 
 #include <algorithm>
+#include <cstring>
+#include <utility>
 
 #include "kernels/stages/walls.h"
 #include "kernels/stages/wavefront.h"
@@ -8,30 +10,36 @@
 namespace droveway {
 namespace {
 
-constexpr Size kAnySize = 0xffff;
+constexpr Size kAnySize = 0x7fff;  // signed too, since more CPUs can compare those many at a time
 constexpr Region kUnlabelled = 0xffff;
 
-using Rimmed = std::array<Size, kRimmedCells>;
+using Rimmed = std::array<std::int16_t, kRimmedCells>;
 
 constexpr int rimmed_offset(int step) { return step_offset(step).y * kRimmedSide + step_offset(step).x; }
 
-// One layer of a tile's clearance, with that of the cells just outside it.
+// Some of a tile's cells, with both corners.
+struct Part {
+  Cell low{0, 0};
+  Cell high{kTileSide - 1, kTileSide - 1};
+};
+
+// One layer of the clearance in a part, and in the cells just outside it.
 template <class Layer>
-void gather(const Ground& ground, int tile, const Layer& layer, Rimmed& rimmed) {
+void gather(const Ground& ground, int tile, const Part& part, const Layer& layer, Rimmed& rimmed) {
   for (int step = 0; step <= kSteps; ++step) {
     const Cell way = step < kSteps ? step_offset(step) : Cell{};
+    const Cell low{std::max(part.low.x - 1, way.x * kTileSide), std::max(part.low.y - 1, way.y * kTileSide)};
+    const Cell high{std::min(part.high.x + 1, (way.x + 1) * kTileSide - 1),
+                    std::min(part.high.y + 1, (way.y + 1) * kTileSide - 1)};
+    if (low.x > high.x || low.y > high.y) continue;
     const int source = step < kSteps ? ground.grid().tile_beside(tile, step) : tile;
     const TileClearance* clearance = source >= 0 ? ground.clearance(source) : nullptr;
-    const Cell first{way.x > 0 ? kTileSide : way.x, way.y > 0 ? kTileSide : way.y};
-    for (int y = 0; y < (way.y == 0 ? kTileSide : 1); ++y) {
-      const Cell cell = first + Cell{0, y};
-      Size* to = &rimmed[rimmed_index(cell)];
-      if (way.x != 0) {
-        *to = clearance != nullptr ? layer(*clearance)[local_index(cell)] : (source >= 0 ? kAnySize : 0);
-      } else if (clearance != nullptr) {
-        std::copy_n(&layer(*clearance)[local_index(cell)], kTileSide, to);
+    for (int y = low.y; y <= high.y; ++y) {
+      std::int16_t* to = &rimmed[rimmed_index({low.x, y})];
+      if (clearance != nullptr) {
+        std::copy_n(&layer(*clearance)[local_index(Cell{low.x, y})], high.x - low.x + 1, to);
       } else {
-        std::fill_n(to, kTileSide, source >= 0 ? kAnySize : 0);
+        std::fill_n(to, high.x - low.x + 1, source >= 0 ? kAnySize : 0);
       }
     }
   }
@@ -39,45 +47,63 @@ void gather(const Ground& ground, int tile, const Layer& layer, Rimmed& rimmed) 
 
 // Compares clearances with a size, and keeps the nearest on each side of it.
 struct Gauge {
-  Size size;
-  Size too_tight = 0;
-  Size enough = kAnySize;
+  explicit Gauge(Size own) : size(static_cast<std::int16_t>(own)) {}
 
-  bool fits(Size clearance) {
-    const auto is_enough = static_cast<Size>(clearance >= size ? kAnySize : 0);
-    too_tight = std::max(too_tight, static_cast<Size>(clearance & ~is_enough));
-    enough = std::min(enough, static_cast<Size>(clearance | ~is_enough));
+  template <class Clearance>
+  bool fits(Clearance any) {
+    const auto clearance = static_cast<std::int16_t>(any);
+    const auto is_enough = static_cast<std::int16_t>(clearance >= size ? kAnySize : 0);
+    too_tight = std::max(too_tight, static_cast<std::int16_t>(clearance & ~is_enough));
+    enough = std::min(enough, static_cast<std::int16_t>(clearance | (is_enough ^ kAnySize)));
     return clearance >= size;
   }
+
+  std::int16_t size;
+  std::int16_t too_tight = 0;
+  std::int16_t enough = kAnySize;
 };
 
-// Marks the open cells kUnlabelled.
-Gauge open_what_fits(const Ground& ground, int index, Size size, PassableTile& tile) {
-  Gauge gauge{size};
+// Marks the open cells kUnlabelled. The part must be a whole number of runs wide.
+constexpr int kRun = 16;
+Gauge open_what_fits(const Ground& ground, int index, const Part& part, Size size, PassableTile& tile) {
+  Gauge gauge(size);
   Rimmed centres;
   Rimmed along;
   TileSteps steps{};
-  gather(ground, index, [](const TileClearance& of) -> const auto& { return of.centre; }, centres);
+  const auto for_cells = [&](const auto& visit) {
+    for (int y = part.low.y; y <= part.high.y; ++y) {
+      for (int run = part.low.x; run < part.high.x; run += kRun) {
+        for (int x = 0; x < kRun; ++x) visit(y * kTileSide + run + x, rimmed_index({run, y}) + x);
+      }
+    }
+  };
+  gather(ground, index, part, [](const TileClearance& of) -> const auto& { return of.centre; }, centres);
   for (int step = 0; step < kSteps / 2; ++step) {
-    gather(ground, index, [&](const TileClearance& of) -> const auto& { return of.steps[step]; }, along);
+    gather(ground, index, part, [&](const TileClearance& of) -> const auto& { return of.steps[step]; }, along);
     const int offset = rimmed_offset(step);
     const auto out = static_cast<std::uint8_t>(step_bit(step));
     const auto back = static_cast<std::uint8_t>(step_bit(opposite(step)));
-    for (int y = 0; y < kTileSide; ++y) {
-      for (int x = 0, at = rimmed_index({0, y}); x < kTileSide; ++x, ++at) {
-        const bool leads_out = gauge.fits(std::min(along[at], centres[at + offset]));
-        const bool leads_back = gauge.fits(std::min(along[at - offset], centres[at]));
-        steps[y * kTileSide + x] |= (leads_out ? out : 0) | (leads_back ? back : 0);
-      }
-    }
+    for_cells([&](int cell, int at) {
+      const bool leads_out = gauge.fits(std::min(along[at], centres[at + offset]));
+      const bool leads_back = gauge.fits(std::min(along[at - offset], centres[at]));
+      steps[cell] |= (leads_out ? out : 0) | (leads_back ? back : 0);
+    });
   }
-  tile.steps = steps;
-  const std::array<Size, kTileCells>& own = ground.clearance(index)->centre;
-  for (int cell = 0; cell < kTileCells; ++cell) tile.regions[cell] = gauge.fits(own[cell]) ? kUnlabelled : 0;
+  for_cells([&](int cell, int at) { tile.regions[cell] = gauge.fits(centres[at]) ? kUnlabelled : 0; });
+  for_cells([&](int cell, int /*at*/) { tile.steps[cell] = steps[cell]; });
   return gauge;
 }
 
-// Numbers the regions of a tile whose open cells are all marked kUnlabelled. It joins runs of cells, row by row.
+Part part_meeting(const Grid& grid, int tile, const Box& box) {
+  const Cell first = grid.first_cell(tile);
+  const auto within = [&](Vec2 point) {
+    return Cell{std::clamp(grid.cell_at(point).x - first.x, 0, kTileSide - 1),
+                std::clamp(grid.cell_at(point).y - first.y, 0, kTileSide - 1)};
+  };
+  return {{within(box.min).x & -kRun, within(box.min).y}, {within(box.max).x | (kRun - 1), within(box.max).y}};
+}
+
+// Numbers the regions of a tile whose open cells are not 0. It joins runs of cells, row by row.
 void label_regions(PassableTile& tile) {
   std::array<Region, kTileCells + 1> parents;  // by run, from 1; never greater than the run
   Region runs = parents[0] = 0;
@@ -85,7 +111,13 @@ void label_regions(PassableTile& tile) {
     while (parents[run] != run) run = parents[run] = parents[parents[run]];
     return run;
   };
+  bool was_open = false;
   for (int y = 0; y < kTileSide; ++y) {
+    const bool is_open = std::memcmp(&tile.steps[y * kTileSide], open_tile()->steps.data(), kTileSide) == 0;
+    if (std::exchange(was_open, is_open) && is_open) {
+      std::fill_n(&tile.regions[y * kTileSide], kTileSide, runs);
+      continue;
+    }
     Region joined = 0;  // the run of the last row that this one is known to be joined to
     for (int x = 0, cell = y * kTileSide; x < kTileSide; ++x, ++cell) {
       if (tile.regions[cell] == 0) continue;
@@ -217,9 +249,10 @@ const std::shared_ptr<const PassableTile>& closed_tile() {
   return kClosed;
 }
 
-TileReading read_tile(const Ground& ground, int tile, Traveller traveller) {
+TileReading read_tile(const Ground& ground, int tile, Traveller traveller, const TileReading& last) {
+  const Ground::Edition& edition = ground.edition_of(tile);
   // Beyond its cap the ground has not been measured.
-  TileReading reading{open_tile(), ground.edition_of(tile), 1, ground.cap(), kEveryFaction};
+  TileReading reading{open_tile(), edition.number, 1, ground.cap(), kEveryFaction};
   const std::uint32_t barred = barred_near(ground, tile, barred_reach(ground.grid(), ground.cap()));
   if (barred != 0 || ground.areas().has_any_in(tile)) reading.factions = 1U << traveller.faction;
   const bool is_barred = (barred & faction_bit(traveller.faction)) != 0;
@@ -227,16 +260,23 @@ TileReading read_tile(const Ground& ground, int tile, Traveller traveller) {
   std::vector<std::uint8_t> weights = ground.areas().weights(tile, traveller.faction);
   if (ground.clearance(tile) == nullptr && !is_barred && weights.empty()) return reading;
 
-  auto cells = std::make_shared<PassableTile>(*open_tile());
   const bool has_walls = ground.clearance(tile) != nullptr;
-  Gauge gauge = has_walls ? open_what_fits(ground, tile, traveller.size, *cells) : Gauge{traveller.size};
+  const bool goes_on = has_walls && last.edition > 0 && last.edition + 1 == edition.number && !last.tile->is_barred &&
+                       !last.tile->is_squeezed;
+  auto cells = std::make_shared<PassableTile>(goes_on ? *last.tile : *open_tile());
+  if (goes_on) {
+    reading.least = std::max(reading.least, last.least);
+    reading.most = std::min(reading.most, last.most);
+  }
+  const Part part = goes_on ? part_meeting(ground.grid(), tile, edition.changed) : Part{};
+  Gauge gauge = has_walls ? open_what_fits(ground, tile, part, traveller.size, *cells) : Gauge(traveller.size);
   // The cap depends on what has been asked, and so must not decide this.
   cells->is_barred = is_barred && (barred_near(ground, tile, barred_reach(ground.grid(), traveller.size)) &
                                    faction_bit(traveller.faction)) != 0;
   if (cells->is_barred) close_barred(ground, tile, traveller, *cells);
   if (has_walls) open_squeezes(ground, tile, traveller, gauge, *cells);
   reading.least = std::max(reading.least, static_cast<Size>(gauge.too_tight + 1));
-  reading.most = std::min(reading.most, gauge.enough);
+  reading.most = std::min(reading.most, static_cast<Size>(gauge.enough));
   label_regions(*cells);
   cells->lightest = weights.empty() ? kPlainWeight : std::ranges::min(weights);
   cells->weights = std::move(weights);

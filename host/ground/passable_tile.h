@@ -46,8 +46,8 @@ struct TileReading {
   std::uint16_t factions = 0;  // a bit for each
 };
 
-// The ground must be up to date and serve the size.
-TileReading read_tile(const Ground& ground, int tile, Traveller traveller);
+// The ground must be up to date and serve the size. With the same traveller's last reading, an edit costs by its cells.
+TileReading read_tile(const Ground& ground, int tile, Traveller traveller, const TileReading& last);
 
 // With every step open, and no weights. There is only this one.
 const std::shared_ptr<const PassableTile>& open_tile();

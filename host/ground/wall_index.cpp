@@ -21,11 +21,13 @@ Box bounds_of_wall(const Wall& wall) {
 }
 
 // Never more than the true distance, rounding included, and all but exact for a wall along an axis.
-float least_distance(const Wall& wall, const Box& box) {
+float least_distance(const Wall& wall, const Box& bounds, const Box& box) {
   constexpr float kRounding = 0.01F;
   const float by_centre = distance_to_wall(wall, (box.min + box.max) * 0.5F) - length(box.max - box.min) / 2;
-  return std::max(by_centre, distance_between(bounds_of_wall(wall), box)) - kRounding;
+  return std::max(by_centre, distance_between(bounds, box)) - kRounding;
 }
+
+float least_distance(const Wall& wall, const Box& box) { return least_distance(wall, bounds_of_wall(wall), box); }
 
 Grid one_floor_of(Grid grid) {
   grid.floors = 1;
@@ -125,13 +127,14 @@ void WallIndex::list_buckets(int tile) {
   entries_.clear();
   for (const std::uint32_t row : tile_walls_[tile]) {
     const Wall& wall = tables_.walls[row];
-    const Box around = widened(bounds_of_wall(wall), reach_);
+    const Box bounds = bounds_of_wall(wall);
+    const Box around = widened(bounds, reach_);
     const Cell low = bucket_at(around.min);
     const Cell high = bucket_at(around.max);
     for (int y = low.y; y <= high.y; ++y) {
       for (int x = low.x; x <= high.x; ++x) {
         const Box bucket = box_of_cells(grid_, first + Cell{x * kBucketSide, y * kBucketSide}, kBucketSide);
-        const float distance = least_distance(wall, bucket);
+        const float distance = least_distance(wall, bounds, bucket);
         if (distance <= reach_) entries_.push_back({y * kBucketsPerSide + x, {distance, row}});
       }
     }

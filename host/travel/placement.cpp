@@ -1,6 +1,7 @@
 #include "host/travel/placement.h"
 
 #include <algorithm>
+#include <map>
 
 #include "host/ground/places.h"
 #include "host/model/agent_rows.h"
@@ -25,25 +26,31 @@ void Placement::forget_absent() {
   std::erase_if(buried_, has_left);
 }
 
-void Placement::check_all_in(const TileSet& tiles) {
+void Placement::check_all_covered() {
   const Grid& grid = routers_.grid();
-  std::vector<int> lowest;
+  const float reach = radius_of(routers_.ground().cap(), grid.cell_size);
+  std::map<int, Box> by_tile;
   Box box = kHullOfNothing;
-  for (const int tile : tiles.tiles()) {
-    if (tile >= grid.tiles_per_floor()) continue;
-    lowest.push_back(tile);
-    box = hull(box, widened(box_of_tile(grid, tile), grid.cell_size));
+  for (const Box& covered : routers_.ground().covered()) {
+    const Box around = widened(covered, reach);
+    box = hull(box, around);
+    for_tiles_in(grid, around, [&](int tile) {
+      if (tile >= grid.tiles_per_floor()) return;
+      Box& part = by_tile.try_emplace(tile, around).first->second;
+      part = hull(part, around);
+    });
   }
-  std::ranges::sort(lowest);
+  std::vector<Patch::Part> parts;
+  parts.reserve(by_tile.size());
+  for (const auto& [tile, part] : by_tile) parts.push_back({tile, part});
   std::vector<Handle> bodies;
-  if (!lowest.empty()) backend_.find_bodies({box, grid, lowest.data(), static_cast<int>(lowest.size())}, bodies);
+  if (!parts.empty()) backend_.find_bodies({box, grid, parts.data(), static_cast<int>(parts.size())}, bodies);
   std::ranges::copy_if(bodies, std::back_inserter(unplaced_), [&](Handle body) { return is_agent(tables_, body); });
 }
 
 void Placement::push_out_of_obstacles() {
-  const TileSet& rebuilt = routers_.rebuilt();
-  if (!rebuilt.empty()) {
-    check_all_in(rebuilt);
+  if (!routers_.rebuilt().empty()) {
+    check_all_covered();
     unplaced_.insert(unplaced_.end(), buried_.begin(), buried_.end());
     buried_.clear();
   }

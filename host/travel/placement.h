@@ -20,13 +20,13 @@ class Placement {
   void land(Crossings& crossings);
   // After them, since a handle that is now free may go to an obstacle's disc.
   void forget_absent();
-  // Once the ground is up to date. It also checks everyone in the tiles that were rebuilt.
+  // Once the ground is up to date. It also checks everyone whom an edit may have covered.
   void push_out_of_obstacles();
 
  private:
   friend class Resume;
 
-  void check_all_in(const TileSet& tiles);
+  void check_all_covered();
   void push_out(Handle agent);
 
   Routers& routers_;

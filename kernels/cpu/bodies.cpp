@@ -32,12 +32,13 @@ void add_bodies_in(const Patch& patch, const TickView* last_tick, Table<AgentSta
 
   const float side = kTileSide * patch.grid.cell_size;
   // Round a very fast body, each tile's reach would take in most of the others.
-  if (patch.tile_count == 0 || reach > side) {
+  if (patch.part_count == 0 || reach > side) {
     look_in(patch, patch.box.min, patch.box.max);
   } else {
-    for (const int& tile : std::span(patch.tiles, patch.tile_count)) {
-      const Vec2 corner = patch.grid.origin + as_vector(patch.grid.first_cell(tile)) * patch.grid.cell_size;
-      look_in({patch.box, patch.grid, &tile, 1}, corner, corner + Vec2{side, side});
+    for (const Patch::Part& part : std::span(patch.parts, patch.part_count)) {
+      const Vec2 low = patch.grid.origin + as_vector(patch.grid.first_cell(part.tile)) * patch.grid.cell_size;
+      look_in({part.box, patch.grid, &part, 1}, {std::max(low.x, part.box.min.x), std::max(low.y, part.box.min.y)},
+              {std::min(low.x + side, part.box.max.x), std::min(low.y + side, part.box.max.y)});
     }
   }
   look_at(patch,

@@ -124,8 +124,8 @@ void Fetcher::find_bodies(const Patch& patch, std::vector<Handle>& found) {
   constexpr int kExpected = 1024;
   const auto count = static_cast<int>(tables_.states.size());
   if (count == 0) return;
-  stream_.upload(tiles_.room_for(patch.tile_count), patch.tiles, patch.tile_count);
-  const Patch on_device{patch.box, patch.grid, tiles_.data().for_device(), patch.tile_count};
+  stream_.upload(parts_.room_for(patch.part_count), patch.parts, patch.part_count);
+  const Patch on_device{patch.box, patch.grid, parts_.data().for_device(), patch.part_count};
   stream_.zero(found_count_.room_for(1), 1);
   Handle* const entries = found_.room_for(count).for_device();
   stream_.launch(over("finding bodies", count, kThreads), find_kernel, tables_.states.in_backend(), count, on_device,

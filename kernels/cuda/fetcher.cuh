@@ -52,7 +52,7 @@ class Fetcher {
 
   DeviceBuffer<Handle> handles_;  // the named, the listed, and then the list's length
   DeviceBuffer<AgentRows> rows_;
-  DeviceBuffer<int> tiles_;
+  DeviceBuffer<Patch::Part> parts_;
   DeviceBuffer<Handle> found_;
   DeviceBuffer<int> found_count_;
   std::pmr::vector<Handle> host_handles_{pinned_memory()};
