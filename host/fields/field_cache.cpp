@@ -264,10 +264,17 @@ void FieldCache::find_connections(const Field& field, std::span<const int> tiles
   }
 }
 
+// Growing the table holds it twice over for a moment, so that is best done once, for all the fields in line.
+void FieldCache::expect_tiles(std::size_t count) {
+  const std::size_t in_line = std::min<std::size_t>(count * unready_count_, budgets_.field_cache_tiles);
+  rows_.expect(std::max(count, in_line));
+}
+
 void FieldCache::solve_at_once() {
   clear(batch_, routers_.grid());
   for (Field& field : fields_) {
     if (!std::exchange(field.is_unsolved, false)) continue;
+    expect_tiles(field.tiles.size());
     for (const int tile : field.tiles) batch_.tiles.push_back({tile, rows_.own(field, tile)});
     find_connections(field, field.tiles, field.connections);
     finish_batch_field(rows_.store(goal_of(field)->cells), ground_tiles_.update(field.router, field.tiles),

@@ -87,6 +87,7 @@ class FieldCache {
   static void add_own_tiles(Field& field, TileSet& tiles);
   void await(Field& field, bool is_urgent);
   void evict();
+  void expect_tiles(std::size_t count);
   void solve_at_once();
   void find_connections(const Field& field, std::span<const int> tiles, std::vector<Connection>& connections) const;
 

@@ -30,7 +30,9 @@ void FieldCache::solve_in_slices() {
       begin_slices(*next);
     }
     if (slices_.phase == Slices::Phase::kFinding && !find_slice(nodes)) return;
+    const int could_fill = to_fill;
     if (slices_.phase == Slices::Phase::kFilling && !fill_slice(to_fill)) return;
+    for_awaited = std::max(for_awaited - (could_fill - to_fill) / kFilledPerSolved, 0);
     if (!solve_slice(slices_.field->is_awaited ? for_awaited : for_refresh)) return;
     end_slices();
   }
@@ -71,7 +73,7 @@ bool FieldCache::find_slice(int& nodes) {
   field.wanted_tiles.clear();
   slices_.tiles = slices_.coverage.tiles().tiles();
   std::ranges::sort(slices_.tiles);
-  rows_.expect(slices_.tiles.size());
+  expect_tiles(slices_.tiles.size());
   slices_.goal = goal_of(field);
   slices_.goal_rows = rows_.store(slices_.goal->cells);
   slices_.phase = Slices::Phase::kFilling;
