@@ -170,10 +170,12 @@ void Routes::finish(int index, Handle agent) {
   std::swap(journey.route, searcher.route);
   journey.is_quick = journey.must_change = false;
   set_off(journey);
-  if (tables_.status_of(agent) == Status::kPending) {
-    const bool partial = tables_.plans[tables_.traits[agent].plan].partial;
-    log_.set(agent, partial ? Status::kPartial : Status::kMoving, EventKind::kRouteFound);
-  }
+  if (tables_.status_of(agent) == Status::kPending) resume_walking(agent);
+}
+
+void Routes::resume_walking(Handle agent) {
+  const bool partial = tables_.plans[tables_.traits[agent].plan].partial;
+  log_.set(agent, partial ? Status::kPartial : Status::kMoving, EventKind::kRouteFound);
 }
 
 void Routes::set_off(Journey& journey) {

@@ -75,6 +75,7 @@ class Routes final : private SearchScheduler::Searches {
   // Where the agent joins the grid, if its goal can be reached from there. If not, it is lost.
   std::optional<Cell> find_start(const Journey& journey);
   [[nodiscard]] bool may_be_beaten(const Journey& journey) const;
+  void resume_walking(Handle agent);
   // For a route that starts where the agent stands.
   void set_off(Journey& journey);
   // Call the first before a route's corners are read, and the second after they are changed.

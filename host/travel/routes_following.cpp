@@ -24,17 +24,19 @@ void Routes::answer(Journey& journey, unsigned asks) {
   if (!journey.must_change || refined_left() > traits.max_speed) return;
   scheduler_.request(agent, Need::kPressing);  // it has under a second of route left
   if (corners.size() > 1 || tables_.waypoints[agent].left <= traits.radius || distance() >= traits.radius) return;
-  // In a dead end its guesses would send it to and fro.
+  // Once it has set off, a guess must take it nearer, or a dead end would send it to and fro.
+  const bool has_set_off = tables_.states[agent].velocity != Vec2{} || tables_.status_of(agent) == Status::kPending;
   const std::optional<Cell> anchor = anchor_of(journey.mover(), spot_of(journey));
   if (anchor) {
     finder_.find_quick(journey.graph(), journey.mover(), journey.destination->cells, spot_of(journey), *anchor,
                        spare_route_);
   }
   if (anchor && spare_route_.corners.size() > 1 &&
-      cost_beyond_corners(spare_route_, *journey.destination) < journey.unrefined) {
+      (!has_set_off || cost_beyond_corners(spare_route_, *journey.destination) < journey.unrefined)) {
     std::swap(journey.route, spare_route_);
     journey.is_quick = true;
     set_off(journey);
+    if (tables_.status_of(agent) == Status::kPending) resume_walking(agent);
   } else {
     log_.set(agent, Status::kPending, EventKind::kOrdered);
   }
