@@ -55,7 +55,7 @@ void PortalGraph::update(const PassableChange& change, Others others) {
   if (has_other_nodes) ++revision_;
 }
 
-std::shared_ptr<const TileWays> PortalGraph::ways_for(int tile, Others others) {
+std::shared_ptr<TileWays> PortalGraph::ways_for(int tile, Others others) {
   layout_.cells = passable_.shared_tile(tile);
   layout_.prices.clear();
   if (const std::uint8_t* prices = congestion_ != nullptr ? congestion_->weights(tile) : nullptr)
@@ -71,14 +71,19 @@ std::shared_ptr<const TileWays> PortalGraph::ways_for(int tile, Others others) {
   for (const PortalGraph* other : others) {
     if (other->ways(tile).layout() == layout_) return other->tiles_[tile].ways;
   }
-  auto ways = std::make_shared<const TileWays>(layout_);
+  const std::shared_ptr<TileWays>& own = tiles_[tile].ways;
+  if (own.use_count() == 1 && own->layout().cells == layout_.cells && own->layout().ends == layout_.ends) {
+    own->set_prices(layout_.prices);
+    return own;
+  }
+  auto ways = std::make_shared<TileWays>(layout_);
   if (layout_.cells == open_tile() && layout_.prices.empty()) open_ways_ = ways;
   return ways;
 }
 
 bool PortalGraph::lay_out(int tile, Others others) {
   Tile& own = tiles_[tile];
-  const std::shared_ptr<const TileWays> before = std::exchange(own.ways, ways_for(tile, others));
+  const std::shared_ptr<TileWays> before = std::exchange(own.ways, ways_for(tile, others));
   const std::vector<std::uint16_t>& ends = own.ways->layout().ends;
   bool differs = !before || before->layout().ends != ends;
   if (own.nodes.count != ends.size()) {

@@ -53,14 +53,14 @@ class PortalGraph {
 
  private:
   struct Tile {
-    std::shared_ptr<const TileWays> ways;
+    std::shared_ptr<TileWays> ways;
     Range nodes;
   };
 
   void list_connections();
   // Returns true if its nodes, or which of them are joined, have changed.
   bool lay_out(int tile, Others others);
-  [[nodiscard]] std::shared_ptr<const TileWays> ways_for(int tile, Others others);
+  [[nodiscard]] std::shared_ptr<TileWays> ways_for(int tile, Others others);
   // Joins a tile's nodes to those that they cross to and from, both ways.
   void join_up(int tile);
   void cross(Node from, Node to, std::uint32_t cost);
@@ -79,8 +79,8 @@ class PortalGraph {
   std::uint8_t lightest_ = kPlainWeight;
   RowPool node_rows_;
   TileWays::Layout layout_;
-  std::shared_ptr<const TileWays> open_ways_;  // the last that were made for plain open ground
-  std::uint64_t priced_revision_ = 0;          // of congestion, that every tile has taken up
+  std::shared_ptr<TileWays> open_ways_;  // the last that were made for plain open ground
+  std::uint64_t priced_revision_ = 0;    // of congestion, that every tile has taken up
   std::uint64_t revision_ = 0;
 };
 

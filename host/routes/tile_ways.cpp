@@ -110,11 +110,17 @@ class Sweeper {
 
 }  // namespace
 
-TileWays::TileWays(Layout layout)
-    : is_open_(layout.cells == open_tile() && layout.prices.empty()),
-      layout_(std::move(layout)),
-      weights_(layout_.prices.empty() ? layout_.cells->weights : layout_.prices),
-      fours_((layout_.ends.size() + 3) / 4) {
+TileWays::TileWays(Layout layout) : layout_(std::move(layout)), fours_((layout_.ends.size() + 3) / 4) { weigh(); }
+
+void TileWays::set_prices(std::span<const std::uint8_t> prices) {
+  layout_.prices.assign(prices.begin(), prices.end());
+  weigh();
+  detail_ = Detail::kNone;
+}
+
+void TileWays::weigh() {
+  is_open_ = layout_.cells == open_tile() && layout_.prices.empty();
+  weights_ = layout_.prices.empty() ? layout_.cells->weights : layout_.prices;
   for (int cell = 0; cell < std::ssize(layout_.prices); ++cell)
     weights_[cell] = combined_weight(layout_.cells->weight(cell), layout_.prices[cell]);
 }
@@ -133,7 +139,7 @@ void TileWays::solve(Detail detail) const {
     for (int from = 0; from < count; ++from)
       set_costs(from, [&](int cell) { return octile_cost(local_cell(layout_.ends[from]), local_cell(cell)); });
   } else if (count > 0) {
-    if (detail == Detail::kWhole) steps_toward_.resize(count * kTileCells / 2);
+    if (detail == Detail::kWhole) steps_toward_.assign(count * kTileCells / 2, 0);
     Sweeper sweeper(layout_.cells->steps, weights_);
     for (int first = 0; first < count; first += kEndsAtOnce) {
       const int part = std::min(kEndsAtOnce, count - first);

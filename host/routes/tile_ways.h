@@ -28,6 +28,8 @@ class TileWays {
   enum class Detail : std::uint8_t { kNone, kCosts, kWhole };
 
   explicit TileWays(Layout layout);
+  // Keeps its memory. Nobody may be reading it.
+  void set_prices(std::span<const std::uint8_t> prices);
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] int end_count() const { return static_cast<int>(layout_.ends.size()); }
@@ -50,13 +52,14 @@ class TileWays {
   void trace(int cell, int end, Cell first, std::vector<Cell>& turns) const;
 
  private:
+  void weigh();
   void solve(Detail detail) const;
   // Visits each run of like steps on the way: its first cell, the step and the count.
   template <class Visit>
   void for_runs(int cell, int end, const Visit& visit) const;
 
   mutable std::atomic<Detail> detail_{Detail::kNone};
-  bool is_open_;  // plain open ground, which needs no steps
+  bool is_open_ = false;  // plain open ground, which needs no steps
   Layout layout_;
   std::vector<std::uint8_t> weights_;  // with congestion; none if all are plain
   std::size_t fours_;                  // in a row of costs_
