@@ -16,3 +16,10 @@
 #else
 #define DW_UNROLL _Pragma("GCC unroll 16")
 #endif
+
+// For a loop that few agents run, and that would take a GPU's registers from all if it were unrolled.
+#ifdef __CUDA_ARCH__
+#define DW_KEEP_LOOP _Pragma("unroll 1")
+#else
+#define DW_KEEP_LOOP
+#endif

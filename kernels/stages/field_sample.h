@@ -145,6 +145,7 @@ DW_SHARED Cell find_anchor(const WallsView& ground, const FieldView& field, Vec2
   const WallRefs near = walls_near(ground, position, radius + block_reach);
   Cell anchor{-1, -1};
   float nearest = kHuge;
+  DW_KEEP_LOOP
   for (int index = 0; index < side * side; ++index) {
     const Cell cell = field.level_with(first + Cell{index % side, index / side}, ground.planned_for.height);
     const Vec2 centre = ground.grid.centre(cell);
@@ -245,6 +246,7 @@ DW_SHARED Cell cheapest_neighbour(const FieldView& field, Cell cell) {
   const FieldCell own = field.at(cell);
   Cell best = cell;
   std::uint32_t lowest = own.cost;
+  DW_KEEP_LOOP
   for (int step = 0; step < kSteps; ++step) {
     const Cell next = cell + step_offset(step);
     if (!has_step(own.steps, step) || field.at(next).cost >= lowest) continue;

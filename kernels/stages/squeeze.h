@@ -41,6 +41,7 @@ struct Squeezer {
   [[nodiscard]] DW_SHARED bool is_at_squeeze() const {
     if (gaps.directory == nullptr) return false;
     bool found = false;
+    DW_KEEP_LOOP
     for (int index = 0; index < 4 && !found; ++index) {
       const Cell cell = cell_of(index, 2);
       found = field.at(cell).cost < kUnreached && is_squeeze(cell);
@@ -52,20 +53,24 @@ struct Squeezer {
   // from. Each point stays in view until it is reached, and the next is in view from it, so the agent cannot stall.
   [[nodiscard]] DW_SHARED WayThrough find_way() const {
     const Grid& grid = ground.grid;
-    WayThrough way;
+    std::uint32_t least = kUnreached;
+    int best = 0;
+    DW_KEEP_LOOP
     for (int index = 0; index < 16; ++index) {
       const Cell cell = cell_of(index, 4);
-      const std::uint32_t solved = field.at(cell).cost;
-      const float cost = static_cast<float>(solved) * (grid.cell_size / kCellCost);
-      if (solved >= kUnreached || cost >= way.cost) continue;
-      const Vec2 centre = grid.centre(cell);
-      const Vec2 in_gap = gaps.point(grid, cell);
-      const bool sees_centre = is_clear(position, centre);
-      const bool sees_gap = !(in_gap == centre) && is_clear(position, in_gap);
-      if (sees_centre || sees_gap)
-        way = {sees_gap && (!sees_centre || is_squeeze(cell)) ? line_up(cell) : centre, cost};
+      const std::uint32_t cost = field.at(cell).cost;
+      if (cost >= least || !(is_clear(position, grid.centre(cell)) || sees_gap_point(cell))) continue;
+      least = cost;
+      best = index;
     }
-    return way;
+    if (least == kUnreached) return {};
+    const Cell cell = cell_of(best, 4);
+    const bool by_gap = !is_clear(position, grid.centre(cell)) || (sees_gap_point(cell) && is_squeeze(cell));
+    return {by_gap ? line_up(cell) : grid.centre(cell), static_cast<float>(least) * (grid.cell_size / kCellCost)};
+  }
+
+  [[nodiscard]] DW_SHARED bool sees_gap_point(Cell cell) const {
+    return !(gaps.offset(ground.grid, cell) == Vec2{}) && is_clear(position, gaps.point(ground.grid, cell));
   }
 
   // Where to join the step from a cell's gap point. Going back to its start could take the agent out into the open,

@@ -82,21 +82,21 @@ DW_SHARED Wish<float> follow_field_with_care(const TickView& view, Handle handle
   const WallsView ground = ground_for(view, traits, height);
   const FieldView field{settings.grid, view.field_directory + view.plans[traits.plan].field, view.field_tiles,
                         view.treads};
-  const FieldSample sample = sample_field(ground, field, state.position, state.floor, traits.radius);
-  const Vec2 straight = head_for(goal.offset, traits.max_speed, settings.tick_rate);
   const Squeezer squeezer{ground, field, view.gaps, state.position, traits.radius};
-  if (!sample.at_link && (!sample.found || squeezer.is_at_squeeze())) {
-    if (const WayThrough way = squeezer.find_way(); way.cost < kHuge) {
-      const bool finishes = can_finish(ground, state.position, goal, traits.radius);
-      return {finishes ? straight : capped((way.point - state.position) * settings.tick_rate, traits.max_speed),
-              way.cost + length(way.point - state.position)};
-    }
+  const bool is_at_squeeze = squeezer.is_at_squeeze();
+  const FieldSample sample = sample_field(ground, field, state.position, state.floor, traits.radius);
+  const WayThrough way = !sample.at_link && (!sample.found || is_at_squeeze) ? squeezer.find_way() : WayThrough{};
+  const Vec2 straight = head_for(goal.offset, traits.max_speed, settings.tick_rate);
+  const bool finishes = can_finish(ground, state.position, goal, traits.radius);
+  if (way.cost < kHuge) {
+    const Vec2 offset = way.point - state.position;
+    return {finishes ? straight : capped(offset * settings.tick_rate, traits.max_speed), way.cost + length(offset)};
   }
   if (!sample.found) {  // the host answers by the next tick, with a larger field or a place to rejoin it
     const Vec2 back = head_for(traits.aim - state.position, traits.max_speed, settings.tick_rate);
     return {choose<float>((state.notes & kIsStray) != 0, back, state.velocity), kHuge, kIsStray};
   }
-  if (sample.at_goal || can_finish(ground, state.position, goal, traits.radius)) return {straight, sample.cost};
+  if (sample.at_goal || finishes) return {straight, sample.cost};
   if (sample.at_link) return {head_for(sample.heading, traits.max_speed, settings.tick_rate), sample.cost};
   const bool in_sight = in_line_of_sight(sample.heading, sample.cost, goal.offset, settings.grid.cell_size);
   const Vec2 velocity = in_sight ? straight : unit(sample.heading) * traits.max_speed;
