@@ -100,13 +100,15 @@ DW_SHARED Vec2 scrape_past(const WallsView& ground, WallRefs near, const Disc& d
   }
   if (nearest.normal == Vec2{}) return {};
   const Vec2 shift = capped(wish - nearest.normal * (dot(wish, nearest.normal) + nearest.gap), longest);
+  bool is_passage = false;
   for (const WallRef& ref : near) {
     const Wall& wall = ground.walls[ref.wall];
-    if (blocks(wall, disc.heeds) &&
-        sweep_hits(wall, disc.position, disc.position + shift, disc.radius - 1.5F * kWallSlop))
-      return {};
+    if (!blocks(wall, disc.heeds)) continue;
+    if (sweep_hits(wall, disc.position, disc.position + shift, disc.radius - 1.5F * kWallSlop)) return {};
+    const WallContact contact = wall_contact(wall, disc.position, disc.radius);
+    is_passage = is_passage || (contact.gap < longest && dot(contact.normal, nearest.normal) < 0);
   }
-  return shift;
+  return is_passage ? shift : Vec2{};
 }
 
 // Bends a move along the walls, caps it, then shortens it until it crosses no wall's tangent.
