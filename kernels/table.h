@@ -35,6 +35,11 @@ class Table {
   // Room that is never grown into costs no resident memory.
   void reserve(std::size_t count) { reserve_gently(rows_, count); }
 
+  // For a table that may gain very many rows, one at a time, in one tick.
+  void reserve_for_bursts(std::size_t count) {
+    if (count > capacity()) reserve(4 * count);
+  }
+
   // Gives back the memory of every row. A GPU keeps that of its copy.
   void clear() {
     rows_ = decltype(rows_)();

@@ -205,8 +205,10 @@ void OrderTable::outdate(Order& order) {
 
 void OrderTable::plan() {
   std::size_t waiting = 0;
+  auto entry = orders_.end();
   for (const std::uint64_t number : outdated_) {
-    const auto entry = orders_.find(number);
+    // Orders that were given together follow each other.
+    if (entry == orders_.end() || ++entry == orders_.end() || entry->first != number) entry = orders_.find(number);
     if (entry == orders_.end()) continue;
     Order& order = entry->second;
     erase_some(order.agents, order.agents.size() - order.members,

@@ -36,6 +36,7 @@ Planning::Planning(Routers& routers, Backend& backend, StatusLog& log, Crossings
 
 std::uint32_t Planning::add_plan(const Plan& plan) {
   const std::uint32_t row = plan_rows_.take_one();
+  tables_.plans.reserve_for_bursts(row + 1);
   tables_.plans.edit(row) = plan;
   return row;
 }
@@ -237,6 +238,7 @@ Branch Planning::make_branch(const OrderPlan& plan, std::shared_ptr<const Destin
 
 Range Planning::store_goals(const Goals& goals) {
   const Range rows = goal_rows_.take(static_cast<std::uint32_t>(goals.size()));
+  tables_.goals.reserve_for_bursts(rows.first + rows.count);
   for (std::uint32_t index = 0; index < rows.count; ++index) {
     Goal goal = goal_of(goals[index].shape);
     goal.band = goals[index].band;

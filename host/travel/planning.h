@@ -27,8 +27,9 @@ class Planning {
   std::uint32_t add_plan(const Plan& plan);
   // Before the tick's first plan.
   void begin_tick(std::uint64_t tick);
-  // Then, with the plans of this tick's new orders.
-  void find_companies(std::span<OrderPlan* const> begun);
+  // Then this, for the orders that it has been told of since the last. Their plans must stay where they are.
+  void note_new(OrderPlan& plan);
+  void find_companies();
   // Every agent that the order lists must still have it. Returns false if some have to wait for a later tick's budget.
   bool plan(OrderPlan& plan);
   // After the tick's last plan.
@@ -123,6 +124,7 @@ class Planning {
   std::vector<Branch> old_branches_;
   std::vector<Handle> to_send_;
   std::vector<Handle> unsent_;  // of the order that is being planned: those that the budget has not reached
+  std::vector<std::pair<std::uint64_t, OrderPlan*>> newcomers_;  // with the hashes of their goals
   std::deque<Company> companies_;
 };
 

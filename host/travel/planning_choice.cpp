@@ -4,6 +4,7 @@
 
 #include "host/shape_math.h"
 #include "host/travel/planning.h"
+#include "kernels/growth.h"
 
 namespace droveway {
 namespace {
@@ -20,22 +21,27 @@ void Planning::add_to(Company& company, const Order& order) const {
   }
 }
 
-void Planning::find_companies(std::span<OrderPlan* const> begun) {
+void Planning::note_new(OrderPlan& plan) { newcomers_.emplace_back(hash_of(plan.goals()), &plan); }
+
+void Planning::find_companies() {
+  constexpr std::int64_t kNewOrdersPerStart = 8;  // that take as long
+  starts_ += std::ssize(newcomers_) / kNewOrdersPerStart;
   companies_.clear();
-  std::vector<std::pair<std::uint64_t, OrderPlan*>> by_goals;
-  for (OrderPlan* plan : begun) {
-    if (may_have_field(*plan->order)) by_goals.emplace_back(hash_of(plan->goals()), plan);
+  std::ranges::sort(newcomers_, {}, [](const auto& entry) { return entry.first; });
+  for (auto first = newcomers_.begin(), last = first; first != newcomers_.end(); first = last) {
+    last = std::find_if(first, newcomers_.end(), [&](const auto& entry) { return entry.first != first->first; });
+    if (last - first == 1) continue;
+    Company& company = companies_.emplace_back();
+    for (const auto& [hash, plan] : std::span(first, last)) {
+      // Its order may have ended since, and another have taken its place.
+      if (plan->order == nullptr || plan->company != nullptr || !plan->order->has_goal() ||
+          !may_have_field(*plan->order) || hash_of(plan->goals()) != hash)
+        continue;
+      add_to(company, *plan->order);
+      plan->company = &company;
+    }
   }
-  const auto by_hash = [](const auto& entry) { return entry.first; };
-  std::ranges::sort(by_goals, {}, by_hash);
-  for (std::size_t index = 0; index < by_goals.size(); ++index) {
-    const auto& [hash, plan] = by_goals[index];
-    const bool is_first = index == 0 || by_goals[index - 1].first != hash;
-    if (is_first && (index + 1 == by_goals.size() || by_goals[index + 1].first != hash)) continue;
-    if (is_first) companies_.emplace_back();
-    add_to(companies_.back(), *plan->order);
-    plan->company = &companies_.back();
-  }
+  clear_and_trim(newcomers_);
 }
 
 // A field costs by the tiles that it covers, and routes by the tiles that each one crosses.
@@ -90,8 +96,11 @@ void Planning::set_coarse_plan(OrderPlan& plan) {
                  .seniority = plan.order->seniority,
                  .goals = store_goals(plan.goals()),
                  .field = fields_.coarse_directory()};
-  if (!plan.coarse_plan) plan.coarse_plan = plan_rows_.take_one();
-  tables_.plans.edit(*plan.coarse_plan) = row;
+  if (plan.coarse_plan) {
+    tables_.plans.edit(*plan.coarse_plan) = row;
+  } else {
+    plan.coarse_plan = add_plan(row);
+  }
 }
 
 void Planning::send_coarsely(Handle agent, OrderPlan& plan) {

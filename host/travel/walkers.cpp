@@ -27,8 +27,8 @@ void Walkers::begin(Order& order) {
   if (order.slot >= plans_.size()) plans_.resize(order.slot + 1);
   const Mode mode = !order.has_goal() ? Mode::kSteer : (order.homes ? Mode::kHome : Mode::kRest);
   OrderPlan& plan = plans_[order.slot] = {&order, planning_.add_plan({.mode = mode, .seniority = order.seniority})};
-  if (order.has_goal()) begun_.push_back(order.slot);
   if (order.target) plan.chased = {routers_.heights().zone_at(place_of_target(*order.target))};
+  if (order.has_goal()) planning_.note_new(plan);
 }
 
 void Walkers::end(const Order& order) {
@@ -141,13 +141,7 @@ void Walkers::begin_tick(std::uint64_t tick) {
     if (!order->flies) track_target(*order, tick);
   }
   follow_up_notices();
-  sort_unique(begun_);
-  std::vector<OrderPlan*> begun;
-  for (const std::uint32_t slot : begun_) {
-    if (plans_[slot].order != nullptr && plans_[slot].order->has_goal()) begun.push_back(&plans_[slot]);
-  }
-  clear_and_trim(begun_);
-  planning_.find_companies(begun);
+  planning_.find_companies();
 }
 
 std::size_t Walkers::count_waiting() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <vector>
 
 #include "host/model/order_table.h"
@@ -53,8 +54,7 @@ class Walkers final : public Travellers {
   StatusLog& log_;
   float tick_rate_;
   Planning planning_;
-  std::vector<OrderPlan> plans_;      // by Order::slot
-  std::vector<std::uint32_t> begun_;  // the slots of this tick's new orders
+  std::deque<OrderPlan> plans_;  // by Order::slot
   std::vector<Handle> noticed_;
   std::vector<Handle> strays_;
   std::vector<Handle> at_links_;

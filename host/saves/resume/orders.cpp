@@ -34,7 +34,7 @@ void Resume::transfer(Walkers& self) {
     if (!order.flies && order.has_goal()) transfer(self.plans_[order.slot]);
   }
   transfer_branches_taken(self);
-  if (io_.is_loading()) self.begun_.clear();
+  if (io_.is_loading()) self.planning_.newcomers_.clear();
   io_.handles(self.strays_);
   io_.handles(self.at_links_);
   for (const Journey& journey : self.planning_.routes_.journeys())
