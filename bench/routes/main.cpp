@@ -18,12 +18,15 @@ int main(int argc, char** argv) try {
                                                               : nullptr;
   if (part == "forest" && arguments.size() == 1) {
     time_forest();
+  } else if (part == "untidy" && arguments.size() == 1) {
+    time_untidy_input();
   } else if (on_map != nullptr && arguments.size() > 1) {
     for (const char* file : arguments.subspan(1)) on_map(Level(file));
   } else {
-    fmt::print(stderr,
-               "usage: droveway-routes queries|building|mass-order|island MAP...\n       droveway-routes forest\n"
-               "A MAP is a Moving AI .map, with its .map.scen beside it.\n");
+    fmt::print(
+        stderr,
+        "usage: droveway-routes queries|building|mass-order|island MAP...\n       droveway-routes forest|untidy\n"
+        "A MAP is a Moving AI .map, with its .map.scen beside it.\n");
     return 2;
   }
   return 0;

@@ -31,5 +31,7 @@ void time_building(const Level& level);
 void time_mass_order(const Level& level);
 void time_sealed_island(const Level& level);
 void time_forest();
+// As JSON, for bench/run.
+void time_untidy_input();
 
 }  // namespace droveway::bench

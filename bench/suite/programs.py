@@ -43,7 +43,7 @@ def build() -> None:
     # A folder that is already configured keeps its other options, so that nothing is rebuilt for them.
     folder = ["-B", str(BUILD)] if (BUILD / "build.ninja").exists() else ["--preset=default", "-DDROVEWAY_TESTS=OFF"]
     require("cmake", *folder, "-DDROVEWAY_BENCH=ON", "--log-level=WARNING")
-    require("cmake", "--build", BUILD, "--target", "droveway", "droveway-probe", "droveway-fields")
+    require("cmake", "--build", BUILD, "--target", "droveway", "droveway-probe", "droveway-fields", "droveway-routes")
 
 
 def probe(*arguments: str | int, stdin: bytes = b"") -> Figures:
@@ -64,6 +64,11 @@ def stress(workload: str, agents: int, threads: int = 1, seconds: int = 2) -> Fi
 
 def fields() -> Figures:
     return {case["name"]: case for case in json.loads(output_of(BIN / "droveway-fields"))["cases"]}
+
+
+def untidy_input() -> Figures:
+    figures: Figures = json.loads(output_of(BIN / "droveway-routes", "untidy"))
+    return figures
 
 
 def over_grpc(agents: int) -> Figures:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from programs import NotMeasured, fields, over_grpc, probe, rvo2, stress
+from programs import NotMeasured, fields, over_grpc, probe, rvo2, stress, untidy_input
 from rounds import Bar, Rounds, result, rounded
 
 SMALL = 10_000
@@ -91,7 +91,7 @@ def scale(count: int, tables: Tables) -> None:
 
 
 def host(count: int, tables: Tables) -> None:
-    bars = {"two-streams": 0.3, "siege": 0.3, "horde": 1.5, "city": 1.5}
+    bars = {"two-streams": 0.3, "siege": 0.3, "horde": 1.5, "city": 1.5, "churn": 5}
     rounds, names = stress_rounds(count, tables, *[(workload, 1_000_000, 1) for workload in bars])
 
     def share(name: str, figure: str) -> list[float]:
@@ -100,7 +100,7 @@ def host(count: int, tables: Tables) -> None:
 
     for (workload, most), name in zip(bars.items(), names, strict=True):
         what = f"`{workload}`: the host's time at 1,000,000 agents"
-        spike_bar = Bar() if workload == "city" else Bar(most=3)
+        spike_bar = Bar() if workload == "churn" else Bar(most=3)
         tables.ratios += [
             result(f"{what}, mean", partial(share, name, "mean_ms"), "%", Bar(most=most)),
             result(f"{what}, p99", partial(share, name, "p99_ms"), "%", spike_bar),
@@ -171,6 +171,26 @@ def hard_cases(count: int, tables: Tables) -> None:
         ]
 
 
+def untidy(count: int, tables: Tables) -> None:
+    rounds = Rounds(count, {"untidy": untidy_input})
+    for figure, what, unit, most in (
+        ("mixed_radii", "500 radii in 4 factions: the first 2 s, against one radius", "×", 3),
+        ("single_orders", "5,000 moves to one box: the first second, against one move", "×", 2),
+        ("explain", "`Explain` for 64 agents with no route at 4096², in plain ticks", "×", 5),
+        ("refused_giants", "A refused spawn of giants, in plain ticks", "×", 30),
+        ("refused_scatter_ms", "A refused scatter inside an obstacle", " ms", 50),
+        ("after_a_fast_body", "A tick after a fast body has gone, against one without", "×", 1.25),
+        ("shut_door", "The worst tick after a door shuts at 4096², in plain ticks", "×", 8),
+        ("mass_hold", "The worst tick after 10,000 agents hold, in plain ticks", "×", 8),
+        ("crate_by_area", "A crate on 16 times the area", "×", 1.5),
+        ("groups_wait_seconds", "200 groups of 300 at 4096²: the longest wait", " s", 1),
+        ("groups_worst_tick", "The same: the worst tick against the median", "×", 3),
+        ("named_ticks_to_start", "100,000 agents sent to a goal each: ticks until all move", "", 3),
+        ("named_worst_tick", "The same: the worst tick against the median", "×", 3),
+    ):
+        tables.ratios.append(result(what, partial(rounds.values, "untidy", figure), unit, Bar(most=most)))
+
+
 # Each with its usual number of rounds.
 ROWS: dict[str, tuple[Callable[[int, Tables], None], int]] = {
     "peers": (peers, 5),
@@ -182,4 +202,5 @@ ROWS: dict[str, tuple[Callable[[int, Tables], None], int]] = {
     "fields": (field_solver, 3),
     "grpc": (grpc, 3),
     "hard-cases": (hard_cases, 3),
+    "untidy": (untidy, 3),
 }
