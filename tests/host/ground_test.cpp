@@ -9,6 +9,7 @@
 #include "host/ground/passable_cells.h"
 #include "host/routes/path_finder.h"
 #include "host/routes/router.h"
+#include "kernels/stages/sweep.h"
 #include "tests/reference/grid_walk.h"
 #include "tests/support/random.h"
 
@@ -102,6 +103,7 @@ TEST(WallIndex, ASweepIsClearJustWhenBruteForceSaysSo) {
   Site site({.bounds = {{-30, -20}, {30, 20}}}, 2);
   site.litter(30, 2.5F, random);
   std::map<bool, int> outcomes;
+  LastHits last_hits;
   for (int query = 0; query < 6000; ++query) {
     const Vec2 from = random.point_in(site.ground.bounds());
     Vec2 to = from + random.vector(random.one_of({0.0F, 3.0F, 40.0F}));
@@ -111,6 +113,8 @@ TEST(WallIndex, ASweepIsClearJustWhenBruteForceSaysSo) {
     const double room = site.scenery.clearance(from, to);
     if (site.scenery.clearance(from) == 0 || std::abs(room - radius) < 1e-4) continue;
     ASSERT_EQ(site.ground.walls().is_clear(from, to, radius, {}), room > radius) << "query " << query;
+    ASSERT_EQ(site.ground.walls().is_clear(from, to, radius, {}, &last_hits), room > radius) << "query " << query;
+    ASSERT_EQ(is_line_clear(site.ground.walls().view(), from, to, radius, {}), room > radius) << "query " << query;
     ++outcomes[room > radius];
   }
   EXPECT_GT(outcomes[true], 1000);
