@@ -47,6 +47,7 @@ void Planning::find_companies() {
 // A field costs by the tiles that it covers, and routes by the tiles that each one crosses.
 bool Planning::is_field_worthwhile(const OrderPlan& plan) const {
   constexpr std::size_t kLeastAgents = 8;
+  constexpr std::size_t kLeastForerunners = 16;  // on routes there, for a field to be made for those who follow
   constexpr std::size_t kAgentsPerTickWaited = 256;
   constexpr std::size_t kLeastTicksWaited = 8;
   constexpr float kFieldTilesPerRouteTile = 3;  // what a route costs for each tile, to find and to follow
@@ -58,7 +59,9 @@ bool Planning::is_field_worthwhile(const OrderPlan& plan) const {
   const std::size_t count = plan.company != nullptr ? plan.company->count : order.agents.size();
   const bool would_wait =
       count >= kAgentsPerTickWaited && plan.ticks_waited < kLeastTicksWaited + count / kAgentsPerTickWaited;
-  if (count < kLeastAgents || (!would_wait && !fields_.has_budget())) return false;
+  if (!would_wait && !fields_.has_budget()) return false;
+  if (routes_.count_bound_for(plan.goals()) >= kLeastForerunners) return true;
+  if (count < kLeastAgents) return false;
 
   Company company = plan.company != nullptr ? *plan.company : Company{};
   if (plan.company == nullptr) add_to(company, order);

@@ -20,7 +20,9 @@ void Routes::send(Handle agent, const std::shared_ptr<const Destination>& destin
   Journey& journey = journeys_[places_[agent]];
   const bool same_goal = journey.destination && journey.destination->router == destination->router &&
                          journey.destination->cells.goals() == destination->cells.goals();
+  if (journey.destination) count(journey, -1);
   journey.destination = destination;
+  count(journey, 1);
   journey.is_urgent = is_urgent;
   if (journey.is_quick) starting_.emplace_back(agent, anchor);
   if (!same_goal || journey.must_change) replan(journey, Need::kOrdinary);
@@ -30,11 +32,22 @@ void Routes::drop(Handle agent) {
   if (journey_of(agent) == nullptr) return;
   scheduler_.cancel(agent);
   const std::uint32_t place = places_[agent];
+  count(journeys_[place], -1);
   std::swap(journeys_[place], journeys_.back());
   places_[journeys_[place].agent] = place;
   tables_.ways.edit(place) = WayAhead(tables_.ways[journeys_.size() - 1]);
   places_[agent] = kNoJourney;
   journeys_.pop_back();
+}
+
+void Routes::count(const Journey& journey, int change) {
+  const auto entry = counts_.try_emplace(hash_of(journey.destination->cells.goals())).first;
+  if ((entry->second += change) == 0) counts_.erase(entry);
+}
+
+std::uint32_t Routes::count_bound_for(const Goals& goals) const {
+  const auto entry = counts_.find(hash_of(goals));
+  return entry != counts_.end() ? entry->second : 0;
 }
 
 void Routes::replan(Journey& journey, Need need) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <unordered_map>
 #include <vector>
 
 #include "host/routes/route_finder.h"
@@ -24,6 +25,8 @@ class Routes final : private SearchScheduler::Searches {
   void send(Handle agent, const std::shared_ptr<const Destination>& destination, Cell anchor, bool is_urgent);
   void drop(Handle agent);
   [[nodiscard]] bool has_journey(Handle agent) const { return journey_of(agent) != nullptr; }
+
+  [[nodiscard]] std::uint32_t count_bound_for(const Goals& goals) const;
 
   // Asks for a search for each route that this tick's major edits may have closed, or beaten.
   void begin_tick(std::uint64_t tick);
@@ -71,6 +74,7 @@ class Routes final : private SearchScheduler::Searches {
   [[nodiscard]] Spot spot_of(const Journey& journey) const {
     return routers_.heights().spot_of(tables_.states[journey.agent]);
   }
+  void count(const Journey& journey, int change);
   void replan(Journey& journey, Need need);
   // Where the agent joins the grid, if its goal can be reached from there. If not, it is lost.
   std::optional<Cell> find_start(const Journey& journey);
@@ -94,8 +98,9 @@ class Routes final : private SearchScheduler::Searches {
   SearchScheduler scheduler_;
   std::array<Searcher, SearchScheduler::kSearchers> searchers_;
   std::vector<Journey> journeys_;
-  std::vector<std::uint32_t> places_;              // by handle: in journeys_
-  std::vector<std::pair<Handle, Cell>> starting_;  // sent in this tick, with no route yet
+  std::vector<std::uint32_t> places_;                        // by handle: in journeys_
+  std::vector<std::pair<Handle, Cell>> starting_;            // sent in this tick, with no route yet
+  std::unordered_map<std::uint64_t, std::uint32_t> counts_;  // of journeys, by the hash of their goals
   std::vector<Handle> lost_;
   std::vector<Handle> asking_;
   std::uint64_t tick_ = 0;

@@ -70,6 +70,14 @@ TEST(SharedGoal, OrdersGivenSinglyShareOneFieldThatOutlivesThem) {
   EXPECT_TRUE(sim.world.inspector().routes().empty()) << "a lone agent would have had a route";
 }
 
+TEST(SharedGoal, OrdersThatTrickleInGetAFieldOnceThereAreEnough) {
+  Simulation sim(open_ground(kMap));
+  for (AgentId id = 0; id < 60; ++id)
+    sim.step({spawn_at(id, "", {place_in_block(id)}), move_to(Ids{id}, Vec2{150, 80})});
+  EXPECT_EQ(count_fields(sim), 1U);
+  EXPECT_EQ(sim.world.inspector().routes().size(), 16U);
+}
+
 TEST(LargeField, ItsAgentsSetOffAtOnceAndTurnToTheDoorWhenItIsSolved) {
   WorldSettings settings = open_ground(kMap);
   settings.budgets.field_tiles = 4;

@@ -233,6 +233,7 @@ void Resume::transfer(Routes& self) {
         journey.searched_in);
     if (!io_.is_loading()) return;
     journey.radius = tables_.traits[journey.agent].radius;
+    self.count(journey, 1);
     const WayAhead& way = tables_.ways.edit(self.places_[journey.agent]) = way_of(journey);
     require_saved(journey.agent < tables_.waypoints.size() && tables_.waypoints[journey.agent].passed < way.count,
                   "a journey");
