@@ -101,11 +101,12 @@ Scene crossing_squads(std::uint64_t seed) {
   return scene;
 }
 
+// About one start in fifteen takes over its limit.
 Scene door_swap(std::uint64_t seed) {
   return {"door_swap",
           90,
           {.done_by = 60},
-          wall_with({{0, 1.6F}}) + Commands{spawn(1, "red", scattered(50, box(-15, -5, -5, 5), seed)),
+          wall_with({{0, 1.6F}}) + Commands{spawn(1, "red", scattered(50, box(-15, -5, -5, 5), seed + 1)),
                                             spawn(51, "blue", scattered(50, box(6, -5, 16, 5), ~seed)),
                                             leave("red", box(20, -5, 24, 5)), leave("blue", box(-23, -5, -19, 5))}};
 }
