@@ -17,6 +17,7 @@ struct Branch {
   bool is_partial = false;
   Field* field = nullptr;
   std::uint16_t factions = 0;  // a bit for each that its agents have
+  bool has_smaller = false;    // some were smaller than its router's size when they were all looked at
 };
 
 // The agents of all the orders that were given for one goal in one tick.

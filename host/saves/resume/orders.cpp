@@ -1,6 +1,7 @@
 // What is kept of orders' plans. Rows of plans and goals are taken afresh, as no result depends on them.
 
 #include <algorithm>
+#include <set>
 
 #include "host/saves/resume/resume.h"
 
@@ -78,6 +79,10 @@ void Resume::transfer_branches_taken(const Walkers& self) {
     });
     return;
   }
+  std::set<std::pair<const OrderPlan*, Handle>> astray;
+  for (const OrderPlan& plan : self.plans_) {
+    for (const Handle agent : plan.astray) astray.emplace(&plan, agent);
+  }
   for (const Handle agent : world_.roster.handles()) {
     const OrderPlan* plan = owners[tables_.traits[agent].plan];
     std::uint32_t number = 0;
@@ -86,6 +91,7 @@ void Resume::transfer_branches_taken(const Walkers& self) {
                "an agent's plan");
     if (plan == nullptr || number == 0) continue;
     if (number > plan->branches.size()) {
+      require_saved(plan->is_new || astray.contains({plan, agent}), "an agent's plan");
       tables_.traits.edit(agent).plan = *plan->coarse_plan;
       continue;
     }
@@ -110,13 +116,14 @@ void Resume::transfer(OrderPlan& plan) {
     require_saved(plan.chased.size() == 1 && std::holds_alternative<Vec2>(plan.chased[0].shape), "a follow");
   }
   io_.list(plan.branches, [&](Branch& branch) { transfer(plan, branch); });
+  require_saved(!plan.is_new || plan.branches.empty(), "an order");
 }
 
 void Resume::transfer(const OrderPlan& plan, Branch& branch) {
   Planning& planning = world_.walkers.planning();
   transfer(branch.destination);
   require_saved(branch.destination != nullptr, "an order");
-  io_(branch.anchor, branch.factions);
+  io_(branch.anchor, branch.factions, branch.has_smaller);
   transfer_field(planning.fields_, branch.field);
   require_saved((branch.field != nullptr) == plan.by_field, "an order");
   Plan row = io_.is_loading() ? Plan{} : tables_.plans[branch.plan];
