@@ -27,6 +27,7 @@ struct Field {
   bool is_unsolved = false;               // it is to be solved whole at the end of this tick
   bool is_awaited = false;                // it is to be solved in slices, or is being
   bool is_due = false;                    // it needs that for something that the slices so far do not have
+  bool is_in_debt = false;                // it has been trusted to serve cells that it was not solved for
   bool is_borrowed = false;               // its tiles are its forerunner's
   bool is_outrun = false;                 // its goal has moved, so it is not worth keeping
   bool is_broken = false;                 // by a major edit to its tiles

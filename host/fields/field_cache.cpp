@@ -161,11 +161,17 @@ void FieldCache::extend_now(Field& field, bool is_urgent) {
                        (is_urgent || field.is_unsolved || can_solve_at_once());
   if (can_wait) {
     field.is_rough = true;
+    field.is_in_debt = field.is_in_debt || !field.wanted.empty();
   } else if (!may_try || !grow_at_once(field, rethinks)) {
     await(field, is_urgent);
   }
   field.wanted.clear();
   field.is_broken = field.may_go_further = false;
+}
+
+// A refresh gives way to every field that is due, so it may never come.
+void FieldCache::note_stray(Field& field) {
+  if (field.is_in_debt) await(field, false);
 }
 
 void FieldCache::add_own_tiles(Field& field, TileSet& tiles) {
@@ -196,7 +202,7 @@ bool FieldCache::grow_at_once(Field& field, bool rethinks) {
   field.tiles = tiles.tiles();
   std::ranges::sort(field.tiles);
   field.is_unsolved = true;
-  field.is_rough = false;
+  field.is_rough = field.is_in_debt = false;
   field.congestion_revision = routers_.ground().congestion().revision();
   return true;
 }
@@ -206,6 +212,7 @@ void FieldCache::await(Field& field, bool is_urgent) {
   if (!field.is_due || is_urgent) field.turn = is_urgent ? 0 : ++turns_;
   const bool was_unready = field.is_unready();
   field.is_awaited = field.is_due = true;
+  field.is_in_debt = false;
   if (field.tiles.empty() && field.forerunner != nullptr && !field.forerunner->is_unsolved) {
     rows_.lend(*field.forerunner, field);
     field.is_borrowed = true;
@@ -238,6 +245,7 @@ void FieldCache::evict() {
   std::size_t tiles = 0;
   fields_.remove_if([&](Field& field) {
     field.forerunner = nullptr;
+    field.wanted.clear();  // by agents that went on to another field
     if (field.users > 0) {
       field.last_used = tick_;
     } else if (field.is_outrun || field.is_unsolved || field.is_awaited || field.is_broken || field.may_go_further ||
@@ -249,7 +257,8 @@ void FieldCache::evict() {
     return false;
   });
   for (; idle > kMostIdle || (idle > 0 && tiles > budgets_.field_cache_tiles); --idle) {
-    const auto oldest = std::ranges::min_element(fields_, {}, &Field::last_used);
+    const auto oldest = std::ranges::min_element(
+        fields_, {}, [](const Field& field) { return std::pair(field.users > 0, field.last_used); });
     tiles -= oldest->tiles.size();
     remove(*oldest);
     fields_.erase(oldest);

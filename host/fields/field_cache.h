@@ -43,6 +43,8 @@ class FieldCache {
   // The field's agents have come from another, whose goal has moved. They may use that one until this is ready.
   static void take_over(Field& field, Field& other);
   void extend(Field& field, bool is_urgent);
+  // An agent in a region that it serves has found no cell of it.
+  void note_stray(Field& field);
   [[nodiscard]] static bool is_served(const Field& field, Cell cell);
 
   // Once per tick.

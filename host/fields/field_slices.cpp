@@ -134,6 +134,7 @@ void FieldCache::end_slices() {
   field.tiles.swap(slices_.tiles);
   field.connections.swap(slices_.connections);
   field.is_borrowed = false;
+  field.is_in_debt = field.is_in_debt && field.is_rough;
   field.is_awaited = field.is_due;
   // If it is due again, those who have gone beyond its tiles meanwhile go on waiting.
   std::erase_if(field.awaited_tiles, [&](int tile) {

@@ -30,6 +30,7 @@ class Routers {
   }
   // True if plans for this traveller will do for the walker.
   [[nodiscard]] bool stands_for(Traveller traveller, const AgentTraits& traits) const;
+  [[nodiscard]] Size largest_size() const { return census_.largest(); }
   // True if some walker has about this size.
   [[nodiscard]] bool is_present(Size size) const;
 

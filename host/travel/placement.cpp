@@ -28,7 +28,7 @@ void Placement::forget_absent() {
 
 void Placement::check_all_covered() {
   const Grid& grid = routers_.grid();
-  const float reach = radius_of(routers_.ground().cap(), grid.cell_size);
+  const float reach = radius_of(routers_.largest_size(), grid.cell_size);
   std::map<int, Box> by_tile;
   Box box = kHullOfNothing;
   for (const Box& covered : routers_.ground().covered()) {

@@ -130,6 +130,8 @@ void Planning::plan_whole(OrderPlan& plan) {
     }
     Branch& branch = plan.branches[*start.party->branch];
     branch.factions |= 1U << tables_.traits[agent].faction;
+    branch.has_smaller |=
+        routers_.size_for(tables_.traits[agent].radius) < branch.destination->router->passable().size();
     send(agent, plan, branch, start.anchor);
   }
   parties_.clear();
@@ -288,8 +290,9 @@ void Planning::send(Handle agent, OrderPlan& plan, const Branch& branch, Cell an
     FieldCache::cover(*branch.field, anchor);
     tables_.traits.edit(agent).aim = branch.destination->router->passable().point_of(anchor);
   } else {
+    // Or an order that is nudged on every tick would never get past its first agents.
+    starts_ += routes_.has_journey(agent) ? 0 : 1;
     routes_.send(agent, branch.destination, anchor, order.is_urgent);
-    ++starts_;
   }
 }
 
@@ -337,6 +340,7 @@ bool Planning::recover_stray(Handle agent, const OrderPlan& plan) {
   if (!anchor || !FieldCache::is_served(*branch->field, *anchor) ||
       !branch->destination->cells.can_be_reached(passable, *anchor))
     return false;
+  fields_.note_stray(*branch->field);
   tables_.traits.edit(agent).aim = passable.point_of(*anchor);
   return true;
 }

@@ -55,6 +55,43 @@ TEST_P(Untidy, SharingAPlanWithALargerAgentNeverClosesTheOnlyDoor) {
   EXPECT_EQ(sim.status(2), Status::kUnreachable);
 }
 
+TEST_P(Untidy, AnAgentResumesWhenADoorOpensForItButNotForALargerOneOfItsBand) {
+  Simulation sim(open_ground(kMap));
+  sim.step(wall_with_door(1.5F));
+  sim.step({spawn_at(1, "", {{70, 41}, {60, 60}}, 0.99F), Change{.agents = Ids{1}, .radius = 0.94F}});
+  sim.step({move_to(Ids{1}, Vec2{90, 41}, GetParam())});
+  ASSERT_TRUE(play_out(sim, 900));
+  ASSERT_EQ(sim.status(1), Status::kUnreachable);
+  sim.step({RemoveObstacle{2}, AddObstacle{3, Box{{80, 41.94F}, {81, 96}}}});
+  ASSERT_TRUE(play_out(sim, 900));
+  EXPECT_EQ(sim.status(1), Status::kArrived);
+}
+
+TEST(CoarsePlans, AllGetTheirRoutesThoughTheirGoalMovesOnEveryTick) {
+  WorldSettings settings = open_ground(kMap);
+  settings.budgets.search_nodes = 1000;  // for 1,024 to be sent on routes in a tick
+  Simulation sim(settings);
+  sim.step({spawn_in(0, "all", 2500, Box{{0, 0}, {100, 96}})});
+  for (int tick = 0; tick < 5; ++tick)
+    sim.step({move_to("all", Vec2{150, 40 + static_cast<float>(tick)}, Planner::kAStar)});
+  EXPECT_EQ(sim.world.inspector().routes().size(), 2500U);
+}
+
+TEST(LargeField, GrowsAtFullPaceForAnAgentThatItWasWronglyTrustedToReach) {
+  // Agent 2 is in the field's margin, in a pen whose only way out is far to the north.
+  WorldSettings settings = open_ground({{0, 0}, {256, 256}}, 1);
+  settings.budgets.field_tiles = 12;
+  Simulation sim(settings);
+  const Vec2 goal{200, 8};
+  sim.step({AddObstacle{1, Box{{40, 40}, {41, 230}}}, AddObstacle{2, Box{{50, 40}, {51, 230}}},
+            AddObstacle{3, Box{{40, 39}, {51, 40}}}, spawn_at(1, "", {{4, 8}, {45, 45}}),
+            move_to(Ids{1}, goal, Planner::kFlowField)});
+  sim.run(10);
+  sim.step({move_to(Ids{2}, goal, Planner::kFlowField)});
+  sim.run(12);  // a refresh would take over twice as long
+  EXPECT_GT(velocity_of(sim, 2).y, 2.5);
+}
+
 TEST(SharedGoal, OrdersGivenSinglyShareOneFieldThatOutlivesThem) {
   Simulation sim(open_ground(kMap));
   const Box goal{{100, 40}, {140, 80}};

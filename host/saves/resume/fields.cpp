@@ -49,8 +49,8 @@ void Resume::transfer_rows(FieldCache& self, std::vector<std::int32_t>& rows, st
 
 void Resume::transfer(FieldCache& self, Field& field) {
   const Grid& grid = self.routers_.grid();
-  io_(field.served, field.is_awaited, field.is_due, field.is_borrowed, field.is_outrun, field.is_broken,
-      field.may_go_further, field.is_rough, field.congestion_revision, field.turn, field.last_used);
+  io_(field.served, field.is_awaited, field.is_due, field.is_in_debt, field.is_borrowed, field.is_outrun,
+      field.is_broken, field.may_go_further, field.is_rough, field.congestion_revision, field.turn, field.last_used);
   require_saved(std::ranges::is_sorted(field.served, {}, [&](Cell cell) { return grid.tile_of(cell); }) &&
                     (field.is_awaited || (!field.is_due && !field.is_borrowed)),
                 "a field");
