@@ -80,9 +80,9 @@ double plain_tick() {
 }
 
 double crate_tick(Game& game) {
-  std::vector<double> times;
-  for (ObstacleId id = 0; id < 21; ++id)
-    times.push_back(game.step({AddObstacle{id, box_at(Vec2{100, 100} + Vec2{7, 5} * static_cast<float>(id), 2)}}));
+  std::vector<double> times(21);
+  for (ObstacleId id = 0; id < times.size(); ++id)
+    times[id] = game.step({AddObstacle{id, box_at(Vec2{100, 100} + Vec2{7, 5} * static_cast<float>(id), 2)}});
   return median_of(times);
 }
 

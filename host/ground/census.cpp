@@ -9,7 +9,8 @@ namespace {
 template <class Key>
 bool add_to(std::map<Key, std::int64_t>& counts, Key key, int change) {
   const auto [entry, is_new] = counts.try_emplace(key, 0);
-  if ((entry->second += change) != 0) return is_new;
+  entry->second += change;
+  if (entry->second != 0) return is_new;
   counts.erase(entry);
   return true;
 }

@@ -45,6 +45,19 @@ class GapFinder {
 
   [[nodiscard]] WallRefs walls_round(Cell cell) const { return walls_near(walls_, cell, kSight * cell_size_); }
 
+  // Of those between two corners, the ones whose bucket may have a gap.
+  template <class Visit>
+  void for_cells_near_gaps(Cell from, Cell to, const Visit& visit) const {
+    for (int top = from.y & -kBucketSide; top <= to.y; top += kBucketSide) {
+      for (int left = from.x & -kBucketSide; left <= to.x; left += kBucketSide) {
+        if (!may_have_gap(walls_, walls_round({left, top}))) continue;
+        for (int y = std::max(top, from.y); y <= std::min(top + kBucketSide - 1, to.y); ++y) {
+          for (int x = std::max(left, from.x); x <= std::min(left + kBucketSide - 1, to.x); ++x) visit(Cell{x, y});
+        }
+      }
+    }
+  }
+
   [[nodiscard]] Vec2 point_of(Cell cell, Offset offset) const {
     const Vec2 steps{static_cast<float>(offset[0]), static_cast<float>(offset[1])};
     return ground_.grid().centre(cell) + steps * (1 / GapTile::kStepsPerCell) * cell_size_;
@@ -60,6 +73,15 @@ class GapFinder {
       room = std::min(room, root(distance_squared_between_segments(from, to, wall.a, wall.b)) - wall.thickness);
     }
     return room;
+  }
+
+  // The clearance from one cell's gap point to the next's, or 0 if their centres do as well.
+  [[nodiscard]] Size squeeze_between(Cell a, Offset in_a, Cell b, Offset in_b) const {
+    const Vec2 start = point_of(a, in_a);
+    const Vec2 end = point_of(b, in_b);
+    const float room = std::min(room_along(a, start, end), room_along(b, start, end));
+    const float by_centres = room_along(a, ground_.grid().centre(a), ground_.grid().centre(b));
+    return room > by_centres || ground_.is_solid(ground_.heights().centre(a)) ? clearance_of(room, cell_size_) : 0;
   }
 
   [[nodiscard]] Offset find(Cell cell) {
@@ -168,15 +190,10 @@ void measure_gaps(const Ground& ground, int tile, const Box& within, TileClearan
   const Cell from{std::max(low.x - 1, 0), std::max(low.y - 1, 0)};
   const Cell to{std::min(high.x + 1, grid.columns - 1), std::min(high.y + 1, grid.rows - 1)};
   bool has_any = false;
-  for (int top = from.y & -kBucketSide; top <= to.y; top += kBucketSide) {
-    for (int left = from.x & -kBucketSide; left <= to.x; left += kBucketSide) {
-      if (!may_have_gap(ground.walls().view(), finder.walls_round({left, top}))) continue;
-      for (int y = std::max(top, from.y); y <= std::min(top + kBucketSide - 1, to.y); ++y) {
-        for (int x = std::max(left, from.x); x <= std::min(left + kBucketSide - 1, to.x); ++x)
-          has_any |= (offset_at({x, y}) = finder.find({x, y, first.floor})) != Offset{};
-      }
-    }
-  }
+  finder.for_cells_near_gaps(from, to, [&](Cell cell) {
+    offset_at(cell) = finder.find(on_floor(cell, first.floor));
+    has_any = has_any || offset_at(cell) != Offset{};
+  });
   if (!has_any && !clearance.gaps) return;
 
   if (!clearance.gaps) clearance.gaps = std::make_unique<GapTile>();
@@ -189,12 +206,7 @@ void measure_gaps(const Ground& ground, int tile, const Box& within, TileClearan
         continue;
       // Both ends must come to the same verdict, to the last bit.
       const auto [a, b] = step < kSteps / 2 ? std::pair(cell, next) : std::pair(next, cell);
-      const Vec2 start = finder.point_of(a, offset_at(a));
-      const Vec2 end = finder.point_of(b, offset_at(b));
-      const float room = std::min(finder.room_along(a, start, end), finder.room_along(b, start, end));
-      const float by_centres = finder.room_along(a, grid.centre(a), grid.centre(b));
-      const Size size = clearance_of(room, grid.cell_size);
-      if (size > 0 && (room > by_centres || ground.is_solid(ground.heights().centre(a))))
+      if (const Size size = finder.squeeze_between(a, offset_at(a), b, offset_at(b)); size > 0)
         clearance.squeezes.push_back(
             {static_cast<std::uint16_t>(local_index(cell)), static_cast<std::uint8_t>(step), size});
     }

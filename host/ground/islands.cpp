@@ -85,7 +85,7 @@ std::vector<Islands::Place> Islands::label_window(int changed, const Pieces& bef
   std::vector<Place> parted;
   for (int place = changed; place < window_.size(); ++place) {
     const int tile = window_.tiles()[place];
-    for (Region region = 1; region <= tiles_[tile].rows.count; ++region) {
+    for (Region region = 1; region <= static_cast<Region>(tiles_[tile].rows.count); ++region) {
       const std::uint32_t piece = after.at(place, region);
       const Island own = labels_[row_of(tile, region)];
       labels[piece] = labels[piece] == kNoIsland ? own : merge(labels[piece], own);
@@ -100,7 +100,7 @@ std::vector<Islands::Place> Islands::label_window(int changed, const Pieces& bef
   }
   for (int place = 0; place < changed; ++place) {
     const int tile = window_.tiles()[place];
-    for (Region region = 1; region <= tiles_[tile].rows.count; ++region) {
+    for (Region region = 1; region <= static_cast<Region>(tiles_[tile].rows.count); ++region) {
       Island& label = labels[after.at(place, region)];
       if (label == kNoIsland) label = fresh_label();
       labels_[row_of(tile, region)] = label;

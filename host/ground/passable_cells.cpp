@@ -59,7 +59,8 @@ PassableCells::PassableCells(const Ground& ground, Traveller traveller, Others o
 
 void PassableCells::count_weights(const PassableTile& tile, int change) {
   weighted_tiles_ += tile.weights.empty() ? 0 : change;
-  if ((lightest_[tile.lightest] += change) == 0) lightest_.erase(tile.lightest);
+  lightest_[tile.lightest] += change;
+  if (lightest_[tile.lightest] == 0) lightest_.erase(tile.lightest);
 }
 
 std::vector<std::shared_ptr<const PassableTile>> PassableCells::read_tiles(const TileSet& rebuilt, Others others,

@@ -235,18 +235,18 @@ void open_squeezes(const Ground& ground, int index, Traveller traveller, Gauge& 
 }  // namespace
 
 const std::shared_ptr<const PassableTile>& open_tile() {
-  static const std::shared_ptr<const PassableTile> kOpen = [] {
+  static const std::shared_ptr<const PassableTile> open = [] {
     auto tile = std::make_shared<PassableTile>();
     tile->steps.fill(0xff);
     tile->regions.fill(tile->region_count = 1);
     return tile;
   }();
-  return kOpen;
+  return open;
 }
 
 const std::shared_ptr<const PassableTile>& closed_tile() {
-  static const std::shared_ptr<const PassableTile> kClosed = std::make_shared<PassableTile>();
-  return kClosed;
+  static const std::shared_ptr<const PassableTile> closed = std::make_shared<PassableTile>();
+  return closed;
 }
 
 TileReading read_tile(const Ground& ground, int tile, Traveller traveller, const TileReading& last) {

@@ -70,8 +70,10 @@ bool WallIndex::is_clear(Vec2 from, Vec2 to, float radius, Heeds heeds, LastHits
   constexpr float kScale = 1 << 14;
   const float across = std::abs(line.x) * kScale;
   const float up = std::abs(line.y) * kScale;
-  const float to_side = static_cast<float>(east) * (static_cast<float>((x + (east + 1) / 2) * kBucketSide) - origin.x);
-  const float to_top = static_cast<float>(north) * (static_cast<float>((y + (north + 1) / 2) * kBucketSide) - origin.y);
+  const float to_side =
+      static_cast<float>(east) * (static_cast<float>((x + std::max(east, 0)) * kBucketSide) - origin.x);
+  const float to_top =
+      static_cast<float>(north) * (static_cast<float>((y + std::max(north, 0)) * kBucketSide) - origin.y);
   auto lead = static_cast<std::int64_t>(std::clamp(double{to_side} * up - double{to_top} * across, -0x1p61, 0x1p61));
   const auto per_column = static_cast<std::int64_t>(kBucketSide * up);
   const auto per_row = static_cast<std::int64_t>(kBucketSide * across);

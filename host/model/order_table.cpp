@@ -208,7 +208,8 @@ void OrderTable::plan() {
   auto entry = orders_.end();
   for (const std::uint64_t number : outdated_) {
     // Orders that were given together follow each other.
-    if (entry == orders_.end() || ++entry == orders_.end() || entry->first != number) entry = orders_.find(number);
+    if (entry != orders_.end()) ++entry;
+    if (entry == orders_.end() || entry->first != number) entry = orders_.find(number);
     if (entry == orders_.end()) continue;
     Order& order = entry->second;
     erase_some(order.agents, order.agents.size() - order.members,

@@ -149,7 +149,10 @@ void RouteFinder::append_turns(const Mover& mover, Route& route) {
 }
 
 void RouteFinder::append_turns_in(int tile, const Mover& mover, Route& route) {
-  if (mover.passable.tile(tile).is_squeezed) return append_turns(mover, route);
+  if (mover.passable.tile(tile).is_squeezed) {
+    append_turns(mover, route);
+    return;
+  }
   // Only where it joins the route can a turn be in line with the last.
   const FloorHeights& heights = mover.passable.heights();
   for (std::size_t index = 0; index < turns_.size(); ++index) {

@@ -42,7 +42,8 @@ void Routes::drop(Handle agent) {
 
 void Routes::count(const Journey& journey, int change) {
   const auto entry = counts_.try_emplace(hash_of(journey.destination->cells.goals())).first;
-  if ((entry->second += change) == 0) counts_.erase(entry);
+  entry->second += change;
+  if (entry->second == 0) counts_.erase(entry);
 }
 
 std::uint32_t Routes::count_bound_for(const Goals& goals) const {

@@ -11,6 +11,7 @@
 #include "host/routes/router.h"
 #include "kernels/stages/sweep.h"
 #include "tests/reference/grid_walk.h"
+#include "tests/support/environment.h"
 #include "tests/support/random.h"
 
 namespace droveway::test {
@@ -186,10 +187,38 @@ std::vector<std::uint32_t> nodes_of(const PortalGraph& graph, int tile) {
   return words;
 }
 
+// By id, how to add each thing that is on the map.
+using Standing = std::map<int, std::function<void(Ground&)>>;
+
+// Adds or removes a link, an area or an obstacle.
+void edit_at_random(Ground& ground, Standing& standing, Random& random) {
+  const int id = random.below(30);
+  const Box where = random.chance(0.5F) ? ground.bounds() : Box{{13, 13}, {19, 19}};  // round a tile's corner
+  const Vec2 at = random.point_in(where);
+  const Vec2 far = random.point_in(ground.bounds());
+  // Long walls part the map, and join it again when they go.
+  const Box wall = id % 2 == 0 ? Box{{at.x, -1}, {at.x + 1, 2 * far.y}} : Box{{-1, at.y}, {2 * far.x, at.y + 1}};
+  const Shape shape = id % 3 == 0 ? Shape(wall) : random.area(where, random.one_of({1.0F, 4.0F, 4.0F, 20.0F}));
+  if (standing.erase(id) > 0) {
+    id < 2 ? ground.remove_link(id) : (id < 5 ? ground.remove_area(id) : ground.remove_obstacle(id));
+    return;
+  }
+  standing[id] = [=](Ground& onto) {
+    if (id < 2) {
+      onto.set_link(id, {.from = at, .to = far, .width = 3});
+    } else if (id < 5) {
+      onto.set_area(id, {.shape = shape, .cost = 3, .open_to = id == 2 ? 1 : kEveryFaction});
+    } else {
+      onto.add_obstacle(id, shape);
+    }
+  };
+  standing[id](ground);
+}
+
 // The edited routers share tiles, and some catch up only now and then. Each fresh one is built alone.
 TEST(Graph, AfterAnyEditsEqualsAFreshOneForAnyRadiusAndFaction) {
   const Map map{.bounds = {{0, 0}, {80.5F, 70}}};
-  for (int seed = 0; seed < 3; ++seed) {
+  for (int seed = 0; seed < count_from_environment("DROVEWAY_SEEDS", 3); ++seed) {
     Random random(seed);
     Site site(map, 2);
     site.update();
@@ -202,33 +231,9 @@ TEST(Graph, AfterAnyEditsEqualsAFreshOneForAnyRadiusAndFaction) {
       all.cells.push_back(&router.passable());
       all.graphs.push_back(&router.graph());
     }
-    std::map<int, std::function<void(Ground&)>> standing;
+    Standing standing;
     for (int round = 0; round < 24; ++round) {
-      for (int edit = random.below(5); edit >= 0; --edit) {
-        const int id = random.below(30);
-        const Box where = random.chance(0.5F) ? map.bounds : Box{{13, 13}, {19, 19}};  // round a tile's corner
-        const Vec2 at = random.point_in(where);
-        const Vec2 far = random.point_in(map.bounds);
-        // Long walls part the map, and join it again when they go.
-        const Shape shape = id % 3 == 0 ? Shape(id % 2 == 0 ? Box{{at.x, -1}, {at.x + 1, 2 * far.y}}
-                                                            : Box{{-1, at.y}, {2 * far.x, at.y + 1}})
-                                        : random.area(where, random.one_of({1.0F, 4.0F, 4.0F, 20.0F}));
-        if (standing.erase(id) > 0) {
-          id < 2 ? site.ground.remove_link(id)
-                 : (id < 5 ? site.ground.remove_area(id) : site.ground.remove_obstacle(id));
-          continue;
-        }
-        standing[id] = [=](Ground& ground) {
-          if (id < 2) {
-            ground.set_link(id, {.from = at, .to = far, .width = 3});
-          } else if (id < 5) {
-            ground.set_area(id, {.shape = shape, .cost = 3, .open_to = id == 2 ? 1 : kEveryFaction});
-          } else {
-            ground.add_obstacle(id, shape);
-          }
-        };
-        standing[id](site.ground);
-      }
+      for (int edit = random.below(5); edit >= 0; --edit) edit_at_random(site.ground, standing, random);
       const TileSet rebuilt = site.update();
       Site fresh(map, 2);
       for (const auto& [id, add] : standing) add(fresh.ground);

@@ -188,8 +188,8 @@ TEST(Gaps, ATighterDoorIsPassedOrUnreachable) {
       const Status status = door.walk(radius, planner);
       EXPECT_TRUE((status == Status::kArrived && fit >= 1) ||
                   (status == Status::kUnreachable && (fit < 1.2F || radius < 0.25F)))
-          << "seed " << seed << ", radius " << radius << ", fit " << fit << ", planner " << int(planner) << ", status "
-          << int(status);
+          << "seed " << seed << ", radius " << radius << ", fit " << fit << ", planner " << static_cast<int>(planner)
+          << ", status " << static_cast<int>(status);
     }
   }
 }
