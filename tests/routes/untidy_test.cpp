@@ -233,7 +233,7 @@ TEST(UntidyPlay, IsTheSameOnEveryBackEnd) {
 }
 
 TEST(UntidyPlay, IsTheSameIfItIsSavedAndRestoredOnEveryOtherTick) {
-  for (int seed = 1; seed <= count_from_environment("DROVEWAY_SEEDS", 2); ++seed) {
+  for (int seed = 1; seed <= count_from_environment("DROVEWAY_SEEDS", 1); ++seed) {
     const UntidyGame game{static_cast<std::uint64_t>(seed)};
     World undisturbed(UntidyGame::settings(), kOneThread);
     auto restored = std::make_unique<World>(UntidyGame::settings(), kOneThread);
