@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "host/routes/router.h"
@@ -11,7 +12,7 @@
 namespace droveway {
 
 // Keeps, in the back end, the steps and weights of each tile that a traveller's fields have covered. A tile goes up
-// once, and again only after an edit.
+// once, however many routers share it, and again only after an edit.
 class GroundTiles {
  public:
   explicit GroundTiles(Tables& tables);
@@ -28,15 +29,22 @@ class GroundTiles {
   struct Entry {
     std::weak_ptr<const Router> router;
     Range directory;
-    std::vector<std::weak_ptr<const PassableTile>> sent;  // by tile
+    std::vector<std::shared_ptr<const PassableTile>> sent;  // by tile
   };
 
-  void give_back(std::uint32_t row);
+  struct Shared {
+    std::uint32_t row = 0;
+    int holders = 0;
+  };
+
+  std::uint32_t take(const PassableTile& cells);
+  void give_back(const PassableTile* cells);
 
   Tables& tables_;
   RowPool directory_rows_;
   RowPool rows_;
   std::vector<Entry> entries_;
+  std::unordered_map<const PassableTile*, Shared> shared_;
 };
 
 }  // namespace droveway

@@ -1,6 +1,7 @@
 #include "host/routes/portal_graph.h"
 
 #include <algorithm>
+#include <bit>
 #include <iterator>
 #include <numeric>
 #include <utility>
@@ -13,6 +14,9 @@ PortalGraph::PortalGraph(const PassableCells& passable, const Congestion* conges
     : passable_(passable), congestion_(congestion), tiles_(passable.grid().tile_count()) {
   PassableChange all{.tiles = std::vector<int>(tiles_.size()), .connections = true};
   std::iota(all.tiles.begin(), all.tiles.end(), 0);
+  std::size_t portals = 0;
+  for (const int tile : all.tiles) portals += std::bit_ceil(passable.portals(tile).size());
+  places_.reserve(portals + portals / 8);
   update(all, others);
   if (congestion_ != nullptr) priced_revision_ = congestion_->revision();
   // Left for later, all this would fall on the first searches. Steps take the most memory, and most travellers after
