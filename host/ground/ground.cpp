@@ -85,6 +85,11 @@ void Ground::cover(const Box& edited) {
   covered_.push_back(edited);
 }
 
+void Ground::uncover(const Box& edited) {
+  touch(edited);
+  has_uncovered_ = true;
+}
+
 // The map's own edge hides whatever lies beyond it.
 bool Ground::is_off_map(const Box& box) const { return distance_between(box, map_.bounds) > 0; }
 
@@ -114,7 +119,7 @@ void Ground::remove_obstacle(std::uint64_t id) {
   if (is_off_map(obstacle.bounds)) return;
   walls_.remove(obstacle.walls);
   for_tiles_in(grid_, obstacle.bounds, [&](int tile) { std::erase(tile_obstacles_[tile], &obstacle); });
-  touch(obstacle.bounds);
+  uncover(obstacle.bounds);
 }
 
 void Ground::single_out(std::uint32_t open_to, std::uint64_t rule, int sign) {
@@ -136,7 +141,7 @@ void Ground::set_area(AreaId id, const Area& area) {
 
 void Ground::remove_area(AreaId id) {
   const Areas::Placed& placed = areas_.all().at(id);
-  touch(placed.bounds);
+  uncover(placed.bounds);
   hash_ -= hash_entry(id, placed.area);
   single_out(placed.area.open_to, hash_entry(id, placed.area), -1);
   ++edit_count_;
@@ -147,14 +152,15 @@ void Ground::set_profile(Faction faction, std::uint32_t kind, const Profile& pro
   const Profile old = areas_.profile(faction, kind);
   if (old == profile) return;
   for (const Areas::Placed* placed : areas_.set_profile(faction, kind, profile)) cover(placed->bounds);
+  has_uncovered_ = true;
   hash_ += hash_entry(faction, kind, profile) - hash_entry(faction, kind, old);
   treatments_[faction] += hash_entry(0, kind, profile) - hash_entry(0, kind, old);
   ++edit_count_;
 }
 
 void Ground::touch_ends(const Link& link) {
-  touch(bounds_of_end(link, link.from));
-  touch(bounds_of_end(link, link.to));
+  uncover(bounds_of_end(link, link.from));
+  uncover(bounds_of_end(link, link.to));
   ++edit_count_;
 }
 
@@ -218,7 +224,7 @@ void Ground::remove_holder(Handle agent) {
   const auto entry = holders_.extract(agent);
   if (!entry || unplaced_.erase({tile_of(entry.mapped()), agent}) > 0) return;
   walls_.remove(entry.mapped().walls);
-  touch(bounds_of(Circle{entry.mapped().position, entry.mapped().radius}));
+  uncover(bounds_of(Circle{entry.mapped().position, entry.mapped().radius}));
 }
 
 void Ground::serve(float radius, float look_ahead) {

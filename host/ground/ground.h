@@ -90,7 +90,12 @@ class Ground {
 
   // The bounds of the edits that may have made some ground solid, or barred it.
   [[nodiscard]] const std::vector<Box>& covered() const { return covered_; }
-  void forget_covered() { clear_and_trim(covered_); }
+  // True if some edit may have done the opposite.
+  [[nodiscard]] bool has_uncovered() const { return has_uncovered_; }
+  void forget_edits() {
+    clear_and_trim(covered_);
+    has_uncovered_ = false;
+  }
 
   // Brings walls(), is_solid and fits up to date.
   void update_walls() { walls_.update(); }
@@ -156,6 +161,7 @@ class Ground {
   // Marks the cells whose clearance or steps an edit within these bounds can change.
   void touch(const Box& edited);
   void cover(const Box& edited);
+  void uncover(const Box& edited);
   // Adds a rule to the factions that something is not open to, or with a `sign` of -1 takes it away.
   void single_out(std::uint32_t open_to, std::uint64_t rule, int sign);
   void touch_ends(const Link& link);
@@ -181,6 +187,7 @@ class Ground {
   std::vector<std::unique_ptr<TileClearance>> clearances_;
   std::vector<Edition> editions_;
   std::vector<Box> covered_;
+  bool has_uncovered_ = false;
   std::array<std::uint64_t, kFactions>
       treatments_{};  // by faction: the sum of the hashes of the rules that single it out
   RowPool gap_rows_;

@@ -110,12 +110,11 @@ std::optional<Cell> nearest_open_cell(const PassableCells& passable, const Zone&
   };
   std::optional<Cell> best;
   float nearest = kHuge;  // squared
-  const auto consider = [&](int tile, int index) {
-    const Cell cell = grid.first_cell(tile) + local_cell(index);
-    const Spot centre = passable.point_of(cell);
+  const auto consider = [&](int tile, const PassableTile& cells, Cell cell) {
+    const Spot centre = cells.is_squeezed ? passable.point_of(cell) : passable.heights().centre(cell);
     const float off = height_off(zone.band, centre.z);
     const float span = length_squared(nearest_in_goal(goal, corners, centre) - centre) + off * off;
-    if (span >= nearest || !counts(tile, passable.tile(tile).regions[index])) return;
+    if (span >= nearest || !counts(tile, cells.regions[local_index(cell)])) return;
     nearest = span;
     best = cell;
   };
@@ -126,8 +125,10 @@ std::optional<Cell> nearest_open_cell(const PassableCells& passable, const Zone&
     const float away = distance_between(box_of_tile(grid, tile), bounds);
     if (!holds_any || away * away >= nearest) return;
     const PassableTile& cells = passable.tile(tile);
-    for (int index = 0; index < kTileCells && &cells != open_tile().get(); ++index) {
-      if (cells.steps[index] != 0xff && cells.regions[index] != 0) consider(tile, index);
+    if (&cells == open_tile().get()) return;
+    const Cell first = grid.first_cell(tile);
+    for (int index = 0; index < kTileCells; ++index) {
+      if (cells.steps[index] != 0xff && cells.regions[index] != 0) consider(tile, cells, first + local_cell(index));
     }
   };
 
@@ -135,7 +136,7 @@ std::optional<Cell> nearest_open_cell(const PassableCells& passable, const Zone&
   const Box covered = widened(bounds, grid.cell_size);
   for_tiles_in(grid, covered, [&](int tile) {
     for_cells_in(grid, tile, covered, [&](Cell cell) {
-      if (passable.region(cell) != 0) consider(tile, local_index(cell));
+      if (passable.region(cell) != 0) consider(tile, passable.tile(tile), cell);
     });
   });
   const Cell middle = grid.cell_at(middle_of(shape));

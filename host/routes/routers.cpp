@@ -131,7 +131,7 @@ void Routers::end_tick() {
 void Routers::forget_edits() {
   for (auto& [traveller, entry] : entries_) entry.router->forget_edits();
   rebuilt_.clear();
-  ground_.forget_covered();
+  ground_.forget_edits();
 }
 
 }  // namespace droveway

@@ -43,7 +43,7 @@ bool Planning::note_edits(OrderPlan& plan) {
     const Router::Edits& edits = router.edits();
     if (has_strangers(branch)) plan.ground_changed = plan.may_be_split = true;
     // A way may have opened for those alone, which this router does not see.
-    plan.ground_changed |= branch.is_partial && branch.has_smaller;
+    plan.ground_changed |= branch.is_partial && branch.has_smaller && router.passable().ground().has_uncovered();
     if (edits.changed.empty()) continue;
     const GoalCells& goal = branch.destination->cells;
     const bool has_field = branch.field != nullptr;
