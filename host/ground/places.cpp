@@ -30,6 +30,15 @@ std::optional<Cell> nearest_cell(const PassableCells& passable, Spot point, cons
   return best;
 }
 
+// The open cells with a closed step. `first` is the tile's first cell.
+template <class Visit>
+void for_rim_cells(const PassableTile& cells, Cell first, const Visit& visit) {
+  if (&cells == open_tile().get()) return;
+  for (int index = 0; index < kTileCells; ++index) {
+    if (cells.steps[index] != 0xff && cells.regions[index] != 0) visit(first + local_cell(index));
+  }
+}
+
 // True if a body that walks toward a place in plain view gets there, sliding along the walls as an agent does.
 bool slides_to(const Ground& ground, Spot from, Spot to, float radius, std::uint32_t heeds) {
   const float stride = ground.grid().cell_size / 2;
@@ -125,11 +134,7 @@ std::optional<Cell> nearest_open_cell(const PassableCells& passable, const Zone&
     const float away = distance_between(box_of_tile(grid, tile), bounds);
     if (!holds_any || away * away >= nearest) return;
     const PassableTile& cells = passable.tile(tile);
-    if (&cells == open_tile().get()) return;
-    const Cell first = grid.first_cell(tile);
-    for (int index = 0; index < kTileCells; ++index) {
-      if (cells.steps[index] != 0xff && cells.regions[index] != 0) consider(tile, cells, first + local_cell(index));
-    }
+    for_rim_cells(cells, grid.first_cell(tile), [&](Cell cell) { consider(tile, cells, cell); });
   };
 
   // The nearest cell is one that the shape all but covers, or else one on a rim, where some step is closed.
