@@ -107,12 +107,14 @@ Handle Roster::find(std::string_view field, AgentId id) const {
   throw InputError(Refusal::kUnknownId, fmt::format("{}: there is no agent {}", field, id));
 }
 
-Handle Roster::find_next(std::string_view field, AgentId id, std::size_t& place) const {
+std::optional<Handle> Roster::find_next(AgentId id, std::size_t& place) {
   const auto is_there = [&] {
     return place < by_id_.size() && id_of(by_id_[place]) == id && is_present(by_id_[place]);
   };
   if (!is_there()) place = first_from(id) - by_id_.begin();
-  return is_there() ? by_id_[place++] : find(field, id);
+  if (is_there()) return by_id_[place++];
+  skipped_.push_back(id);
+  return std::nullopt;
 }
 
 std::string_view Roster::group_of(Handle agent) const { return groups_[tables_.traits[agent].group].name; }
@@ -164,10 +166,10 @@ Roster::Selection Roster::select(std::string_view field, const Agents& agents) {
     std::ranges::copy_if(groups_[group->second].members, std::back_inserter(selection_),
                          [&](Handle h) { return is_present(h); });
   } else {
-    const std::string ids_field = fmt::format("{}.ids", field);
     std::size_t place = 0;
-    for (const AgentId id : std::get<std::vector<AgentId>>(agents))
-      selection_.push_back(find_next(ids_field, id, place));
+    for (const AgentId id : std::get<std::vector<AgentId>>(agents)) {
+      if (const std::optional<Handle> agent = find_next(id, place)) selection_.push_back(*agent);
+    }
     sort_selection();
   }
   return part_selection();

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "host/model/commands.h"
@@ -58,13 +59,16 @@ class Roster {
   [[nodiscard]] bool has(AgentId id) const { return look_up(id).has_value(); }
   // Throws InputError for an unknown id.
   [[nodiscard]] Handle find(std::string_view field, AgentId id) const;
-  // The same for one of a list, and quicker while its ids follow each other. `place` starts at 0.
-  [[nodiscard]] Handle find_next(std::string_view field, AgentId id, std::size_t& place) const;
+  // For one of a list, and quick while its ids follow each other. `place` starts at 0. An unknown id is noted as
+  // skipped.
+  std::optional<Handle> find_next(AgentId id, std::size_t& place);
+  // The ids that have been skipped since the last call.
+  std::vector<AgentId> take_skipped() { return std::exchange(skipped_, {}); }
   // Oldest first. Call sweep first if any agents were removed.
   [[nodiscard]] std::span<const Group> groups() const { return std::span(groups_).subspan(1); }
   // Empty if it has none.
   [[nodiscard]] std::string_view group_of(Handle agent) const;
-  // Each agent once, in lists that last until the next call. Throws InputError for an unknown id or group.
+  // Each agent once, in lists that last until the next call. Skips unknown ids. Throws InputError for an unknown group.
   Selection select(std::string_view field, const Agents& agents);
   Selection select(std::span<const Handle> agents);
 
@@ -98,6 +102,7 @@ class Roster {
   std::map<std::string, std::uint32_t, std::less<>> group_numbers_;
   std::vector<Handle> removed_;
   std::vector<Handle> selection_;
+  std::vector<AgentId> skipped_;
   std::uint32_t count_ = 0;
   std::uint32_t other_bodies_ = 0;
 };

@@ -16,6 +16,7 @@ struct CommandResult {
   Refusal refusal = Refusal::kNone;
   std::string message;               // starts with the field at fault, such as "spawn.radius"
   std::optional<Spot> snapped_goal;  // where a move's goal was put, if the agents did not fit at it
+  std::vector<AgentId> unknown_ids;  // that it listed; it was applied to the rest
 };
 
 // Why an agent's status changed. The last three leave it as it was, and so does a second unreachable goal.

@@ -24,7 +24,9 @@ void apply_commands(WorldParts& world, std::span<const Command> commands, const 
     results.emplace_back();
     try {
       screen ? std::visit(apply, screen(command)) : std::visit(apply, command);
+      results.back().unknown_ids = world.roster.take_skipped();
     } catch (const InputError& error) {
+      world.roster.take_skipped();
       results.back() = {error.refusal(), error.what()};
     }
   }

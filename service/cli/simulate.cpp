@@ -19,6 +19,14 @@
 namespace droveway {
 namespace {
 
+// Empty for a command that was applied to all that it names.
+std::string trouble_with(const CommandResult& result) {
+  if (result.refusal != Refusal::kNone) return "refused: " + result.message;
+  const std::vector<AgentId>& ids = result.unknown_ids;
+  if (ids.empty()) return {};
+  return fmt::format("skipped {} unknown id{}, starting with {}", ids.size(), ids.size() == 1 ? "" : "s", ids[0]);
+}
+
 // Measuring quality takes a pass over the agents and their neighbours each tick, so a larger crowd has it only when a
 // report is asked for.
 constexpr std::size_t kMostAgentsMeasured = 20000;
@@ -75,10 +83,11 @@ void simulate(const SimulateOptions& options) {
   Progress progress("tick", ticks);
   const auto after_tick = [&](const StepResult& step, std::span<const CommandResult> results) {
     for (std::size_t index = 0; index < results.size(); ++index) {
-      if (results[index].refusal == Refusal::kNone) continue;
+      const std::string trouble = trouble_with(results[index]);
+      if (trouble.empty()) continue;
       progress.clear();
-      fmt::print(stderr, "{}: tick {}, command {} of {} refused: {}\n", options.scene.string(), step.tick - 1,
-                 index + 1, results.size(), results[index].message);
+      fmt::print(stderr, "{}: tick {}, command {} of {} {}\n", options.scene.string(), step.tick - 1, index + 1,
+                 results.size(), trouble);
     }
     const std::span<const Command> commands = commands_at(scene, step.tick - 1).commands();
     if (!report_file && world.agent_count() > kMostAgentsMeasured) meter.reset();

@@ -126,6 +126,7 @@ void encode_result(const CommandResult& result, v1::CommandResult& message) {
   message.set_refusal(encode_refusal(result.refusal));
   message.set_message(result.message);
   if (result.snapped_goal) encode(*result.snapped_goal, *message.mutable_snapped_goal());
+  message.mutable_unknown_ids()->Add(result.unknown_ids.begin(), result.unknown_ids.end());
 }
 
 v1::Explanation encode_explanation(AgentId agent, const Explanation& explanation) {

@@ -164,6 +164,14 @@ def test_a_goal_off_the_map_is_listed_and_logged(server: RunningServer, caplog: 
     assert "off the map" in caplog.text
 
 
+def test_an_unknown_id_is_listed_and_the_rest_obey(server: RunningServer) -> None:
+    world = set_off(server)
+    known = int(world.step().ids[0])
+    world.hold([known, 9999])
+    frame = world.step()
+    assert (frame.unknown_ids, frame.refusals, frame.statuses[0]) == ([9999], [], dw.Status.HOLDING)
+
+
 @pytest.mark.parametrize("axes", dw.Axes)
 def test_axes_convert_as_the_server_does_a_mesh(server: RunningServer, axes: dw.Axes) -> None:
     # A floor that is off centre along every axis, so that any wrong sign or swap misses it.

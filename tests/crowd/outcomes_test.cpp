@@ -199,7 +199,7 @@ std::vector<BadInput> bad_inputs() {
       {"move_obstacle.velocity", MoveObstacle{1, {}, too_fast}},
       {"move_obstacle.shape", MoveObstacle{1, goal}},
       {"move_obstacle.shape", MoveObstacle{1, Circle{nowhere, 1}}},
-      {"change.agents", Change{ids({1, 99}), 1.0F}, Refusal::kUnknownId},
+      {"change.agents", Change{"nobody", 1.0F}, Refusal::kUnknownId},
       {"change.radius", Change{"a", 0.0F}},
       {"change.radius", Change{"a", NAN}},
       {"change.radius", Change{"a", 1000.0F}},

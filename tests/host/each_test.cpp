@@ -58,9 +58,37 @@ TEST(Each, MovingIsAMoveForEach) {
   expect_same_motion(move, singly);
 }
 
+TEST(UnknownIds, AreSkippedAndListedByEveryCommand) {
+  const auto commands_for = [](const Ids& ids) {
+    Commands commands{
+        Move{ids, Vec2{20, 5}}, Follow{ids, 2, 1},     Stop{ids},   Hold{ids}, Drive{ids, {1, 0}}, Steer{ids, {1, 0}},
+        Change{ids, 0.6F, 1},   Teleport{ids, {9, 9}}, Despawn{ids}};
+    std::vector<AgentVelocity> velocities;
+    MoveEach moves;
+    for (const AgentId id : ids) {
+      velocities.push_back({id, {0.1F * static_cast<float>(id), 0, 0}});
+      moves.entries.push_back({id, {15, static_cast<float>(id)}});
+    }
+    commands.insert(commands.end(), {SteerEach{velocities}, DriveEach{velocities}, moves});
+    return commands;
+  };
+  for (const auto& [given, known] : {std::pair{Ids{9, 1, 7, 4}, Ids{1, 4}}, std::pair{Ids{9, 7}, Ids{}}}) {
+    for (std::size_t index = 0; index < commands_for(given).size(); ++index) {
+      World world(kPen, kOneThread);
+      World twin(kPen, kOneThread);
+      world.step(mixed_four());
+      twin.step(mixed_four());
+      const StepResult& result = world.step(Commands{commands_for(given)[index], Stop{Ids{3}}});
+      EXPECT_EQ(result.results[0].refusal, Refusal::kNone) << index;
+      EXPECT_THAT(result.results[0].unknown_ids, testing::ElementsAre(9, 7)) << index;
+      EXPECT_THAT(result.results[1].unknown_ids, testing::IsEmpty()) << index;
+      EXPECT_EQ(result.state_hash, twin.step(Commands{commands_for(known)[index], Stop{Ids{3}}}).state_hash) << index;
+    }
+  }
+}
+
 TEST(Each, OneBadEntryIsNamedAndNothingChanges) {
   const std::vector<std::pair<Command, std::string>> cases{
-      {SteerEach{{{1, {1, 0, 0}}, {9, {1, 0, 0}}}}, "steer_each.ids: there is no agent 9"},
       {DriveEach{{{1, {1, 0, 0}}, {2, {NAN, 0, 0}}}}, "drive_each, for agent 2: velocity.x must be"},
       {SteerEach{{{1, {1, 0, 0}}, {3, {9000, 0, 0}}}}, "steer_each, for agent 3: velocity's length must be"},
       {MoveEach{{{1, {9, 9}}, {2, {33, 33}}}}, "move_each, for agent 2: move.goal is in a wall"},

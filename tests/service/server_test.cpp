@@ -139,11 +139,12 @@ TEST_F(ServerTest, ABadCommandDoesNotFailItsTick) {
   ASSERT_THAT(client.step(mixed, reply), has_code(grpc::OK));
   std::vector<std::pair<v1::Refusal, std::string>> results;
   for (const v1::CommandResult& result : reply.results()) results.emplace_back(result.refusal(), result.message());
-  EXPECT_THAT(results,
-              ElementsAre(Pair(v1::REFUSAL_INVALID_VALUE, StartsWith("spawn.radius")),
-                          Pair(v1::REFUSAL_INVALID_VALUE, StartsWith("command")), Pair(v1::REFUSAL_UNSPECIFIED, ""),
-                          Pair(v1::REFUSAL_DUPLICATE_ID, StartsWith("spawn.first_id")),
-                          Pair(v1::REFUSAL_UNKNOWN_ID, StartsWith("hold.agents"))));
+  EXPECT_THAT(
+      results,
+      ElementsAre(Pair(v1::REFUSAL_INVALID_VALUE, StartsWith("spawn.radius")),
+                  Pair(v1::REFUSAL_INVALID_VALUE, StartsWith("command")), Pair(v1::REFUSAL_UNSPECIFIED, ""),
+                  Pair(v1::REFUSAL_DUPLICATE_ID, StartsWith("spawn.first_id")), Pair(v1::REFUSAL_UNSPECIFIED, "")));
+  EXPECT_THAT(reply.results(4).unknown_ids(), ElementsAre(1));
   EXPECT_THAT(reply.agents().id(), ElementsAre(2));
 }
 

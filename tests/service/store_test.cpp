@@ -139,21 +139,21 @@ TEST_F(Store, HashesThatDoNotComeOutAreDamageUnlessTheSimulationVersionDiffers) 
 }
 
 TEST_F(Store, KeepsATicksCommandsAsTheBytesThatTheyCameIn) {
-  // A stop for agent 7, with its id unpacked and a field that nobody knows. Parsing it would change both.
-  const std::string command("\x32\x04\x0a\x02\x10\x07\xf8\x7f\x01");
+  // A stop for a group that is named twice, with a field that nobody knows. Parsing it would change both.
+  const std::string command("\x32\x08\x0a\x06\x0a\x01x\x0a\x01y\xf8\x7f\x01");
   v1::StepRequest request;
-  TickCommands commands = parse_request(field_header(v1::StepRequest::kCommandsFieldNumber, 9) + command, request);
+  TickCommands commands = parse_request(field_header(v1::StepRequest::kCommandsFieldNumber, 13) + command, request);
   EXPECT_EQ(request.commands_size(), 0);
   Host host(state);
   host.worlds.create("w", SiegeGame::world());
   EXPECT_THAT(host.worlds.find("w")->step(request, std::move(commands), [] {})->results.at(0).message,
-              HasSubstr("stop.agents.ids: there is no agent 7"));
+              HasSubstr(R"(stop.agents.group: there is no group "y")"));
 
   std::ifstream file(journal, std::ios::binary);
   JournalReader reader(file);
   reader.next();
   const v1::JournalEntry::Tick tick = reader.next().value_or(v1::JournalEntry()).tick();
-  EXPECT_EQ(tick.commands(), "\x0a\x09" + command);
+  EXPECT_EQ(tick.commands(), "\x0a\x0d" + command);
   EXPECT_THAT(tick.refused(), testing::ElementsAre(0));
   EXPECT_THAT(tick.refusals(), testing::ElementsAre(v1::REFUSAL_UNKNOWN_ID));
 }

@@ -183,7 +183,7 @@ TEST(Decode, RefusesAMalformedCommandAndNamesTheField) {
     const CommandBatch batch = decode(command);
     EXPECT_TRUE(batch.commands().empty()) << command;
     EXPECT_THAT(batch.all_results({}),
-                ElementsAre(testing::FieldsAre(Refusal::kInvalidValue, StartsWith(error), std::nullopt)));
+                ElementsAre(testing::FieldsAre(Refusal::kInvalidValue, StartsWith(error), std::nullopt, testing::IsEmpty())));
   }
 }
 

@@ -66,17 +66,18 @@ Goals goals_in_air(WorldParts& world, std::span<const Handle> flyers, const Move
   return goals;
 }
 
-// The entries' agents. `check(entry, agent)` may refuse one, and the message then names it.
-template <class Entry, class Check>
-std::vector<Handle> check_entries(const Roster& roster, std::string_view command, const std::vector<Entry>& entries,
-                                  const Check& check) {
-  const std::string field = fmt::format("{}.ids", command);
+// The agents of the entries that have one. `take(entry, agent)` may refuse one, and the message then names it.
+template <class Entry, class Take>
+std::vector<Handle> read_entries(Roster& roster, std::string_view command, const std::vector<Entry>& entries,
+                                 const Take& take) {
   std::vector<Handle> agents;
   agents.reserve(entries.size());
   for (std::size_t place = 0; const Entry& entry : entries) {
-    agents.push_back(roster.find_next(field, entry.id, place));
+    const std::optional<Handle> agent = roster.find_next(entry.id, place);
+    if (!agent) continue;
+    agents.push_back(*agent);
     try {
-      check(entry, agents.back());
+      take(entry, *agent);
     } catch (const InputError& error) {
       throw InputError(error.refusal(), fmt::format("{}, for agent {}: {}", command, entry.id, error.what()));
     }
@@ -84,11 +85,20 @@ std::vector<Handle> check_entries(const Roster& roster, std::string_view command
   return agents;
 }
 
-std::vector<Handle> check_velocities(const WorldParts& world, std::string_view command,
-                                     const std::vector<AgentVelocity>& entries) {
-  return check_entries(world.roster, command, entries, [&](const AgentVelocity& entry, Handle /*agent*/) {
+std::vector<Handle> read_velocities(WorldParts& world, std::string_view command,
+                                    const std::vector<AgentVelocity>& entries) {
+  return read_entries(world.roster, command, entries, [&](const AgentVelocity& entry, Handle /*agent*/) {
     check_velocity("velocity", entry.velocity, world.cell_size(), world.settings.tick_rate);
   });
+}
+
+// `agents` are what read_velocities gave.
+void set_velocities(WorldParts& world, std::span<const Handle> agents, const std::vector<AgentVelocity>& entries) {
+  auto entry = entries.begin();
+  for (const Handle agent : agents) {
+    entry = std::ranges::find(entry, entries.end(), world.tables.traits[agent].id, &AgentVelocity::id);
+    world.orders.set_velocity(agent, (entry++)->velocity);
+  }
 }
 
 }  // namespace
@@ -158,7 +168,7 @@ void apply_command(WorldParts& world, const MoveEach& command) {
   Move move{.remove_on_arrival = command.remove_on_arrival, .urgent = command.urgent, .z = {{}}};
   std::vector<Goals> goals;
   const std::vector<Handle> agents =
-      check_entries(world.roster, "move_each", command.entries, [&](const MoveEach::Entry& entry, Handle agent) {
+      read_entries(world.roster, "move_each", command.entries, [&](const MoveEach::Entry& entry, Handle agent) {
         check_point("point", entry.point, entry.z);
         move.goal = entry.point;
         move.z[0].base = entry.z;
@@ -172,18 +182,16 @@ void apply_command(WorldParts& world, const MoveEach& command) {
 }
 
 void apply_command(WorldParts& world, const DriveEach& command) {
-  const std::vector<Handle> agents = check_velocities(world, "drive_each", command.entries);
+  const std::vector<Handle> agents = read_velocities(world, "drive_each", command.entries);
   world.orders.drive(agents);
-  for (std::size_t index = 0; index < agents.size(); ++index)
-    world.orders.set_velocity(agents[index], command.entries[index].velocity);
+  set_velocities(world, agents, command.entries);
 }
 
 void apply_command(WorldParts& world, const SteerEach& command) {
-  const std::vector<Handle> agents = check_velocities(world, "steer_each", command.entries);
+  const std::vector<Handle> agents = read_velocities(world, "steer_each", command.entries);
   const auto [all, walkers, flyers] = world.roster.select(agents);
   for (const std::span<const Handle> kind : {walkers, flyers}) world.orders.steer(kind);
-  for (std::size_t index = 0; index < agents.size(); ++index)
-    world.orders.set_velocity(agents[index], command.entries[index].velocity);
+  set_velocities(world, agents, command.entries);
 }
 
 }  // namespace droveway

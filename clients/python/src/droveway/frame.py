@@ -80,6 +80,8 @@ class Frame:
             for command, result in zip(commands, reply.results, strict=True)
             if result.refusal
         ]
+        # Ids that the step's commands named and no agent has. The commands were applied to the rest.
+        self.unknown_ids = sorted({agent_id for result in reply.results for agent_id in result.unknown_ids})
 
     def __len__(self) -> int:
         return len(self.message.agents.id)
