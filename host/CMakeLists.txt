@@ -10,7 +10,8 @@ target_link_libraries(droveway_shapes PUBLIC droveway_options)
 droveway_messages(droveway_save_proto droveway/save/v2/save)
 
 add_library(droveway_host STATIC
-  model/checks.cpp model/manner.cpp model/map.cpp model/order_table.cpp model/roster.cpp model/status_log.cpp
+  model/checks.cpp model/gatherings.cpp model/manner.cpp model/map.cpp model/order_table.cpp model/roster.cpp
+  model/status_log.cpp
   model/apply/agent_commands.cpp model/apply/map_commands.cpp model/apply/order_commands.cpp model/apply/scatter.cpp
   model/apply/snap.cpp
   ground/areas.cpp ground/bypass.cpp ground/census.cpp ground/clearance.cpp ground/congestion.cpp

@@ -45,6 +45,7 @@ struct Tables {
   Table<Plan> plans;
   Table<Goal> goals;
   Table<Vec2> goal_corners;
+  Table<Gathering> gatherings;
   Table<Tread> treads;  // by Grid::index_of; none for a map with no heights
   Table<Wall> walls;
   Table<WallRef> wall_refs;
@@ -83,8 +84,8 @@ struct Tables {
     [&](auto&... table) {
       (visit(table), ...);
     }(states, facings, marks, traits, waypoints, by_id, ways, flight_rows, flights, courses, plans, goals, goal_corners,
-      treads, walls, wall_refs, wall_buckets, gap_directory, gap_tiles, field_directory, field_tiles, ground_directory,
-      ground_tiles, goal_cells, congestion_directory, congestion_tiles);
+      gatherings, treads, walls, wall_refs, wall_buckets, gap_directory, gap_tiles, field_directory, field_tiles,
+      ground_directory, ground_tiles, goal_cells, congestion_directory, congestion_tiles);
   }
 };
 

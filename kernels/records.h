@@ -21,15 +21,21 @@ using Handle = std::uint32_t;
 inline constexpr std::uint8_t kIsStray = 1;       // its field does not cover where it stands
 inline constexpr std::uint8_t kMeetsTraffic = 2;  // others are coming the opposite way
 inline constexpr std::uint8_t kInQueue = 4;       // it waits behind others for a narrow place
+inline constexpr std::uint8_t kNearGoal = 8;      // near enough for its Gathering to matter
+inline constexpr std::uint8_t kOnItsGround = 16;  // see Gathering
+inline constexpr std::uint8_t kGoesRound = 32;    // the ground ahead is taken, so it looks for a way in to one side
+inline constexpr std::uint8_t kHasNews = 64;  // it has just stepped onto its ground, or else found no way round to it
+inline constexpr std::uint8_t kAllNotes = 127;
 
 // What a tick changes and the host reads. The host may rewrite it between ticks.
 struct alignas(32) AgentState {
   Vec2 position;
   Vec2 velocity;
-  float neighbour_reach = 0;       // where the next neighbour search starts looking; never changes its result
-  float pace = 1;                  // the part of its preferred velocity that it has lately achieved
-  std::uint16_t still_ticks = 0;   // under way: since it set its Mark. At rest: since it was disturbed
-  std::uint16_t homing_ticks = 0;  // how long it has been trying to get back to its own point
+  float neighbour_reach = 0;      // where the next neighbour search starts looking; never changes its result
+  float pace = 1;                 // the part of its preferred velocity that it has lately achieved
+  std::uint16_t still_ticks = 0;  // under way: since it set its Mark. At rest: since it was disturbed
+  std::uint16_t trying_ticks =
+      0;  // under way: since it last kept a fair pace. At rest: on its way back to its own point
   Status status = Status::kAbsent;
   std::uint8_t connection = 0;  // not 0 where its field takes a link: 1 + FieldLink::heading_y
   std::uint8_t notes = 0;
@@ -110,19 +116,41 @@ DW_SHARED auto is_under_way(I status) {
 }
 DW_SHARED bool is_under_way(Status status) { return is_under_way(static_cast<int>(status)); }
 
+template <class I>
+DW_SHARED auto has_settled(I status) {
+  return is(status, Status::kArrived) || is(status, Status::kUnreachable);
+}
+DW_SHARED bool has_settled(Status status) { return has_settled(static_cast<int>(status)); }
+
 inline constexpr std::int32_t kMostSeniority = (1 << 20) - 1;
 
 // How the agents that share it find their preferred velocity.
 struct alignas(16) Plan {
   Mode mode = Mode::kRest;
-  bool partial = false;        // the goal stands in for one that has no route
-  bool stays = false;          // the agents stop at the goal, and so brake for it
-  bool eases = false;          // they slow down well before it, so as not to drive off the agent that they follow
-  bool gathers = false;        // touching an agent that has arrived can be arriving
-  std::int32_t seniority = 0;  // names the order; higher is older
-  float gather_distance = 0;   // how near the goal such a touch counts at once
-  Range goals;                 // any one will do
-  std::uint32_t field = 0;     // where the field's tiles start in the directory
+  bool partial = false;         // the goal stands in for one that has no route
+  bool stays = false;           // the agents stop at the goal, and so brake for it
+  bool gathers = false;         // they share the ground round it
+  std::int32_t seniority = 0;   // names the order, or all those to one place; higher is older
+  Range goals;                  // any one will do
+  std::uint32_t field = 0;      // where the field's tiles start in the directory
+  std::uint32_t gathering = 0;  // the row of the first goal's, if they gather
+  float top_speed = kHuge;      // of a formation: that of its slowest
+};
+
+// The ground that all who are bound for one goal need, as a distance by walking. It is never more than a guess: the
+// host widens it if it fills up while some are left outside.
+struct alignas(16) Gathering {
+  float reach = 0;           // of that ground, from the goal's edge, or from the centre of an agent that they follow
+  float spread = 0;          // the radius of a disc that would hold them all; 0 for one agent
+  float range = 0;           // of a follow, and then never 0
+  bool is_restless = false;  // the goal has just moved, so nobody settles short of it
+  bool is_filling = false;   // somebody has just stepped onto the ground
+  Vec2 lean;                 // the mean direction in which they have done that
+  Vec2 middle;               // of the goal
+  float depth = 0;           // how far those in front walk on, to leave room for those still to come
+  float patience = 0;        // the seconds for which one goes round, before it takes the ground to be full
+  float pull = 0;            // from 0, where each walks straight on, to 1, where all make for one spot
+  float core = 0;            // the radius of the pile round that spot, with room for the next few
 };
 
 // An edge of an obstacle, with open ground on its right. A circle is a wall of no length and some thickness.

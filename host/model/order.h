@@ -10,6 +10,8 @@
 
 namespace droveway {
 
+struct Crowd;
+
 // One move, follow or steer command, for as long as any agent has it. A command to both walkers and flyers makes an
 // order for each, since their goals are snapped to different places.
 struct Order {
@@ -30,9 +32,12 @@ struct Order {
   // OrderTable fills in the rest.
   std::vector<Handle> agents;  // may list some that have since had another order
   std::uint32_t members = 0;
+  std::int64_t bulk = 0;       // its part of its crowd's
+  Crowd* crowd = nullptr;      // none unless its agents are to stay round one place
   std::uint64_t number = 0;    // counts up
   std::uint32_t slot = 0;      // a small number that no other order in force has, for planners to keep its plan by
   std::int32_t seniority = 0;  // the higher has right of way
+  float top_speed = kHuge;     // of a formation: that of its slowest
   bool outdated = false;       // it is in line to be planned
 };
 

@@ -51,6 +51,8 @@ void OrderTable::move(std::span<const Handle> agents, const Move& move, Goals go
     if (order->goals == goals) return;
     order->goals = std::move(goals);
     order->goal_has_moved = true;
+    gatherings_.rejoin(*order);
+    if (order->crowd != nullptr) travellers_of(order->flies).terms_changed(*order);
   } else {
     const Order* elder = order_of(agents[0]);
     if (elder != nullptr && !is_nudge(*elder, goals)) elder = nullptr;
@@ -133,9 +135,18 @@ void OrderTable::displaced(Handle agent) {
   if (order == nullptr || !order->has_goal()) return;
   const Status status = tables_.status_of(agent);
   if (status == Status::kArrived && !order->target) return;
-  if (status == Status::kArrived || status == Status::kUnreachable)
+  if (has_settled(status)) {
+    gatherings_.note_setting_off(*order, tables_.traits[agent].radius);
     log_.set(agent, Status::kPending, EventKind::kDisplaced);
+  }
   outdate(*order);
+}
+
+void OrderTable::changed(Handle agent, const AgentTraits& before) {
+  Order* order = order_of(agent);
+  if (order == nullptr) return;
+  gatherings_.count(*order, tables_.traits[agent].radius, 1, has_settled(tables_.status_of(agent)));
+  gatherings_.count(*order, before.radius, -1, has_settled(tables_.status_of(agent)));
 }
 
 Order& OrderTable::begin(Order terms, std::span<const Handle> agents, const Order* elder) {
@@ -144,7 +155,7 @@ Order& OrderTable::begin(Order terms, std::span<const Handle> agents, const Orde
   terms.seniority = has_elder ? elder->seniority : next_seniority_;
   next_seniority_ = std::max(next_seniority_ - 1, 0);
   terms.agents.assign(agents.begin(), agents.end());
-  Order& order = insert(std::move(terms));
+  Order& order = insert(std::move(terms), elder);
   const Status fresh = order.has_goal() ? Status::kPending : Status::kMoving;
   fetch_unless(fresh, agents);
   for (const Handle agent : agents) {
@@ -155,12 +166,13 @@ Order& OrderTable::begin(Order terms, std::span<const Handle> agents, const Orde
   return order;
 }
 
-Order& OrderTable::insert(Order terms) {
+Order& OrderTable::insert(Order terms, const Order* elder) {
   Order& order = orders_.emplace_hint(orders_.end(), next_number_, std::move(terms))->second;
   order.flies = tables_.traits[order.agents[0]].flies;
   order.number = next_number_++;
   order.slot = slots_.take_one();
   if (order.target) follows_.emplace(*order.target, &order);
+  gatherings_.join(order, elder != nullptr ? elder->crowd : nullptr);
   travellers_of(order.flies).begin(order);
   return order;
 }
@@ -171,6 +183,7 @@ void OrderTable::end(Order& order) {
     follows_.erase(std::find_if(first, last, [&](const auto& entry) { return entry.second == &order; }));
   }
   travellers_of(order.flies).end(order);
+  gatherings_.leave(order);
   slots_.give_back(order.slot);
   orders_.erase(order.number);
 }
@@ -182,10 +195,12 @@ void OrderTable::renumber_seniority() {
   for (auto& [number, order] : orders_) by_age.push_back(&order);
   std::ranges::stable_sort(by_age, std::greater{}, &Order::seniority);
   next_seniority_ = kMostSeniority;
+  std::int32_t last = -1;
   for (Order* order : by_age) {
-    order->seniority = next_seniority_;
-    next_seniority_ = std::max(next_seniority_ - 1, 0);
-    travellers_of(order->flies).seniority_changed(*order);
+    if (std::exchange(last, order->seniority) != order->seniority) next_seniority_ = std::max(next_seniority_ - 1, 0);
+    order->seniority = next_seniority_ + 1;
+    if (order->crowd != nullptr) order->crowd->seniority = order->seniority;
+    travellers_of(order->flies).terms_changed(*order);
   }
 }
 
@@ -193,7 +208,10 @@ void OrderTable::assign(Handle agent, Order* order, Status status, EventKind rea
   grow_gently(order_of_, tables_.states.size());
   Order* previous = std::exchange(order_of_[agent], order);
   const bool carries_on = order != nullptr && previous != nullptr && previous->seniority == order->seniority;
+  const float radius = tables_.traits[agent].radius;
   if (order != nullptr) ++order->members;
+  if (order != nullptr) gatherings_.count(*order, radius, 1, has_settled(status));
+  if (previous != nullptr) gatherings_.count(*previous, radius, -1, has_settled(tables_.status_of(agent)));
   if (previous != nullptr && --previous->members == 0) end(*previous);
   travellers_of(agent).assign(agent, order, status, carries_on);
   log_.set(agent, status, reason);

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "host/model/gatherings.h"
 #include "host/model/status_log.h"
 #include "host/model/travellers.h"
 #include "host/row_pool.h"
@@ -15,7 +16,8 @@ namespace droveway {
 // planned whenever it is outdated, and ends with its last agent. The agents of one order all walk, or all fly.
 class OrderTable {
  public:
-  OrderTable(Tables& tables, StatusLog& log, float cell_size) : tables_(tables), log_(log), cell_size_(cell_size) {}
+  OrderTable(Tables& tables, StatusLog& log, float cell_size, float tick_rate)
+      : tables_(tables), log_(log), gatherings_(tables, tick_rate), cell_size_(cell_size) {}
   // Call it before any other.
   void connect(Travellers& walkers, Travellers& flyers) { travellers_ = {&walkers, &flyers}; }
 
@@ -37,6 +39,8 @@ class OrderTable {
   void forget(Handle agent);
   // Its place, its size or its layers have been changed.
   void displaced(Handle agent);
+  // Its traits have been changed from these.
+  void changed(Handle agent, const AgentTraits& before);
 
   // Puts it in line to be planned.
   void outdate(Order& order);
@@ -53,6 +57,7 @@ class OrderTable {
   [[nodiscard]] const std::multimap<Handle, Order*>& follows() const { return follows_; }
   // In the order's own sequence.
   [[nodiscard]] std::vector<Handle> members_of(const Order& order) const;
+  Gatherings& gatherings() { return gatherings_; }
   [[nodiscard]] std::uint64_t hash() const { return hash_; }
 
  private:
@@ -67,13 +72,15 @@ class OrderTable {
   void fetch_unless(Status status, std::span<const Handle> agents) const;
   // A new order is the youngest, unless it carries on from `elder`.
   Order& begin(Order terms, std::span<const Handle> agents, const Order* elder = nullptr);
-  Order& insert(Order terms);
+  Order& insert(Order terms, const Order* elder = nullptr);
   void end(Order& order);
   void assign(Handle agent, Order* order, Status status, EventKind reason = EventKind::kOrdered);
   void renumber_seniority();
+  void set_pace(Order& formation);
 
   Tables& tables_;
   StatusLog& log_;
+  Gatherings gatherings_;
   std::array<Travellers*, 2> travellers_{};
   float cell_size_;
   std::map<std::uint64_t, Order> orders_;

@@ -28,7 +28,8 @@ void StatusLog::set(Handle agent, Status status, EventKind reason) {
     tables_.marks.edit(agent) = {state.position};
     state.still_ticks = 0;
     state.pace = 1;
-    state.notes &= ~kIsStray;
+    state.trying_ticks = 0;
+    state.notes &= kMeetsTraffic | kInQueue;
   }
   state.status = status;
 }

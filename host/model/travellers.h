@@ -15,7 +15,8 @@ class Travellers {
   // Before its first agent is assigned, and after its last has left.
   virtual void begin(Order& /*order*/) {}
   virtual void end(const Order& /*order*/) {}
-  virtual void seniority_changed(const Order& /*order*/) {}
+  // Its seniority, its crowd or its top speed.
+  virtual void terms_changed(const Order& /*order*/) {}
   // It has been given again, and is now urgent.
   virtual void hurry(const Order& /*order*/) {}
 

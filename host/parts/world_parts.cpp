@@ -10,7 +10,7 @@ WorldParts::WorldParts(const WorldSettings& world, const BackendOptions& options
       settings{world.tick_rate, {}, world.avoidance, world.settle_seconds, world.budgets},
       roster(tables),
       log(tables, result.events, [this](Handle agent) { return shown_place(agent); }),
-      orders(tables, log, world.map.cell_size),
+      orders(tables, log, world.map.cell_size, world.tick_rate),
       census(world.map.cell_size),
       ground(world.map, tables),
       moving(ground, roster, tables, world.tick_rate, world.settle_seconds),

@@ -18,6 +18,12 @@ bool Flights::has_goal(const Flyer& flyer) const {
   return order != nullptr && order->has_goal();
 }
 
+void Flights::track_targets() {
+  for (const auto& [target, order] : orders_.follows()) {
+    if (order->flies) orders_.gatherings().note_target(*order, middle_of(target), tables_.traits[target].radius);
+  }
+}
+
 void Flights::add(Handle agent, const Flight& flight) {
   const auto row = static_cast<std::uint32_t>(flyers_.size());
   if (row == 0) sky_.airspace().forget_edits();

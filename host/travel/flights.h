@@ -47,7 +47,9 @@ class Flights final : public Travellers, public SearchScheduler::Searches {
   // See Sky::ignored_by.
   void set_ignored(Faction faction, std::uint32_t kind, bool is_ignored);
 
-  // In this order in each tick. After the orders are planned, and before the scheduler runs:
+  // In this order in each tick. Before the orders are planned:
+  void track_targets();
+  // After that, and before the scheduler runs:
   void note_edits(std::uint64_t tick);
   // After it has, with the nodes that it left:
   void set_courses(std::uint64_t tick, std::int64_t spare_nodes);

@@ -11,7 +11,7 @@ namespace droveway {
 namespace {
 
 // By Newton's method, since a library's may differ in the last bit between machines.
-float cube_root(float value) {
+float cube_root2(float value) {
   float guess = std::max(root(value), 1.0F);
   for (int step = 0; step < 64; ++step) guess = (2 * guess + value / (guess * guess)) / 3;
   return guess;
@@ -28,9 +28,9 @@ float flock_reach(const Tables& tables, const Order& order) {
   for (const Zone& goal : order.goals) {
     const float volume = area_of(goal.shape) * std::min(goal.band.high - goal.band.low, 1e4F);
     room = std::min(room, goal.is_sphere ? std::get<Circle>(goal.shape).radius
-                                         : cube_root(volume * 0.75F * std::numbers::inv_pi_v<float>));
+                                         : cube_root2(volume * 0.75F * std::numbers::inv_pi_v<float>));
   }
-  return std::max(cube_root(cubes / kFlockDensity) - room, 0.0F);
+  return std::max(cube_root2(cubes / kFlockDensity) - room, 0.0F);
 }
 
 }  // namespace

@@ -45,7 +45,6 @@ struct OrderPlan {
   bool is_new = true;
   std::uint8_t ticks_waited = 0;  // for a field
   bool has_trapped = false;       // some agent of it can reach no cell
-  float agent_area = 0;           // the mean
   std::uint32_t field_tiles = 0;  // as first solved after all of its agents were looked at, or 0
   std::vector<Handle> arrived;    // with some that have since set off, or had another order
 

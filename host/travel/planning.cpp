@@ -1,33 +1,20 @@
 #include "host/travel/planning.h"
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
 #include <utility>
 
 #include "host/ground/places.h"
 #include "host/shape_math.h"
 #include "host/sort_unique.h"
-#include "kernels/stages/goal.h"
+#include "kernels/stages/walls.h"
 
 namespace droveway {
-namespace {
 
-// The part of the ground that a settled crowd covers, with room for a goal beside a wall.
-constexpr float kSettledDensity = 0.5F;
-
-// How far beyond the goal's edge a crowd of this area reaches, once it has packed round it.
-float gather_distance(const Goals& goals, float crowd_area) {
-  float goal_area = kHuge;
-  for (const Zone& goal : goals) goal_area = std::min(goal_area, area_of(goal.shape));
-  return (std::sqrt(crowd_area / kSettledDensity) - std::sqrt(goal_area)) * std::numbers::inv_sqrtpi_v<float>;
-}
-
-}  // namespace
-
-Planning::Planning(Routers& routers, Backend& backend, StatusLog& log, Crossings& crossings, const Budgets& budgets)
+Planning::Planning(Routers& routers, Backend& backend, Gatherings& gatherings, StatusLog& log, Crossings& crossings,
+                   const Budgets& budgets)
     : routers_(routers),
       tables_(backend.tables()),
+      gatherings_(gatherings),
       log_(log),
       crossings_(crossings),
       budgets_(budgets),
@@ -39,6 +26,13 @@ std::uint32_t Planning::add_plan(const Plan& plan) {
   tables_.plans.reserve_for_bursts(row + 1);
   tables_.plans.edit(row) = plan;
   return row;
+}
+
+void Planning::set_terms(const Order& order, Plan& row) {
+  row.seniority = order.seniority;
+  row.gathers = order.crowd != nullptr;
+  row.gathering = row.gathers ? order.crowd->rows.first : 0;
+  row.top_speed = order.top_speed;
 }
 
 void Planning::release_goals(std::uint32_t plan) {
@@ -111,9 +105,6 @@ void Planning::plan_whole(OrderPlan& plan) {
   plan.has_trapped = false;
   old_branches_.swap(plan.branches);
   unsent_.clear();
-  double squared_radii = 0;
-  for (const Handle agent : order.agents) squared_radii += tables_.traits[agent].radius * tables_.traits[agent].radius;
-  plan.agent_area = static_cast<float>(std::numbers::pi * squared_radii / static_cast<double>(order.agents.size()));
 
   parties_.clear();
   for (const Handle agent : order.agents) {
@@ -203,7 +194,7 @@ Goals Planning::goals_for(const OrderPlan& plan, Handle agent, const PassableCel
   if (order.target) {
     const float beside = (radius + tables_.traits[*order.target].radius) * 1.1F;
     const Spot target = heights.land_in(std::get<Vec2>(goal.shape), goal.band);
-    return {heights.zone_of(Circle{target, std::max(order.range, beside)}, target.z)};
+    return {heights.zone_of(Circle{target, beside}, target.z)};
   }
   if (order.offsets.empty()) return plan.goals();
   // A place in the formation that a wall covers or cuts off is no reason to call the goal unreachable.
@@ -220,18 +211,14 @@ Branch Planning::make_branch(const OrderPlan& plan, std::shared_ptr<const Destin
   const std::shared_ptr<Router> router = destination->router;
   const PassableCells& passable = router->passable();
   Plan row{.mode = plan.by_field ? Mode::kField : Mode::kRoute,
-           .partial = !destination->cells.can_be_reached(passable, anchor),
-           .seniority = order.seniority};
+           .partial = !destination->cells.can_be_reached(passable, anchor)};
+  set_terms(order, row);
   if (row.partial) {
     const Spot nearest = nearest_place(passable, destination->cells.goals(), anchor);
     destination = destinations_.find(router, {passable.heights().zone_at(nearest)});
   }
   const GoalCells& cells = destination->cells;
   row.stays = row.partial || !order.remove_on_arrival;
-  row.eases = order.target && !row.partial;
-  row.gathers = row.stays && (row.partial || order.offsets.empty());
-  const float crowd_area = plan.agent_area * static_cast<float>(order.members);
-  row.gather_distance = row.gathers ? std::max(gather_distance(cells.goals(), crowd_area), 0.0F) : 0;
   row.goals = store_goals(cells.goals());
   Field* field = plan.by_field ? fields_.acquire(router, cells.goals()) : nullptr;
   if (field != nullptr) row.field = field->directory.first;
@@ -252,15 +239,29 @@ Range Planning::store_goals(const Goals& goals) {
   return rows;
 }
 
+GoalOffset<float> Planning::offset_to_goal(Handle agent, std::uint32_t plan) const {
+  const Spot spot = crossings_.footing(agent);
+  return offset_to_goals(tables_.plans[plan].goals, {tables_.goals.data(), tables_.goal_corners.data()}, spot, spot.z);
+}
+
 bool Planning::stays_at_rest(Handle agent, const OrderPlan& plan, const Branch& branch) const {
+  constexpr float kRadiiOffItsGround = 4;  // where the last to come may have had to settle
   const Order& order = *plan.order;
-  const AgentState& state = tables_.states[agent];
-  if (state.status != (branch.is_partial ? Status::kUnreachable : Status::kArrived)) return false;
+  if (tables_.status_of(agent) != (branch.is_partial ? Status::kUnreachable : Status::kArrived)) return false;
   if (!order.goal_has_moved && !plan.ground_opened) return true;
   const Spot spot = crossings_.footing(agent);
-  const float distance = distance_to(nearest_goal(branch.destination->cells.goals(), spot), spot);
-  const float crowd = order.members > 1 ? tables_.plans[branch.plan].gather_distance : 0;
-  return distance <= crowd + tables_.traits[agent].radius;
+  const float radius = tables_.traits[agent].radius;
+  const Zone& goal = nearest_goal(branch.destination->cells.goals(), spot);
+  const bool follows = order.target && !branch.is_partial;
+  const Zone from = follows ? Zone{middle_of(goal.shape), goal.band} : goal;
+  const float distance = distance_to(from, spot);
+  if (order.crowd != nullptr && order.crowd->members > 1) {
+    const Gathering& gathering = gatherings_.of(order, offset_to_goal(agent, branch.plan).index);
+    const float reach = branch.is_partial ? gathering.spread : gathering.reach;
+    if (!gathering.is_restless && distance <= reach + kRadiiOffItsGround * radius) return true;
+  }
+  const float range = follows ? std::max(order.range, std::get<Circle>(goal.shape).radius) : 0;
+  return distance <= range + radius && routers_.ground().is_clear(spot, nearest_in(from.shape, spot), kWallSlop, 0);
 }
 
 void Planning::send(Handle agent, OrderPlan& plan, const Branch& branch, Cell anchor) {
@@ -269,9 +270,10 @@ void Planning::send(Handle agent, OrderPlan& plan, const Branch& branch, Cell an
   const bool partial = branch.is_partial;
   const Status before = tables_.status_of(agent);
   if (stays_at_rest(agent, plan, branch)) {
-    if (!partial && order.homes) tables_.traits.edit(agent).aim = nearest_in(goals, crossings_.footing(agent));
+    if (!partial) tables_.traits.edit(agent).aim = nearest_in(goals, crossings_.footing(agent));
     return;
   }
+  if (has_settled(before)) gatherings_.note_setting_off(order, tables_.traits[agent].radius);
   if (branch.field == nullptr && !has_starts_left() && !order.is_urgent && can_go_coarsely(order) && !partial &&
       !routes_.has_journey(agent) && !told_unreachable_[agent]) {
     send_coarsely(agent, plan);
@@ -309,20 +311,38 @@ void Planning::give_up(Handle agent, OrderPlan& plan) {
   bring_to_rest(agent, plan);
 }
 
+void Planning::note_entry(Handle agent, const Order& order) {
+  const AgentTraits& traits = tables_.traits[agent];
+  const Spot spot = crossings_.footing(agent);
+  const Spot outside{spot - unit(tables_.states[agent].velocity) * traits.radius, spot.z};
+  const GoalOffset<float> goal = offset_to_goals(
+      tables_.plans[traits.plan].goals, {tables_.goals.data(), tables_.goal_corners.data()}, outside, outside.z);
+  if ((tables_.states[agent].notes & kOnItsGround) != 0) {
+    gatherings_.note_entry(order, goal.index, raised(goal.offset, 0));
+  } else {
+    gatherings_.note_dead_end(order, goal.index, raised(goal.offset, 0));
+  }
+}
+
 void Planning::bring_to_rest(Handle agent, OrderPlan& plan) {
+  const Order& order = *plan.order;
   const AgentState& state = tables_.states[agent];
   AgentTraits& traits = tables_.traits.edit(agent);
-  traits.aim = state.position;
+  const GoalOffset<float> goal = offset_to_goal(agent, traits.plan);
+  traits.aim = state.position + goal.offset;
   if (state.status == Status::kArrived) {
-    if (plan.arrived.size() > std::size_t{2} * plan.order->members) {  // some have arrived many times
+    if (plan.arrived.size() > std::size_t{2} * order.members) {  // some have arrived many times
       sort_unique(plan.arrived);
     }
     plan.arrived.push_back(agent);
-    const GoalsView goals{tables_.goals.data(), tables_.goal_corners.data()};
-    traits.aim = traits.aim + offset_to_goals(tables_.plans[traits.plan].goals, goals, state.position,
-                                              routers_.heights().spot_of(state).z)
-                                  .offset;
   }
+  const bool has_way = traits.plan != plan.own_plan;
+  if (order.crowd != nullptr && has_way)
+    gatherings_.note_rest(order, goal.index, raised(goal.offset, 0), traits.radius, (state.notes & kOnItsGround) != 0);
+  // A point that it shares, or that another has taken, is not worth going back to.
+  const bool is_shared = order.crowd != nullptr && order.crowd->members > 1;
+  if (order.homes && (is_shared || length(goal.offset) > traits.radius))
+    tables_.states.edit(agent).trying_ticks = 0xffff;
   traits.plan = plan.own_plan;
   routes_.drop(agent);
 }

@@ -7,17 +7,20 @@
 #include <tuple>
 #include <vector>
 
+#include "host/model/gatherings.h"
 #include "host/model/status_log.h"
 #include "host/routes/destinations.h"
 #include "host/travel/order_plan.h"
 #include "host/travel/routes.h"
+#include "kernels/stages/goal.h"
 
 namespace droveway {
 
 // Turns an order into plans, fields and routes, and decides who can reach the goal.
 class Planning {
  public:
-  Planning(Routers& routers, Backend& backend, StatusLog& log, Crossings& crossings, const Budgets& budgets);
+  Planning(Routers& routers, Backend& backend, Gatherings& gatherings, StatusLog& log, Crossings& crossings,
+           const Budgets& budgets);
 
   FieldCache& fields() { return fields_; }
   [[nodiscard]] const FieldCache& fields() const { return fields_; }
@@ -25,6 +28,8 @@ class Planning {
   [[nodiscard]] const Routes& routes() const { return routes_; }
 
   std::uint32_t add_plan(const Plan& plan);
+  // What every row of an order's takes from it.
+  static void set_terms(const Order& order, Plan& row);
   // Before the tick's first plan.
   void begin_tick(std::uint64_t tick);
   // Then this, for the orders that it has been told of since the last. Their plans must stay where they are.
@@ -43,6 +48,8 @@ class Planning {
   void start_afresh(Handle agent);
   // It has had the event for that already.
   void note_told_unreachable(Handle agent) { told_unreachable_[agent] = true; }
+  // It has stepped onto the ground round its goal.
+  void note_entry(Handle agent, const Order& order);
   // It has reached the end of its way.
   void bring_to_rest(Handle agent, OrderPlan& plan);
   // It stands where its field does not reach. Returns false if it must be sent on its way again.
@@ -100,6 +107,7 @@ class Planning {
   void release_goals(std::uint32_t plan);
   void release(const Branch& branch);
   void release_coarse_plan(OrderPlan& plan);
+  [[nodiscard]] GoalOffset<float> offset_to_goal(Handle agent, std::uint32_t plan) const;
   [[nodiscard]] bool stays_at_rest(Handle agent, const OrderPlan& plan, const Branch& branch) const;
   void send(Handle agent, OrderPlan& plan, const Branch& branch, Cell anchor);
   void give_up(Handle agent, OrderPlan& plan);
@@ -107,6 +115,7 @@ class Planning {
 
   Routers& routers_;
   Tables& tables_;
+  Gatherings& gatherings_;
   StatusLog& log_;
   Crossings& crossings_;
   Budgets budgets_;

@@ -94,11 +94,11 @@ bool Planning::can_go_coarsely(const Order& order) { return order.offsets.empty(
 
 void Planning::set_coarse_plan(OrderPlan& plan) {
   if (plan.coarse_plan) release_goals(*plan.coarse_plan);
-  const Plan row{.mode = Mode::kField,
-                 .stays = !plan.order->remove_on_arrival,
-                 .seniority = plan.order->seniority,
-                 .goals = store_goals(plan.goals()),
-                 .field = fields_.coarse_directory()};
+  Plan row{.mode = Mode::kField,
+           .stays = !plan.order->remove_on_arrival,
+           .goals = store_goals(plan.goals()),
+           .field = fields_.coarse_directory()};
+  set_terms(*plan.order, row);
   if (plan.coarse_plan) {
     tables_.plans.edit(*plan.coarse_plan) = row;
   } else {

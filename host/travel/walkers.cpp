@@ -19,14 +19,15 @@ Walkers::Walkers(Routers& routers, Backend& backend, Census& census, OrderTable&
       orders_(orders),
       log_(log),
       tick_rate_(tick_rate),
-      planning_(routers, backend, log, crossings, budgets) {
+      planning_(routers, backend, orders.gatherings(), log, crossings, budgets) {
   for (const Mode mode : {Mode::kRest, Mode::kHold, Mode::kDrive, Mode::kObstacle}) planning_.add_plan({mode});
 }
 
 void Walkers::begin(Order& order) {
   if (order.slot >= plans_.size()) plans_.resize(order.slot + 1);
   const Mode mode = !order.has_goal() ? Mode::kSteer : (order.homes ? Mode::kHome : Mode::kRest);
-  OrderPlan& plan = plans_[order.slot] = {&order, planning_.add_plan({.mode = mode, .seniority = order.seniority})};
+  OrderPlan& plan = plans_[order.slot] = {&order, planning_.add_plan({mode})};
+  terms_changed(order);
   if (order.target) plan.chased = {routers_.heights().zone_at(place_of_target(*order.target))};
   if (order.has_goal()) planning_.note_new(plan);
 }
@@ -36,11 +37,11 @@ void Walkers::end(const Order& order) {
   plans_[order.slot] = {};
 }
 
-void Walkers::seniority_changed(const Order& order) {
+void Walkers::terms_changed(const Order& order) {
   const OrderPlan& plan = plan_of(order);
-  tables_.plans.edit(plan.own_plan).seniority = order.seniority;
-  if (plan.coarse_plan) tables_.plans.edit(*plan.coarse_plan).seniority = order.seniority;
-  for (const Branch& branch : plan.branches) tables_.plans.edit(branch.plan).seniority = order.seniority;
+  Planning::set_terms(order, tables_.plans.edit(plan.own_plan));
+  if (plan.coarse_plan) Planning::set_terms(order, tables_.plans.edit(*plan.coarse_plan));
+  for (const Branch& branch : plan.branches) Planning::set_terms(order, tables_.plans.edit(branch.plan));
 }
 
 void Walkers::assign(Handle agent, const Order* order, Status status, bool /*carries_on*/) {
@@ -95,6 +96,7 @@ void Walkers::track_target(Order& order, std::uint64_t tick) {
   constexpr float kJumpCells = 8;
   OrderPlan& plan = plans_[order.slot];
   const Spot position = place_of_target(*order.target);
+  orders_.gatherings().note_target(order, raised(position, 0), tables_.traits[*order.target].radius);
   const float cells_moved = distance_to(plan.chased[0], position) / routers_.grid().cell_size;
   const bool is_due = tick % static_cast<std::uint64_t>(std::ceil(tick_rate_ / 5)) == 0;
   if (cells_moved > (is_due ? 0.5F : kJumpCells) || (order.outdated && cells_moved > 0)) {
@@ -177,10 +179,12 @@ void Walkers::look_back(std::span<const Handle> noticed, std::vector<Handle>& le
 void Walkers::notice(Handle agent) {
   log_.report_step(agent);
   const AgentState& state = tables_.states[agent];
+  const Order* order = journey_order_of(agent);
+  if (order != nullptr && (state.notes & kHasNews) != 0) planning_.note_entry(agent, *order);
   if (is_under_way(state.status)) {
     if ((state.notes & kIsStray) != 0) strays_.push_back(agent);
     if (state.connection != 0) at_links_.push_back(agent);
-  } else if (const Order* order = journey_order_of(agent); order != nullptr && state.status != Status::kPending) {
+  } else if (order != nullptr && state.status != Status::kPending) {
     planning_.bring_to_rest(agent, plans_[order->slot]);
   }
   planning_.routes().notice(agent);

@@ -32,7 +32,7 @@ class Walkers final : public Travellers {
 
   void begin(Order& order) override;
   void end(const Order& order) override;
-  void seniority_changed(const Order& order) override;
+  void terms_changed(const Order& order) override;
   void assign(Handle agent, const Order* order, Status status, bool carries_on) override;
   void set_velocity(Handle agent, Vec3 velocity) override;
   void displaced(Handle agent) override;

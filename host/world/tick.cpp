@@ -50,6 +50,8 @@ void plan_routes(WorldParts& world) {
   const std::uint64_t tick = world.result.tick;
   Planning& planning = world.walkers.planning();
   world.walkers.begin_tick(tick);
+  world.flights.track_targets();
+  world.orders.gatherings().update();
   world.orders.plan();
   world.flights.note_edits(tick);
   planning.run_routes(world.flights);

@@ -4,6 +4,7 @@
 #include "kernels/cpu/stage_set.h"
 #include "kernels/cpu/tile_sweeps.h"
 #include "kernels/stages/advance.h"
+#include "kernels/stages/approach.h"
 #include "kernels/stages/contacts.h"
 #include "kernels/stages/neighbours.h"
 #include "kernels/stages/orca.h"
@@ -66,13 +67,14 @@ struct StageLoops {
       prefetch_ahead(view, slot, view.states, view.traits);
       prefetch_field(view, slot + kWidth<F>);
       steer(view, slots_from<F>(slot, end));
+      approach(view, slots_from<F>(slot, end));
     }
   }
 
   // False only if every agent of these lanes sleeps.
   DW_SHARED static bool may_be_awake(const TickView& view, int slot, int end) {
     if (slot + kWidth<F> > end) return true;
-    std::uint8_t flags = 0;
+    std::uint16_t flags = 0;
     for (int lane = 0; lane < kWidth<F>; ++lane) flags |= view.flags[slot + lane];
     return (flags & kIsAwake) != 0;
   }

@@ -1,5 +1,6 @@
 #include "kernels/cuda/tick_kernels.cuh"
 #include "kernels/stages/advance.h"
+#include "kernels/stages/approach.h"
 #include "kernels/stages/contacts.h"
 #include "kernels/stages/neighbours.h"
 #include "kernels/stages/orca.h"
@@ -51,6 +52,11 @@ __global__ void strip_start_kernel(ViewPointer tick) {
 __global__ void __launch_bounds__(kThreads, kLeastBlocks) steering_kernel(ViewPointer tick) {
   const TickView& view = *tick;
   if (thread_index() < view.settings.agent_count) steer(view, own_slot());
+}
+
+__global__ void __launch_bounds__(kThreads, kLeastBlocks) approach_kernel(ViewPointer tick) {
+  const TickView& view = *tick;
+  if (has_awake_agent(view)) approach(view, own_slot());
 }
 
 __global__ void __launch_bounds__(kThreads, kLeastBlocks) keep_right_kernel(ViewPointer tick) {
@@ -134,6 +140,7 @@ void find_strip_starts(const Stream& stream, const DeviceTick& tick) {
 
 void steer_all(const Stream& stream, const DeviceTick& tick) {
   stream.launch(over("steering", tick.room.slots, kThreads), steering_kernel, tick.view);
+  stream.launch(over("approach", tick.room.slots, kThreads), approach_kernel, tick.view);
 }
 
 void keep_all_right(const Stream& stream, const DeviceTick& tick) {

@@ -76,10 +76,11 @@ DW_SHARED Mask<F> advance(const TickView& view, const Slots<F>& slots) {
                    DW_READ(intent, preferred_velocity),
                    DW_READ(own, max_speed),
                    load_integers(view.flags, slots),
-                   DW_READ(own, has_no_companion) != 0};
+                   DW_READ(own, findings)};
   Rows<F, AgentState>& state = movers.party.state;
   const Slots<F>& handles = movers.party.handles;
   const Int<F> status_before = DW_READ(state, status);
+  const Mask<F> steps_on = (movers.flags & ~DW_READ(state, notes) & kOnItsGround) != 0;
 
   const Vec<F> shift = final_shift(view, movers, DW_READ(own, max_change));
   const Vec<F> position = DW_READ(state, position) + shift + Vec<F>{};  // adding zero turns -0 into 0
@@ -88,7 +89,8 @@ DW_SHARED Mask<F> advance(const TickView& view, const Slots<F>& slots) {
   DW_WRITE(state, velocity, shift * splat<F>(tick_rate) + Vec<F>{});
   DW_WRITE(state, neighbour_reach, DW_READ(own, neighbour_reach));
   DW_WRITE(state, notes,
-           (movers.flags & (kIsStray | kMeetsTraffic)) | bits_if<F>((DW_READ(own, contacts) & kQueues) != 0, kInQueue));
+           (movers.flags & (kIsStray | kMeetsTraffic | kOnItsGround)) | (movers.findings & kGoesRound) |
+               bits_if<F>((DW_READ(own, contacts) & kQueues) != 0, kInQueue));
   const Rows<F, Facing> faced = load_rows<F, Facing>(view.facings, handles);
   const Vec<F> facing = turned(DW_READ(faced, direction), movers, tick_rate);
   store_rows(view.facings, handles, {{facing.x, facing.y}});
@@ -96,10 +98,16 @@ DW_SHARED Mask<F> advance(const TickView& view, const Slots<F>& slots) {
   const Mask<F> travels = has_goal(DW_READ(movers.party.plan, mode)) && is_under_way(status_before);
   if (any<F>(travels)) track_journey(view, movers, travels);
   if (any<F>(!travels)) track_rest(view, movers, !travels);
+  const Mask<F> has_news =
+      steps_on || ((movers.flags & kOnItsGround) == 0 && (movers.flags & (kLooksLeft | kLooksRight)) != 0 &&
+                   (movers.findings & kGoesRound) != 0 && (DW_READ(own, contacts) & kTouchesWall) != 0 &&
+                   DW_READ(state, still_ticks) > static_cast<int>(tick_rate * 0.5F) &&
+                   (DW_READ(state, still_ticks) & 7) == 0);
+  DW_WRITE(state, notes, DW_READ(state, notes) | bits_if<F>(has_news, kHasNews));
   const Int<F> connection = connection_under(view, movers.party);
   DW_WRITE(state, connection, connection);
   store_rows(view.states, handles, state);
-  return DW_READ(state, status) != status_before || (movers.flags & kIsStray) != 0 || connection != 0;
+  return DW_READ(state, status) != status_before || (movers.flags & kIsStray) != 0 || connection != 0 || has_news;
 }
 
 // For one that sleeps. Returns true if the host has to look at it.

@@ -26,11 +26,9 @@ struct Wayfarer {
   // The walk has to end on the floor at `height`, unless that is kHuge.
   [[nodiscard]] DW_SHARED bool can_walk_to(Vec2 point, float height) const {
     const Grid& grid = view.settings.grid;
-    const std::uint32_t layers = kAllLayers | faction_bit(traits.faction);
-    if (!grid.is_stacked()) return is_line_clear(view.ground, position, point, way.sweep_radius, {layers});
     Footing end = footing;
-    return is_walk_clear(view.ground, floor_heights_of(view), end, position, point, way.sweep_radius, layers) &&
-           (height == kHuge || magnitude(end.height - height) <= grid.head_room / 2);
+    return is_walk_clear(view, end, position, point, way.sweep_radius, kAllLayers | faction_bit(traits.faction)) &&
+           (!grid.is_stacked() || height == kHuge || magnitude(end.height - height) <= grid.head_room / 2);
   }
 };
 

@@ -20,17 +20,20 @@ struct Encounter {
 // What an agent makes of its neighbours, gathered one by one, nearest first.
 template <class F>
 struct Courtesy {
+  Vec<F> position;
   Vec<F> way;     // the direction that it prefers
   Vec<F> corner;  // see Intent
   Int<F> flags;   // see TickView
   F top_speed;    // of its present and its preferred velocity
   F queue_speed = splat<F>(kHuge);
+  F narrows_speed = splat<F>(kHuge);
   Vec<F> sidestep{};
   F crowding{};            // by those in file with it; positive if there is more on its left
   F squeeze{};             // its deepest overlap, as a part of the pair's summed radii
   Int<F> contact_count{};  // see Own::contacts
   Int<F> wins{};
-  Int<F> companions{};  // not 0 if it may have one; see Own
+  Int<F> findings{};  // see Own
+  F turn{};           // the sine of its swerve round what will not make way; positive to the right
 };
 
 // The velocity that takes an agent out of a neighbour's path; zero if it is not in it.
@@ -50,7 +53,7 @@ DW_SHARED Vec<F> step_out_of_path(const Encounter<F>& other, float horizon) {
 // The speed at which an agent can follow one that is ahead of it; kHuge if that one is not in its path.
 template <class F>
 DW_SHARED F speed_behind(const Encounter<F>& other, Vec<F> way) {
-  constexpr float kClosingPerSecond = 4;
+  constexpr float kClosingPerSecond = 4.0F;
   const F ahead = dot(way, other.apart);
   const F across = cross(way, other.apart);
   const F room = ahead - root(greater(other.radii * other.radii - across * across, F{}));
@@ -71,22 +74,24 @@ template <class F>
 struct Relation {
   Mask<F> in_file;  // they have one order, or one priority and the same corner or narrows to pass
   Mask<F> wins;
+  Mask<F> waits;
   Mask<F> queues;  // behind the other, if that one is in its path
 };
 
 template <class F>
 DW_SHARED Relation<F> relation_to(const TickView& view, const Standing<F>& self, const Encounter<F>& other,
-                                  const Courtesy<F>& courtesy) {
+                                  Int<F> other_flags, const Courtesy<F>& courtesy) {
   constexpr float kSameCornerRadii = 4;
   constexpr float kSameWayCosine = 0.7F;
   constexpr float kOpposedCosine = -0.3F;
   constexpr float kHeldUpPace = 0.9F;
   const Mask<F> peers = (self.rank & kUnderWay) != 0 && (self.rank ^ other.standing.rank) < kUnderWay;
   const Mask<F> kin = peers && self.rank == other.standing.rank;
-  const Mask<F> other_in_queue = (load_integers(view.flags, other.slots) & kInQueue) != 0;
+  const Mask<F> other_in_queue = (other_flags & kInQueue) != 0;
+  const Mask<F> both_jammed = (other_flags & courtesy.flags & kIsJammed) != 0;
   // In the open, all that follows comes to this.
-  if (!any<F>(other_in_queue || courtesy.corner.x < kHuge))
-    return {kin, has_right_of_way(self, other.standing), Mask<F>{}};
+  if (!any<F>(other_in_queue || both_jammed || courtesy.corner.x < kHuge))
+    return {kin, has_right_of_way(self, other.standing), Mask<F>{}, Mask<F>{}};
 
   const Rows<F, Intent> intent = load_rows<F, Intent>(view.intents, other.slots);
   const Vec<F> corner = DW_READ(intent, corner);
@@ -109,7 +114,55 @@ DW_SHARED Relation<F> relation_to(const TickView& view, const Standing<F>& self,
   // Pressing on the one in front makes a jam at a gate shake and arch. Elsewhere, queueing would make a single file.
   const Mask<F> held_up = other_in_queue && dot(other.velocity, other_wish) < kHeldUpPace * length_squared(other_wish);
   const Mask<F> follows = kin || merging ? !wins : peers && agreement > kSameWayCosine;
-  return {kin || merging, wins, other.concerns && held_up && follows};
+  const Mask<F> queues = other.concerns && held_up && follows && other.standing.radius < self.radius * 1.4F;
+  return {kin || merging, wins, queues || (other.concerns && both_jammed && follows), queues};
+}
+
+// Turns an agent aside, by up to `sine`, from a neighbour that is close ahead.
+template <class F>
+DW_SHARED void swerve(const Encounter<F>& other, F distance, F sine, Mask<F> wanted, Courtesy<F>& courtesy) {
+  const F one = splat<F>(1);
+  const F nearness = clamped(2.0F * (1.7F - distance / other.radii), F{}, one);
+  const F turn =
+      sine * nearness *
+      clamped(2.0F * dot(courtesy.way, other.apart) / greater(distance, splat<F>(kTiny)), F{}, one);
+  courtesy.turn = wanted && magnitude(turn) > magnitude(courtesy.turn) ? turn : courtesy.turn;
+}
+
+// Which of a pair stands firm, if either does.
+template <class F>
+struct Firmness {
+  Mask<F> own;
+  Mask<F> others;
+};
+
+// At a goal, those who have settled stand firm against the rest of their group, who go round them. So does an agent at
+// rest against its followers.
+template <class F>
+DW_SHARED Firmness<F> meet_near_goal(const TickView& view, const Standing<F>& self, const Encounter<F>& other,
+                                     Int<F> other_flags, F distance, Courtesy<F>& courtesy) {
+  const Int<F> other_rank = other.standing.rank;
+  const Mask<F> is_pile = other.concerns && is_of_pile(self.rank, courtesy.flags, other_rank);
+  Firmness<F> firm{is_of_pile(other_rank, other_flags, self.rank), is_pile};
+  if (any<F>(((courtesy.flags | other_flags) & kFollows) != 0)) {
+    const Rows<F, Intent> intent = load_rows<F, Intent>(view.intents, other.slots);
+    const F same = other.radii * other.radii / 64;
+    firm.own = firm.own || ((other_flags & kFollows) != 0 && (self.rank & kUnderWay) == 0 &&
+                            length_squared(DW_READ(intent, corner) - courtesy.position) < same);
+    firm.others = firm.others || ((courtesy.flags & kFollows) != 0 && (other_rank & kUnderWay) == 0 &&
+                                  length_squared(courtesy.corner - courtesy.position - other.apart) < same);
+  }
+  const F ahead = dot(courtesy.way, other.apart);
+  const Mask<F> is_outside = (courtesy.flags & (kLooksLeft | kLooksRight)) != 0;
+  const Mask<F> turns_it =
+      is_outside && (is_pile || (other.concerns && other_rank == self.rank && (other_flags & kGoesRound) != 0));
+  const F sine = splat<F>(0.92F);
+  swerve(other, distance, (courtesy.flags & kLooksLeft) != 0 ? -sine : sine, turns_it, courtesy);
+  courtesy.findings |=
+      bits_if<F>(is_pile && ahead > 0.0F * distance && distance < other.radii * kTouching, kMeetsPile) |
+      bits_if<F>(turns_it && ahead > 0.7F * distance && distance < other.radii * 1.3F, kGoesRound);
+  const Mask<F> same_priority = (self.rank ^ other_rank) < kPriorityUnit;
+  return {firm.own && same_priority, firm.others && same_priority};
 }
 
 // Takes the kth neighbour into account. Returns the agent's share of avoiding it; 0 means that it need not.
@@ -125,11 +178,18 @@ DW_SHARED F meet(const TickView& view, const Standing<F>& self, const Encounter<
       other.concerns && distance < other.radii + closable ? Int<F>{} + (k + 1) : courtesy.contact_count;
   wake_if_near(view, other, distance, courtesy.top_speed);
 
-  const Relation<F> relation = relation_to(view, self, other, courtesy);
+  const Int<F> other_flags = load_integers(view.flags, other.slots);
+  Relation<F> relation = relation_to(view, self, other, other_flags, courtesy);
+  Firmness<F> firm{};
+  if (any<F>(((courtesy.flags | other_flags) & kNearGoal) != 0)) {
+    firm = meet_near_goal(view, self, other, other_flags, distance, courtesy);
+    relation.wins = firm.own || (relation.wins && !firm.others);
+  }
   courtesy.wins |= relation.wins ? Int<F>{} + (1 << k) : Int<F>{};
-  if (any<F>(relation.queues)) {
-    courtesy.queue_speed =
-        relation.queues ? lesser(courtesy.queue_speed, speed_behind(other, courtesy.way)) : courtesy.queue_speed;
+  if (any<F>(relation.waits)) {
+    const F speed = speed_behind(other, courtesy.way);
+    courtesy.queue_speed = relation.waits ? lesser(courtesy.queue_speed, speed) : courtesy.queue_speed;
+    courtesy.narrows_speed = relation.queues ? lesser(courtesy.narrows_speed, speed) : courtesy.narrows_speed;
   }
 
   constexpr float kElbowRoom = 1.6F;
@@ -139,8 +199,8 @@ DW_SHARED F meet(const TickView& view, const Standing<F>& self, const Encounter<
 
   // One that has arrived stands its ground against the rest of its order, or the group would never pack.
   const Int<F> other_rank = other.standing.rank;
-  const Mask<F> awaits_it = self.to_go < 0.0F && ((other_rank ^ self.rank) & kSeniorityMask) == 0;
-  courtesy.companions |= (~other_rank & kUnderWay) | bits_if<F>(other.standing.to_go < 0.0F, 1);
+  const Mask<F> awaits_it = ((other_rank ^ self.rank) & kSeniorityMask) == 0;
+  courtesy.findings |= bits_if<F>((other_rank & kUnderWay) == 0, kSeesRest);
   const Mask<F> under_way = (self.rank & kUnderWay) != 0;
   const Mask<F> makes_way =
       other.concerns && length_squared(courtesy.sidestep) == 0.0F &&
@@ -153,7 +213,7 @@ DW_SHARED F meet(const TickView& view, const Standing<F>& self, const Encounter<
   constexpr float kEvenShare = 0.49F;
   const F share = share_of_correction(self, other.standing, relation.wins, squeeze);
   const Mask<F> outranks = under_way && (self.rank ^ other_rank) >= kPriorityUnit;
-  return relation.wins && share < kEvenShare && (relation.in_file || outranks) ? F{} : share;
+  return relation.wins && share < kEvenShare && (relation.in_file || outranks || firm.own) ? F{} : share;
 }
 
 // The preferred velocity, once every neighbour has been met.
@@ -163,7 +223,8 @@ DW_SHARED Vec<F> courteous_wish(const Courtesy<F>& courtesy, Vec<F> wish, F max_
   constexpr float kWidestFanSine = 0.7F;
   // Shortest ways all graze the inner corner of a bend. Turning away from the crush fills the width.
   const Mask<F> fans_out = courtesy.queue_speed >= kHuge && (courtesy.flags & (kInQueue | kMeetsTraffic)) == 0;
-  const F sine = fans_out ? clamped(courtesy.crowding, splat<F>(-kWidestFanSine), splat<F>(kWidestFanSine)) : F{};
+  const F fan = fans_out ? clamped(courtesy.crowding, splat<F>(-kWidestFanSine), splat<F>(kWidestFanSine)) : F{};
+  const F sine = courtesy.turn + fan * (1.0F - magnitude(courtesy.turn));
   wish = wish * root(1.0F - sine * sine) + right_of(wish) * sine;
   wish = capped(wish, courtesy.queue_speed + max_speed * kCreep);
   return capped(wish + courtesy.sidestep, max_speed);

@@ -38,6 +38,7 @@ template <class F>
 struct GoalOffset {
   Vec<F> offset;
   F arrival_radii;  // an agent has reached an area when its centre is inside, and a point when it covers it
+  Int<F> index{};   // which of the plan's goals it is
 };
 
 // The way to the nearest of a plan's goals, as the crow flies. Those at this height come first.
@@ -49,7 +50,8 @@ DW_SHARED GoalOffset<float> offset_to_goals(Range goals, const GoalsView& view, 
     const bool is_level = goal.band.holds(height);
     const bool is_nearer = length_squared(offset) < length_squared(nearest.offset);
     if (index == 0 || (is_level == (nearest.arrival_radii >= 0) ? is_nearer : is_level)) {
-      nearest = {offset, is_level ? (goal.kind == GoalKind::kPoint ? 1.0F : 0.0F) : kOnAnotherFloor};
+      nearest = {offset, is_level ? (goal.kind == GoalKind::kPoint ? 1.0F : 0.0F) : kOnAnotherFloor,
+                 static_cast<std::int32_t>(index)};
     }
   }
   return nearest;
@@ -79,6 +81,7 @@ DW_SHARED GoalOffset<F> offset_to_goals(const Rows<F, Plan>& plan, const GoalsVi
     const GoalOffset<float> own = offset_to_goals(goals, view, lane_of(point, lane), Lanes<F>::get(height, lane));
     set_lane(nearest.offset, lane, own.offset);
     Lanes<F>::set(nearest.arrival_radii, lane, own.arrival_radii);
+    Lanes<F>::set(nearest.index, lane, own.index);
   }
   return nearest;
 }

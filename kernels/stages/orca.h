@@ -118,7 +118,7 @@ DW_SHARED Program<F> build_program(const TickView& view, const Slots<F>& slots, 
 
   Courtesy<F> courtesy{};
   if constexpr (kCrowdRules) {
-    courtesy = {unit(program.preferred), DW_READ(intent, corner), load_integers(view.flags, slots),
+    courtesy = {program.position, unit(program.preferred), DW_READ(intent, corner), load_integers(view.flags, slots),
                 root(greater(length_squared(program.velocity), length_squared(program.preferred)))};
   }
   Neighbours<F> neighbours(view, slots);
@@ -134,10 +134,9 @@ DW_SHARED Program<F> build_program(const TickView& view, const Slots<F>& slots, 
     program.preferred = courteous_wish(courtesy, program.preferred, program.max_speed);
     program.squeeze = courtesy.squeeze;
     DW_WRITE(own, contacts,
-             contacts | courtesy.wins | bits_if<F>(courtesy.queue_speed < program.max_speed, kQueues) |
+             contacts | courtesy.wins | bits_if<F>(courtesy.narrows_speed < program.max_speed, kQueues) |
                  courtesy.contact_count << kContactCountShift);
-    DW_WRITE(own, has_no_companion,
-             bits_if<F>(courtesy.companions == 0 && (self.rank & kUnderWay) != 0 && self.to_go >= 0.0F, 1));
+    DW_WRITE(own, findings, courtesy.findings);
     store_rows(view.own, slots, own);
   }
   return program;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/stages/neighbour_list.h"
+#include "kernels/stages/arrival.h"
 #include "kernels/stages/steering.h"
 
 // What a move means for an agent: whether it has arrived, is stuck, can sleep, and which way it faces.
@@ -9,78 +9,9 @@ namespace droveway {
 inline constexpr float kStuckSeconds = 5;
 inline constexpr float kStuckInQueueSeconds = 30;
 
-// Agents that have made their move, with what the earlier stages knew of them.
-template <class F>
-struct Movers {
-  Slots<F> slots;
-  Party<F> party;
-  Vec<F> wish;
-  F max_speed;
-  Int<F> flags;
-  Mask<F> has_no_companion;  // see Own
-};
-
 template <class I>
 DW_SHARED I one_more(I ticks) {
   return lesser(ticks + 1, I{} + 0xffff);
-}
-
-// Arrival spreads by touch, so that a group gathers round its goal and does not fight for it. To an agent that
-// gives up, any resting one that is wedged on the goal is a companion too.
-DW_SHARED bool touches_arrived_companion(const TickView& view, int slot, Vec2 goal, bool gives_up) {
-  const Body& self = view.bodies[slot];
-  Neighbours<float> neighbours(view, {{slot}});
-  for (int k = 0; k < kMaxNeighbours; ++k) {
-    const int other_slot = neighbours.next();
-    const Body& other = view.bodies[other_slot];
-    const Vec2 position = view.trials[other_slot].position;
-    const float touching = (self.radius + other.radius) * 1.1F;
-    if (other.rank >= kUnyielding || length_squared(position - view.trials[slot].position) > touching * touching)
-      continue;
-    if (other.to_go < 0 && ((other.rank ^ self.rank) & kSeniorityMask) == 0) return true;
-    const bool is_on_goal = length(position - goal) < other.radius;
-    if (gives_up && (other.rank & kUnderWay) == 0 && is_on_goal) return true;
-  }
-  return false;
-}
-
-// Waiting in a queue is not being stuck, until the agent at its head is.
-DW_SHARED bool waits_its_turn(const TickView& view, int slot) {
-  const Vec2 way = unit(view.intents[slot].preferred_velocity);
-  const Body& self = view.bodies[slot];
-  Neighbours<float> neighbours(view, {{slot}});
-  for (int k = 0; k < kMaxNeighbours; ++k) {
-    const int other_slot = neighbours.next();
-    const Body& other = view.bodies[other_slot];
-    const Vec2 apart = view.trials[other_slot].position - view.trials[slot].position;
-    const float near = (self.radius + other.radius) * 1.5F;
-    const Vec2 other_way = unit(view.intents[other_slot].preferred_velocity);
-    const bool merging = (view.flags[other_slot] & kInQueue) != 0 && dot(way, other_way) > 0;
-    const bool ahead = other.rank == self.rank ? other.to_go < self.to_go : merging && dot(apart, way + other_way) > 0;
-    if (ahead && (view.flags[other_slot] & kIsStuck) == 0 && length_squared(apart) <= near * near) return true;
-  }
-  return false;
-}
-
-template <class F>
-DW_SHARED Mask<F> have_arrived(const TickView& view, const Movers<F>& movers, Int<F> still_ticks, Mask<F> wanted) {
-  using L = Lanes<F>;
-  constexpr float kPatienceSeconds = 2;  // for a crowd that walls keep from packing into a disc
-  const Party<F>& party = movers.party;
-  const Vec<F> position = DW_READ(party.state, position);
-  const GoalOffset<F> goal = offset_to_goals(party.plan, view.goals, position, party.height, wanted);
-  const F distance = length(goal.offset);
-  const Mask<F> there = distance <= goal.arrival_radii * DW_READ(party.traits, radius);
-  const Mask<F> gives_up = L::to_float(still_ticks) > kPatienceSeconds * view.settings.tick_rate;
-  const Mask<F> gathers =
-      DW_READ(party.plan, gathers) != 0 && (gives_up || distance < DW_READ(party.plan, gather_distance));
-  Int<F> touches{};
-  for (const int lane : LanesIn<F>(wanted && !there && gathers && !movers.has_no_companion)) {
-    const Vec2 place = lane_of(position + goal.offset, lane);
-    const bool takes_any = L::get(gives_up, lane) != 0 && L::get(goal.arrival_radii, lane) >= 0;
-    if (touches_arrived_companion(view, movers.slots.at[lane], place, takes_any)) L::set(touches, lane, 1);
-  }
-  return wanted && (there || touches != 0);
 }
 
 template <class F>
@@ -103,6 +34,7 @@ DW_SHARED Int<F> status_if(Mask<F> mask, Status yes, Status no) {
 template <class F>
 DW_SHARED void track_journey(const TickView& view, Movers<F>& movers, Mask<F> wanted) {
   constexpr float kPaceSeconds = 0.7F;
+  constexpr float kPoorPace = 0.35F;
   Rows<F, AgentState>& state = movers.party.state;
   const F wished = length_squared(movers.wish);
   const F achieved = dot(DW_READ(state, velocity), movers.wish) / (wished > 0.0F ? wished : splat<F>(1));
@@ -121,12 +53,16 @@ DW_SHARED void track_journey(const TickView& view, Movers<F>& movers, Mask<F> wa
   const Int<F> still_ticks = moved_on ? Int<F>{} : one_more(DW_READ(state, still_ticks));
 
   const Mask<F> partial = DW_READ(movers.party.plan, partial) != 0;
-  const Mask<F> arrived = have_arrived(view, movers, still_ticks, wanted);
+  const Int<F> trying_ticks =
+      pace < kPoorPace && ((movers.findings & (kSeesRest | kGoesRound)) != 0 || (movers.flags & kOnItsGround) != 0)
+          ? one_more(DW_READ(state, trying_ticks))
+          : Int<F>{};
+  const Mask<F> arrived = have_arrived(view, movers, still_ticks, trying_ticks, wanted);
   Int<F> status = wanted ? status_if<F>(partial, Status::kPartial, Status::kMoving) : DW_READ(state, status);
   status = are_stuck(view, movers, still_ticks, wanted) ? Int<F>{} + static_cast<int>(Status::kStuck) : status;
   DW_WRITE(state, status, arrived ? status_if<F>(partial, Status::kUnreachable, Status::kArrived) : status);
   DW_WRITE(state, still_ticks, arrived ? Int<F>{} : (wanted ? still_ticks : DW_READ(state, still_ticks)));
-  DW_WRITE(state, homing_ticks, arrived ? Int<F>{} : DW_READ(state, homing_ticks));
+  DW_WRITE(state, trying_ticks, arrived ? Int<F>{} : (wanted ? trying_ticks : DW_READ(state, trying_ticks)));
   DW_WRITE(state, pace, arrived ? splat<F>(1) : (wanted ? pace : pace_before));
 }
 
@@ -137,11 +73,11 @@ DW_SHARED void track_rest(const TickView& view, Movers<F>& movers, Mask<F> wante
   const Mask<F> quiet =
       !wishes && length_squared(DW_READ(state, velocity)) == 0.0F && load_integers(view.disturbed, movers.slots) == 0;
   const Int<F> still = DW_READ(state, still_ticks);
-  const Int<F> homing = DW_READ(state, homing_ticks);
+  const Int<F> homing = DW_READ(state, trying_ticks);
   const Int<F> homing_next =
       wishes ? one_more(homing) : (is_homing(state, view.settings.tick_rate) ? Int<F>{} : homing);
   DW_WRITE(state, still_ticks, wanted ? (quiet ? one_more(still) : Int<F>{}) : still);
-  DW_WRITE(state, homing_ticks, wanted ? homing_next : homing);
+  DW_WRITE(state, trying_ticks, wanted ? homing_next : homing);
 }
 
 // Faces between where it goes and where it wants to, so that neither jostling nor a small shove spins it round.

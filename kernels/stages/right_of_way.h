@@ -14,6 +14,15 @@ inline constexpr std::int32_t kUnderWay = (kMostSeniority + 1) << kSeniorityShif
 inline constexpr std::int32_t kPriorityUnit = 2 * kUnderWay;
 inline constexpr std::int32_t kUnyielding = 256 * kPriorityUnit;
 
+// Two bodies touch within this many times their summed radii.
+inline constexpr float kTouching = 1.1F;
+
+// True if `other` has settled at the goal that an agent with this rank and these flags is near.
+template <class I>
+DW_SHARED auto is_of_pile(I rank, std::type_identity_t<I> flags, I other) {
+  return (flags & kNearGoal) != 0 && ((rank ^ other) & (kSeniorityMask | kUnderWay)) == kUnderWay;
+}
+
 // A Body, and its slot.
 template <class F>
 struct Standing {
@@ -64,8 +73,9 @@ DW_SHARED F share_of_correction(const Standing<F>& self, const Standing<F>& othe
   constexpr float kFadeFrom = 0.005F;
   constexpr float kFadeTo = 0.035F;
   const Mask<F> equals = ((self.rank | other.rank) & kUnderWay) == 0 && (self.rank ^ other.rank) < kPriorityUnit;
-  const F advantage =
-      (0.5F - kWinnersShare) * clamped((kFadeTo - squeeze) * (1 / (kFadeTo - kFadeFrom)), F{}, splat<F>(1));
+  const Mask<F> is_firm = ((wins ? other.rank & ~self.rank : self.rank & ~other.rank) & kUnderWay) != 0;
+  const F advantage = (is_firm ? splat<F>(0.48F) : splat<F>(0.5F - kWinnersShare)) *
+                      clamped((kFadeTo - squeeze) * (1 / (kFadeTo - kFadeFrom)), F{}, splat<F>(1));
   const F share = equals ? splat<F>(0.5F) : (wins ? 0.5F - advantage : 0.5F + advantage);
   return makes_no_effort(other, self) ? splat<F>(1) : share;
 }

@@ -78,7 +78,7 @@ DW_SHARED Int<F> narrows_ahead(const TickView& view, const Party<F>& party, Vec<
 template <class F>
 DW_SHARED Mask<F> is_homing(const Rows<F, AgentState>& state, float tick_rate) {
   constexpr float kHomingSeconds = 4;
-  return Lanes<F>::to_float(DW_READ(state, homing_ticks)) < kHomingSeconds * tick_rate;
+  return Lanes<F>::to_float(DW_READ(state, trying_ticks)) < kHomingSeconds * tick_rate;
 }
 
 template <class F>
@@ -103,10 +103,8 @@ DW_SHARED Wish<F> own_wish(const TickView& view, const Party<F>& party, Mask<F> 
   const Mask<F> has_way = yields && under_way && has_goal(mode);
   if (any<F>(has_way)) wish = choose_wish(has_way, make_for_goal(view, party, has_way), wish);
 
-  const Mask<F> has_arrived = is(status, Status::kArrived) || is(status, Status::kUnreachable);
-  const Mask<F> homes = has_arrived && is(mode, Mode::kHome);
+  const Mask<F> homes = has_settled(status) && is(mode, Mode::kHome);
   if (any<F>(homes)) wish.velocity = choose<F>(homes, way_home(party, view.settings.tick_rate), wish.velocity);
-  wish.to_go = has_arrived ? splat<F>(-1) : wish.to_go;
   return wish;
 }
 
@@ -140,7 +138,7 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
   Wish<F> wish = choose_wish(yields, own_wish(view, party, yields, under_way), given);
   F max_speed = DW_READ(party.traits, max_speed);
   if (any<F>(driven)) max_speed = greater(max_speed, length(given.velocity));
-  if (settings.crowd_rules) wish.velocity = capped(wish.velocity, max_speed);
+  if (settings.crowd_rules) wish.velocity = capped(wish.velocity, lesser(max_speed, DW_READ(party.plan, top_speed)));
 
   const int sleeps_after = settings.crowd_rules ? kTicksToFallAsleep : 1 << 16;
   const Mask<F> is_driven_on = length_squared(given.velocity) > 0.0F;
@@ -158,8 +156,12 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
     const Vec<F> way = unit(wish.velocity);
     const Mask<F> free = under_way && (DW_READ(party.state, notes) & kInQueue) == 0;
     corner = corner_ahead(view, party, way, under_way);
-    flags |= bits_if<F>(under_way && has_goal(mode), kWatchesTraffic) | bits_if<F>(under_way && !free, kInQueue) |
-             narrows_ahead(view, party, way, free);
+    flags |= (under_way ? DW_READ(party.state, notes) & (kNearGoal | kGoesRound) : Int<F>{}) |
+             bits_if<F>(under_way && has_goal(mode), kWatchesTraffic) | bits_if<F>(under_way && !free, kInQueue) |
+             narrows_ahead(view, party, way, free) |
+             bits_if<F>(under_way && DW_READ(party.state, pace) < 0.25F &&
+                            (DW_READ(party.state, notes) & (kGoesRound | kMeetsTraffic)) == 0,
+                        kIsJammed);
     flags |= bits_if<F>(
         under_way && DW_READ(party.state, pace) < kFreePace && (DW_READ(party.state, notes) & kMeetsTraffic) == 0,
         kIsSlowed);

@@ -55,6 +55,14 @@ DW_SHARED bool is_walk_clear(const WallsView& ground, const FloorHeightsView& he
   return is_line_clear(ground, start, to, radius, heeds);
 }
 
+// Whichever of those two the map calls for.
+DW_SHARED bool is_walk_clear(const TickView& view, Footing& footing, Vec2 from, Vec2 to, float radius,
+                             std::uint32_t layers) {
+  return view.settings.grid.is_stacked()
+             ? is_walk_clear(view.ground, floor_heights_of(view), footing, from, to, radius, layers)
+             : is_line_clear(view.ground, from, to, radius, {layers});
+}
+
 // What congestion adds to a straight walk, in metres.
 DW_SHARED float delay_along(const FloorHeightsView& heights, const CongestionView& congestion, Footing footing,
                             Vec2 from, Vec2 to) {

@@ -45,6 +45,7 @@ struct TickColumns {
             .treads = tables.treads.in_backend(),
             .plans = tables.plans.in_backend(),
             .goals = {tables.goals.in_backend(), tables.goal_corners.in_backend()},
+            .gatherings = tables.gatherings.in_backend(),
             .field_directory = tables.field_directory.in_backend(),
             .field_tiles = tables.field_tiles.in_backend(),
             .congestion = {tables.congestion_directory.in_backend(), tables.congestion_tiles.in_backend()},
@@ -79,7 +80,7 @@ struct TickColumns {
   Column<Intent> intents;
   Column<Own> own;
   Column<NeighbourList> neighbours;
-  Column<std::uint8_t> flags;
+  Column<std::uint16_t> flags;
   Column<std::uint8_t> zeroed;
   Column<std::int32_t> strip_starts;
   Column<Traffic> traffic;

@@ -27,7 +27,7 @@ struct alignas(16) Motion {
 // Who an agent is to its neighbours.
 struct alignas(16) Body {
   float radius;
-  float to_go;          // the cost to its goal; negative once it has arrived. See also Mode::kObstacle
+  float to_go;          // of two with one order, the lower is in front. See also Mode::kObstacle
   std::int32_t rank;    // see right_of_way.h
   std::int32_t layers;  // its own, and above them those that it avoids
 };
@@ -35,14 +35,23 @@ struct alignas(16) Body {
 // What its neighbours know of its wishes.
 struct alignas(16) Intent {
   Vec2 preferred_velocity;
-  Vec2 corner;  // the place beside a wall that it is about to pass; kHuge if there is none
+  // The place beside a wall that it is about to pass; kHuge if there is none. With kFollows it is its target's centre,
+  // and with kIsDisc the middle of its obstacle.
+  Vec2 corner;
 };
 
 // The bits of TickView::flags, above those of AgentState::notes. Here kInQueue is also set at the narrow place itself.
-inline constexpr std::uint8_t kIsStuck = 8;
-inline constexpr std::uint8_t kWatchesTraffic = 16;
-inline constexpr std::uint8_t kIsAwake = 32;
-inline constexpr std::uint8_t kIsSlowed = 64;  // it counts toward congestion
+inline constexpr std::uint16_t kIsStuck = 16384;
+inline constexpr std::uint16_t kIsJammed = 64;
+inline constexpr std::uint16_t kWatchesTraffic = 128;
+inline constexpr std::uint16_t kIsAwake = 256;
+inline constexpr std::uint16_t kIsSlowed = 512;      // it counts toward congestion
+inline constexpr std::uint16_t kIsDisc = 1024;       // of a moving obstacle
+inline constexpr std::uint16_t kFollows = 2048;      // and is near its target
+inline constexpr std::uint16_t kIsFarEnough = 4096;  // on its ground
+// If it meets the pile where it is, it looks for room on this side.
+inline constexpr std::uint16_t kLooksLeft = 8192;
+inline constexpr std::uint16_t kLooksRight = 32768;
 
 // An agent that achieves this part of its wish is not held up.
 inline constexpr float kFreePace = 0.85F;
@@ -53,6 +62,10 @@ inline constexpr std::int32_t kQueues = 2 << kMaxNeighbours;
 // Above those: how many of its first neighbours it could touch in this tick.
 inline constexpr int kContactCountShift = kMaxNeighbours + 2;
 
+// The bits of Own::findings, besides kGoesRound.
+inline constexpr std::uint8_t kSeesRest = 1;   // some neighbour is not under way
+inline constexpr std::uint8_t kMeetsPile = 2;  // it touches one ahead that has settled at its goal
+
 // What the stages pass on about an agent, and no neighbour reads.
 struct alignas(16) Own {
   float max_speed;
@@ -60,7 +73,7 @@ struct alignas(16) Own {
   float neighbour_reach;
   std::uint16_t contacts;
   Faction faction;
-  bool has_no_companion;  // it is sure that no neighbour is at rest, or has arrived under its order
+  std::uint8_t findings;
 };
 
 // For TickView::disturbed and stirred.
@@ -152,6 +165,7 @@ struct TickView {
   const Tread* treads;
   const Plan* plans;
   GoalsView goals;
+  const Gathering* gatherings;
   const std::int32_t* field_directory;
   const FieldTile* field_tiles;
   CongestionView congestion;
@@ -176,7 +190,7 @@ struct TickView {
   Intent* intents;
   Own* own;
   NeighbourList* neighbours;
-  std::uint8_t* flags;
+  std::uint16_t* flags;
   // These must be zero when the tick starts.
   std::uint8_t* disturbed;   // not 0 if a neighbour has woken it
   std::uint8_t* stirred[2];  // for even and odd contact rounds: the last one that has to look at it

@@ -180,11 +180,6 @@ DW_SHARED Wish<F> make_for_goal(const TickView& view, const Party<F>& party, Mas
     const F distance = greater(wish.to_go, DW_READ(party.traits, radius) / 16);
     wish.velocity = choose<F>(brakes, capped(wish.velocity, root(1.5F * max_acceleration * distance)), wish.velocity);
   }
-  const Mask<F> eases = DW_READ(party.plan, eases) != 0;
-  if (any<F>(eases)) {
-    const F speed = greater(wish.to_go / view.settings.agent_horizon, DW_READ(party.traits, max_speed) / 8);
-    wish.velocity = choose<F>(eases, capped(wish.velocity, speed), wish.velocity);
-  }
   return wish;
 }
 

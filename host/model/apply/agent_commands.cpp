@@ -165,9 +165,11 @@ void apply_command(WorldParts& world, const Change& command) {
 
   const auto change = [&](Handle agent) -> const AgentTraits& {
     AgentTraits& traits = world.tables.traits.edit(agent);
+    const AgentTraits before = traits;
     traits.radius = command.radius.value_or(traits.radius);
     traits.max_speed = command.max_speed.value_or(traits.max_speed);
     set_manner(traits, command.manner);
+    world.orders.changed(agent, before);
     return traits;
   };
   for (const Handle agent : flyers) {

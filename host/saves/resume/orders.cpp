@@ -3,11 +3,29 @@
 #include <algorithm>
 #include <set>
 
+#include "host/limits.h"
 #include "host/saves/resume/resume.h"
 
 namespace droveway {
 
+void Resume::transfer(Gatherings& self) {
+  std::set<const Crowd*> done;
+  for (const auto& [number, order] : world_.orders.all()) {
+    if (order.crowd == nullptr || (order.crowd->orders > 1 && !done.insert(order.crowd).second)) continue;
+    io_.within(order.crowd->settled, 0, order.crowd->bulk, "a gathering");
+    for (Gatherings::Site& site : std::span(self.sites_).subspan(order.crowd->rows.first, order.crowd->rows.count)) {
+      if (order.target) io_.within(site.size, 0, limits::kSavedCoordinate, "a gathering");
+      io_.bounded(site.anchor, kHuge, "a gathering");
+      io_.bounded(site.lean, 2, "a gathering");
+      io_.within(site.grown, 0, kHuge, "a gathering");
+      io_.within(site.entries, 0, limits::kAgents, "a gathering");
+      io_(site.restless_ticks, site.filling_ticks);
+    }
+  }
+}
+
 void Resume::transfer(OrderTable& self) {
+  transfer(self.gatherings_);
   io_(self.hash_);
   io_.within(self.next_seniority_, 0, kMostSeniority, "an order");
 
@@ -108,7 +126,6 @@ void Resume::transfer(OrderPlan& plan) {
   io_(is_coarse);
   require_saved(!is_coarse || Planning::can_go_coarsely(*plan.order), "an order");
   if (is_coarse && io_.is_loading()) world_.walkers.planning().set_coarse_plan(plan);
-  io_.within(plan.agent_area, 0, kHuge, "an order");
   io_.handles(plan.astray);
   io_.handles(plan.arrived);
   if (plan.order->target) {
@@ -128,10 +145,10 @@ void Resume::transfer(const OrderPlan& plan, Branch& branch) {
   require_saved((branch.field != nullptr) == plan.by_field, "an order");
   Plan row = io_.is_loading() ? Plan{} : tables_.plans[branch.plan];
   Vec2 first_goal = io_.is_loading() ? Vec2{} : tables_.goals[row.goals.first].min;  // it moves with a target
-  io_(row.partial, row.stays, row.eases, row.gathers, row.gather_distance, first_goal);
+  io_(row.partial, row.stays, first_goal);
   if (!io_.is_loading()) return;
   row.mode = branch.field != nullptr ? Mode::kField : Mode::kRoute;
-  row.seniority = plan.order->seniority;
+  Planning::set_terms(*plan.order, row);
   row.goals = planning.store_goals(branch.destination->cells.goals());
   tables_.goals.edit(row.goals.first).min = first_goal;
   if (branch.field != nullptr) {

@@ -67,6 +67,7 @@ class Resume {
   void transfer_field(FieldCache& self, Field*& field);
 
   // In orders.cpp.
+  void transfer(Gatherings& self);
   void transfer(OrderTable& self);
   void transfer(Walkers& self);
   void transfer(Planning& self);
