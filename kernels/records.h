@@ -48,7 +48,7 @@ struct alignas(8) Facing {
 };
 
 struct alignas(8) Mark {
-  Vec2 position;  // where it last made progress
+  Vec2 position;  // where it last made progress. For a disc of a moving obstacle, that obstacle's middle
 };
 
 inline constexpr int kLayerBits = 16;

@@ -171,6 +171,7 @@ void MovingObstacles::place_discs(ObstacleId id, Obstacle& obstacle, const Shape
     const Handle body = obstacle.bodies[index];
     AgentState& state = tables_.reset(body, {.velocity = velocity, .status = Status::kDriven});
     ground_.heights().put(state, ground_.heights().walked({middle, obstacle.ground_z}, disc.center - shift));
+    tables_.marks.edit(body) = {middle};
     tables_.traits.edit(body) = {.id = id,
                                  .radius = disc.radius,
                                  .aim = velocity,

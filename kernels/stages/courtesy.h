@@ -165,6 +165,26 @@ DW_SHARED Firmness<F> meet_near_goal(const TickView& view, const Standing<F>& se
   return {firm.own && same_priority, firm.others && same_priority};
 }
 
+// ORCA picks no side of a body that is dead ahead, and finds no way out from between two discs of an obstacle.
+template <class F>
+DW_SHARED void pick_a_side(const TickView& view, const Encounter<F>& other, Int<F> other_flags, F distance, int k,
+                           Courtesy<F>& courtesy) {
+  constexpr int kNearestFew = 2;
+  constexpr float kNudgeSine = 0.1F;
+  if (k < kNearestFew) {
+    const Mask<F> is_dead_ahead = magnitude(cross(courtesy.way, other.apart)) < other.radii / 64 &&
+                                  dot(courtesy.way, other.apart) > 0.0F &&
+                                  dot(courtesy.way, other.velocity) < kFreePace * courtesy.top_speed;
+    courtesy.turn = other.concerns && is_dead_ahead && courtesy.turn == 0.0F ? splat<F>(kNudgeSine) : courtesy.turn;
+  }
+  const Mask<F> is_disc = other.concerns && (other_flags & kIsDisc) != 0;
+  if (!any<F>(is_disc)) return;
+  const Slots<F> handles = slots_at<F>(load_integers(view.handles, other.slots));
+  const Rows<F, Mark> middle = load_rows<F, Mark>(view.marks, handles);
+  const Mask<F> is_to_left = cross(courtesy.way, DW_READ(middle, position) - courtesy.position) >= 0.0F;
+  swerve(other, distance, is_to_left ? splat<F>(0.92F) : splat<F>(-0.92F), is_disc, courtesy);
+}
+
 // Takes the kth neighbour into account. Returns the agent's share of avoiding it; 0 means that it need not.
 template <class F>
 DW_SHARED F meet(const TickView& view, const Standing<F>& self, const Encounter<F>& other, int k,
@@ -185,6 +205,7 @@ DW_SHARED F meet(const TickView& view, const Standing<F>& self, const Encounter<
     firm = meet_near_goal(view, self, other, other_flags, distance, courtesy);
     relation.wins = firm.own || (relation.wins && !firm.others);
   }
+  pick_a_side(view, other, other_flags, distance, k, courtesy);
   courtesy.wins |= relation.wins ? Int<F>{} + (1 << k) : Int<F>{};
   if (any<F>(relation.waits)) {
     const F speed = speed_behind(other, courtesy.way);

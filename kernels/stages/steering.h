@@ -150,7 +150,8 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
       on_link ? Int<F>{} : DW_READ(party.traits, layers) | DW_READ(party.traits, avoids) << kLayerBits,
       slots.numbers()};
   const Vec<F> position = DW_READ(party.state, position);
-  Int<F> flags = wish.notes | bits_if<F>(is(status, Status::kStuck), kIsStuck) | bits_if<F>(awake, kIsAwake);
+  Int<F> flags = wish.notes | bits_if<F>(is(status, Status::kStuck), kIsStuck) | bits_if<F>(awake, kIsAwake) |
+                 bits_if<F>(is(mode, Mode::kObstacle), kIsDisc);
   Vec<F> corner = splat<F>(Vec2{kHuge, kHuge});
   if (settings.crowd_rules && any<F>(under_way)) {
     const Vec<F> way = unit(wish.velocity);
