@@ -5,6 +5,7 @@
 #include "kernels/cpu/tile_sweeps.h"
 #include "kernels/stages/advance.h"
 #include "kernels/stages/approach.h"
+#include "kernels/stages/braking.h"
 #include "kernels/stages/contacts.h"
 #include "kernels/stages/neighbours.h"
 #include "kernels/stages/orca.h"
@@ -68,6 +69,7 @@ struct StageLoops {
       prefetch_field(view, slot + kWidth<F>);
       steer(view, slots_from<F>(slot, end));
       approach(view, slots_from<F>(slot, end));
+      if (view.settings.crowd_rules) brake_for_walls(view, slots_from<F>(slot, end));
     }
   }
 

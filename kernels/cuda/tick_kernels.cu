@@ -1,6 +1,7 @@
 #include "kernels/cuda/tick_kernels.cuh"
 #include "kernels/stages/advance.h"
 #include "kernels/stages/approach.h"
+#include "kernels/stages/braking.h"
 #include "kernels/stages/contacts.h"
 #include "kernels/stages/neighbours.h"
 #include "kernels/stages/orca.h"
@@ -56,7 +57,9 @@ __global__ void __launch_bounds__(kThreads, kLeastBlocks) steering_kernel(ViewPo
 
 __global__ void __launch_bounds__(kThreads, kLeastBlocks) approach_kernel(ViewPointer tick) {
   const TickView& view = *tick;
-  if (has_awake_agent(view)) approach(view, own_slot());
+  if (!has_awake_agent(view)) return;
+  approach(view, own_slot());
+  if (view.settings.crowd_rules) brake_for_walls(view, own_slot());
 }
 
 __global__ void __launch_bounds__(kThreads, kLeastBlocks) keep_right_kernel(ViewPointer tick) {
