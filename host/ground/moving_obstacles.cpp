@@ -7,6 +7,7 @@
 #include "host/limits.h"
 #include "host/model/agent_rows.h"
 #include "host/shape_math.h"
+#include "kernels/core/rounding.h"
 
 namespace droveway {
 namespace {
@@ -126,12 +127,12 @@ void MovingObstacles::remove(ObstacleId id) {
   obstacles_.erase(id);
 }
 
-MovingObstacles::Extent MovingObstacles::advance() {
+MovingObstacles::Extent MovingObstacles::advance(std::uint64_t tick) {
   Extent extent;
   for (auto entry = obstacles_.begin(); entry != obstacles_.end();) {
     auto& [id, obstacle] = *entry++;
-    Shape next =
-        obstacle.next_shape ? *obstacle.next_shape : shifted(obstacle.shape, obstacle.velocity * (1 / tick_rate_));
+    const Vec2 step = biased(obstacle.velocity * (1 / tick_rate_), middle_of(obstacle.shape), rounding_bias(tick));
+    Shape next = obstacle.next_shape ? *obstacle.next_shape : shifted(obstacle.shape, step);
     obstacle.next_shape.reset();
     if (!contains(widened(Box{}, limits::kCoordinate), middle_of(next)))
       next = obstacle.shape;  // the edge of the world

@@ -47,7 +47,7 @@ class MovingObstacles {
   void restore(const AddObstacle& saved, float ground_z, int still_ticks);
 
   // Once per tick, after the commands.
-  Extent advance();
+  Extent advance(std::uint64_t tick);
 
  private:
   friend class Resume;

@@ -35,7 +35,7 @@ void apply_commands(WorldParts& world, std::span<const Command> commands, const 
 }
 
 const TickSettings& update_ground(WorldParts& world) {
-  world.stages.note_discs(world.moving.advance());
+  world.stages.note_discs(world.moving.advance(world.result.tick));
   world.ground.forget_unserved(world.result.tick);
   world.stages.serve_walkers();
   world.routers.update();

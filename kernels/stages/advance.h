@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/core/hash.h"
+#include "kernels/core/rounding.h"
 #include "kernels/stages/progress.h"
 
 // The last stage: makes the move, within the walls.
@@ -83,7 +84,9 @@ DW_SHARED Mask<F> advance(const TickView& view, const Slots<F>& slots) {
   const Mask<F> steps_on = (movers.flags & ~DW_READ(state, notes) & kOnItsGround) != 0;
 
   const Vec<F> shift = final_shift(view, movers, DW_READ(own, max_change));
-  const Vec<F> position = DW_READ(state, position) + shift + Vec<F>{};  // adding zero turns -0 into 0
+  const Vec<F> from = DW_READ(state, position);
+  const Vec<F> position =
+      from + biased(shift, from, rounding_bias(view.settings.ways.tick)) + Vec<F>{};  // adding zero turns -0 into 0
   if (view.settings.grid.is_stacked()) follow_ground(view, slots, movers.party, position);
   DW_WRITE(state, position, position);
   DW_WRITE(state, velocity, shift * splat<F>(tick_rate) + Vec<F>{});

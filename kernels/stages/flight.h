@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/core/rounding.h"
 #include "kernels/stages/air_program.h"
 #include "kernels/stages/neighbours.h"
 #include "kernels/stages/orca.h"
@@ -209,7 +210,10 @@ DW_SHARED void fly(const TickView& view, int place) {
   }
 
   Flight& flight = view.air.flights[self.row];
-  flight.position = self.position + shift * fraction + Vec3{};  // adding zero turns -0 into 0
+  const float bias = rounding_bias(view.settings.ways.tick);
+  const Vec3 step = raised(biased(shift.ground() * fraction, self.position.ground(), bias),
+                           biased(shift.z * fraction, self.position.z, bias));
+  flight.position = self.position + step + Vec3{};  // adding zero turns -0 into 0
   flight.velocity = shift * (fraction * tick_rate) + Vec3{};
   const Vec3 heading = flight.velocity + course.wish;
   if (length(heading) > course.max_speed * (has_no_wish ? 0.5F : 0.02F))
