@@ -17,6 +17,14 @@ inline bool is_agent(const Tables& tables, Handle handle) {
          tables.traits[handle].plan != kObstaclePlan;
 }
 
+// True if, with this status, it cannot be moved, and so is an obstacle to planners.
+inline bool stands_fast(const AgentTraits& traits, Status status) {
+  return status == Status::kHolding || (traits.max_speed == 0 && status != Status::kDriven);
+}
+inline bool stands_fast(const Tables& tables, Handle agent) {
+  return stands_fast(tables.traits[agent], tables.status_of(agent));
+}
+
 // The bodies whose centres are in the patch, flyers and discs too, in ascending order of handle.
 inline std::vector<Handle> bodies_in(Backend& backend, const Patch& patch) {
   std::vector<Handle> found;

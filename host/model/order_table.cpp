@@ -100,9 +100,7 @@ void OrderTable::drive(std::span<const Handle> agents) {
 void OrderTable::hold(std::span<const Handle> agents) {
   fetch_unless(Status::kHolding, agents);
   for (const Handle agent : agents) {
-    if (tables_.status_of(agent) == Status::kHolding) continue;
-    assign(agent, nullptr, Status::kHolding);
-    displaced(agent);
+    if (tables_.status_of(agent) != Status::kHolding) assign(agent, nullptr, Status::kHolding);
   }
 }
 
@@ -119,8 +117,13 @@ Order& OrderTable::restore(Order saved) {
   return order;
 }
 
+void OrderTable::welcome(Handle agent) {
+  if (stands_fast(tables_, agent)) travellers_of(agent).set_holder(agent, true);
+}
+
 void OrderTable::forget(Handle agent) {
   assign(agent, nullptr, Status::kIdle);
+  if (stands_fast(tables_, agent)) travellers_of(agent).set_holder(agent, false);
   log_.forget(agent);
   for (auto entry = follows_.find(agent); entry != follows_.end(); entry = follows_.find(agent)) {
     const std::vector<Handle> followers = members_of(*entry->second);
@@ -131,6 +134,7 @@ void OrderTable::forget(Handle agent) {
 
 void OrderTable::displaced(Handle agent) {
   travellers_of(agent).displaced(agent);
+  welcome(agent);
   Order* order = order_of(agent);
   if (order == nullptr || !order->has_goal()) return;
   const Status status = tables_.status_of(agent);
@@ -143,6 +147,8 @@ void OrderTable::displaced(Handle agent) {
 }
 
 void OrderTable::changed(Handle agent, const AgentTraits& before) {
+  const bool holds = stands_fast(tables_, agent);
+  if (holds != stands_fast(before, tables_.status_of(agent))) travellers_of(agent).set_holder(agent, holds);
   Order* order = order_of(agent);
   if (order == nullptr) return;
   gatherings_.count(*order, tables_.traits[agent].radius, 1, has_settled(tables_.status_of(agent)));
@@ -214,6 +220,8 @@ void OrderTable::assign(Handle agent, Order* order, Status status, EventKind rea
   if (previous != nullptr) gatherings_.count(*previous, radius, -1, has_settled(tables_.status_of(agent)));
   if (previous != nullptr && --previous->members == 0) end(*previous);
   travellers_of(agent).assign(agent, order, status, carries_on);
+  const bool holds = stands_fast(tables_.traits[agent], status);
+  if (holds != stands_fast(tables_, agent)) travellers_of(agent).set_holder(agent, holds);
   log_.set(agent, status, reason);
 }
 

@@ -35,7 +35,9 @@ class OrderTable {
   // Of an agent that is driven or steered.
   void set_velocity(Handle agent, Vec3 velocity) const { travellers_of(agent).set_velocity(agent, velocity); }
 
-  // The agent is leaving the world.
+  // The agent has come into the world, and has been put in its place.
+  void welcome(Handle agent);
+  // It is leaving the world.
   void forget(Handle agent);
   // Its place, its size or its layers have been changed.
   void displaced(Handle agent);

@@ -23,6 +23,8 @@ class Travellers {
   // The agent is about to take this status, and this order or none. If it `carries_on`, the order leads to much the
   // same place as its last.
   virtual void assign(Handle agent, const Order* order, Status status, bool carries_on) = 0;
+  // It has just come to be an obstacle to planners, or ceased to be one, or it is one and has changed.
+  virtual void set_holder(Handle agent, bool holds) = 0;
   // Of a drive or a steer.
   virtual void set_velocity(Handle agent, Vec3 velocity) = 0;
   // Its place, its size or its layers have been changed.

@@ -57,6 +57,8 @@ Explanation WorldInspector::explain(AgentId id, const std::function<void()>& che
     result = {status, Cause::kArrived, "It has reached its goal, or the group gathered round it."};
   } else if (status == Status::kHolding) {
     result = {status, Cause::kToldToStand, "It was told to hold."};
+  } else if (stands_fast(tables_, agent)) {
+    result = {status, Cause::kToldToStand, "It was given no speed."};
   } else if (status == Status::kPending) {
     result = {status, Cause::kWaitingForBudget, "It is waiting for its turn at planning."};
   } else if (tables_.traits[agent].flies) {
@@ -105,7 +107,7 @@ Explanation WorldInspector::explain_no_route(Handle agent, const std::function<v
   const Gap gap{tight->position, tight->width};
   const std::string place = fmt::format("({:.2f}, {:.2f})", gap.position.x, gap.position.y);
   const float cell_size = world_.ground.grid().cell_size;
-  const auto holds = [&](Handle other) { return tables_.status_of(other) == Status::kHolding; };
+  const auto holds = [&](Handle other) { return other != agent && stands_fast(tables_, other); };
   const std::vector<AgentId> holders =
       agents_near(world_, gap.position, tight->is_held ? radius + 2 * cell_size : gap.width / 2 + 0.01F, holds);
   if (!holders.empty()) {

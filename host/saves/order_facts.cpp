@@ -86,6 +86,7 @@ void load_standing(const saved::Agents& agents, int row, Handle agent, float aim
   if (status == Status::kDriven || (order != nullptr && !order->has_goal()))
     world.orders.set_velocity(agent, raised(aim, aim_z));
   require_saved(world.tables.status_of(agent) == status, "a status");
+  if (status != Status::kHolding) world.orders.welcome(agent);
   if (order == nullptr || !order->has_goal()) return;
   if (world.orders.is_leaving(agent)) world.leaving.push_back(agent);
   if (flies) return;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "host/air/solids_of.h"
+#include "host/model/agent_rows.h"
 
 namespace droveway {
 
@@ -66,7 +67,7 @@ void Flights::refit(Handle agent) {
   const AgentTraits& traits = tables_.traits[agent];
   top_speed_ = std::max(top_speed_, traits.max_speed);
   largest_radius_ = std::max(largest_radius_, traits.radius);
-  if (tables_.status_of(agent) == Status::kHolding) set_holder(agent, true);
+  if (stands_fast(tables_, agent)) set_holder(agent, true);
   const std::shared_ptr<Octree> before = std::exchange(flyer.tree, sky_.tree_for(traits.radius, traits.faction));
   if (before == flyer.tree) return;
   push_out(agent);
@@ -100,7 +101,6 @@ void Flights::assign(Handle agent, const Order* order, Status status, bool carri
     return;
   }
   scheduler_.cancel(agent);
-  if (tables_.status_of(agent) == Status::kHolding && status != Status::kHolding) set_holder(agent, false);
   flyer = {.agent = agent,
            .tree = flyer.tree,
            .duty = is_bound ? Flyer::Duty::kSetOff : Flyer::Duty::kNone,
@@ -115,7 +115,6 @@ void Flights::set_velocity(Handle agent, Vec3 velocity) {
 
 void Flights::displaced(Handle agent) {
   Flyer& flyer = edit(agent);
-  if (tables_.status_of(agent) == Status::kHolding) set_holder(agent, true);
   if (has_goal(flyer)) flyer.duty = Flyer::Duty::kDisplaced;
 }
 

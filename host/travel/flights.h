@@ -96,7 +96,7 @@ class Flights final : public Travellers, public SearchScheduler::Searches {
   void set_velocity(Handle agent, Vec3 velocity) override;
   void displaced(Handle agent) override;
   void hurry(const Order& order) override;
-  void set_holder(Handle agent, bool holds);
+  void set_holder(Handle agent, bool holds) override;
   void put(Flyer& flyer, Vec3 position);
 
   bool plan(const Order& order) override;

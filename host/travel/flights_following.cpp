@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/model/agent_rows.h"
 #include "host/travel/flights.h"
 #include "kernels/core/hash.h"
 #include "kernels/stages/progress.h"
@@ -81,7 +82,7 @@ bool Flights::follow(Flyer& flyer, std::uint64_t tick, Course& course) const {
 Flights::Trouble Flights::set_course(Flyer& flyer, std::uint64_t tick, Course& course) const {
   const AgentTraits& traits = tables_.traits[flyer.agent];
   const Status status = tables_.status_of(flyer.agent);
-  const bool yields = status != Status::kHolding && status != Status::kDriven;
+  const bool yields = status != Status::kDriven && !stands_fast(traits, status);
   const Order* order = orders_.order_of(flyer.agent);
   const std::int32_t seniority = order != nullptr ? order->seniority : 0;
   const bool is_moving = droveway::is_under_way(status);
@@ -93,7 +94,7 @@ Flights::Trouble Flights::set_course(Flyer& flyer, std::uint64_t tick, Course& c
                         : kUnyielding,
             .max_speed = yields ? traits.max_speed : length(flyer.velocity)};
   Trouble trouble;
-  if (is_moving && !flyer.route.empty()) trouble.is_lost = !follow(flyer, tick, course);
+  if (is_moving && yields && !flyer.route.empty()) trouble.is_lost = !follow(flyer, tick, course);
   if (status == Status::kArrived && order != nullptr && order->homes) course.wish = way_home(flyer);
   trouble.depth = flyer.tree->fence(position, course.max_speed * std::max(0.1F, 1 / tick_rate_) + kWallSlop, course);
   return trouble;
@@ -124,7 +125,7 @@ void Flights::push_out(Handle agent) {
   flyer.is_buried = !place;
   if (!place) return;
   put(flyer, *place);
-  if (tables_.status_of(flyer.agent) == Status::kHolding) set_holder(flyer.agent, true);
+  if (stands_fast(tables_, agent)) set_holder(flyer.agent, true);
   log_.report_push(flyer.agent);
 }
 

@@ -16,7 +16,7 @@ void Placement::land(Crossings& crossings) {
   const std::size_t first = unplaced_.size();
   crossings.release(unplaced_);
   for (const Handle agent : std::span(unplaced_).subspan(first)) {
-    if (tables_.status_of(agent) == Status::kHolding) orders_.displaced(agent);  // it is an obstacle from now on
+    if (stands_fast(tables_, agent)) orders_.displaced(agent);  // it is an obstacle from now on
   }
 }
 

@@ -45,12 +45,22 @@ void Walkers::terms_changed(const Order& order) {
 }
 
 void Walkers::assign(Handle agent, const Order* order, Status status, bool /*carries_on*/) {
-  if (tables_.status_of(agent) == Status::kHolding) routers_.ground().remove_holder(agent);
   if (tables_.status_of(agent) == Status::kDriven) set_velocity(agent, {});
   if (status == Status::kDriven) tables_.traits.edit(agent).aim = {};
   planning_.start_afresh(agent);
   const FixedPlan fixed = status == Status::kHolding ? kHoldPlan : (status == Status::kDriven ? kDrivePlan : kRestPlan);
   tables_.traits.edit(agent).plan = order != nullptr ? plan_of(*order).own_plan : std::uint32_t{fixed};
+}
+
+void Walkers::set_holder(Handle agent, bool holds) {
+  const AgentTraits& traits = tables_.traits[agent];
+  AgentState& state = tables_.states.edit(agent);
+  if (!is_under_way(state.status)) state.still_ticks = 0;  // so that it wakes whoever it overlaps
+  if (holds && !traits.on_link) {
+    routers_.ground().set_holder(agent, routers_.heights().spot_of(state), traits.radius, traits.layers);
+  } else {
+    routers_.ground().remove_holder(agent);
+  }
 }
 
 void Walkers::set_velocity(Handle agent, Vec3 velocity) {
@@ -65,10 +75,6 @@ void Walkers::displaced(Handle agent) {
   state.still_ticks = 0;
   tables_.marks.edit(agent) = {state.position};
   state.connection = 0;
-  if (state.status == Status::kHolding && !tables_.traits[agent].on_link) {
-    routers_.ground().set_holder(agent, routers_.heights().spot_of(state), tables_.traits[agent].radius,
-                                 tables_.traits[agent].layers);
-  }
   const Order* order = journey_order_of(agent);
   if (order == nullptr) return;
   planning_.routes().drop(agent);

@@ -34,6 +34,7 @@ class Walkers final : public Travellers {
   void end(const Order& order) override;
   void terms_changed(const Order& order) override;
   void assign(Handle agent, const Order* order, Status status, bool carries_on) override;
+  void set_holder(Handle agent, bool holds) override;
   void set_velocity(Handle agent, Vec3 velocity) override;
   void displaced(Handle agent) override;
   bool plan(const Order& order) override { return planning_.plan(plans_[order.slot]); }

@@ -131,7 +131,7 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
   const Mask<F> on_link = DW_READ(party.traits, on_link) != 0;
   const Mask<F> under_way = is_under_way(status) && !on_link;
   const Mask<F> driven = is(mode, Mode::kDrive) || is(mode, Mode::kObstacle);
-  const Mask<F> yields = !driven && !is(mode, Mode::kHold);
+  const Mask<F> yields = !driven && !is(mode, Mode::kHold) && DW_READ(party.traits, max_speed) > 0.0F;
 
   const Wish<F> given{choose<F>(driven, DW_READ(party.traits, aim), {}),
                       is(mode, Mode::kObstacle) ? DW_READ(party.traits, leftward) : F{}};

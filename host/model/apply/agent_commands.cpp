@@ -91,6 +91,7 @@ void spawn_flyers(WorldParts& world, const Spawn& command, std::uint32_t count, 
   for (std::uint32_t index = 0; index < count; ++index) {
     world.flights.add(agents[index], {places[index]});
     world.flights.push_out(agents[index]);
+    world.orders.welcome(agents[index]);
   }
 }
 
@@ -144,6 +145,7 @@ void apply_command(WorldParts& world, const Spawn& command) {
                              ? scattered[index]
                              : ground.heights().land(command.positions[index], height_at(command.z, index)));
     world.census.count(world.tables.traits[agent], 1);
+    world.orders.welcome(agent);
     world.placement.check(agent);
   }
 }
@@ -155,7 +157,8 @@ void apply_command(WorldParts& world, const Change& command) {
   check_manner("change", command.manner);
   const auto [all, agents, flyers] = world.roster.select("change.agents", command.agents);
   const Manner& manner = command.manner;
-  if (command.radius || manner.layers || manner.avoids || manner.faction) world.tables.mirror.need(agents);
+  if (command.radius || command.max_speed == 0.0F || manner.layers || manner.avoids || manner.faction)
+    world.tables.mirror.need(agents);
   if (command.radius && !agents.empty())
     check_room(world, "change.radius", world.tables.states[agents[0]].position, *command.radius);
   if (command.radius && !flyers.empty()) {
