@@ -14,7 +14,8 @@ add_library(droveway_host STATIC
   model/status_log.cpp
   model/apply/agent_commands.cpp model/apply/map_commands.cpp model/apply/order_commands.cpp model/apply/scatter.cpp
   model/apply/snap.cpp
-  ground/areas.cpp ground/bypass.cpp ground/census.cpp ground/clearance.cpp ground/congestion.cpp
+  ground/areas.cpp ground/bypass.cpp ground/cell_flood.cpp ground/census.cpp ground/clearance.cpp
+  ground/congestion.cpp ground/free_places.cpp
   ground/floor_heights.cpp ground/floor_outline.cpp ground/gaps.cpp ground/ground.cpp ground/islands.cpp
   ground/link_connections.cpp
   ground/minor_edit.cpp ground/moving_obstacles.cpp ground/outline.cpp ground/passable_cells.cpp

@@ -165,12 +165,14 @@ bool Octree::sweep_hits_under(const Octant& octant, const Sweep& sweep, Stretch 
   return false;
 }
 
-std::optional<Vec3> Octree::nearest_fit(Vec3 point, float most) const {
+std::optional<Vec3> Octree::nearest_fit(Vec3 point, float most, Beyond beyond) const {
+  constexpr float kGrainsToLookOn = 32;
   if (is_clear(point, point)) return point;
   // Each with how near it could be, and a count to break ties. An open one is listed again for its own place.
   using Entry = std::tuple<float, int, const Octant*, bool>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
   int count = 0;
+  std::optional<Vec3> nearest;
   const auto offer = [&](const Octant& octant, Vec3 place, bool is_final) {
     if (octant.fill != Fill::kClosed && length(place - point) <= most)
       open.emplace(length(place - point), count++, &octant, is_final);
@@ -178,14 +180,36 @@ std::optional<Vec3> Octree::nearest_fit(Vec3 point, float most) const {
   for (offer(root_, nearest_in(root_.box, point), false); !open.empty() && count < limits::kFitOctants;) {
     const auto [distance, number, octant, is_final] = open.top();
     open.pop();
-    if (is_final) return octant->place_toward(point);
+    if (distance > most) break;
+    if (is_final) {
+      const Vec3 place = octant->place_toward(point);
+      if (beyond == Beyond::kAllowed || !meets_other_solid(point, place)) return place;
+      if (!nearest) most = std::min(most, distance + kGrainsToLookOn * grain_);
+      nearest = nearest.value_or(place);
+      continue;
+    }
     if (octant->is_open()) {
       offer(*octant, octant->place_toward(point), true);
       continue;
     }
     for (const Octant& child : children_of(*octant)) offer(child, nearest_in(child.box, point), false);
   }
-  return std::nullopt;
+  return nearest;
+}
+
+bool Octree::meets_other_solid(Vec3 from, Vec3 to) const {
+  const Box3 around = box_round(from, to);
+  bool meets = false;
+  for_leaves(
+      root_, [&](const Octant& octant) { return !octant.solids.empty() && meet(octant.box, around); },
+      [&](const Octant& leaf) {
+        meets = meets || std::ranges::any_of(leaf.solids, [&](SolidId id) {
+                  return length(nearest_in(solids_[id], from) - from) >= radius_ - 4 * kWallSlop &&
+                         sweep_hits(solids_[id], from, to, kWallSlop);
+                });
+        return !meets;
+      });
+  return meets;
 }
 
 float Octree::fence(Vec3 position, float reach, Course& course) const {

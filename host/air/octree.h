@@ -121,14 +121,19 @@ class Octree {
 
   // True if the flyer can slide from one point to the other, with this much room to spare.
   [[nodiscard]] bool is_clear(Vec3 from, Vec3 to, float margin = 0) const;
+  // Whether a place will do that lies beyond some other solid than those that the flyer is in.
+  enum class Beyond : std::uint8_t { kAllowed, kLastResort };
   // The point itself if the flyer fits there, or else about the nearest place within `most` where it does.
   // Deep in a solid of many pieces it may give up.
-  [[nodiscard]] std::optional<Vec3> nearest_fit(Vec3 point, float most) const;
+  [[nodiscard]] std::optional<Vec3> nearest_fit(Vec3 point, float most, Beyond beyond = Beyond::kAllowed) const;
   // Fences off the solids within `reach` of a flyer's skin, and the bounds. Returns how deep it is in any but a holder.
   float fence(Vec3 position, float reach, Course& course) const;
 
  private:
   struct Sweep;
+
+  // Than those that a flyer at `from` is in.
+  [[nodiscard]] bool meets_other_solid(Vec3 from, Vec3 to) const;
 
   // So many grains beyond a corner along each axis.
   [[nodiscard]] Vec3 point_at(const std::array<int, 3>& corner, int beyond) const {

@@ -107,8 +107,21 @@ std::optional<Cell> anchor_of(const Mover& mover, Spot point) {
   });
 }
 
-std::optional<Cell> nearest_open_cell(const PassableCells& passable, const Zone& zone,
-                                      std::span<const Island> islands) {
+namespace {
+
+// True if a straight line goes into something solid. It may come out of whatever it starts in.
+bool enters_wall(const PassableCells& passable, Spot from, Vec2 to) {
+  const Heeds heeds{faction_bit(passable.traveller().faction), from.z};
+  return !passable.ground().walls().for_walls_round((from + to) * 0.5F, length(to - from) / 2, [&](const Wall& wall) {
+    return !blocks(wall, heeds) || !faces(wall, from) || distance_to_wall(wall, from) <= 0 ||
+           !sweep_hits(wall, from, to, kWallSlop);
+  });
+}
+
+// As nearest_open_cell, of those that are nearer than `most` and whose points pass a test.
+template <class Test>
+std::optional<Cell> nearest_open_cell_if(const PassableCells& passable, const Zone& zone,
+                                         std::span<const Island> islands, float most, const Test& passes) {
   const Shape& shape = zone.shape;
   const Grid& grid = passable.grid();
   const Box bounds = bounds_of(shape);
@@ -118,12 +131,12 @@ std::optional<Cell> nearest_open_cell(const PassableCells& passable, const Zone&
     return islands.empty() || std::ranges::find(islands, passable.island(tile, region)) != islands.end();
   };
   std::optional<Cell> best;
-  float nearest = kHuge;  // squared
+  float nearest = most * most;  // squared
   const auto consider = [&](int tile, const PassableTile& cells, Cell cell) {
     const Spot centre = cells.is_squeezed ? passable.point_of(cell) : passable.heights().centre(cell);
     const float off = height_off(zone.band, centre.z);
     const float span = length_squared(nearest_in_goal(goal, corners, centre) - centre) + off * off;
-    if (span >= nearest || !counts(tile, cells.regions[local_index(cell)])) return;
+    if (span >= nearest || !counts(tile, cells.regions[local_index(cell)]) || !passes(centre)) return;
     nearest = span;
     best = cell;
   };
@@ -159,13 +172,27 @@ std::optional<Cell> nearest_open_cell(const PassableCells& passable, const Zone&
   return best;
 }
 
+}  // namespace
+
+std::optional<Cell> nearest_open_cell(const PassableCells& passable, const Zone& zone,
+                                      std::span<const Island> islands) {
+  return nearest_open_cell_if(passable, zone, islands, root(kHuge), [](Spot /*point*/) { return true; });
+}
+
 std::optional<Spot> nearest_fit(const PassableCells& passable, Spot point, float radius) {
   const Ground& ground = passable.ground();
   if (const std::optional<Spot> near =
           fit_on_the_spot(ground, point, radius, faction_bit(passable.traveller().faction)))
     return near;
-  const std::optional<Cell> cell = nearest_open_cell(passable, ground.heights().zone_at(point));
+  const Zone zone = ground.heights().zone_at(point);
+  std::optional<Cell> cell = nearest_open_cell(passable, zone);
   if (!cell) return std::nullopt;
+  const auto is_this_side = [&](Spot place) { return !enters_wall(passable, point, place); };
+  if (!is_this_side(passable.point_of(*cell))) {
+    constexpr float kFarthestCells = 128;
+    const float most = length(passable.point_of(*cell) - point) + kFarthestCells * ground.grid().cell_size;
+    cell = nearest_open_cell_if(passable, zone, {}, most, is_this_side).value_or(*cell);
+  }
   return edged_toward(ground, passable.point_of(*cell), radius, passable.heeds(), point);
 }
 

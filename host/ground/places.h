@@ -15,7 +15,8 @@ std::optional<Cell> anchor_of(const Mover& mover, Spot point);
 std::optional<Cell> nearest_open_cell(const PassableCells& passable, const Zone& zone,
                                       std::span<const Island> islands = {});
 
-// `point` if an agent fits there, or else about the nearest place where it does.
+// `point` if an agent fits there, or else about the nearest place where it does. That is not beyond another wall,
+// unless there is no other way out nearby.
 std::optional<Spot> nearest_fit(const PassableCells& passable, Spot point, float radius);
 
 // About the nearest place to a zone, or in it, where an agent fits. Looks little farther than `most`.

@@ -120,7 +120,7 @@ void Flights::push_out(Handle agent) {
   const AgentTraits& traits = tables_.traits[flyer.agent];
   const std::shared_ptr<Octree> tree = sky_.bare_tree_for(traits.radius, traits.faction);
   if (tree->is_clear(position, position)) return;
-  std::optional<Vec3> place = tree->nearest_fit(position, kHuge);
+  std::optional<Vec3> place = tree->nearest_fit(position, kHuge, Octree::Beyond::kLastResort);
   if (!place) place = tree->nearest_fit(raised(position.ground(), tree->bounds().max.z), kHuge);
   flyer.is_buried = !place;
   if (!place) return;

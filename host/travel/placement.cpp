@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "host/ground/free_places.h"
 #include "host/ground/places.h"
 #include "host/model/agent_rows.h"
 #include "host/shape_math.h"
@@ -56,27 +57,67 @@ void Placement::push_out_of_obstacles() {
   }
   sort_unique(unplaced_);
   tables_.mirror.need(unplaced_);
-  for (const Handle agent : unplaced_) push_out(agent);
+  std::vector<std::pair<Handle, Spot>> pushed;
+  for (const Handle agent : unplaced_) {
+    if (const std::optional<Spot> place = find_way_out(agent)) pushed.emplace_back(agent, *place);
+  }
   clear_and_trim(unplaced_);
+  if (!pushed.empty()) spread_out(pushed);
+  for (const auto& [agent, place] : pushed) {
+    routers_.heights().put(tables_.states.edit(agent), place);
+    log_.report_push(agent);
+    orders_.displaced(agent);
+  }
 }
 
-void Placement::push_out(Handle agent) {
-  const FloorHeights& heights = routers_.heights();
-  const Spot spot = heights.spot_of(tables_.states[agent]);
+std::optional<Spot> Placement::find_way_out(Handle agent) {
+  const Spot spot = routers_.heights().spot_of(tables_.states[agent]);
   const AgentTraits& traits = tables_.traits[agent];
-  const float radius = traits.radius;
   if (traits.on_link || traits.flies ||
-      routers_.ground().fits(spot, radius - 4 * kWallSlop, faction_bit(traits.faction)))
-    return;
+      routers_.ground().fits(spot, traits.radius - 4 * kWallSlop, faction_bit(traits.faction)))
+    return std::nullopt;
   const std::optional<Spot> place =
-      nearest_fit(routers_.router(routers_.traveller_of(traits))->passable(), spot, radius);
-  if (!place) {
-    buried_.push_back(agent);
-    return;
+      nearest_fit(routers_.router(routers_.traveller_of(traits))->passable(), spot, traits.radius);
+  if (!place) buried_.push_back(agent);
+  return place;
+}
+
+// Changes the places that others stand on, or have been given. `pushed` is in ascending order of handle.
+void Placement::spread_out(std::vector<std::pair<Handle, Spot>>& pushed) {
+  const FloorHeights& heights = routers_.heights();
+  const Grid& grid = routers_.grid();
+  const float largest = radius_of(routers_.largest_size(), grid.cell_size);
+  unsigned avoided = 0;
+  for (const auto& [agent, place] : pushed) avoided |= tables_.traits[agent].avoids;
+  FreePlaces places(heights, largest, [&](const Box& box) {
+    for (const Handle body : bodies_in(backend_, {box})) {
+      const AgentTraits& traits = tables_.traits[body];
+      if (is_agent(tables_, body) && !traits.flies && !traits.on_link && (traits.layers & avoided) != 0 &&
+          !std::ranges::binary_search(pushed, body, {}, &std::pair<Handle, Spot>::first))
+        places.add(heights.spot_of(tables_.states[body]), traits.radius);
+    }
+  });
+  std::vector<std::pair<int, std::size_t>> crowded;  // the index of a cell, and a place in `pushed`
+  for (std::size_t index = 0; index < pushed.size(); ++index) {
+    const auto& [agent, place] = pushed[index];
+    const AgentTraits& traits = tables_.traits[agent];
+    if (traits.avoids != 0 && !places.is_free(place, traits.radius)) {
+      crowded.emplace_back(grid.index_of(heights.cell_at(place)), index);
+    } else if ((traits.layers & avoided) != 0) {
+      places.add(place, traits.radius);
+    }
   }
-  heights.put(tables_.states.edit(agent), *place);
-  log_.report_push(agent);
-  orders_.displaced(agent);
+  std::ranges::sort(crowded);
+  // It is better for a few to squeeze in than to be put far off.
+  const float radii_off = 6 + 3 * root(static_cast<float>(pushed.size()));
+  for (const auto& [cell, index] : crowded) {
+    auto& [agent, place] = pushed[index];
+    const float radius = tables_.traits[agent].radius;
+    const PassableCells& passable = routers_.router(routers_.traveller_of(tables_.traits[agent]))->passable();
+    if (const std::optional<Cell> anchor = anchor_of({passable, radius}, place))
+      place = places.find(passable, *anchor, radius, radii_off * radius).value_or(place);
+    places.add(place, radius);
+  }
 }
 
 }  // namespace droveway

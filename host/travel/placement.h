@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "host/model/order_table.h"
@@ -27,7 +29,9 @@ class Placement {
   friend class Resume;
 
   void check_all_covered();
-  void push_out(Handle agent);
+  // Returns where it would fit, unless it does where it is, or nowhere.
+  std::optional<Spot> find_way_out(Handle agent);
+  void spread_out(std::vector<std::pair<Handle, Spot>>& pushed);
 
   Routers& routers_;
   Backend& backend_;

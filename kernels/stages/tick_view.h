@@ -35,8 +35,7 @@ struct alignas(16) Body {
 // What its neighbours know of its wishes.
 struct alignas(16) Intent {
   Vec2 preferred_velocity;
-  // The place beside a wall that it is about to pass; kHuge if there is none. With kFollows it is its target's centre,
-  // and with kIsDisc the middle of its obstacle.
+  // The place beside a wall that it is about to pass; kHuge if there is none. With kFollows it is its target's centre.
   Vec2 corner;
 };
 
