@@ -151,6 +151,7 @@ void OrderTable::changed(Handle agent, const AgentTraits& before) {
   if (holds != stands_fast(before, tables_.status_of(agent))) travellers_of(agent).set_holder(agent, holds);
   Order* order = order_of(agent);
   if (order == nullptr) return;
+  note_speed(*order, std::min(before.max_speed, tables_.traits[agent].max_speed));
   gatherings_.count(*order, tables_.traits[agent].radius, 1, has_settled(tables_.status_of(agent)));
   gatherings_.count(*order, before.radius, -1, has_settled(tables_.status_of(agent)));
 }
@@ -215,10 +216,16 @@ void OrderTable::assign(Handle agent, Order* order, Status status, EventKind rea
   Order* previous = std::exchange(order_of_[agent], order);
   const bool carries_on = order != nullptr && previous != nullptr && previous->seniority == order->seniority;
   const float radius = tables_.traits[agent].radius;
-  if (order != nullptr) ++order->members;
-  if (order != nullptr) gatherings_.count(*order, radius, 1, has_settled(status));
-  if (previous != nullptr) gatherings_.count(*previous, radius, -1, has_settled(tables_.status_of(agent)));
-  if (previous != nullptr && --previous->members == 0) end(*previous);
+  if (order != nullptr) {
+    ++order->members;
+    gatherings_.count(*order, radius, 1, has_settled(status));
+    note_speed(*order, tables_.traits[agent].max_speed);
+  }
+  if (previous != nullptr) {
+    gatherings_.count(*previous, radius, -1, has_settled(tables_.status_of(agent)));
+    note_speed(*previous, tables_.traits[agent].max_speed);
+    if (--previous->members == 0) end(*previous);
+  }
   travellers_of(agent).assign(agent, order, status, carries_on);
   const bool holds = stands_fast(tables_.traits[agent], status);
   if (holds != stands_fast(tables_, agent)) travellers_of(agent).set_holder(agent, holds);
@@ -229,7 +236,23 @@ void OrderTable::outdate(Order& order) {
   if (!std::exchange(order.outdated, true)) outdated_.push_back(order.number);
 }
 
+void OrderTable::note_speed(const Order& order, float max_speed) {
+  if (!order.offsets.empty() && max_speed <= order.top_speed) unpaced_.insert(order.number);
+}
+
+// One that cannot move at all is left behind.
+void OrderTable::set_pace(Order& formation) {
+  float slowest = kHuge;
+  for (const Handle agent : members_of(formation)) {
+    if (const float speed = tables_.traits[agent].max_speed; speed > 0) slowest = std::min(slowest, speed);
+  }
+  if (std::exchange(formation.top_speed, slowest) != slowest) travellers_of(formation.flies).terms_changed(formation);
+}
+
 void OrderTable::plan() {
+  for (const std::uint64_t number : std::exchange(unpaced_, {})) {
+    if (orders_.contains(number)) set_pace(orders_.at(number));
+  }
   std::size_t waiting = 0;
   auto entry = orders_.end();
   for (const std::uint64_t number : outdated_) {

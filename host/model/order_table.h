@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -78,6 +79,8 @@ class OrderTable {
   void end(Order& order);
   void assign(Handle agent, Order* order, Status status, EventKind reason = EventKind::kOrdered);
   void renumber_seniority();
+  // An agent of this speed has come to the order or left it.
+  void note_speed(const Order& order, float max_speed);
   void set_pace(Order& formation);
 
   Tables& tables_;
@@ -89,6 +92,7 @@ class OrderTable {
   std::vector<Order*> order_of_;  // by handle
   std::multimap<Handle, Order*> follows_;
   std::vector<std::uint64_t> outdated_;  // by number, in line; some may have ended
+  std::set<std::uint64_t> unpaced_;      // formations whose slowest may have changed, by number
   RowPool slots_;
   std::uint64_t next_number_ = 0;
   std::int32_t next_seniority_ = kMostSeniority;

@@ -72,7 +72,7 @@ bool Flights::follow(Flyer& flyer, std::uint64_t tick, Course& course) const {
   const bool stops =
       flyer.is_partial || flyer.must_search || !(order_of(flyer).remove_on_arrival || order_of(flyer).target);
   constexpr float kOvershoot = 0.01F;  // so that its centre gets inside an area
-  const float speed = std::min(safe_speed(traits, position, route, stops),
+  const float speed = std::min(std::min(safe_speed(traits, position, route, stops), order_of(flyer).top_speed),
                                (length(offset) + (route.size() == 1 ? kOvershoot : 0)) * tick_rate_);
   course.wish = unit(offset) * speed;
   const bool is_held_up = dot(flight.velocity, unit(offset)) < speed / 2;
