@@ -30,8 +30,9 @@ add_library(droveway_host STATIC
   air/air_path_finder.cpp air/air_search.cpp air/airspace.cpp air/curve.cpp air/octree.cpp air/shared_routes.cpp
   air/sky.cpp air/solid.cpp air/solids_of.cpp
   travel/crossings.cpp travel/flights.cpp travel/flights_following.cpp travel/flights_planning.cpp
-  travel/flights_searching.cpp travel/journey.cpp travel/placement.cpp travel/planning.cpp
-  travel/planning_changes.cpp travel/planning_choice.cpp travel/routes.cpp travel/routes_following.cpp travel/walkers.cpp
+  travel/flights_searching.cpp travel/formation.cpp travel/journey.cpp travel/placement.cpp travel/planning.cpp
+  travel/planning_changes.cpp travel/planning_choice.cpp travel/routes.cpp travel/routes_following.cpp
+  travel/walkers.cpp
   parts/stage_settings.cpp parts/world_parts.cpp
   queries/agent_columns.cpp queries/explain.cpp queries/query_desk.cpp queries/world_inspector.cpp
   world/choose_backend.cpp world/tick.cpp world/world.cpp

@@ -71,7 +71,17 @@ Vec3 Flights::place_in_formation(const Order& order, Handle agent) {
   const float z = goal.band == Band{} ? flight_of(agent).position.z : (goal.band.low + goal.band.high) / 2 + offset.z;
   const Vec3 place = raised(droveway::middle_of(goal.shape) + offset.ground(), z);
   const AgentTraits& traits = tables_.traits[agent];
-  return sky_.bare_tree_for(traits.radius, traits.faction)->nearest_fit(place, kHuge).value_or(place);
+  const std::shared_ptr<Octree> tree = sky_.bare_tree_for(traits.radius, traits.faction);
+  // It stays on the middle's side of whatever stands between them.
+  const Vec3 middle = place - offset;
+  float clear = 0;
+  if (!tree->is_clear(middle, middle) || tree->is_clear(middle, place))
+    return tree->nearest_fit(place, kHuge).value_or(place);
+  for (int halving = 1; halving <= 8; ++halving) {
+    const float further = clear + 1 / static_cast<float>(1 << halving);
+    if (tree->is_clear(middle, middle + offset * further)) clear = further;
+  }
+  return middle + offset * clear;
 }
 
 bool Flights::is_under_way(const Flyer& flyer) const {

@@ -6,6 +6,7 @@
 #include "host/ground/places.h"
 #include "host/shape_math.h"
 #include "host/sort_unique.h"
+#include "host/travel/formation.h"
 #include "kernels/stages/walls.h"
 
 namespace droveway {
@@ -105,6 +106,7 @@ void Planning::plan_whole(OrderPlan& plan) {
   plan.has_trapped = false;
   old_branches_.swap(plan.branches);
   unsent_.clear();
+  if (!order.offsets.empty()) places_ = places_in_formation(order, tables_, routers_);
 
   parties_.clear();
   for (const Handle agent : order.agents) {
@@ -126,6 +128,7 @@ void Planning::plan_whole(OrderPlan& plan) {
     send(agent, plan, branch, start.anchor);
   }
   parties_.clear();
+  places_.clear();
   last_router_.reset();
   plan.arrived.clear();
   std::ranges::copy_if(order.agents, std::back_inserter(plan.arrived),
@@ -198,8 +201,7 @@ Goals Planning::goals_for(const OrderPlan& plan, Handle agent, const PassableCel
   }
   if (order.offsets.empty()) return plan.goals();
   // A place in the formation that a wall covers or cuts off is no reason to call the goal unreachable.
-  const Spot middle = heights.land_in(middle_of(goal.shape), goal.band);
-  Goals place{heights.zone_at(heights.walked(middle, middle + order.offsets.at(agent).ground()))};
+  Goals place{heights.zone_at(places_.at(agent))};
   if (GoalCells(passable, place).can_be_reached(passable, anchor) ||
       !GoalCells(passable, plan.goals()).can_be_reached(passable, anchor))
     return place;

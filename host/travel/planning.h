@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <tuple>
+#include <unordered_map>
 #include <vector>
 
 #include "host/model/gatherings.h"
@@ -127,7 +128,8 @@ class Planning {
   RowPool corner_rows_;
   std::vector<bool> told_unreachable_;                              // by handle
   std::int64_t starts_ = 0;                                         // agents sent on routes in this tick
-  std::map<std::tuple<Traveller, Island, Handle>, Party> parties_;  // these two during plan_whole
+  std::map<std::tuple<Traveller, Island, Handle>, Party> parties_;  // these three during plan_whole
+  std::unordered_map<Handle, Spot> places_;                         // in a formation
   std::shared_ptr<Router> last_router_;
   std::vector<Island> islands_;
   std::vector<Branch> old_branches_;
