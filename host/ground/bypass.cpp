@@ -50,9 +50,9 @@ bool BypassSearch::has_bypass(const Ground& ground, Size size, std::span<const C
   for (const Cell cell : jam) flood_at(grid, cell) = kInJam;
   for (const Cell cell : jam) {
     for (int step = 0; step < kSteps; ++step) {
-      const Cell next = cell + step_offset(step);
-      if (ground.step_clearance(cell, step) < size || flood_at(grid, next) != kUnvisited) continue;
-      reach_cell(grid, {next, 0}, floods_.emplace_back(Flood{static_cast<int>(floods_.size())}));
+      const std::optional<Cell> next = ground.step_from(cell, step, size);
+      if (!next || flood_at(grid, *next) != kUnvisited) continue;
+      reach_cell(grid, {*next, 0}, floods_.emplace_back(Flood{static_cast<int>(floods_.size())}));
     }
   }
   sides_ = static_cast<int>(floods_.size());
@@ -61,8 +61,8 @@ bool BypassSearch::has_bypass(const Ground& ground, Size size, std::span<const C
     const Visit visit = queue_[index];
     Flood& flood = root_of(flood_at(grid, visit.cell));
     for (int step = 0; step < kSteps; ++step) {
-      if (ground.step_clearance(visit.cell, step) >= size)
-        reach_cell(grid, {visit.cell + step_offset(step), visit.steps + 1}, flood);
+      if (const std::optional<Cell> next = ground.step_from(visit.cell, step, size))
+        reach_cell(grid, {*next, visit.steps + 1}, flood);
     }
     if (--flood.waiting > 0) continue;
     if (flood.cells > static_cast<int>(jam.size()) / 4) break;  // a whole side, shut in by the jam

@@ -58,14 +58,11 @@ void Congestion::gather_jam(const Ground& ground, Size size, Cell first) {
   prices_[grid_.tile_of(first)]->judged[local_index(first)] = 1;
   for (std::size_t index = 0; index < jam_.size(); ++index) {
     for (int step = 0; step < kSteps; ++step) {
-      const Cell next = jam_[index] + step_offset(step);
-      Prices* tile = grid_.contains(next) ? prices_[grid_.tile_of(next)].get() : nullptr;
-      const int place = local_index(next);
-      if (tile == nullptr || tile->prices[place] == 0 || tile->judged[place] != 0 ||
-          ground.step_clearance(jam_[index], step) < size)
-        continue;
-      tile->judged[place] = 1;
-      jam_.push_back(next);
+      const std::optional<Cell> next = ground.step_from(jam_[index], step, size);
+      Prices* tile = next ? prices_[grid_.tile_of(*next)].get() : nullptr;
+      if (tile == nullptr || tile->prices[local_index(*next)] == 0 || tile->judged[local_index(*next)] != 0) continue;
+      tile->judged[local_index(*next)] = 1;
+      jam_.push_back(*next);
     }
   }
 }

@@ -373,6 +373,13 @@ Size Ground::squeeze_clearance(Cell cell, int step) const {
   return found != tile->squeezes.end() ? found->clearance : 0;
 }
 
+std::optional<Cell> Ground::step_from(Cell cell, int step, Size size) const {
+  const std::optional<Cell> next = heights_.is_stacked() ? heights_.beyond(cell, step) : cell + step_offset(step);
+  if (!next || !grid_.contains(*next)) return std::nullopt;
+  const Size room = next->floor == cell.floor ? step_clearance(cell, step) : clearance_toward(cell, step, *next);
+  return room >= size ? next : std::nullopt;
+}
+
 Size Ground::clearance_toward(Cell cell, int step, Cell next) const {
   return next.floor == cell.floor ? std::max(step_clearance(cell, step), squeeze_clearance(cell, step))
                                   : std::min(centre_clearance(cell), centre_clearance(next));

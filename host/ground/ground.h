@@ -142,6 +142,8 @@ class Ground {
   // Of a step to `next`, as FloorHeights::beyond gives it. One to another floor has the lesser of its two centres'.
   // Squeezes count.
   [[nodiscard]] Size clearance_toward(Cell cell, int step, Cell next) const;
+  // Where a step ends, on whichever floor. Nothing if it has no room for this size. Squeezes do not count.
+  [[nodiscard]] std::optional<Cell> step_from(Cell cell, int step, Size size) const;
 
  private:
   friend class Resume;

@@ -43,9 +43,15 @@ DW_SHARED void mark_slowed(const TickView& view, int slot, std::uint8_t* marked)
   const Vec2 position = view.trials[slot].position;
   const Cell low = grid.cell_at(position - Vec2{reach, reach});
   const Cell high = grid.cell_at(position + Vec2{reach, reach});
-  const int floor = grid.is_stacked() ? view.states[view.handles[slot]].floor : 0;
+  const int own = grid.is_stacked() ? view.states[view.handles[slot]].floor : 0;
   for (int y = low.y & -kTileSide; y <= high.y; y += kTileSide) {
-    for (int x = low.x & -kTileSide; x <= high.x; x += kTileSide) raise_flag(marked + grid.tile_of(Cell{x, y, floor}));
+    for (int x = low.x & -kTileSide; x <= high.x; x += kTileSide) raise_flag(marked + grid.tile_of(Cell{x, y, own}));
+  }
+  // Beside a seam, the ground that it covers goes on as another floor.
+  for (int step = 0; grid.is_stacked() && step < kSteps; ++step) {
+    const Cell cell = grid.cell_at(position + unit(as_vector(step_offset(step))) * reach);
+    const int floor = floor_heights_of(view).nearest(cell, view.heights[slot], kHeadRoomPart * grid.head_room).floor;
+    if (floor >= 0) raise_flag(marked + grid.tile_of(on_floor(cell, floor)));
   }
 }
 
