@@ -24,8 +24,8 @@ inline constexpr std::uint8_t kInQueue = 4;       // it waits behind others for 
 inline constexpr std::uint8_t kNearGoal = 8;      // near enough for its Gathering to matter
 inline constexpr std::uint8_t kOnItsGround = 16;  // see Gathering
 inline constexpr std::uint8_t kGoesRound = 32;    // the ground ahead is taken, so it looks for a way in to one side
-inline constexpr std::uint8_t kHasNews = 64;  // it has just stepped onto its ground, or else found no way round to it
-inline constexpr std::uint8_t kAllNotes = 127;
+inline constexpr std::uint8_t kHasNews = 64;    // it has just stepped onto its ground, or else found no way round to it
+inline constexpr std::uint8_t kBacksOff = 128;  // to end a deadlock
 
 // What a tick changes and the host reads. The host may rewrite it between ticks.
 struct alignas(32) AgentState {
@@ -136,6 +136,9 @@ struct alignas(16) Plan {
   std::uint32_t gathering = 0;  // the row of the first goal's, if they gather
   float top_speed = kHuge;      // of a formation: that of its slowest
 };
+
+// The part of their range that followers come inside it, to let others in behind them.
+inline constexpr float kMostInsideRange = 0.125F;
 
 // The ground that all who are bound for one goal need, as a distance by walking. It is never more than a guess: the
 // host widens it if it fills up while some are left outside.

@@ -165,8 +165,8 @@ void Gatherings::note_rest(const Order& order, std::uint32_t goal, Vec3 offset, 
   crowd.settled = std::min(crowd.settled + bulk_of(radius, crowd.flies), crowd.bulk);
   if (!is_on_its_ground && site.filling_ticks == 0 && crowd.members > 1) {
     const float spread = spread_of(crowd, crowd.bulk);
-    site.grown +=
-        std::max(1.6F * radius, spread_of(crowd, crowd.bulk + (crowd.bulk - crowd.settled) / 2) - spread);
+    site.grown += std::max(std::max(1.6F * radius, 0.25F * site.grown),
+                           spread_of(crowd, crowd.bulk + (crowd.bulk - crowd.settled) / 2) - spread);
     site.lean = site.lean + (unit(offset) - site.lean) * 0.0F;
   }
   if (is_on_its_ground || site.filling_ticks == 0) site.filling_ticks = ticks_in(kFillingSeconds);
@@ -194,7 +194,7 @@ Gathering Gatherings::row_for(const Crowd& crowd, const Site& site) {
   const float one = spread_of(crowd, crowd.bulk / crowd.members * crowd.rows.count);
   const float left = spread_of(crowd, crowd.bulk - crowd.settled);
   if (crowd.range > 0) {  // a ring that is a row too thin, so that it fills from the inside
-    const float hole = std::max(site.size, 0.8F * crowd.range - one);
+    const float hole = std::max(site.size, (1 - kMostInsideRange) * crowd.range - one);
     row.reach = std::max(crowd.range, crowd.flies ? cube_root(hole * hole * hole + spread * spread * spread) - 2 * one
                                                   : root(hole * hole + spread * spread) - 2 * one);
   } else if (crowd.flies || site.size == 0) {
@@ -213,7 +213,7 @@ Gathering Gatherings::row_for(const Crowd& crowd, const Site& site) {
                  ? spread_of(crowd, crowd.settled) * 1.0F + 1.5F * one + site.grown
                  : kHuge;
   if (crowd.range > 0) {
-    const float hole = std::max(site.size, 0.85F * crowd.range - one);
+    const float hole = std::max(site.size, (1 - kMostInsideRange) * crowd.range - one);
     const float rim = std::max(crowd.range, site.size + one) + one;
     row.pull = spread * spread > 0.8F * (rim * rim - hole * hole) ? 1 : 0;
   }

@@ -76,7 +76,7 @@ struct StageLoops {
   // False only if every agent of these lanes sleeps.
   DW_SHARED static bool may_be_awake(const TickView& view, int slot, int end) {
     if (slot + kWidth<F> > end) return true;
-    std::uint16_t flags = 0;
+    std::int32_t flags = 0;
     for (int lane = 0; lane < kWidth<F>; ++lane) flags |= view.flags[slot + lane];
     return (flags & kIsAwake) != 0;
   }

@@ -92,7 +92,7 @@ DW_SHARED Mask<F> advance(const TickView& view, const Slots<F>& slots) {
   DW_WRITE(state, velocity, shift * splat<F>(tick_rate) + Vec<F>{});
   DW_WRITE(state, neighbour_reach, DW_READ(own, neighbour_reach));
   DW_WRITE(state, notes,
-           (movers.flags & (kIsStray | kMeetsTraffic | kOnItsGround)) | (movers.findings & kGoesRound) |
+           (movers.flags & (kIsStray | kMeetsTraffic | kOnItsGround)) | (movers.findings & (kGoesRound | kBacksOff)) |
                bits_if<F>((DW_READ(own, contacts) & kQueues) != 0, kInQueue));
   const Rows<F, Facing> faced = load_rows<F, Facing>(view.facings, handles);
   const Vec<F> facing = turned(DW_READ(faced, direction), movers, tick_rate);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/stages/approach.h"
+#include "kernels/stages/gathering.h"
 #include "kernels/stages/neighbour_list.h"
 #include "kernels/stages/right_of_way.h"
 
@@ -56,53 +56,59 @@ DW_SHARED bool is_goal_taken(const TickView& view, int slot, Vec2 goal) {
   return false;
 }
 
+// For agents that are near their goals: those that the pile stops, on their ground or for want of room on it.
+template <class F>
+DW_SHARED Mask<F> join_pile(const TickView& view, const Movers<F>& movers, const Rows<F, Gathering>& gathering) {
+  constexpr float kBlockedPace = 0.3F;
+  constexpr float kLongestWaitSeconds = 10.0F;  // for room, while others are finding some
+  const Rows<F, AgentState>& state = movers.party.state;
+  const auto has_tried_for = [&](float seconds) {
+    return is_longer(DW_READ(state, trying_ticks), splat<F>(seconds), view.settings.tick_rate);
+  };
+  const Mask<F> is_blocked =
+      (has_tried_for(0.2F) && length(DW_READ(state, velocity)) < kBlockedPace * length(movers.wish)) ||
+      has_tried_for(1.0F);
+  const Mask<F> finds_it_full = have_lost_patience(view, gathering, movers.party) &&
+                                (DW_READ(gathering, is_filling) == 0 || has_tried_for(kLongestWaitSeconds));
+  return (movers.findings & kMeetsPile) != 0 && (movers.flags & (kLooksLeft | kLooksRight)) == 0 && is_blocked &&
+         ((movers.flags & kOnItsGround) != 0 || finds_it_full);
+}
+
 // Also notes who is near its goal.
 template <class F>
-DW_SHARED Mask<F> have_arrived(const TickView& view, Movers<F>& movers, Int<F> still_ticks, Int<F> trying_ticks,
-                               Mask<F> wanted) {
+DW_SHARED Mask<F> have_arrived(const TickView& view, Movers<F>& movers, Mask<F> wanted) {
   using L = Lanes<F>;
-  constexpr float kStillSeconds = 1;
   constexpr float kTryingSeconds = 2;
-  const float tick_rate = view.settings.tick_rate;
   Party<F>& party = movers.party;
   const Vec<F> position = DW_READ(party.state, position);
   const GoalOffset<F> goal = offset_to_goals(party.plan, view.goals, position, party.height, wanted);
   Mask<F> arrived = length(goal.offset) <= goal.arrival_radii * DW_READ(party.traits, radius);
-  Mask<F> gives_up =
-      wanted && DW_READ(party.plan, stays) != 0 && L::to_float(trying_ticks) > kTryingSeconds * tick_rate;
-  const Mask<F> on_ground = (movers.flags & kOnItsGround) != 0;
+  Mask<F> gives_up = wanted && DW_READ(party.plan, stays) != 0 &&
+                     is_longer(DW_READ(party.state, trying_ticks), splat<F>(kTryingSeconds), view.settings.tick_rate);
 
   const Mask<F> gathers = wanted && DW_READ(party.plan, gathers) != 0;
   if (any<F>(gathers)) {
     const Rows<F, Gathering> gathering = load_gatherings(view, party, goal, gathers);
     const Mask<F> near = gathers && are_near(view, gathering, party, goal);
     const Mask<F> is_calm = !gathers || DW_READ(gathering, is_restless) == 0;
-    const Mask<F> is_blocked = length(DW_READ(party.state, velocity)) < 0.3F * length(movers.wish) &&
-                               L::to_float(trying_ticks) >= 0.2F * tick_rate;
-    const Mask<F> is_filling = DW_READ(gathering, is_filling) != 0;
-    const F patience = (0.5F + DW_READ(gathering, patience) / greater(movers.max_speed, splat<F>(kTiny))) *
-                       (is_filling ? splat<F>(3.0F) : splat<F>(1));
-    const Mask<F> finds_it_full = (!is_filling && L::to_float(still_ticks) > kStillSeconds * tick_rate) ||
-                                  L::to_float(trying_ticks) > patience * tick_rate;
-    const Mask<F> settles =
-        is_calm && (movers.findings & kMeetsPile) != 0 &&
-        (on_ground && (movers.flags & (kLooksLeft | kLooksRight)) == 0
-             ? is_blocked || L::to_float(trying_ticks) > 1.0F * tick_rate
-             : finds_it_full || (on_ground && L::to_float(still_ticks) > 1.0F * tick_rate));
-    arrived = near ? (movers.flags & kIsFarEnough) != 0 || settles : arrived;
+    if (any<F>(near))
+      arrived = near ? (movers.flags & kIsFarEnough) != 0 || (is_calm && join_pile(view, movers, gathering)) : arrived;
     gives_up = gives_up && is_calm;
     DW_WRITE(party.state, notes, DW_READ(party.state, notes) | bits_if<F>(near, kNearGoal));
   }
 
-  Int<F> yields{};
+  // Something other than the pile is in its way.
+  const Mask<F> on_ground = (movers.flags & kOnItsGround) != 0;
   const Mask<F> may_be_taken = (movers.findings & kSeesRest) != 0 && goal.arrival_radii >= 0.0F;
+  Int<F> settles{};
   for (const int lane : LanesIn<F>(gives_up && !arrived && (may_be_taken || on_ground))) {
     const int slot = movers.slots.at[lane];
-    if (L::get(on_ground, lane) != 0 ? !waits_its_turn(view, slot) && (view.flags[slot] & (kInQueue | kGoesRound)) == 0
+    const bool waits = (view.flags[slot] & (kInQueue | kGoesRound)) != 0 && (view.flags[slot] & kIsStuck) == 0;
+    if (L::get(on_ground, lane) != 0 ? !waits && !waits_its_turn(view, slot)
                                      : is_goal_taken(view, slot, lane_of(position + goal.offset, lane)))
-      L::set(yields, lane, 1);
+      L::set(settles, lane, 1);
   }
-  return wanted && (arrived || yields != 0);
+  return wanted && (arrived || settles != 0);
 }
 
 }  // namespace droveway

@@ -28,6 +28,7 @@ struct Courtesy {
   F queue_speed = splat<F>(kHuge);
   F narrows_speed = splat<F>(kHuge);
   Vec<F> sidestep{};
+  Vec<F> retreat{};        // if it backs off, as a part of its top speed
   F crowding{};            // by those in file with it; positive if there is more on its left
   F squeeze{};             // its deepest overlap, as a part of the pair's summed radii
   Int<F> contact_count{};  // see Own::contacts
@@ -185,6 +186,31 @@ DW_SHARED void pick_a_side(const TickView& view, const Encounter<F>& other, Int<
   swerve(other, distance, is_to_left ? splat<F>(0.92F) : splat<F>(-0.92F), is_disc, courtesy);
 }
 
+// Two agents that are stuck against each other take turns at backing off, and whichever has room to goes on with it
+// until the other is past. Those behind it back off too.
+template <class F>
+DW_SHARED void break_deadlock(const TickView& view, const Encounter<F>& other, Int<F> other_flags, F distance,
+                              Mask<F> wins, Courtesy<F>& courtesy) {
+  constexpr float kTurnSeconds = 2;
+  constexpr float kRoomRadii = 1.6F;
+  constexpr float kAheadCosine = 0.25F;
+  const Rows<F, Intent> intent = load_rows<F, Intent>(view.intents, other.slots);
+  const Vec<F> other_way = unit(DW_READ(intent, preferred_velocity));
+  const Mask<F> is_ahead = other.concerns && (other.standing.rank & kUnderWay) != 0 &&
+                           distance < kRoomRadii * other.radii &&
+                           dot(courtesy.way, other.apart) > kAheadCosine * distance;
+  const Mask<F> comes_at_it = dot(other_way, other.apart) < -kAheadCosine * distance;
+  const auto turn_ticks = static_cast<std::uint64_t>(kTurnSeconds * view.settings.tick_rate) + 1;
+  const Mask<F> its_turn = view.settings.ways.tick / turn_ticks % 2 == 0 ? wins : !wins;
+  const Mask<F> other_backs = (other_flags & kBacksOff) != 0;
+  const Mask<F> yields = !other_backs && (((courtesy.flags & kIsStuck) != 0 && its_turn) ||
+                                          (courtesy.flags & (kIsStuck | kBacksOff)) == kBacksOff);
+  const Mask<F> backs = is_ahead && ((comes_at_it && yields) || (!comes_at_it && other_backs));
+  courtesy.findings |= bits_if<F>(backs, kBacksOff);
+  const F haste = clamped(2 * (kRoomRadii - 0.1F - distance / other.radii), F{}, splat<F>(1));
+  courtesy.retreat = choose<F>(backs, courtesy.retreat - unit(other.apart) * haste, courtesy.retreat);
+}
+
 // Takes the kth neighbour into account. Returns the agent's share of avoiding it; 0 means that it need not.
 template <class F>
 DW_SHARED F meet(const TickView& view, const Standing<F>& self, const Encounter<F>& other, int k,
@@ -206,6 +232,8 @@ DW_SHARED F meet(const TickView& view, const Standing<F>& self, const Encounter<
     relation.wins = firm.own || (relation.wins && !firm.others);
   }
   pick_a_side(view, other, other_flags, distance, k, courtesy);
+  if (any<F>(((courtesy.flags & (kIsStuck | kBacksOff)) | (other_flags & kBacksOff)) != 0))
+    break_deadlock(view, other, other_flags, distance, relation.wins, courtesy);
   courtesy.wins |= relation.wins ? Int<F>{} + (1 << k) : Int<F>{};
   if (any<F>(relation.waits)) {
     const F speed = speed_behind(other, courtesy.way);
@@ -248,6 +276,7 @@ DW_SHARED Vec<F> courteous_wish(const Courtesy<F>& courtesy, Vec<F> wish, F max_
   const F sine = courtesy.turn + fan * (1.0F - magnitude(courtesy.turn));
   wish = wish * root(1.0F - sine * sine) + right_of(wish) * sine;
   wish = capped(wish, courtesy.queue_speed + max_speed * kCreep);
+  wish = choose<F>((courtesy.findings & kBacksOff) != 0, courtesy.retreat * max_speed, wish);
   return capped(wish + courtesy.sidestep, max_speed);
 }
 

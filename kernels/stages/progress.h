@@ -34,7 +34,6 @@ DW_SHARED Int<F> status_if(Mask<F> mask, Status yes, Status no) {
 template <class F>
 DW_SHARED void track_journey(const TickView& view, Movers<F>& movers, Mask<F> wanted) {
   constexpr float kPaceSeconds = 0.7F;
-  constexpr float kPoorPace = 0.35F;
   Rows<F, AgentState>& state = movers.party.state;
   const F wished = length_squared(movers.wish);
   const F achieved = dot(DW_READ(state, velocity), movers.wish) / (wished > 0.0F ? wished : splat<F>(1));
@@ -53,11 +52,10 @@ DW_SHARED void track_journey(const TickView& view, Movers<F>& movers, Mask<F> wa
   const Int<F> still_ticks = moved_on ? Int<F>{} : one_more(DW_READ(state, still_ticks));
 
   const Mask<F> partial = DW_READ(movers.party.plan, partial) != 0;
-  const Int<F> trying_ticks =
-      pace < kPoorPace && ((movers.findings & (kSeesRest | kGoesRound)) != 0 || (movers.flags & kOnItsGround) != 0)
-          ? one_more(DW_READ(state, trying_ticks))
-          : Int<F>{};
-  const Mask<F> arrived = have_arrived(view, movers, still_ticks, trying_ticks, wanted);
+  const Mask<F> tries =
+      pace < kPoorPace && ((movers.findings & (kSeesRest | kGoesRound)) != 0 || (movers.flags & kOnItsGround) != 0);
+  const Int<F> trying_ticks = tries ? one_more(DW_READ(state, trying_ticks)) : Int<F>{};
+  const Mask<F> arrived = have_arrived(view, movers, wanted);
   Int<F> status = wanted ? status_if<F>(partial, Status::kPartial, Status::kMoving) : DW_READ(state, status);
   status = are_stuck(view, movers, still_ticks, wanted) ? Int<F>{} + static_cast<int>(Status::kStuck) : status;
   DW_WRITE(state, status, arrived ? status_if<F>(partial, Status::kUnreachable, Status::kArrived) : status);

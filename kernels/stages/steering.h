@@ -157,7 +157,7 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
     const Vec<F> way = unit(wish.velocity);
     const Mask<F> free = under_way && (DW_READ(party.state, notes) & kInQueue) == 0;
     corner = corner_ahead(view, party, way, under_way);
-    flags |= (under_way ? DW_READ(party.state, notes) & (kNearGoal | kGoesRound) : Int<F>{}) |
+    flags |= (under_way ? DW_READ(party.state, notes) & (kNearGoal | kGoesRound | kBacksOff) : Int<F>{}) |
              bits_if<F>(under_way && has_goal(mode), kWatchesTraffic) | bits_if<F>(under_way && !free, kInQueue) |
              narrows_ahead(view, party, way, free) |
              bits_if<F>(under_way && DW_READ(party.state, pace) < 0.25F &&

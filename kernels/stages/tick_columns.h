@@ -80,7 +80,7 @@ struct TickColumns {
   Column<Intent> intents;
   Column<Own> own;
   Column<NeighbourList> neighbours;
-  Column<std::uint16_t> flags;
+  Column<std::int32_t> flags;
   Column<std::uint8_t> zeroed;
   Column<std::int32_t> strip_starts;
   Column<Traffic> traffic;

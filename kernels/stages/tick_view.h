@@ -40,20 +40,22 @@ struct alignas(16) Intent {
 };
 
 // The bits of TickView::flags, above those of AgentState::notes. Here kInQueue is also set at the narrow place itself.
-inline constexpr std::uint16_t kIsStuck = 16384;
-inline constexpr std::uint16_t kIsJammed = 64;
-inline constexpr std::uint16_t kWatchesTraffic = 128;
-inline constexpr std::uint16_t kIsAwake = 256;
-inline constexpr std::uint16_t kIsSlowed = 512;      // it counts toward congestion
-inline constexpr std::uint16_t kIsDisc = 1024;       // of a moving obstacle
-inline constexpr std::uint16_t kFollows = 2048;      // and is near its target
-inline constexpr std::uint16_t kIsFarEnough = 4096;  // on its ground
+inline constexpr std::int32_t kIsStuck = 1 << 8;
+inline constexpr std::int32_t kWatchesTraffic = 1 << 9;  // it is under way to a goal
+inline constexpr std::int32_t kIsAwake = 1 << 10;
+inline constexpr std::int32_t kIsSlowed = 1 << 11;  // it counts toward congestion
+inline constexpr std::int32_t kIsJammed = 1 << 12;
+inline constexpr std::int32_t kIsDisc = 1 << 13;       // of a moving obstacle
+inline constexpr std::int32_t kFollows = 1 << 14;      // and is near its target
+inline constexpr std::int32_t kIsFarEnough = 1 << 15;  // into its ground
 // If it meets the pile where it is, it looks for room on this side.
-inline constexpr std::uint16_t kLooksLeft = 8192;
-inline constexpr std::uint16_t kLooksRight = 32768;
+inline constexpr std::int32_t kLooksLeft = 1 << 16;
+inline constexpr std::int32_t kLooksRight = 1 << 17;
 
 // An agent that achieves this part of its wish is not held up.
 inline constexpr float kFreePace = 0.85F;
+// One that achieves less than this is getting nowhere.
+inline constexpr float kPoorPace = 0.35F;
 
 // The bits of Own::contacts. The lowest ten are set for the neighbours over which it has right of way.
 inline constexpr std::int32_t kTouchesWall = 1 << kMaxNeighbours;  // or could, in this tick
@@ -61,7 +63,7 @@ inline constexpr std::int32_t kQueues = 2 << kMaxNeighbours;
 // Above those: how many of its first neighbours it could touch in this tick.
 inline constexpr int kContactCountShift = kMaxNeighbours + 2;
 
-// The bits of Own::findings, besides kGoesRound.
+// The bits of Own::findings, besides kGoesRound and kBacksOff.
 inline constexpr std::uint8_t kSeesRest = 1;   // some neighbour is not under way
 inline constexpr std::uint8_t kMeetsPile = 2;  // it touches one ahead that has settled at its goal
 
@@ -189,7 +191,7 @@ struct TickView {
   Intent* intents;
   Own* own;
   NeighbourList* neighbours;
-  std::uint16_t* flags;
+  std::int32_t* flags;
   // These must be zero when the tick starts.
   std::uint8_t* disturbed;   // not 0 if a neighbour has woken it
   std::uint8_t* stirred[2];  // for even and odd contact rounds: the last one that has to look at it

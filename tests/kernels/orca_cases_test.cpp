@@ -81,7 +81,7 @@ Vec2 after_the_orca_stage(const Json& step, const StageSet& stages) {
   std::array<Intent, kSlots> intents{};
   std::array<Own, kSlots> own{};
   NeighbourList neighbours{};
-  std::array<std::uint16_t, kSlots> flags{};
+  std::array<std::int32_t, kSlots> flags{};
   std::array<std::uint8_t, kSlots> disturbed{};
   const TickView view{
       .settings = settings,

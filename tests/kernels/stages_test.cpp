@@ -100,7 +100,7 @@ NeighbourLists by_stage(const StageSet& stages, Sorted& sorted, Random& random) 
     bodies.push_back({.radius = body.radius, .rank = kAwake, .layers = 1 | 1 << kLayerBits});
     own.push_back({.neighbour_reach = random.one_of({0.0F, 0.3F, 1.0F, 3.0F, 200.0F})});
   }
-  std::vector<std::uint16_t> flags(count, kIsAwake);
+  std::vector<std::int32_t> flags(count, kIsAwake);
   std::vector<NeighbourList> found(count);
   std::vector<std::int32_t> strip_starts(sorted.strips.count + 1);
   const TickView view{.settings = sorted.settings,

@@ -16,8 +16,7 @@ void transfer_agents(Archive& io, const Bulk& bulk) {
     if (bulk.traits[agent].flies) continue;
     AgentState& state = bulk.states[agent];
     io.within(state.pace, -1, 2, "an agent's pace");
-    io(state.still_ticks, state.trying_ticks, state.connection);
-    io.within(state.notes, 0, kAllNotes, "an agent's state");
+    io(state.still_ticks, state.trying_ticks, state.connection, state.notes);
     io.bounded(bulk.marks[agent].position, limits::kSavedCoordinate, "a position");
     // A driven one's is a fact, which the census has counted.
     if (state.status != Status::kDriven) io.bounded(bulk.traits[agent].aim, Roster::kFastestBody, "an agent's aim");

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "kernels/stages/way_to_goal.h"
+
+// What a Gathering means to one agent.
+namespace droveway {
+
+// Some lane must be wanted.
+template <class F>
+DW_SHARED Rows<F, Gathering> load_gatherings(const TickView& view, const Party<F>& party, const GoalOffset<F>& goal,
+                                             Mask<F> wanted) {
+  return load_rows(view.gatherings, slots_where<F>(wanted, DW_READ(party.plan, gathering) + goal.index));
+}
+
+// A place that stands in for a goal is a point, whatever the goal was.
+template <class F>
+DW_SHARED F reach_of(const Rows<F, Gathering>& gathering, const Party<F>& party) {
+  return DW_READ(party.plan, partial) != 0 ? DW_READ(gathering, spread) : DW_READ(gathering, reach);
+}
+
+// The middle of the pile. It starts on the far side of the ground, and comes back to the goal as the pile grows.
+template <class F>
+DW_SHARED Vec<F> heart_of(const Rows<F, Gathering>& gathering) {
+  return DW_READ(gathering, middle) +
+         DW_READ(gathering, lean) *
+             (1.0F * greater(DW_READ(gathering, spread) - DW_READ(gathering, core), F{}));
+}
+
+// Who is on the ground, or in the crowd that may press round it.
+template <class F>
+DW_SHARED Mask<F> are_near(const TickView& view, const Rows<F, Gathering>& gathering, const Party<F>& party,
+                           const GoalOffset<F>& goal) {
+  const F margin = 4 * DW_READ(party.traits, radius) + DW_READ(party.traits, max_speed) * view.settings.agent_horizon;
+  const F range = DW_READ(gathering, range);
+  return DW_READ(gathering, spread) + range > 0.0F &&
+         length(goal.offset) < greater(reach_of(gathering, party), range) + DW_READ(gathering, spread) + margin;
+}
+
+template <class F>
+DW_SHARED Mask<F> is_longer(Int<F> ticks, F seconds, float tick_rate) {
+  return Lanes<F>::to_float(ticks) > seconds * tick_rate;
+}
+
+// Who has stood, or gone round, for too long to hope for room further on.
+template <class F>
+DW_SHARED Mask<F> have_lost_patience(const TickView& view, const Rows<F, Gathering>& gathering, const Party<F>& party) {
+  constexpr float kStillSeconds = 1.0F;
+  constexpr float kWhileFilling = 3.0F;  // times as long
+  const F seconds =
+      kStillSeconds + DW_READ(gathering, patience) / greater(DW_READ(party.traits, max_speed), splat<F>(kTiny));
+  return is_longer(DW_READ(party.state, still_ticks), splat<F>(kStillSeconds), view.settings.tick_rate) ||
+         is_longer(DW_READ(party.state, trying_ticks),
+                   DW_READ(gathering, is_filling) != 0 ? kWhileFilling * seconds : seconds, view.settings.tick_rate);
+}
+
+}  // namespace droveway
