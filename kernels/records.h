@@ -149,11 +149,12 @@ struct alignas(16) Gathering {
   bool is_restless = false;  // the goal has just moved, so nobody settles short of it
   bool is_filling = false;   // somebody has just stepped onto the ground
   Vec2 lean;                 // the mean direction in which they have done that
-  Vec2 middle;               // of the goal
-  float depth = 0;           // how far those in front walk on, to leave room for those still to come
-  float patience = 0;        // the seconds for which one goes round, before it takes the ground to be full
-  float pull = 0;            // from 0, where each walks straight on, to 1, where all make for one spot
-  float core = 0;            // the radius of the pile round that spot, with room for the next few
+  Vec2 heart;                // of the pile. It starts on the far side, and comes back to the goal as the pile grows
+  float heart_height = 0;    // in the air
+  float core = 0;            // the pile's radius, with room for the next few
+  float pull = 0;            // from 0, where each walks straight on, to 1, where all make for the heart or the far side
+  float depth = 0;           // how far into an area those in front go, to leave room for those still to come
+  float patience = 0;        // how far one goes round the pile before it takes the ground to be full
 };
 
 // An edge of an obstacle, with open ground on its right. A circle is a wall of no length and some thickness.

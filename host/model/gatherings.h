@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "host/model/order.h"
+#include "host/model/site.h"
 #include "host/row_pool.h"
 #include "kernels/backend.h"
 
@@ -41,10 +42,14 @@ class Gatherings {
 
   // On every tick of a follow.
   void note_target(const Order& order, Vec3 middle, float radius);
-  // `goal` is the one that the agent is nearest to.
-  void note_entry(const Order& order, std::uint32_t goal, Vec3 velocity);
-  void note_dead_end(const Order& order, std::uint32_t goal, Vec3 offset);
-  void note_rest(const Order& order, std::uint32_t goal, Vec3 offset, float radius, bool is_on_its_ground);
+  // In these, `goal` is the one that the agent is nearest to, and `inward` leads from the agent to it.
+  // Returns true if it is time to look for the walls round the goal again.
+  bool note_entry(const Order& order, std::uint32_t goal, Vec3 inward);
+  // See Site::ahead.
+  void note_walls(const Order& order, std::uint32_t goal, float ahead, float behind);
+  // A wall has stopped one that was going round the pile.
+  void note_dead_end(const Order& order, std::uint32_t goal, Vec3 inward);
+  void note_rest(const Order& order, std::uint32_t goal, float radius, bool is_on_its_ground);
   void note_setting_off(const Order& order, float radius);
 
   // Once per tick, before orders are planned.
@@ -53,35 +58,21 @@ class Gatherings {
   [[nodiscard]] const Gathering& of(const Order& order, std::uint32_t goal) const {
     return tables_.gatherings[order.crowd->rows.first + goal];
   }
-  // With its upward part.
-  [[nodiscard]] Vec3 lean_of(const Order& order, std::uint32_t goal) const {
-    return sites_[order.crowd->rows.first + goal].lean;
+  [[nodiscard]] const Site& site_of(const Order& order, std::uint32_t goal) const {
+    return sites_[order.crowd->rows.first + goal];
   }
+  [[nodiscard]] static Spreads spreads_of(const Crowd& crowd);
 
  private:
   friend class Resume;
-
-  // One goal of a crowd.
-  struct Site {
-    Vec2 middle;
-    float size = 0;       // the radius of a disc or a ball as large as the goal, or of the target
-    float perimeter = 0;  // on the ground
-    Vec3 anchor;          // where the goal was when it last counted as having moved
-    Vec3 lean;
-    float grown = 0;  // what has been added to its reach
-    std::uint32_t entries = 0;
-    std::uint16_t restless_ticks = 0;  // these two count down
-    std::uint16_t filling_ticks = 0;
-  };
 
   // The square of a walker's radius, or the cube of a flyer's, as an integer so that sums of it are exact.
   [[nodiscard]] static std::int64_t bulk_of(float radius, bool flies);
   // The radius of a disc or a ball into which so much would pack.
   [[nodiscard]] static float spread_of(const Crowd& crowd, std::int64_t bulk);
   [[nodiscard]] std::uint16_t ticks_in(float seconds) const;
-  void move_site(Crowd& crowd, Site& site, Vec3 middle);
+  void note_move(Crowd& crowd, Site& site);
   void outdate(Crowd& crowd);
-  [[nodiscard]] static Gathering row_for(const Crowd& crowd, const Site& site);
 
   Tables& tables_;
   float tick_rate_;

@@ -12,6 +12,9 @@ namespace droveway {
 
 struct Crowd;
 
+// A follower is beside its target when its centre is within so many of its own radii of the target's edge.
+inline constexpr float kBesideRadii = 1.25F;
+
 // One move, follow or steer command, for as long as any agent has it. A command to both walkers and flyers makes an
 // order for each, since their goals are snapped to different places.
 struct Order {

@@ -15,7 +15,7 @@
 namespace droveway {
 
 // Carries out the orders of flyers. Their rows are here, when each needs a route in flights_planning.cpp, how it gets
-// one in flights_searching.cpp, and how it keeps to it in flights_following.cpp.
+// one in flights_searching.cpp, how it keeps to it in flights_following.cpp, and where it stops in flights_arrival.cpp.
 class Flights final : public Travellers, public SearchScheduler::Searches {
  public:
   Flights(Routers& routers, Sky& sky, Tables& tables, OrderTable& orders, StatusLog& log, SearchScheduler& scheduler,
@@ -126,8 +126,21 @@ class Flights final : public Travellers, public SearchScheduler::Searches {
   Trouble set_course(Flyer& flyer, std::uint64_t tick, Course& course) const;
   bool follow(Flyer& flyer, std::uint64_t tick, Course& course) const;
   [[nodiscard]] Vec3 way_home(Flyer& flyer) const;
-  [[nodiscard]] bool has_arrived(const Flyer& flyer) const;
   void track(Flyer& flyer);
+
+  // In flights_arrival.cpp. The const ones may run on any thread.
+  // Which of its order's goals it is nearest to.
+  [[nodiscard]] std::uint32_t goal_index(const Flyer& flyer) const;
+  // How far from the goal's edge the rest of its crowd reaches.
+  [[nodiscard]] float crowd_reach(const Flyer& flyer) const;
+  // What is left of its route.
+  [[nodiscard]] float way_left(const Flyer& flyer) const;
+  [[nodiscard]] bool is_in_range(const Flyer& flyer, float range) const;
+  // Where one that is on its ground heads next, to leave room for those behind. Nothing if it is far enough in.
+  [[nodiscard]] std::optional<Vec3> way_on(const Flyer& flyer) const;
+  [[nodiscard]] bool flies_on(const Flyer& flyer) const;
+  // Also tells its gathering what it has done.
+  bool has_arrived(Flyer& flyer);
 
   Routers& routers_;
   Sky& sky_;

@@ -75,6 +75,12 @@ bool Flights::follow(Flyer& flyer, std::uint64_t tick, Course& course) const {
   const float speed = std::min(std::min(safe_speed(traits, position, route, stops), order_of(flyer).top_speed),
                                (length(offset) + (route.size() == 1 ? kOvershoot : 0)) * tick_rate_);
   course.wish = unit(offset) * speed;
+  if (flies_on(flyer)) {
+    const Vec3 onward = way_on(flyer).value_or(position) - position;
+    course.wish = capped(onward * tick_rate_, safe_speed(traits, position, std::array{position + onward}, true));
+    course.to_go = std::min(course.to_go, length(onward) / 64);
+    return true;
+  }
   const bool is_held_up = dot(flight.velocity, unit(offset)) < speed / 2;
   return !its_turn || !is_held_up || flyer.must_search || flyer.tree->is_clear(position, route[0]);
 }
@@ -93,9 +99,13 @@ Flights::Trouble Flights::set_course(Flyer& flyer, std::uint64_t tick, Course& c
                         ? traits.priority * kPriorityUnit | seniority << kSeniorityShift | (is_moving ? kUnderWay : 0)
                         : kUnyielding,
             .max_speed = yields ? traits.max_speed : length(flyer.velocity)};
+  // One at rest stands firm, or its followers would drive it before them.
+  if (yields && !is_moving && orders_.follows().contains(flyer.agent)) course.rank |= kUnderWay | kSeniorityMask;
   Trouble trouble;
   if (is_moving && yields && !flyer.route.empty()) trouble.is_lost = !follow(flyer, tick, course);
-  if (status == Status::kArrived && order != nullptr && order->homes) course.wish = way_home(flyer);
+  if (status == Status::kArrived && order != nullptr && order->homes &&
+      (order->crowd == nullptr || order->crowd->members == 1))
+    course.wish = way_home(flyer);
   trouble.depth = flyer.tree->fence(position, course.max_speed * std::max(0.1F, 1 / tick_rate_) + kWallSlop, course);
   return trouble;
 }
@@ -154,26 +164,6 @@ void Flights::set_courses(std::uint64_t tick, std::int64_t spare_nodes) {
     if (troubles_[row].is_lost) replan(flyer, Need::kPressing);
   }
   sky_.airspace().forget_edits();
-}
-
-bool Flights::has_arrived(const Flyer& flyer) const {
-  constexpr float kPatienceSeconds = 2;
-  const Flight& flight = flight_of(flyer.agent);
-  const float radius = tables_.traits[flyer.agent].radius;
-  const Vec3 goal = flyer.is_partial ? flyer.route.back() : goal_of(flyer, flight.position);
-  const float distance = length(goal - flight.position);
-  // It covers a point. Its centre is inside anything else.
-  const auto is_reached = [&](const Zone& one) {
-    return length(nearest_in(one, flight.position) - flight.position) <=
-           (std::holds_alternative<Vec2>(one.shape) ? radius : kWallSlop);
-  };
-  const Order& order = order_of(flyer);
-  const std::optional<Zone> own = own_goal(flyer);
-  if (flyer.is_partial ? distance <= radius : (own ? is_reached(*own) : std::ranges::any_of(order.goals, is_reached)))
-    return true;
-  const bool gathers = flyer.is_partial || (!order.remove_on_arrival && order.offsets.empty());
-  const bool gives_up = static_cast<float>(flyer.still_ticks) > kPatienceSeconds * tick_rate_;
-  return gathers && flight.touches_arrived && (distance < flyer.gather_distance || gives_up);
 }
 
 void Flights::track(Flyer& flyer) {

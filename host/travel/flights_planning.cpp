@@ -1,46 +1,17 @@
 // When a flyer needs a new route.
 
 #include <algorithm>
-#include <numbers>
 #include <utility>
 
 #include "host/travel/flights.h"
 #include "kernels/stages/walls.h"
 
 namespace droveway {
-namespace {
-
-// By Newton's method, since a library's may differ in the last bit between machines.
-float cube_root2(float value) {
-  float guess = std::max(root(value), 1.0F);
-  for (int step = 0; step < 64; ++step) guess = (2 * guess + value / (guess * guess)) / 3;
-  return guess;
-}
-
-// How far beyond the goal's edge the order's flyers reach, once they have packed round it.
-float flock_reach(const Tables& tables, const Order& order) {
-  constexpr float kFlockDensity = 0.3F;
-  if (order.agents.size() == 1) return 0;
-  float cubes = 0;
-  for (const Handle agent : order.agents)
-    cubes += tables.traits[agent].radius * tables.traits[agent].radius * tables.traits[agent].radius;
-  float room = order.goals.empty() ? 0 : kHuge;  // the radius of a sphere as large as the smallest goal
-  for (const Zone& goal : order.goals) {
-    const float volume = area_of(goal.shape) * std::min(goal.band.high - goal.band.low, 1e4F);
-    room = std::min(room, goal.is_sphere ? std::get<Circle>(goal.shape).radius
-                                         : cube_root2(volume * 0.75F * std::numbers::inv_pi_v<float>));
-  }
-  return std::max(cube_root2(cubes / kFlockDensity) - room, 0.0F);
-}
-
-}  // namespace
 
 bool Flights::plan(const Order& order) {
   using Duty = Flyer::Duty;
-  const float gather_distance = flock_reach(tables_, order);
   for (const Handle agent : order.agents) {
     Flyer& flyer = edit(agent);
-    flyer.gather_distance = gather_distance;
     const Duty duty = std::exchange(flyer.duty, Duty::kNone);
     if (duty == Duty::kNone && !order.goal_has_moved) continue;
     if (!order.offsets.empty()) flyer.place = place_in_formation(order, agent);
@@ -93,8 +64,8 @@ std::optional<Zone> Flights::own_goal(const Flyer& flyer) const {
   const Order& order = order_of(flyer);
   if (!order.offsets.empty()) return air_point(flyer.place);
   if (!order.target) return std::nullopt;
-  const float beside = (flyer.tree->radius() + tables_.traits[*order.target].radius) * 1.1F;
-  return air_sphere(middle_of(*order.target), std::max(order.range, beside));
+  const float beside = kBesideRadii * flyer.tree->radius() + tables_.traits[*order.target].radius;
+  return air_sphere(middle_of(*order.target), beside);
 }
 
 Goals Flights::goals_of(const Flyer& flyer) const {
@@ -111,6 +82,9 @@ void Flights::set_off(Flyer& flyer, EventKind reason) {
   const Vec3 position = flight_of(flyer.agent).position;
   scheduler_.cancel(flyer.agent);  // a search that is under way started somewhere else
   flyer.waits = 0;
+  flyer.is_on_its_ground = false;
+  if (has_settled(tables_.status_of(flyer.agent)))
+    orders_.gatherings().note_setting_off(order_of(flyer), tables_.traits[flyer.agent].radius);
   if (const Vec3 goal = goal_of(flyer, position); flyer.tree->is_clear(position, goal)) {
     flyer.route.assign({goal});
     flyer.must_search = flyer.is_partial = false;
@@ -182,9 +156,13 @@ void Flights::pursue(Flyer& flyer) {
   const Vec3 position = flight_of(flyer.agent).position;
   const Vec3 goal = goal_of(flyer, position);
   const bool is_resting = !is_under_way(flyer);
-  const float crowd = order_of(flyer).offsets.empty() ? flyer.gather_distance : 0;
-  const float slack = flyer.is_partial ? 0 : crowd + tables_.traits[flyer.agent].radius;
-  if (is_resting && length(goal - position) <= slack) return;
+  if (is_resting && !flyer.is_partial) {
+    const float radius = tables_.traits[flyer.agent].radius;
+    if (length(goal - position) <= crowd_reach(flyer) + radius) return;
+    if (target && length(middle_of(*target) - position) <= order_of(flyer).range + radius &&
+        flyer.tree->is_clear(position, goal))
+      return;
+  }
   if (flyer.tree->is_clear(position, goal)) {
     if (is_resting || flyer.must_search || flyer.is_partial)
       set_off(flyer, is_resting ? EventKind::kGoalMoved : EventKind::kRouteFound);

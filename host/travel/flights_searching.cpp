@@ -126,8 +126,9 @@ void Flights::finish(int index, Handle agent) {
   const Status status = tables_.status_of(agent);
   if (flyer.is_partial && !was_partial) log_.set_unreachable(agent, {end.ground(), end.z});
   // One that rests in a crowd at the nearest place sets off again only for somewhere nearer.
-  const float crowd = flyer.gather_distance + flyer.tree->radius() + flyer.tree->grain();
+  const float crowd = crowd_reach(flyer) + flyer.tree->radius() + flyer.tree->grain();
   if (!flyer.is_partial || status != Status::kUnreachable || length(end - position) > crowd) {
+    if (has_settled(status)) orders_.gatherings().note_setting_off(order_of(flyer), tables_.traits[agent].radius);
     flyer.route.swap(searcher.route);
     if (flyer.route.size() > 1 && flyer.tree->is_clear(position, flyer.route[1]))
       flyer.route.erase(flyer.route.begin());

@@ -18,11 +18,11 @@ struct Flyer {
   Vec3 velocity;  // given by a drive or a steer
 
   Duty duty = Duty::kNone;
-  Vec3 place;                 // its own goal, in a formation
-  float gather_distance = 0;  // as in Plan
-  std::vector<Vec3> route;    // the points ahead, with the one that it steers for first
-  bool is_partial = false;    // it ends short of the goal
+  Vec3 place;               // its own goal, in a formation
+  std::vector<Vec3> route;  // the points ahead, with the one that it steers for first
+  bool is_partial = false;  // it ends short of the goal
   bool must_search = false;
+  bool is_on_its_ground = false;  // see Gathering
   std::uint8_t waits = 0;         // for the searches of others, since it last had a route
   bool is_buried = false;         // no place was found to push it out to
   std::uint64_t retry_tick = 0;   // when it searches again, because the air has opened; 0 for never

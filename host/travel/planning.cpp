@@ -5,9 +5,7 @@
 
 #include "host/ground/places.h"
 #include "host/shape_math.h"
-#include "host/sort_unique.h"
 #include "host/travel/formation.h"
-#include "kernels/stages/walls.h"
 
 namespace droveway {
 
@@ -195,7 +193,7 @@ Goals Planning::goals_for(const OrderPlan& plan, Handle agent, const PassableCel
   const FloorHeights& heights = passable.heights();
   const Zone& goal = plan.goals()[0];
   if (order.target) {
-    const float beside = (radius + tables_.traits[*order.target].radius) * 1.1F;
+    const float beside = kBesideRadii * radius + tables_.traits[*order.target].radius;
     const Spot target = heights.land_in(std::get<Vec2>(goal.shape), goal.band);
     return {heights.zone_of(Circle{target, beside}, target.z)};
   }
@@ -216,7 +214,8 @@ Branch Planning::make_branch(const OrderPlan& plan, std::shared_ptr<const Destin
            .partial = !destination->cells.can_be_reached(passable, anchor)};
   set_terms(order, row);
   if (row.partial) {
-    const Spot nearest = nearest_place(passable, destination->cells.goals(), anchor);
+    Spot nearest = nearest_place(passable, destination->cells.goals(), anchor);
+    if (order.offsets.empty()) nearest = clear_of_gaps(plan, passable, nearest);
     destination = destinations_.find(router, {passable.heights().zone_at(nearest)});
   }
   const GoalCells& cells = destination->cells;
@@ -239,31 +238,6 @@ Range Planning::store_goals(const Goals& goals) {
     tables_.goals.edit(rows.first + index) = goal;
   }
   return rows;
-}
-
-GoalOffset<float> Planning::offset_to_goal(Handle agent, std::uint32_t plan) const {
-  const Spot spot = crossings_.footing(agent);
-  return offset_to_goals(tables_.plans[plan].goals, {tables_.goals.data(), tables_.goal_corners.data()}, spot, spot.z);
-}
-
-bool Planning::stays_at_rest(Handle agent, const OrderPlan& plan, const Branch& branch) const {
-  constexpr float kRadiiOffItsGround = 4;  // where the last to come may have had to settle
-  const Order& order = *plan.order;
-  if (tables_.status_of(agent) != (branch.is_partial ? Status::kUnreachable : Status::kArrived)) return false;
-  if (!order.goal_has_moved && !plan.ground_opened) return true;
-  const Spot spot = crossings_.footing(agent);
-  const float radius = tables_.traits[agent].radius;
-  const Zone& goal = nearest_goal(branch.destination->cells.goals(), spot);
-  const bool follows = order.target && !branch.is_partial;
-  const Zone from = follows ? Zone{middle_of(goal.shape), goal.band} : goal;
-  const float distance = distance_to(from, spot);
-  if (order.crowd != nullptr && order.crowd->members > 1) {
-    const Gathering& gathering = gatherings_.of(order, offset_to_goal(agent, branch.plan).index);
-    const float reach = branch.is_partial ? gathering.spread : gathering.reach;
-    if (!gathering.is_restless && distance <= reach + kRadiiOffItsGround * radius) return true;
-  }
-  const float range = follows ? std::max(order.range, std::get<Circle>(goal.shape).radius) : 0;
-  return distance <= range + radius && routers_.ground().is_clear(spot, nearest_in(from.shape, spot), kWallSlop, 0);
 }
 
 void Planning::send(Handle agent, OrderPlan& plan, const Branch& branch, Cell anchor) {
@@ -311,42 +285,6 @@ void Planning::give_up(Handle agent, OrderPlan& plan) {
   tell_unreachable(agent, routers_.heights().spot_of(tables_.states[agent]));
   log_.set(agent, Status::kUnreachable, EventKind::kNearestPlace);
   bring_to_rest(agent, plan);
-}
-
-void Planning::note_entry(Handle agent, const Order& order) {
-  const AgentTraits& traits = tables_.traits[agent];
-  const Spot spot = crossings_.footing(agent);
-  const Spot outside{spot - unit(tables_.states[agent].velocity) * traits.radius, spot.z};
-  const GoalOffset<float> goal = offset_to_goals(
-      tables_.plans[traits.plan].goals, {tables_.goals.data(), tables_.goal_corners.data()}, outside, outside.z);
-  if ((tables_.states[agent].notes & kOnItsGround) != 0) {
-    gatherings_.note_entry(order, goal.index, raised(goal.offset, 0));
-  } else {
-    gatherings_.note_dead_end(order, goal.index, raised(goal.offset, 0));
-  }
-}
-
-void Planning::bring_to_rest(Handle agent, OrderPlan& plan) {
-  const Order& order = *plan.order;
-  const AgentState& state = tables_.states[agent];
-  AgentTraits& traits = tables_.traits.edit(agent);
-  const GoalOffset<float> goal = offset_to_goal(agent, traits.plan);
-  traits.aim = state.position + goal.offset;
-  if (state.status == Status::kArrived) {
-    if (plan.arrived.size() > std::size_t{2} * order.members) {  // some have arrived many times
-      sort_unique(plan.arrived);
-    }
-    plan.arrived.push_back(agent);
-  }
-  const bool has_way = traits.plan != plan.own_plan;
-  if (order.crowd != nullptr && has_way)
-    gatherings_.note_rest(order, goal.index, raised(goal.offset, 0), traits.radius, (state.notes & kOnItsGround) != 0);
-  // A point that it shares, or that another has taken, is not worth going back to.
-  const bool is_shared = order.crowd != nullptr && order.crowd->members > 1;
-  if (order.homes && (is_shared || length(goal.offset) > traits.radius))
-    tables_.states.edit(agent).trying_ticks = 0xffff;
-  traits.plan = plan.own_plan;
-  routes_.drop(agent);
 }
 
 const Branch* Planning::field_branch_of(Handle agent, const OrderPlan& plan) const {

@@ -49,8 +49,8 @@ class Planning {
   void start_afresh(Handle agent);
   // It has had the event for that already.
   void note_told_unreachable(Handle agent) { told_unreachable_[agent] = true; }
-  // It has stepped onto the ground round its goal.
-  void note_entry(Handle agent, const Order& order);
+  // See kHasNews.
+  void note_news(Handle agent, const Order& order);
   // It has reached the end of its way.
   void bring_to_rest(Handle agent, OrderPlan& plan);
   // It stands where its field does not reach. Returns false if it must be sent on its way again.
@@ -92,6 +92,12 @@ class Planning {
   void send_coarsely(Handle agent, OrderPlan& plan);
   void wait(OrderPlan& plan);
 
+  // In planning_arrival.cpp.
+  // A place near this one where the order's agents can rest without plugging a gap that they are too wide for.
+  [[nodiscard]] Spot clear_of_gaps(const OrderPlan& plan, const PassableCells& passable, Spot place) const;
+  [[nodiscard]] GoalOffset<float> offset_to_goal(Handle agent, std::uint32_t plan) const;
+  [[nodiscard]] bool stays_at_rest(Handle agent, const OrderPlan& plan, const Branch& branch) const;
+
   // Looks at every agent.
   void plan_whole(OrderPlan& plan);
   // Looks only at the agents that are astray, or that have to set off again. Returns false if that will not do.
@@ -108,8 +114,6 @@ class Planning {
   void release_goals(std::uint32_t plan);
   void release(const Branch& branch);
   void release_coarse_plan(OrderPlan& plan);
-  [[nodiscard]] GoalOffset<float> offset_to_goal(Handle agent, std::uint32_t plan) const;
-  [[nodiscard]] bool stays_at_rest(Handle agent, const OrderPlan& plan, const Branch& branch) const;
   void send(Handle agent, OrderPlan& plan, const Branch& branch, Cell anchor);
   void give_up(Handle agent, OrderPlan& plan);
   void tell_unreachable(Handle agent, Spot nearest_place);

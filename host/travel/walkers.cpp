@@ -186,7 +186,7 @@ void Walkers::notice(Handle agent) {
   log_.report_step(agent);
   const AgentState& state = tables_.states[agent];
   const Order* order = journey_order_of(agent);
-  if (order != nullptr && (state.notes & kHasNews) != 0) planning_.note_entry(agent, *order);
+  if (order != nullptr && order->crowd != nullptr && (state.notes & kHasNews) != 0) planning_.note_news(agent, *order);
   if (is_under_way(state.status)) {
     if ((state.notes & kIsStray) != 0) strays_.push_back(agent);
     if (state.connection != 0) at_links_.push_back(agent);

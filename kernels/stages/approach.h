@@ -72,7 +72,7 @@ DW_SHARED Onward<F> walk_on(const TickView& view, const Comers<F>& comers, Vec<F
   const auto distance_after = [&](Vec<F> shift) {
     return length(offset_to_goals(party.plan, view.goals, position + shift, party.height, wanted).offset);
   };
-  const Vec<F> to_heart = heart_of(comers.gathering) - position;
+  const Vec<F> to_heart = DW_READ(comers.gathering, heart) - position;
   const F left = length(to_heart);
   Vec<F> way = unit(unit(lean) * (1.0F - pull) + unit(to_heart) * pull);
 
@@ -87,7 +87,7 @@ DW_SHARED Onward<F> walk_on(const TickView& view, const Comers<F>& comers, Vec<F
   const Mask<F> is_deep = is_inside && distance_after(way * -depth) <= own;
   // A wall inside an area may be all that the area is there for, so they close up along it.
   const Mask<F> lines_wall = meets_wall && comers.distance == 0.0F;
-  way = choose<F>(lines_wall, unit(way + aside(way, DW_READ(comers.gathering, middle) - position, lean)), way);
+  way = choose<F>(lines_wall, unit(way + aside(way, to_heart, lean)), way);
   const Vec<F> step = unit(choose<F>(lines_wall, DW_READ(party.state, velocity), way)) * radius;
   const Mask<F> is_at_edge = distance_after(step) > greater(own + DW_READ(comers.gathering, reach), comers.distance);
   // With no pile to touch, as where those who arrive are sent on at once, they would all have to cross one spot.
@@ -95,8 +95,7 @@ DW_SHARED Onward<F> walk_on(const TickView& view, const Comers<F>& comers, Vec<F
 
   const Vec<F> wish = head_for(way * left, DW_READ(party.traits, max_speed), view.settings.tick_rate);
   return {choose<F>(is_past || (sees_goal && !meets_wall), wish, to_goal),
-          (sees_goal && (left < radius || is_jostled || is_at_edge)) || is_deep ||
-              (is_past && meets_wall && pace < kPoorPace)};
+          (sees_goal && (left < radius || is_jostled || is_at_edge)) || is_deep};
 }
 
 // For followers. They come a little inside their range if others have yet to get into it, and if it cannot hold them
@@ -111,7 +110,7 @@ DW_SHARED Onward<F> close_in(const TickView& view, const Comers<F>& comers, Vec<
   const Vec<F> inward = unit(comers.offset);
   const Mask<F> goes_behind = is_in && DW_READ(comers.gathering, pull) > 0.0F &&
                               DW_READ(comers.gathering, is_restless) == 0 && length(lean) > 0.3F &&
-                              dot(inward, unit(lean)) > -0.95F && DW_READ(comers.party.state, pace) > kPoorPace;
+                              dot(inward, unit(lean)) > -0.95F;
   const F closing = clamped((comers.distance - inner) / radius + 0.5F, splat<F>(-0.5F), splat<F>(0.5F));
   const Vec<F> round = unit(aside(inward, inward, lean) + inward * closing) * DW_READ(comers.party.traits, max_speed);
   return {choose<F>(goes_behind, round, to_goal), is_in && !goes_behind};
@@ -180,7 +179,7 @@ DW_SHARED void approach(const TickView& view, const Slots<F>& slots) {
     onward = {choose<F>(follows, closed.wish, onward.wish), onward.is_far_enough || closed.is_far_enough};
   }
 
-  const Vec<F> inward = choose<F>(is_whole && !follows, heart_of(comers.gathering) - position, comers.offset);
+  const Vec<F> inward = choose<F>(is_whole && !follows, DW_READ(comers.gathering, heart) - position, comers.offset);
   const Mask<F> may_settle = on_ground && (!walks_on || length(inward) <= DW_READ(comers.gathering, core));
   flags |= (near && !may_settle ? side_to_look(view, comers, onward.wish, inward, on_ground) : Int<F>{}) |
            bits_if<F>(on_ground, kOnItsGround) | bits_if<F>(onward.is_far_enough, kIsFarEnough) |

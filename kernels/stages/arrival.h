@@ -60,14 +60,14 @@ DW_SHARED bool is_goal_taken(const TickView& view, int slot, Vec2 goal) {
 template <class F>
 DW_SHARED Mask<F> join_pile(const TickView& view, const Movers<F>& movers, const Rows<F, Gathering>& gathering) {
   constexpr float kBlockedPace = 0.3F;
-  constexpr float kLongestWaitSeconds = 10.0F;  // for room, while others are finding some
+  constexpr float kLongestWaitSeconds = 5.0F;  // for room, while others are finding some
   const Rows<F, AgentState>& state = movers.party.state;
   const auto has_tried_for = [&](float seconds) {
     return is_longer(DW_READ(state, trying_ticks), splat<F>(seconds), view.settings.tick_rate);
   };
-  const Mask<F> is_blocked =
-      (has_tried_for(0.2F) && length(DW_READ(state, velocity)) < kBlockedPace * length(movers.wish)) ||
-      has_tried_for(1.0F);
+  const F wished = length_squared(movers.wish);
+  const Mask<F> is_blocked = has_tried_for(0.2F) && dot(DW_READ(state, velocity), movers.wish) <= 0.05F * wished &&
+                             length_squared(DW_READ(state, velocity)) <= kBlockedPace * kBlockedPace * wished;
   const Mask<F> finds_it_full = have_lost_patience(view, gathering, movers.party) &&
                                 (DW_READ(gathering, is_filling) == 0 || has_tried_for(kLongestWaitSeconds));
   return (movers.findings & kMeetsPile) != 0 && (movers.flags & (kLooksLeft | kLooksRight)) == 0 && is_blocked &&
@@ -100,8 +100,10 @@ DW_SHARED Mask<F> have_arrived(const TickView& view, Movers<F>& movers, Mask<F> 
   // Something other than the pile is in its way.
   const Mask<F> on_ground = (movers.flags & kOnItsGround) != 0;
   const Mask<F> may_be_taken = (movers.findings & kSeesRest) != 0 && goal.arrival_radii >= 0.0F;
+  const Mask<F> stands =
+      is_longer(DW_READ(party.state, still_ticks), splat<F>(kTryingSeconds / 2), view.settings.tick_rate);
   Int<F> settles{};
-  for (const int lane : LanesIn<F>(gives_up && !arrived && (may_be_taken || on_ground))) {
+  for (const int lane : LanesIn<F>(gives_up && !arrived && (on_ground ? stands : may_be_taken))) {
     const int slot = movers.slots.at[lane];
     const bool waits = (view.flags[slot] & (kInQueue | kGoesRound)) != 0 && (view.flags[slot] & kIsStuck) == 0;
     if (L::get(on_ground, lane) != 0 ? !waits && !waits_its_turn(view, slot)

@@ -124,9 +124,8 @@ template <class F>
 DW_SHARED void swerve(const Encounter<F>& other, F distance, F sine, Mask<F> wanted, Courtesy<F>& courtesy) {
   const F one = splat<F>(1);
   const F nearness = clamped(2.0F * (1.7F - distance / other.radii), F{}, one);
-  const F turn =
-      sine * nearness *
-      clamped(2.0F * dot(courtesy.way, other.apart) / greater(distance, splat<F>(kTiny)), F{}, one);
+  const F in_path = clamped(2.0F * (1.0F - magnitude(cross(courtesy.way, other.apart)) / other.radii), F{}, one);
+  const F turn = dot(courtesy.way, other.apart) > 0.0F ? sine * nearness * in_path : F{};
   courtesy.turn = wanted && magnitude(turn) > magnitude(courtesy.turn) ? turn : courtesy.turn;
 }
 
@@ -157,11 +156,10 @@ DW_SHARED Firmness<F> meet_near_goal(const TickView& view, const Standing<F>& se
   const Mask<F> is_outside = (courtesy.flags & (kLooksLeft | kLooksRight)) != 0;
   const Mask<F> turns_it =
       is_outside && (is_pile || (other.concerns && other_rank == self.rank && (other_flags & kGoesRound) != 0));
-  const F sine = splat<F>(0.92F);
+  const F sine = is_pile ? splat<F>(0.92F) : splat<F>(0.7F);
   swerve(other, distance, (courtesy.flags & kLooksLeft) != 0 ? -sine : sine, turns_it, courtesy);
-  courtesy.findings |=
-      bits_if<F>(is_pile && ahead > 0.0F * distance && distance < other.radii * kTouching, kMeetsPile) |
-      bits_if<F>(turns_it && ahead > 0.7F * distance && distance < other.radii * 1.3F, kGoesRound);
+  courtesy.findings |= bits_if<F>(is_pile && ahead > 0.0F * distance && distance < other.radii * 1.03F, kMeetsPile) |
+                       bits_if<F>(turns_it && ahead > 0.7F * distance && distance < other.radii * 1.3F, kGoesRound);
   const Mask<F> same_priority = (self.rank ^ other_rank) < kPriorityUnit;
   return {firm.own && same_priority, firm.others && same_priority};
 }

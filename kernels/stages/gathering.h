@@ -18,14 +18,6 @@ DW_SHARED F reach_of(const Rows<F, Gathering>& gathering, const Party<F>& party)
   return DW_READ(party.plan, partial) != 0 ? DW_READ(gathering, spread) : DW_READ(gathering, reach);
 }
 
-// The middle of the pile. It starts on the far side of the ground, and comes back to the goal as the pile grows.
-template <class F>
-DW_SHARED Vec<F> heart_of(const Rows<F, Gathering>& gathering) {
-  return DW_READ(gathering, middle) +
-         DW_READ(gathering, lean) *
-             (1.0F * greater(DW_READ(gathering, spread) - DW_READ(gathering, core), F{}));
-}
-
 // Who is on the ground, or in the crowd that may press round it.
 template <class F>
 DW_SHARED Mask<F> are_near(const TickView& view, const Rows<F, Gathering>& gathering, const Party<F>& party,
@@ -44,13 +36,14 @@ DW_SHARED Mask<F> is_longer(Int<F> ticks, F seconds, float tick_rate) {
 // Who has stood, or gone round, for too long to hope for room further on.
 template <class F>
 DW_SHARED Mask<F> have_lost_patience(const TickView& view, const Rows<F, Gathering>& gathering, const Party<F>& party) {
-  constexpr float kStillSeconds = 1.0F;
   constexpr float kWhileFilling = 3.0F;  // times as long
-  const F seconds =
-      kStillSeconds + DW_READ(gathering, patience) / greater(DW_READ(party.traits, max_speed), splat<F>(kTiny));
-  return is_longer(DW_READ(party.state, still_ticks), splat<F>(kStillSeconds), view.settings.tick_rate) ||
-         is_longer(DW_READ(party.state, trying_ticks),
-                   DW_READ(gathering, is_filling) != 0 ? kWhileFilling * seconds : seconds, view.settings.tick_rate);
+  const float tick_rate = view.settings.tick_rate;
+  const F per_metre = 1.0F / greater(DW_READ(party.traits, max_speed), splat<F>(kTiny));
+  const F still = 1.0F + 3.0F * DW_READ(party.traits, radius) * per_metre;
+  const F going = still + DW_READ(gathering, patience) * per_metre;
+  const Int<F> tried = DW_READ(party.state, trying_ticks);
+  return is_longer(lesser(tried, DW_READ(party.state, still_ticks)), still, tick_rate) ||
+         is_longer(tried, DW_READ(gathering, is_filling) != 0 ? kWhileFilling * going : going, tick_rate);
 }
 
 }  // namespace droveway

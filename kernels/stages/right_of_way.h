@@ -74,8 +74,9 @@ DW_SHARED F share_of_correction(const Standing<F>& self, const Standing<F>& othe
   constexpr float kFadeTo = 0.035F;
   const Mask<F> equals = ((self.rank | other.rank) & kUnderWay) == 0 && (self.rank ^ other.rank) < kPriorityUnit;
   const Mask<F> is_firm = ((wins ? other.rank & ~self.rank : self.rank & ~other.rank) & kUnderWay) != 0;
-  const F advantage = (is_firm ? splat<F>(0.48F) : splat<F>(0.5F - kWinnersShare)) *
-                      clamped((kFadeTo - squeeze) * (1 / (kFadeTo - kFadeFrom)), F{}, splat<F>(1));
+  const F advantage =
+      (is_firm ? splat<F>(0.48F) : splat<F>(0.5F - kWinnersShare)) *
+      clamped((kFadeTo - (is_firm ? squeeze * 0.35F : squeeze)) * (1 / (kFadeTo - kFadeFrom)), F{}, splat<F>(1));
   const F share = equals ? splat<F>(0.5F) : (wins ? 0.5F - advantage : 0.5F + advantage);
   return makes_no_effort(other, self) ? splat<F>(1) : share;
 }

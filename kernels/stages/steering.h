@@ -38,27 +38,6 @@ DW_SHARED Vec<F> corner_ahead(const TickView& view, const Party<F>& party, Vec<F
   return corner;
 }
 
-// True if two walls at a point are less than `width` apart.
-DW_SHARED bool is_narrows(const WallsView& ground, Vec2 ahead, float width) {
-  constexpr float kFacingCosine = -0.5F;
-  const WallRefs near = walls_near(ground, ahead, width);
-  const auto bounds_passage = [&](const WallRef& ref) {
-    return blocks(ground.walls[ref.wall], ground.planned_for) && faces(ground.walls[ref.wall], ahead);
-  };
-  WallContact nearest{{}, width / 2};
-  for (const WallRef& ref : near) {
-    const WallContact contact = wall_contact(ground.walls[ref.wall], ahead, 0);
-    if (bounds_passage(ref) && contact.gap < nearest.gap) nearest = contact;
-  }
-  if (nearest.gap >= width / 2) return false;
-  for (const WallRef& ref : near) {
-    const WallContact contact = wall_contact(ground.walls[ref.wall], ahead, 0);
-    if (bounds_passage(ref) && contact.gap + nearest.gap < width && dot(contact.normal, nearest.normal) < kFacingCosine)
-      return true;
-  }
-  return false;
-}
-
 // kInQueue where, just ahead, two walls leave room for only a few abreast.
 template <class F>
 DW_SHARED Int<F> narrows_ahead(const TickView& view, const Party<F>& party, Vec<F> way, Mask<F> wanted) {

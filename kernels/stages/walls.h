@@ -90,6 +90,27 @@ DW_SHARED WallContact wall_contact(const Wall& wall, Vec2 position, float radius
   return {away * (1 / greater(distance, kTiny)), distance - wall.thickness - radius};
 }
 
+// True if two walls at a point are less than `width` apart.
+DW_SHARED bool is_narrows(const WallsView& ground, Vec2 ahead, float width) {
+  constexpr float kFacingCosine = -0.5F;
+  const WallRefs near = walls_near(ground, ahead, width);
+  const auto bounds_passage = [&](const WallRef& ref) {
+    return blocks(ground.walls[ref.wall], ground.planned_for) && faces(ground.walls[ref.wall], ahead);
+  };
+  WallContact nearest{{}, width / 2};
+  for (const WallRef& ref : near) {
+    const WallContact contact = wall_contact(ground.walls[ref.wall], ahead, 0);
+    if (bounds_passage(ref) && contact.gap < nearest.gap) nearest = contact;
+  }
+  if (nearest.gap >= width / 2) return false;
+  for (const WallRef& ref : near) {
+    const WallContact contact = wall_contact(ground.walls[ref.wall], ahead, 0);
+    if (bounds_passage(ref) && contact.gap + nearest.gap < width && dot(contact.normal, nearest.normal) < kFacingCosine)
+      return true;
+  }
+  return false;
+}
+
 // In a passage that only just fits, the tangent of a corner ahead leaves no room, though the corner does. This is a
 // move along the nearest wall, if the walls themselves let it by, or else none.
 DW_SHARED Vec2 scrape_past(const WallsView& ground, WallRefs near, const Disc& disc, Vec2 wish, float longest) {

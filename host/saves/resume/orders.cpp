@@ -13,11 +13,12 @@ void Resume::transfer(Gatherings& self) {
   for (const auto& [number, order] : world_.orders.all()) {
     if (order.crowd == nullptr || (order.crowd->orders > 1 && !done.insert(order.crowd).second)) continue;
     io_.within(order.crowd->settled, 0, order.crowd->bulk, "a gathering");
-    for (Gatherings::Site& site : std::span(self.sites_).subspan(order.crowd->rows.first, order.crowd->rows.count)) {
+    for (Site& site : std::span(self.sites_).subspan(order.crowd->rows.first, order.crowd->rows.count)) {
       if (order.target) io_.within(site.size, 0, limits::kSavedCoordinate, "a gathering");
       io_.bounded(site.anchor, kHuge, "a gathering");
       io_.bounded(site.lean, 2, "a gathering");
-      io_.within(site.grown, 0, kHuge, "a gathering");
+      for (float* distance : {&site.ahead, &site.behind}) io_.within(*distance, 0, kHuge, "a gathering");
+      io_.within(site.grown, 0, limits::kCoordinate, "a gathering");
       io_.within(site.entries, 0, limits::kAgents, "a gathering");
       io_(site.restless_ticks, site.filling_ticks);
     }
