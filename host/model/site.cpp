@@ -12,9 +12,10 @@ constexpr float kPi = std::numbers::pi_v<float>;
 
 // How far the whole pile is to stand beyond the goal, so as not to close the door that it comes in by.
 float offset_of(const Site& site, const Spreads& spreads) {
+  constexpr float kRadiiFromDoor = 8;
   if (spreads.all <= site.size) return 0;
-  const float needed = std::min(spreads.all + 8.0F * spreads.one - site.behind, site.ahead - spreads.all);
-  return std::clamp(needed, 0.0F, 0.5F * (spreads.all - site.size));
+  const float needed = std::min(spreads.all + kRadiiFromDoor * spreads.one - site.behind, site.ahead - spreads.all);
+  return std::clamp(needed, 0.0F, (spreads.all - site.size) / 2);  // it still has to cover the goal
 }
 
 // A pile against a wall is half a disc.
@@ -22,6 +23,7 @@ float against_wall(const Site& site, float radius) {
   return site.ahead < radius ? radius * root(2 / (1 + site.ahead / radius)) : radius;
 }
 
+// The tighter this is, the rounder the pile, and the more have to walk round it.
 float core_of(const Site& site, const Spreads& spreads) {
   return against_wall(site, spreads.settled) * 1.03F + 1.5F * spreads.one;
 }
@@ -99,7 +101,7 @@ Gathering Site::gathering(const Spreads& spreads, float range, bool flies) const
   row.depth = 2 * std::max(spreads.unsettled - 1.01F * spreads.one, 0.0F);
   // Until the goal itself has proved to be full, it is worth walking half way round it.
   const float half_round = range > 0 ? kPi * std::max(range, size + spreads.one) : perimeter / 2;
-  row.patience = 3.0F * spreads.unsettled + (grown == 0 ? half_round : 0);
+  row.patience = kPi * spreads.unsettled + (grown == 0 ? half_round : 0);
   return row;
 }
 

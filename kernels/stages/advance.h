@@ -101,11 +101,7 @@ DW_SHARED Mask<F> advance(const TickView& view, const Slots<F>& slots) {
   const Mask<F> travels = has_goal(DW_READ(movers.party.plan, mode)) && is_under_way(status_before);
   if (any<F>(travels)) track_journey(view, movers, travels);
   if (any<F>(!travels)) track_rest(view, movers, !travels);
-  const Mask<F> has_news =
-      steps_on ||
-      ((movers.flags & kOnItsGround) == 0 && (movers.flags & (kLooksLeft | kLooksRight)) != 0 &&
-       (movers.findings & kGoesRound) != 0 && (DW_READ(own, contacts) & kTouchesWall) != 0 &&
-       DW_READ(state, still_ticks) > static_cast<int>(tick_rate * 0.5F) && (DW_READ(state, still_ticks) & 7) == 0);
+  const Mask<F> has_news = steps_on || find_dead_end(view, movers, DW_READ(own, contacts));
   DW_WRITE(state, notes, DW_READ(state, notes) | bits_if<F>(has_news, kHasNews));
   const Int<F> connection = connection_under(view, movers.party);
   DW_WRITE(state, connection, connection);

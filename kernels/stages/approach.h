@@ -7,6 +7,9 @@
 // on toward its far side, and tells those behind which way round to look for room.
 namespace droveway {
 
+// With less of a lean than this a crowd comes from all sides, and no side has more room than another.
+inline constexpr float kLeastLean = 0.15F;
+
 // Agents that are near their goals.
 template <class F>
 struct Comers {
@@ -62,6 +65,7 @@ DW_SHARED Vec<F> aside(Vec<F> way, Vec<F> inward, Vec<F> lean) {
 template <class F>
 DW_SHARED Onward<F> walk_on(const TickView& view, const Comers<F>& comers, Vec<F> to_goal, Mask<F> wanted) {
   constexpr float kSlimmed = 0.9F;  // so that a wall that it slides along does not count
+  constexpr float kJostledPace = 0.6F;
   const Party<F>& party = comers.party;
   const Vec<F> position = DW_READ(party.state, position);
   const F radius = DW_READ(party.traits, radius);
@@ -91,7 +95,7 @@ DW_SHARED Onward<F> walk_on(const TickView& view, const Comers<F>& comers, Vec<F
   const Vec<F> step = unit(choose<F>(lines_wall, DW_READ(party.state, velocity), way)) * radius;
   const Mask<F> is_at_edge = distance_after(step) > greater(own + DW_READ(comers.gathering, reach), comers.distance);
   // With no pile to touch, as where those who arrive are sent on at once, they would all have to cross one spot.
-  const Mask<F> is_jostled = left < depth / 10 && pace < 0.6F && !lines_wall;
+  const Mask<F> is_jostled = left < depth / 10 && pace < kJostledPace && !lines_wall;
 
   const Vec<F> wish = head_for(way * left, DW_READ(party.traits, max_speed), view.settings.tick_rate);
   return {choose<F>(is_past || (sees_goal && !meets_wall), wish, to_goal),
@@ -103,14 +107,15 @@ DW_SHARED Onward<F> walk_on(const TickView& view, const Comers<F>& comers, Vec<F
 template <class F>
 DW_SHARED Onward<F> close_in(const TickView& view, const Comers<F>& comers, Vec<F> to_goal, F range, F beside,
                              Mask<F> wanted) {
+  constexpr float kFarSideCosine = 0.95F;
   const F radius = DW_READ(comers.party.traits, radius);
   const Vec<F> lean = DW_READ(comers.gathering, lean);
   const F inner = greater(range - lesser(kMostInsideRange * range, DW_READ(comers.gathering, depth)), beside);
   const Mask<F> is_in = are_within(view, comers, inner, wanted);
   const Vec<F> inward = unit(comers.offset);
   const Mask<F> goes_behind = is_in && DW_READ(comers.gathering, pull) > 0.0F &&
-                              DW_READ(comers.gathering, is_restless) == 0 && length(lean) > 0.3F &&
-                              dot(inward, unit(lean)) > -0.95F;
+                              DW_READ(comers.gathering, is_restless) == 0 && length(lean) > 2 * kLeastLean &&
+                              dot(inward, unit(lean)) > -kFarSideCosine;
   const F closing = clamped((comers.distance - inner) / radius + 0.5F, splat<F>(-0.5F), splat<F>(0.5F));
   const Vec<F> round = unit(aside(inward, inward, lean) + inward * closing) * DW_READ(comers.party.traits, max_speed);
   return {choose<F>(goes_behind, round, to_goal), is_in && !goes_behind};
@@ -121,12 +126,13 @@ DW_SHARED Onward<F> close_in(const TickView& view, const Comers<F>& comers, Vec<
 template <class F>
 DW_SHARED Int<F> side_to_look(const TickView& view, const Comers<F>& comers, Vec<F> wish, Vec<F> inward,
                               Mask<F> on_ground) {
+  constexpr float kInLineCosine = 0.9F;
   const Vec<F> lean = DW_READ(comers.gathering, lean);
-  const Mask<F> looks = DW_READ(comers.gathering, is_restless) == 0 && length(lean) > 0.15F &&
-                        dot(unit(inward), unit(lean)) > -0.9F &&
+  const Mask<F> looks = DW_READ(comers.gathering, is_restless) == 0 && length(lean) > kLeastLean &&
+                        dot(unit(inward), unit(lean)) > -kInLineCosine &&
                         !have_lost_patience(view, comers.gathering, comers.party);
   // A way that bends toward the goal has a wall on its inner side.
-  const Mask<F> bends = !on_ground && dot(unit(wish), unit(comers.offset)) < 0.9F;
+  const Mask<F> bends = !on_ground && dot(unit(wish), unit(comers.offset)) < kInLineCosine;
   const F leftward = bends ? cross(comers.offset, wish) : cross(inward, lean);
   return looks ? (leftward > 0.0F ? Int<F>{} + kLooksLeft : Int<F>{} + kLooksRight) : Int<F>{};
 }

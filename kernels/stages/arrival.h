@@ -39,6 +39,7 @@ DW_SHARED bool waits_its_turn(const TickView& view, int slot) {
 // True if it touches a body that stands on its goal, or one that has settled for much the same place under another
 // order.
 DW_SHARED bool is_goal_taken(const TickView& view, int slot, Vec2 goal) {
+  constexpr float kTouching = 1.1F;  // in summed radii
   const Body& self = view.bodies[slot];
   const Vec2 own = view.trials[slot].position;
   Neighbours<float> neighbours(view, {{slot}});
@@ -59,19 +60,29 @@ DW_SHARED bool is_goal_taken(const TickView& view, int slot, Vec2 goal) {
 // For agents that are near their goals: those that the pile stops, on their ground or for want of room on it.
 template <class F>
 DW_SHARED Mask<F> join_pile(const TickView& view, const Movers<F>& movers, const Rows<F, Gathering>& gathering) {
+  constexpr float kLeastSeconds = 0.2F;  // in which it may yet roll off the one that it has met
   constexpr float kBlockedPace = 0.3F;
-  constexpr float kLongestWaitSeconds = 5.0F;  // for room, while others are finding some
+  constexpr float kLongestWaitSeconds = 5;  // for room, while others are finding some
   const Rows<F, AgentState>& state = movers.party.state;
   const auto has_tried_for = [&](float seconds) {
     return is_longer(DW_READ(state, trying_ticks), splat<F>(seconds), view.settings.tick_rate);
   };
   const F wished = length_squared(movers.wish);
-  const Mask<F> is_blocked = has_tried_for(0.2F) && dot(DW_READ(state, velocity), movers.wish) <= 0.05F * wished &&
+  const Mask<F> is_blocked = has_tried_for(kLeastSeconds) &&
+                             dot(DW_READ(state, velocity), movers.wish) <= wished / 20 &&
                              length_squared(DW_READ(state, velocity)) <= kBlockedPace * kBlockedPace * wished;
   const Mask<F> finds_it_full = have_lost_patience(view, gathering, movers.party) &&
                                 (DW_READ(gathering, is_filling) == 0 || has_tried_for(kLongestWaitSeconds));
   return (movers.findings & kMeetsPile) != 0 && (movers.flags & (kLooksLeft | kLooksRight)) == 0 && is_blocked &&
          ((movers.flags & kOnItsGround) != 0 || finds_it_full);
+}
+
+// Who is going round the pile, and has been stopped by a wall. It is true every few ticks for as long as that lasts.
+template <class F>
+DW_SHARED Mask<F> find_dead_end(const TickView& view, const Movers<F>& movers, Int<F> contacts) {
+  const Int<F> still_ticks = DW_READ(movers.party.state, still_ticks);
+  return (movers.findings & kGoesRound) != 0 && (movers.flags & kOnItsGround) == 0 && (contacts & kTouchesWall) != 0 &&
+         (still_ticks & 7) == 0 && is_longer(still_ticks, splat<F>(0.5F), view.settings.tick_rate);
 }
 
 // Also notes who is near its goal.

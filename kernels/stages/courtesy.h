@@ -1,41 +1,10 @@
 #pragma once
 
 #include "kernels/core/atomic.h"
-#include "kernels/stages/right_of_way.h"
+#include "kernels/stages/getting_past.h"
 
 // What crowd rules add to ORCA: who queues behind whom, who steps aside or fans out, and who need not look back.
 namespace droveway {
-
-// One neighbour, as an agent sees it.
-template <class F>
-struct Encounter {
-  Slots<F> slots;
-  Standing<F> standing;
-  Vec<F> apart;  // from the agent to the neighbour
-  Vec<F> velocity;
-  F radii;
-  Mask<F> concerns;  // it exists, and the agent avoids it
-};
-
-// What an agent makes of its neighbours, gathered one by one, nearest first.
-template <class F>
-struct Courtesy {
-  Vec<F> position;
-  Vec<F> way;     // the direction that it prefers
-  Vec<F> corner;  // see Intent
-  Int<F> flags;   // see TickView
-  F top_speed;    // of its present and its preferred velocity
-  F queue_speed = splat<F>(kHuge);
-  F narrows_speed = splat<F>(kHuge);
-  Vec<F> sidestep{};
-  Vec<F> retreat{};        // if it backs off, as a part of its top speed
-  F crowding{};            // by those in file with it; positive if there is more on its left
-  F squeeze{};             // its deepest overlap, as a part of the pair's summed radii
-  Int<F> contact_count{};  // see Own::contacts
-  Int<F> wins{};
-  Int<F> findings{};  // see Own
-  F turn{};           // the sine of its swerve round what will not make way; positive to the right
-};
 
 // The velocity that takes an agent out of a neighbour's path; zero if it is not in it.
 // ORCA alone would let itself be herded along in front.
@@ -54,7 +23,7 @@ DW_SHARED Vec<F> step_out_of_path(const Encounter<F>& other, float horizon) {
 // The speed at which an agent can follow one that is ahead of it; kHuge if that one is not in its path.
 template <class F>
 DW_SHARED F speed_behind(const Encounter<F>& other, Vec<F> way) {
-  constexpr float kClosingPerSecond = 4.0F;
+  constexpr float kClosingPerSecond = 4;
   const F ahead = dot(way, other.apart);
   const F across = cross(way, other.apart);
   const F room = ahead - root(greater(other.radii * other.radii - across * across, F{}));
@@ -75,8 +44,8 @@ template <class F>
 struct Relation {
   Mask<F> in_file;  // they have one order, or one priority and the same corner or narrows to pass
   Mask<F> wins;
-  Mask<F> waits;
-  Mask<F> queues;  // behind the other, if that one is in its path
+  Mask<F> waits;   // behind the other, if that one is in its path
+  Mask<F> queues;  // it does so for a narrow place
 };
 
 template <class F>
@@ -86,6 +55,7 @@ DW_SHARED Relation<F> relation_to(const TickView& view, const Standing<F>& self,
   constexpr float kSameWayCosine = 0.7F;
   constexpr float kOpposedCosine = -0.3F;
   constexpr float kHeldUpPace = 0.9F;
+  constexpr float kMuchLarger = 1.4F;  // what is narrow for such a one may not be for this one
   const Mask<F> peers = (self.rank & kUnderWay) != 0 && (self.rank ^ other.standing.rank) < kUnderWay;
   const Mask<F> kin = peers && self.rank == other.standing.rank;
   const Mask<F> other_in_queue = (other_flags & kInQueue) != 0;
@@ -112,101 +82,11 @@ DW_SHARED Relation<F> relation_to(const TickView& view, const Standing<F>& self,
   const Mask<F> wins =
       merging ? dot(other.apart, courtesy.way + other_way) < 0.0F : has_right_of_way(self, other.standing);
 
-  // Pressing on the one in front makes a jam at a gate shake and arch. Elsewhere, queueing would make a single file.
+  // Pressing on the one in front makes a jam shake and arch. In a crowd that moves, waiting would make a single file.
   const Mask<F> held_up = other_in_queue && dot(other.velocity, other_wish) < kHeldUpPace * length_squared(other_wish);
   const Mask<F> follows = kin || merging ? !wins : peers && agreement > kSameWayCosine;
-  const Mask<F> queues = other.concerns && held_up && follows && other.standing.radius < self.radius * 1.4F;
+  const Mask<F> queues = other.concerns && held_up && follows && other.standing.radius < self.radius * kMuchLarger;
   return {kin || merging, wins, queues || (other.concerns && both_jammed && follows), queues};
-}
-
-// Turns an agent aside, by up to `sine`, from a neighbour that is close ahead.
-template <class F>
-DW_SHARED void swerve(const Encounter<F>& other, F distance, F sine, Mask<F> wanted, Courtesy<F>& courtesy) {
-  const F one = splat<F>(1);
-  const F nearness = clamped(2.0F * (1.7F - distance / other.radii), F{}, one);
-  const F in_path = clamped(2.0F * (1.0F - magnitude(cross(courtesy.way, other.apart)) / other.radii), F{}, one);
-  const F turn = dot(courtesy.way, other.apart) > 0.0F ? sine * nearness * in_path : F{};
-  courtesy.turn = wanted && magnitude(turn) > magnitude(courtesy.turn) ? turn : courtesy.turn;
-}
-
-// Which of a pair stands firm, if either does.
-template <class F>
-struct Firmness {
-  Mask<F> own;
-  Mask<F> others;
-};
-
-// At a goal, those who have settled stand firm against the rest of their group, who go round them. So does an agent at
-// rest against its followers.
-template <class F>
-DW_SHARED Firmness<F> meet_near_goal(const TickView& view, const Standing<F>& self, const Encounter<F>& other,
-                                     Int<F> other_flags, F distance, Courtesy<F>& courtesy) {
-  const Int<F> other_rank = other.standing.rank;
-  const Mask<F> is_pile = other.concerns && is_of_pile(self.rank, courtesy.flags, other_rank);
-  Firmness<F> firm{is_of_pile(other_rank, other_flags, self.rank), is_pile};
-  if (any<F>(((courtesy.flags | other_flags) & kFollows) != 0)) {
-    const Rows<F, Intent> intent = load_rows<F, Intent>(view.intents, other.slots);
-    const F same = other.radii * other.radii / 64;
-    firm.own = firm.own || ((other_flags & kFollows) != 0 && (self.rank & kUnderWay) == 0 &&
-                            length_squared(DW_READ(intent, corner) - courtesy.position) < same);
-    firm.others = firm.others || ((courtesy.flags & kFollows) != 0 && (other_rank & kUnderWay) == 0 &&
-                                  length_squared(courtesy.corner - courtesy.position - other.apart) < same);
-  }
-  const F ahead = dot(courtesy.way, other.apart);
-  const Mask<F> is_outside = (courtesy.flags & (kLooksLeft | kLooksRight)) != 0;
-  const Mask<F> turns_it =
-      is_outside && (is_pile || (other.concerns && other_rank == self.rank && (other_flags & kGoesRound) != 0));
-  const F sine = is_pile ? splat<F>(0.92F) : splat<F>(0.7F);
-  swerve(other, distance, (courtesy.flags & kLooksLeft) != 0 ? -sine : sine, turns_it, courtesy);
-  courtesy.findings |= bits_if<F>(is_pile && ahead > 0.0F * distance && distance < other.radii * 1.03F, kMeetsPile) |
-                       bits_if<F>(turns_it && ahead > 0.7F * distance && distance < other.radii * 1.3F, kGoesRound);
-  const Mask<F> same_priority = (self.rank ^ other_rank) < kPriorityUnit;
-  return {firm.own && same_priority, firm.others && same_priority};
-}
-
-// ORCA picks no side of a body that is dead ahead, and finds no way out from between two discs of an obstacle.
-template <class F>
-DW_SHARED void pick_a_side(const TickView& view, const Encounter<F>& other, Int<F> other_flags, F distance, int k,
-                           Courtesy<F>& courtesy) {
-  constexpr int kNearestFew = 2;
-  constexpr float kNudgeSine = 0.1F;
-  if (k < kNearestFew) {
-    const Mask<F> is_dead_ahead = magnitude(cross(courtesy.way, other.apart)) < other.radii / 64 &&
-                                  dot(courtesy.way, other.apart) > 0.0F &&
-                                  dot(courtesy.way, other.velocity) < kFreePace * courtesy.top_speed;
-    courtesy.turn = other.concerns && is_dead_ahead && courtesy.turn == 0.0F ? splat<F>(kNudgeSine) : courtesy.turn;
-  }
-  const Mask<F> is_disc = other.concerns && (other_flags & kIsDisc) != 0;
-  if (!any<F>(is_disc)) return;
-  const Slots<F> handles = slots_at<F>(load_integers(view.handles, other.slots));
-  const Rows<F, Mark> middle = load_rows<F, Mark>(view.marks, handles);
-  const Mask<F> is_to_left = cross(courtesy.way, DW_READ(middle, position) - courtesy.position) >= 0.0F;
-  swerve(other, distance, is_to_left ? splat<F>(0.92F) : splat<F>(-0.92F), is_disc, courtesy);
-}
-
-// Two agents that are stuck against each other take turns at backing off, and whichever has room to goes on with it
-// until the other is past. Those behind it back off too.
-template <class F>
-DW_SHARED void break_deadlock(const TickView& view, const Encounter<F>& other, Int<F> other_flags, F distance,
-                              Mask<F> wins, Courtesy<F>& courtesy) {
-  constexpr float kTurnSeconds = 2;
-  constexpr float kRoomRadii = 1.6F;
-  constexpr float kAheadCosine = 0.25F;
-  const Rows<F, Intent> intent = load_rows<F, Intent>(view.intents, other.slots);
-  const Vec<F> other_way = unit(DW_READ(intent, preferred_velocity));
-  const Mask<F> is_ahead = other.concerns && (other.standing.rank & kUnderWay) != 0 &&
-                           distance < kRoomRadii * other.radii &&
-                           dot(courtesy.way, other.apart) > kAheadCosine * distance;
-  const Mask<F> comes_at_it = dot(other_way, other.apart) < -kAheadCosine * distance;
-  const auto turn_ticks = static_cast<std::uint64_t>(kTurnSeconds * view.settings.tick_rate) + 1;
-  const Mask<F> its_turn = view.settings.ways.tick / turn_ticks % 2 == 0 ? wins : !wins;
-  const Mask<F> other_backs = (other_flags & kBacksOff) != 0;
-  const Mask<F> yields = !other_backs && (((courtesy.flags & kIsStuck) != 0 && its_turn) ||
-                                          (courtesy.flags & (kIsStuck | kBacksOff)) == kBacksOff);
-  const Mask<F> backs = is_ahead && ((comes_at_it && yields) || (!comes_at_it && other_backs));
-  courtesy.findings |= bits_if<F>(backs, kBacksOff);
-  const F haste = clamped(2 * (kRoomRadii - 0.1F - distance / other.radii), F{}, splat<F>(1));
-  courtesy.retreat = choose<F>(backs, courtesy.retreat - unit(other.apart) * haste, courtesy.retreat);
 }
 
 // Takes the kth neighbour into account. Returns the agent's share of avoiding it; 0 means that it need not.
@@ -225,13 +105,17 @@ DW_SHARED F meet(const TickView& view, const Standing<F>& self, const Encounter<
   const Int<F> other_flags = load_integers(view.flags, other.slots);
   Relation<F> relation = relation_to(view, self, other, other_flags, courtesy);
   Firmness<F> firm{};
-  if (any<F>(((courtesy.flags | other_flags) & kNearGoal) != 0)) {
-    firm = meet_near_goal(view, self, other, other_flags, distance, courtesy);
-    relation.wins = firm.own || (relation.wins && !firm.others);
+  if (any<F>(((courtesy.flags | other_flags) & (kNearGoal | kBacksOff | kIsStuck | kIsDisc)) != 0)) {
+    if (any<F>(((courtesy.flags | other_flags) & kNearGoal) != 0)) {
+      firm = meet_near_goal(view, self, other, other_flags, distance, courtesy);
+      relation.wins = firm.own || (relation.wins && !firm.others);
+    }
+    const Mask<F> is_disc = other.concerns && (other_flags & kIsDisc) != 0;
+    if (any<F>(is_disc)) go_round_obstacle(view, other, distance, is_disc, courtesy);
+    if (any<F>(((courtesy.flags & (kIsStuck | kBacksOff)) | (other_flags & kBacksOff)) != 0))
+      break_deadlock(view, other, other_flags, distance, relation.wins, courtesy);
   }
-  pick_a_side(view, other, other_flags, distance, k, courtesy);
-  if (any<F>(((courtesy.flags & (kIsStuck | kBacksOff)) | (other_flags & kBacksOff)) != 0))
-    break_deadlock(view, other, other_flags, distance, relation.wins, courtesy);
+  if (k < 2) pick_a_side(other, courtesy);  // the nearest may be behind it
   courtesy.wins |= relation.wins ? Int<F>{} + (1 << k) : Int<F>{};
   if (any<F>(relation.waits)) {
     const F speed = speed_behind(other, courtesy.way);
@@ -244,7 +128,7 @@ DW_SHARED F meet(const TickView& view, const Standing<F>& self, const Encounter<
   courtesy.crowding +=
       other.concerns && relation.in_file ? nearness * cross(courtesy.way, other.apart) / other.radii : F{};
 
-  // One that has arrived stands its ground against the rest of its order, or the group would never pack.
+  // One at rest does not step aside for the rest of its order, or the group would never pack.
   const Int<F> other_rank = other.standing.rank;
   const Mask<F> awaits_it = ((other_rank ^ self.rank) & kSeniorityMask) == 0;
   courtesy.findings |= bits_if<F>((other_rank & kUnderWay) == 0, kSeesRest);

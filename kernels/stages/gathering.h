@@ -36,10 +36,10 @@ DW_SHARED Mask<F> is_longer(Int<F> ticks, F seconds, float tick_rate) {
 // Who has stood, or gone round, for too long to hope for room further on.
 template <class F>
 DW_SHARED Mask<F> have_lost_patience(const TickView& view, const Rows<F, Gathering>& gathering, const Party<F>& party) {
-  constexpr float kWhileFilling = 3.0F;  // times as long
+  constexpr float kWhileFilling = 3;  // times as long
   const float tick_rate = view.settings.tick_rate;
   const F per_metre = 1.0F / greater(DW_READ(party.traits, max_speed), splat<F>(kTiny));
-  const F still = 1.0F + 3.0F * DW_READ(party.traits, radius) * per_metre;
+  const F still = 1.0F + 3 * DW_READ(party.traits, radius) * per_metre;  // a large, slow agent needs longer
   const F going = still + DW_READ(gathering, patience) * per_metre;
   const Int<F> tried = DW_READ(party.state, trying_ticks);
   return is_longer(lesser(tried, DW_READ(party.state, still_ticks)), still, tick_rate) ||

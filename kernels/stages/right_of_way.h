@@ -14,9 +14,6 @@ inline constexpr std::int32_t kUnderWay = (kMostSeniority + 1) << kSeniorityShif
 inline constexpr std::int32_t kPriorityUnit = 2 * kUnderWay;
 inline constexpr std::int32_t kUnyielding = 256 * kPriorityUnit;
 
-// Two bodies touch within this many times their summed radii.
-inline constexpr float kTouching = 1.1F;
-
 // True if `other` has settled at the goal that an agent with this rank and these flags is near.
 template <class I>
 DW_SHARED auto is_of_pile(I rank, std::type_identity_t<I> flags, I other) {
@@ -70,13 +67,15 @@ DW_SHARED Mask<F> has_right_of_way(const Standing<F>& self, const Standing<F>& o
 template <class F>
 DW_SHARED F share_of_correction(const Standing<F>& self, const Standing<F>& other, Mask<F> wins, F squeeze) {
   constexpr float kWinnersShare = 0.15F;
+  constexpr float kFirmShare = 0.02F;
   constexpr float kFadeFrom = 0.005F;
   constexpr float kFadeTo = 0.035F;
   const Mask<F> equals = ((self.rank | other.rank) & kUnderWay) == 0 && (self.rank ^ other.rank) < kPriorityUnit;
+  // One at rest that has right of way over one under way stands almost firm, and for three times the squeeze.
   const Mask<F> is_firm = ((wins ? other.rank & ~self.rank : self.rank & ~other.rank) & kUnderWay) != 0;
+  const F fade = (kFadeTo - (is_firm ? squeeze * (1.0F / 3) : squeeze)) * (1 / (kFadeTo - kFadeFrom));
   const F advantage =
-      (is_firm ? splat<F>(0.48F) : splat<F>(0.5F - kWinnersShare)) *
-      clamped((kFadeTo - (is_firm ? squeeze * 0.35F : squeeze)) * (1 / (kFadeTo - kFadeFrom)), F{}, splat<F>(1));
+      (is_firm ? splat<F>(0.5F - kFirmShare) : splat<F>(0.5F - kWinnersShare)) * clamped(fade, F{}, splat<F>(1));
   const F share = equals ? splat<F>(0.5F) : (wins ? 0.5F - advantage : 0.5F + advantage);
   return makes_no_effort(other, self) ? splat<F>(1) : share;
 }

@@ -87,6 +87,17 @@ DW_SHARED Wish<F> own_wish(const TickView& view, const Party<F>& party, Mask<F> 
   return wish;
 }
 
+// What the last tick has to say of agents that are under way.
+template <class F>
+DW_SHARED Int<F> flags_from(const Rows<F, AgentState>& state) {
+  constexpr float kJammedPace = 0.25F;
+  const Int<F> notes = DW_READ(state, notes);
+  const F pace = DW_READ(state, pace);
+  return (notes & (kInQueue | kNearGoal | kGoesRound | kBacksOff)) |
+         bits_if<F>(pace < kFreePace && (notes & kMeetsTraffic) == 0, kIsSlowed) |
+         bits_if<F>(pace < kJammedPace && (notes & (kMeetsTraffic | kGoesRound)) == 0, kIsJammed);
+}
+
 // Fills in the party's height, and notes it for the later stages.
 template <class F>
 DW_SHARED void find_heights(const TickView& view, const Slots<F>& slots, Party<F>& party) {
@@ -136,15 +147,8 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
     const Vec<F> way = unit(wish.velocity);
     const Mask<F> free = under_way && (DW_READ(party.state, notes) & kInQueue) == 0;
     corner = corner_ahead(view, party, way, under_way);
-    flags |= (under_way ? DW_READ(party.state, notes) & (kNearGoal | kGoesRound | kBacksOff) : Int<F>{}) |
-             bits_if<F>(under_way && has_goal(mode), kWatchesTraffic) | bits_if<F>(under_way && !free, kInQueue) |
-             narrows_ahead(view, party, way, free) |
-             bits_if<F>(under_way && DW_READ(party.state, pace) < 0.25F &&
-                            (DW_READ(party.state, notes) & (kGoesRound | kMeetsTraffic)) == 0,
-                        kIsJammed);
-    flags |= bits_if<F>(
-        under_way && DW_READ(party.state, pace) < kFreePace && (DW_READ(party.state, notes) & kMeetsTraffic) == 0,
-        kIsSlowed);
+    flags |= bits_if<F>(under_way && has_goal(mode), kWatchesTraffic) | narrows_ahead(view, party, way, free) |
+             (under_way ? flags_from(party.state) : Int<F>{});
     // The two sides of one queue face each other, but neither is coming through.
     note_traffic(view, self, position, DW_READ(party.state, floor), wish.velocity, free);
   }

@@ -43,8 +43,8 @@ struct alignas(16) Intent {
 inline constexpr std::int32_t kIsStuck = 1 << 8;
 inline constexpr std::int32_t kWatchesTraffic = 1 << 9;  // it is under way to a goal
 inline constexpr std::int32_t kIsAwake = 1 << 10;
-inline constexpr std::int32_t kIsSlowed = 1 << 11;  // it counts toward congestion
-inline constexpr std::int32_t kIsJammed = 1 << 12;
+inline constexpr std::int32_t kIsSlowed = 1 << 11;     // it counts toward congestion
+inline constexpr std::int32_t kIsJammed = 1 << 12;     // it hardly gets on, and so does not press on another like it
 inline constexpr std::int32_t kIsDisc = 1 << 13;       // of a moving obstacle
 inline constexpr std::int32_t kFollows = 1 << 14;      // and is near its target
 inline constexpr std::int32_t kIsFarEnough = 1 << 15;  // into its ground
