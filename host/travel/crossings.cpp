@@ -15,7 +15,10 @@ bool Crossings::enter(Handle agent, const Connection& connection) {
   AgentState& state = tables_.states.edit(agent);
   state.still_ticks = 0;  // to wait for a link is not to be stuck
   std::uint32_t& load = loads_[*connection.link];
-  if (link.capacity != 0 && load >= link.capacity) return false;
+  if (link.capacity != 0 && load >= link.capacity) {
+    state.notes |= kInQueue;
+    return false;
+  }
   ++load;
   AgentTraits& traits = tables_.traits.edit(agent);
   const Spot from = ground_.heights().spot_of(state);

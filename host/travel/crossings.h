@@ -38,6 +38,8 @@ class Crossings {
 
   // Before a tick's commands: hands back those that have landed, and adds them to `landed`.
   void release(std::vector<Handle>& landed);
+  // For one that is about to land.
+  void redirect(Handle agent, Spot to) { crossings_.at(agent).to = to; }
   // Before the back end steps.
   void carry();
 

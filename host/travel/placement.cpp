@@ -70,6 +70,15 @@ void Placement::push_out_of_obstacles() {
   }
 }
 
+void Placement::make_room_to_land(Crossings& crossings) {
+  std::vector<std::pair<Handle, Spot>> landing;
+  for (const auto& [agent, crossing] : crossings.all()) {
+    if (crossing.ticks_left == 1) landing.emplace_back(agent, crossing.to);
+  }
+  if (!landing.empty()) spread_out(landing);
+  for (const auto& [agent, place] : landing) crossings.redirect(agent, place);
+}
+
 std::optional<Spot> Placement::find_way_out(Handle agent) {
   const Spot spot = routers_.heights().spot_of(tables_.states[agent]);
   const AgentTraits& traits = tables_.traits[agent];

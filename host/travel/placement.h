@@ -10,7 +10,7 @@
 
 namespace droveway {
 
-// Gets walkers out of the obstacles that they are put in, or that are put on them.
+// Gets walkers out of the obstacles that they are put in, or that are put on them, and keeps them off each other.
 class Placement {
  public:
   Placement(Routers& routers, Backend& backend, OrderTable& orders, StatusLog& log)
@@ -24,6 +24,8 @@ class Placement {
   void forget_absent();
   // Once the ground is up to date. It also checks everyone whom an edit may have covered.
   void push_out_of_obstacles();
+  // Before they are carried: has those who land in this tick do so beside whoever stands there.
+  void make_room_to_land(Crossings& crossings);
 
  private:
   friend class Resume;

@@ -57,6 +57,7 @@ void plan_routes(WorldParts& world) {
   planning.run_routes(world.flights);
   world.flights.set_courses(tick, planning.routes().scheduler().spare_nodes());
   world.log.flush();
+  world.placement.make_room_to_land(world.crossings);
   world.crossings.carry();
 }
 

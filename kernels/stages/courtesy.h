@@ -83,7 +83,7 @@ DW_SHARED Relation<F> relation_to(const TickView& view, const Standing<F>& self,
       merging ? dot(other.apart, courtesy.way + other_way) < 0.0F : has_right_of_way(self, other.standing);
 
   // Pressing on the one in front makes a jam shake and arch. In a crowd that moves, waiting would make a single file.
-  const Mask<F> held_up = other_in_queue && dot(other.velocity, other_wish) < kHeldUpPace * length_squared(other_wish);
+  const Mask<F> held_up = other_in_queue && dot(other.velocity, other_wish) <= kHeldUpPace * length_squared(other_wish);
   const Mask<F> follows = kin || merging ? !wins : peers && agreement > kSameWayCosine;
   const Mask<F> queues = other.concerns && held_up && follows && other.standing.radius < self.radius * kMuchLarger;
   return {kin || merging, wins, queues || (other.concerns && both_jammed && follows), queues};

@@ -47,6 +47,12 @@ DW_SHARED Vec<F> head_for(Vec<F> offset, F max_speed, float tick_rate) {
   return offset * (lesser(max_speed, (distance + kOvershoot) * tick_rate) / greater(distance, splat<F>(kTiny)));
 }
 
+// The same for a place to wait at, which it would shake about on if it went past.
+template <class F>
+DW_SHARED Vec<F> ease_to(Vec<F> offset, F max_speed, float tick_rate) {
+  return capped(offset * splat<F>(tick_rate / 2), max_speed);
+}
+
 // The goal is in line of sight where the field costs no more than the straight line, and points along it.
 // Asking the field needs no ray, and a line that near its heading always leads downhill.
 template <class F>
@@ -97,7 +103,7 @@ DW_SHARED Wish<float> follow_field_with_care(const TickView& view, Handle handle
     return {choose<float>((state.notes & kIsStray) != 0, back, state.velocity), kHuge, kIsStray};
   }
   if (sample.at_goal || finishes) return {straight, sample.cost};
-  if (sample.at_link) return {head_for(sample.heading, traits.max_speed, settings.tick_rate), sample.cost};
+  if (sample.at_link) return {ease_to(sample.heading, traits.max_speed, settings.tick_rate), sample.cost};
   const bool in_sight = in_line_of_sight(sample.heading, sample.cost, goal.offset, settings.grid.cell_size);
   const Vec2 velocity = in_sight ? straight : unit(sample.heading) * traits.max_speed;
   if (sample.anchor.x < 0 || !is_head_on(ground, state.position, traits.radius, velocity)) {
@@ -158,7 +164,11 @@ DW_SHARED Wish<F> follow_route(const TickView& view, const Party<F>& party, Mask
   const Mask<F> finishing = wanted && to_go < DW_READ(party.traits, radius);
   const Vec<F> offset =
       choose<F>(finishing, offset_to_goals(party.plan, view.goals, position, party.height, finishing).offset, to_aim);
-  return {head_for(offset, DW_READ(party.traits, max_speed), view.settings.tick_rate), to_go};
+  const F max_speed = DW_READ(party.traits, max_speed);
+  const Mask<F> waits = (DW_READ(waypoint, asks) & kNearsLink) != 0 && !finishing;
+  const Vec<F> velocity = head_for(offset, max_speed, view.settings.tick_rate);
+  if (!any<F>(waits)) return {velocity, to_go};
+  return {choose<F>(waits, ease_to(offset, max_speed, view.settings.tick_rate), velocity), to_go};
 }
 
 template <class F>
