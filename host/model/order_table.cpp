@@ -178,6 +178,8 @@ Order& OrderTable::insert(Order terms, const Order* elder) {
   order.flies = tables_.traits[order.agents[0]].flies;
   order.number = next_number_++;
   order.slot = slots_.take_one();
+  if (by_slot_.size() <= order.slot) by_slot_.resize(order.slot + 1);
+  by_slot_[order.slot] = &order;
   if (order.target) follows_.emplace(*order.target, &order);
   gatherings_.join(order, elder != nullptr ? elder->crowd : nullptr);
   travellers_of(order.flies).begin(order);
@@ -212,8 +214,9 @@ void OrderTable::renumber_seniority() {
 }
 
 void OrderTable::assign(Handle agent, Order* order, Status status, EventKind reason) {
-  grow_gently(order_of_, tables_.states.size());
-  Order* previous = std::exchange(order_of_[agent], order);
+  Order* previous = order_of(agent);
+  grow_gently(slot_of_, tables_.states.size(), kNoSlot);
+  slot_of_[agent] = order != nullptr ? order->slot : kNoSlot;
   const bool carries_on = order != nullptr && previous != nullptr && previous->seniority == order->seniority;
   const float radius = tables_.traits[agent].radius;
   if (order != nullptr) {
@@ -262,7 +265,7 @@ void OrderTable::plan() {
     if (entry == orders_.end()) continue;
     Order& order = entry->second;
     erase_some(order.agents, order.agents.size() - order.members,
-               [&](Handle agent) { return order_of_[agent] != &order; });
+               [&](Handle agent) { return order_of(agent) != &order; });
     if (travellers_of(order.flies).plan(order)) {
       order.outdated = order.goal_has_moved = false;
     } else {
@@ -274,14 +277,14 @@ void OrderTable::plan() {
 
 bool OrderTable::is_leaving(Handle agent) const {
   return tables_.status_of(agent) == Status::kArrived && order_of(agent) != nullptr &&
-         order_of_[agent]->remove_on_arrival;
+         order_of(agent)->remove_on_arrival;
 }
 
 std::vector<Handle> OrderTable::members_of(const Order& order) const {
   std::vector<Handle> members;
   members.reserve(order.members);
   std::ranges::copy_if(order.agents, std::back_inserter(members),
-                       [&](Handle agent) { return order_of_[agent] == &order; });
+                       [&](Handle agent) { return order_of(agent) == &order; });
   return members;
 }
 

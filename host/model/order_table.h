@@ -51,7 +51,9 @@ class OrderTable {
   void plan();
 
   // Null if it has none.
-  [[nodiscard]] Order* order_of(Handle agent) const { return agent < order_of_.size() ? order_of_[agent] : nullptr; }
+  [[nodiscard]] Order* order_of(Handle agent) const {
+    return agent < slot_of_.size() && slot_of_[agent] != kNoSlot ? by_slot_[slot_of_[agent]] : nullptr;
+  }
   [[nodiscard]] bool is_leaving(Handle agent) const;
   // By number.
   std::map<std::uint64_t, Order>& all() { return orders_; }
@@ -83,13 +85,16 @@ class OrderTable {
   void note_speed(const Order& order, float max_speed);
   void set_pace(Order& formation);
 
+  static constexpr std::uint32_t kNoSlot = ~0U;
+
   Tables& tables_;
   StatusLog& log_;
   Gatherings gatherings_;
   std::array<Travellers*, 2> travellers_{};
   float cell_size_;
   std::map<std::uint64_t, Order> orders_;
-  std::vector<Order*> order_of_;  // by handle
+  std::vector<Order*> by_slot_;
+  std::vector<std::uint32_t> slot_of_;  // by handle: half the size of a pointer
   std::multimap<Handle, Order*> follows_;
   std::vector<std::uint64_t> outdated_;  // by number, in line; some may have ended
   std::set<std::uint64_t> unpaced_;      // formations whose slowest may have changed, by number
