@@ -7,30 +7,49 @@
 
 namespace droveway {
 
-FreePlaces::FreePlaces(const FloorHeights& heights, float largest_radius, std::function<void(const Box&)> load)
-    : heights_(heights),
-      largest_radius_(largest_radius),
-      side_(2 * largest_radius),
-      load_(std::move(load)),
-      loaded_(heights.grid()) {}
+namespace {
 
-std::int64_t FreePlaces::square_of(Vec2 point, int east, int north) const {
-  const auto index = [&](float part) { return static_cast<std::int64_t>(std::floor(part / side_)); };
-  return (index(point.y) + north) * (std::int64_t{1} << 32U) + index(point.x) + east;
+constexpr int kSquaresPerBlock = 4;
+
+struct Square {
+  Square(Vec2 point, float side)
+      : x(static_cast<int>(std::floor(point.x / side))), y(static_cast<int>(std::floor(point.y / side))) {}
+  [[nodiscard]] std::int64_t key(int east = 0, int north = 0) const {
+    return (y + north) * (std::int64_t{1} << 32U) + x + east;
+  }
+
+  int x;
+  int y;
+};
+
+}  // namespace
+
+FreePlaces::FreePlaces(const FloorHeights& heights, float largest_radius, Load load)
+    : heights_(heights), side_(2 * largest_radius), load_(std::move(load)) {}
+
+void FreePlaces::expect(std::span<const Vec2> places) {
+  if (!load_) return;
+  const float block_side = kSquaresPerBlock * side_;
+  std::vector<Box> boxes;
+  for (const Vec2 place : places) {
+    for (const Vec2 corner : {Vec2{-1, -1}, Vec2{1, -1}, Vec2{-1, 1}, Vec2{1, 1}}) {
+      const Square block(place + corner * side_, block_side);
+      const Vec2 low = Vec2{static_cast<float>(block.x), static_cast<float>(block.y)} * block_side;
+      if (loaded_.insert(block.key()).second) boxes.push_back({low, low + Vec2{block_side, block_side}});
+    }
+  }
+  if (!boxes.empty()) load_(boxes);
 }
 
-void FreePlaces::add(Spot place, float radius) { squares_[square_of(place)].push_back({place, radius}); }
+void FreePlaces::add(Spot place, float radius) { squares_[Square(place, side_).key()].push_back({place, radius}); }
 
 bool FreePlaces::is_free(Spot place, float radius) {
   constexpr float kApart = 0.9F;  // of their summed radii
-  const Grid& grid = heights_.grid();
-  for_tiles_in(grid, widened({place, place}, radius + largest_radius_), [&](int tile) {
-    if (!load_ || tile >= grid.tiles_per_floor() || loaded_.contains(tile)) return;
-    loaded_.add(tile);
-    load_(box_of_tile(grid, tile));
-  });
+  const Vec2 point = place;
+  expect({&point, 1});
+  const Square own(place, side_);
   for (int around = 0; around < 9; ++around) {
-    const auto square = squares_.find(square_of(place, around % 3 - 1, around / 3 - 1));
+    const auto square = squares_.find(own.key(around % 3 - 1, around / 3 - 1));
     if (square == squares_.end()) continue;
     for (const Body& body : square->second) {
       if (length(body.place - place) < kApart * (radius + body.radius) && heights_.is_same_floor(body.place.z, place.z))

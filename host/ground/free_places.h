@@ -2,7 +2,9 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "host/ground/cell_flood.h"
@@ -12,9 +14,13 @@ namespace droveway {
 // Deals out places on the ground to bodies, so that none is put on another. It must not outlast an edit.
 class FreePlaces {
  public:
-  // `load(box)` is called before a part of the map is first looked at. It is to add the bodies whose centres are there.
-  FreePlaces(const FloorHeights& heights, float largest_radius, std::function<void(const Box&)> load = {});
+  // Is called before parts of the map are first looked at, and is to add at least the bodies whose centres are there.
+  using Load = std::function<void(std::span<const Box>)>;
 
+  FreePlaces(const FloorHeights& heights, float largest_radius, Load load = {});
+
+  // Loads at once what is round these, which saves a GPU many small calls.
+  void expect(std::span<const Vec2> places);
   void add(Spot place, float radius);
   // With a little overlap allowed.
   bool is_free(Spot place, float radius);
@@ -28,13 +34,10 @@ class FreePlaces {
     float radius;
   };
 
-  [[nodiscard]] std::int64_t square_of(Vec2 point, int east = 0, int north = 0) const;
-
   const FloorHeights& heights_;
-  float largest_radius_;
   float side_;  // of a square, which no body is wider than
-  std::function<void(const Box&)> load_;
-  TileSet loaded_;
+  Load load_;
+  std::unordered_set<std::int64_t> loaded_;  // blocks of squares
   std::unordered_map<std::int64_t, std::vector<Body>> squares_;
   std::optional<CellFlood> flood_;
   std::pair<const PassableCells*, Cell> flood_from_{};

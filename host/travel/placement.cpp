@@ -27,14 +27,13 @@ void Placement::forget_absent() {
   std::erase_if(buried_, has_left);
 }
 
-void Placement::check_all_covered() {
+std::vector<Handle> Placement::agents_in(std::span<const Box> boxes, float margin) const {
   const Grid& grid = routers_.grid();
-  const float reach = radius_of(routers_.largest_size(), grid.cell_size);
   std::map<int, Box> by_tile;
-  Box box = kHullOfNothing;
-  for (const Box& covered : routers_.ground().covered()) {
-    const Box around = widened(covered, reach);
-    box = hull(box, around);
+  Box whole = kHullOfNothing;
+  for (const Box& box : boxes) {
+    const Box around = widened(box, margin);
+    whole = hull(whole, around);
     for_tiles_in(grid, around, [&](int tile) {
       if (tile >= grid.tiles_per_floor()) return;
       Box& part = by_tile.try_emplace(tile, around).first->second;
@@ -45,13 +44,16 @@ void Placement::check_all_covered() {
   parts.reserve(by_tile.size());
   for (const auto& [tile, part] : by_tile) parts.push_back({tile, part});
   std::vector<Handle> bodies;
-  if (!parts.empty()) backend_.find_bodies({box, grid, parts.data(), static_cast<int>(parts.size())}, bodies);
-  std::ranges::copy_if(bodies, std::back_inserter(unplaced_), [&](Handle body) { return is_agent(tables_, body); });
+  if (!parts.empty()) backend_.find_bodies({whole, grid, parts.data(), static_cast<int>(parts.size())}, bodies);
+  std::erase_if(bodies, [&](Handle body) { return !is_agent(tables_, body); });
+  return bodies;
 }
 
 void Placement::push_out_of_obstacles() {
   if (!routers_.rebuilt().empty()) {
-    check_all_covered();
+    const std::vector<Handle> covered =
+        agents_in(routers_.ground().covered(), radius_of(routers_.largest_size(), routers_.grid().cell_size));
+    unplaced_.insert(unplaced_.end(), covered.begin(), covered.end());
     unplaced_.insert(unplaced_.end(), buried_.begin(), buried_.end());
     buried_.clear();
   }
@@ -98,14 +100,17 @@ void Placement::spread_out(std::vector<std::pair<Handle, Spot>>& pushed) {
   const float largest = radius_of(routers_.largest_size(), grid.cell_size);
   unsigned avoided = 0;
   for (const auto& [agent, place] : pushed) avoided |= tables_.traits[agent].avoids;
-  FreePlaces places(heights, largest, [&](const Box& box) {
-    for (const Handle body : bodies_in(backend_, {box})) {
+  FreePlaces places(heights, largest, [&](std::span<const Box> boxes) {
+    for (const Handle body : agents_in(boxes, 0)) {
       const AgentTraits& traits = tables_.traits[body];
-      if (is_agent(tables_, body) && !traits.flies && !traits.on_link && (traits.layers & avoided) != 0 &&
+      if (!traits.flies && !traits.on_link && (traits.layers & avoided) != 0 &&
           !std::ranges::binary_search(pushed, body, {}, &std::pair<Handle, Spot>::first))
         places.add(heights.spot_of(tables_.states[body]), traits.radius);
     }
   });
+  std::vector<Vec2> points(pushed.size());
+  std::ranges::transform(pushed, points.begin(), &std::pair<Handle, Spot>::second);
+  places.expect(points);
   std::vector<std::pair<int, std::size_t>> crowded;  // the index of a cell, and a place in `pushed`
   for (std::size_t index = 0; index < pushed.size(); ++index) {
     const auto& [agent, place] = pushed[index];

@@ -30,7 +30,8 @@ class Placement {
  private:
   friend class Resume;
 
-  void check_all_covered();
+  // And perhaps some that are near them, in no set order and some perhaps twice.
+  [[nodiscard]] std::vector<Handle> agents_in(std::span<const Box> boxes, float margin) const;
   // Returns where it would fit, unless it does where it is, or nowhere.
   std::optional<Spot> find_way_out(Handle agent);
   void spread_out(std::vector<std::pair<Handle, Spot>>& pushed);
