@@ -24,7 +24,8 @@ inline constexpr std::uint8_t kInQueue = 4;       // it waits behind others for 
 inline constexpr std::uint8_t kNearGoal = 8;      // near enough for its Gathering to matter
 inline constexpr std::uint8_t kOnItsGround = 16;  // see Gathering
 inline constexpr std::uint8_t kGoesRound = 32;    // the ground ahead is taken, so it looks for a way in to one side
-inline constexpr std::uint8_t kHasNews = 64;    // it has just stepped onto its ground, or else found no way round to it
+inline constexpr std::uint8_t kHasNews =
+    64;  // it has just stepped onto its ground, met a dead end, or been carried off
 inline constexpr std::uint8_t kBacksOff = 128;  // to end a deadlock
 
 // What a tick changes and the host reads. The host may rewrite it between ticks.
@@ -137,6 +138,9 @@ struct alignas(16) Plan {
   float top_speed = kHuge;      // of a formation: that of its slowest
 };
 
+// One that has arrived has been carried off once it has been shoved this many radii.
+inline constexpr float kRadiiCarried = 8;
+
 // The part of their range that followers come inside it, to let others in behind them.
 inline constexpr float kMostInsideRange = 0.125F;
 
@@ -148,6 +152,7 @@ struct alignas(16) Gathering {
   float range = 0;           // of a follow, and then never 0
   bool is_restless = false;  // the goal has just moved, so nobody settles short of it
   bool is_filling = false;   // somebody has just stepped onto the ground
+  bool is_passed = false;    // those who arrive are sent on at once, so no pile forms
   Vec2 lean;                 // the mean direction in which they have done that
   Vec2 heart;                // of the pile. It starts on the far side, and comes back to the goal as the pile grows
   float heart_height = 0;    // in the air
@@ -155,6 +160,7 @@ struct alignas(16) Gathering {
   float pull = 0;            // from 0, where each walks straight on, to 1, where all make for the heart or the far side
   float depth = 0;           // how far into an area those in front go, to leave room for those still to come
   float patience = 0;        // how far one goes round the pile before it takes the ground to be full
+  float near = 0;            // how far from the goal any of this matters yet
 };
 
 // An edge of an obstacle, with open ground on its right. A circle is a wall of no length and some thickness.

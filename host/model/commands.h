@@ -146,7 +146,7 @@ inline const Shape& goal_at(const Move& move, std::size_t index) {
   return index == 0 ? move.goal : move.other_goals[index - 1];
 }
 
-// Chases another agent, and waits within `range` of its centre, or beside it if that is farther.
+// Chases another agent, and waits within `range` of its centre by walking, or beside it if that is farther.
 struct Follow {
   Agents agents;
   AgentId target_id = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 #include <utility>
 
 #include "host/limits.h"
@@ -16,8 +17,8 @@ constexpr float kBulkPerUnit = 1 << 16;
 constexpr float kRestlessSeconds = 1.5F;
 constexpr float kFillingSeconds = 1;
 // The part of the ground, or of the air, that a settled crowd takes up.
-constexpr float kPackedOnGround = 0.8F;
-constexpr float kPackedInAir = 0.45F;
+constexpr float kPackedOnGround = 0.75F;
+constexpr float kPackedInAir = 0.42F;
 
 bool gathers(const Order& order) { return order.has_goal() && !order.remove_on_arrival && order.offsets.empty(); }
 
@@ -83,7 +84,8 @@ void Gatherings::leave(Order& order) {
   crowd->members -= order.members;
   crowd->bulk -= order.bulk;
   crowd->settled = std::min(crowd->settled, crowd->bulk);
-  if (--crowd->orders > 0) return outdate(*crowd);
+  outdate(*crowd);
+  if (--crowd->orders > 0) return;
   rows_.give_back(crowd->rows);
   crowds_.erase(std::uint64_t{crowd->key});
 }
@@ -104,6 +106,10 @@ void Gatherings::count(Order& order, float radius, int sign, bool is_settled) {
   crowd.bulk += bulk;
   crowd.members += sign;
   crowd.settled = std::clamp<std::int64_t>(crowd.settled + (is_settled ? bulk : 0), 0, crowd.bulk);
+  if (sign < 0 && is_settled && crowd.settled == 0 && crowd.members > 0) {
+    for (Site& site : std::span(sites_).subspan(crowd.rows.first, crowd.rows.count))
+      site.passed_ticks = ticks_in(kRestlessSeconds);
+  }
   outdate(crowd);
 }
 
@@ -116,10 +122,13 @@ void Gatherings::note_move(Crowd& crowd, Site& site) {
   outdate(crowd);
 }
 
-void Gatherings::note_target(const Order& order, Vec3 middle, float radius) {
+void Gatherings::note_target(const Order& order, Vec3 middle) {
+  const float radius = tables_.traits[*order.target].radius;
+  const Status status = tables_.status_of(*order.target);
   Site& site = sites_[order.crowd->rows.first];
   site.middle = middle;
-  if (site.size == 0) site.anchor = middle;
+  // One at rest is only shoved about. If that kept its followers pressing, they would never stop shoving it.
+  if (site.size == 0 || status == Status::kIdle || has_settled(status)) site.anchor = middle;
   if (std::exchange(site.size, radius) != radius) outdate(*order.crowd);
   note_move(*order.crowd, site);
 }
@@ -187,8 +196,10 @@ void Gatherings::update() {
     for (std::uint32_t row = crowd.rows.first; row < crowd.rows.first + crowd.rows.count; ++row) {
       Site& site = sites_[row];
       tables_.gatherings.edit(row) = site.gathering(spreads, crowd.range, crowd.flies);
-      is_timed = is_timed || site.restless_ticks > 0 || site.filling_ticks > 0;
-      for (std::uint16_t* ticks : {&site.restless_ticks, &site.filling_ticks}) *ticks -= *ticks > 0 ? 1 : 0;
+      for (std::uint16_t* ticks : {&site.restless_ticks, &site.filling_ticks, &site.passed_ticks}) {
+        is_timed = is_timed || *ticks > 0;
+        *ticks -= *ticks > 0 ? 1 : 0;
+      }
     }
     if (is_timed) stale_[kept++] = key;
   }

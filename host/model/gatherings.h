@@ -41,7 +41,7 @@ class Gatherings {
   void count(Order& order, float radius, int sign, bool is_settled);
 
   // On every tick of a follow.
-  void note_target(const Order& order, Vec3 middle, float radius);
+  void note_target(const Order& order, Vec3 middle);
   // In these, `goal` is the one that the agent is nearest to, and `inward` leads from the agent to it.
   // Returns true if it is time to look for the walls round the goal again.
   bool note_entry(const Order& order, std::uint32_t goal, Vec3 inward);

@@ -29,22 +29,30 @@ float core_of(const Site& site, const Spreads& spreads) {
 }
 
 Vec3 heart_of(const Site& site, const Spreads& spreads) {
+  constexpr float kAheadOfNeed = 1.25F;  // since a pile grows most toward those who come
   const float core = core_of(site, spreads);
-  const float shift = offset_of(site, spreads) + std::max(spreads.all - core, 0.0F);
+  const float shift = offset_of(site, spreads) + kAheadOfNeed * std::max(spreads.all - core, 0.0F);
   return site.middle + site.lean * std::clamp(site.ahead - core, 0.0F, shift);
+}
+
+// From 0 for a goal that is long and thin, or roomy, and so is best entered straight, to 1 for one that a pile will
+// fill.
+float roundness(const Site& site, float spread) {
+  const float part = site.size > 0 ? std::min(2 * kPi * std::min(site.size, spread) / site.perimeter, 1.0F) : 1;
+  return part * part;
 }
 
 // Followers stand in a ring. It is a row too thin at first, so that it fills from the inside.
 void size_ring(const Site& site, const Spreads& spreads, bool flies, Gathering& row) {
-  // From this much of the room in range on, they have to close up. Gaps waste more of a single row than of several.
-  const float full = kMostInsideRange * row.range < spreads.one ? 0.45F : 0.8F;
+  constexpr float kCrowded = 0.45F;  // of the room in range, from which gaps would keep some out of a single row
   const float spread = spreads.all;
   const float hole = std::max(site.size, (1 - kMostInsideRange) * row.range - spreads.one);
   const float outer =
       flies ? cube_root(hole * hole * hole + spread * spread * spread) : root(hole * hole + spread * spread);
   row.reach = std::max(row.range, outer - 2 * spreads.one);
   const float rim = std::max(row.range, site.size + spreads.one) + spreads.one;
-  row.pull = spread * spread > full * (rim * rim - hole * hole) ? 1 : 0;
+  const bool is_single_row = kMostInsideRange * row.range < spreads.one;
+  row.pull = is_single_row && spread * spread > kCrowded * (rim * rim - hole * hole) ? 1 : 0;
 }
 
 void size_pile(const Site& site, const Spreads& spreads, bool flies, Gathering& row) {
@@ -56,10 +64,9 @@ void size_pile(const Site& site, const Spreads& spreads, bool flies, Gathering& 
     row.reach = std::max(root(half * half + spread * spread - site.size * site.size) - half - spreads.one, 0.0F);
   }
   row.reach += offset_of(site, spreads);
-  // A goal that is long and thin, or roomy, is best entered straight, unless they come from all sides.
-  const float round = site.size > 0 ? std::min(2 * kPi * std::min(site.size, spread) / site.perimeter, 1.0F) : 1;
-  row.pull = std::clamp(1 - length(site.lean), round * round, 1.0F);
-  row.core = row.pull > 0.5F ? core_of(site, spreads) : kHuge;
+  // Unless they come from all sides.
+  row.pull = std::clamp(1 - length(site.lean), roundness(site, spread), 1.0F);
+  row.core = row.pull > 0.5F && !flies ? core_of(site, spreads) : kHuge;
 }
 
 }  // namespace
@@ -87,10 +94,12 @@ void Site::set_goal(const Zone& goal, bool flies) {
 }
 
 Gathering Site::gathering(const Spreads& spreads, float range, bool flies) const {
-  const Vec3 heart = heart_of(*this, spreads);
+  // Flyers do not go round a pile, so theirs grows only toward those who come.
+  const Vec3 heart = flies ? middle + lean * spreads.all : heart_of(*this, spreads);
   Gathering row{.range = range,
                 .is_restless = restless_ticks > 0,
                 .is_filling = filling_ticks > 0,
+                .is_passed = passed_ticks > 0,
                 .lean = lean.ground(),
                 .heart = heart.ground(),
                 .heart_height = heart.z};
@@ -98,6 +107,9 @@ Gathering Site::gathering(const Spreads& spreads, float range, bool flies) const
   (range > 0 ? size_ring : size_pile)(*this, spreads, flies, row);
   row.reach += grown;
   row.spread = spreads.all + grown;
+  // Into a long or roomy goal the first walk straight, as they would anyway.
+  const bool matters = !row.is_restless && (spreads.settled > 0 || range > 0 || roundness(*this, spreads.all) > 0.5F);
+  row.near = matters ? row.reach + std::min(spreads.all, 3 * spreads.settled) + grown : 0;
   row.depth = 2 * std::max(spreads.unsettled - 1.01F * spreads.one, 0.0F);
   // Until the goal itself has proved to be full, it is worth walking half way round it.
   const float half_round = range > 0 ? kPi * std::max(range, size + spreads.one) : perimeter / 2;

@@ -31,8 +31,9 @@ struct Site {
   float behind = kHuge;
   float grown = 0;  // what has been added to its reach
   std::uint32_t entries = 0;
-  std::uint16_t restless_ticks = 0;  // these two count down
+  std::uint16_t restless_ticks = 0;  // these count down
   std::uint16_t filling_ticks = 0;
+  std::uint16_t passed_ticks = 0;
 };
 
 // By Newton's method, since a library's may differ in the last bit between machines.

@@ -21,7 +21,7 @@ bool Flights::has_goal(const Flyer& flyer) const {
 
 void Flights::track_targets() {
   for (const auto& [target, order] : orders_.follows()) {
-    if (order->flies) orders_.gatherings().note_target(*order, middle_of(target), tables_.traits[target].radius);
+    if (order->flies) orders_.gatherings().note_target(*order, middle_of(target));
   }
 }
 

@@ -10,6 +10,9 @@
 namespace droveway {
 namespace {
 
+constexpr float kPatienceSeconds = 2;
+constexpr float kRadiiShort = 6;  // of a point that others have taken
+
 // A goal that reaches from the bottom of the air to the top has no height to make for.
 Vec3 offset_to_heart(const Gathering& gathering, const Zone& goal, Vec3 position) {
   return raised(gathering.heart, goal.band == Band{} ? position.z : gathering.heart_height) - position;
@@ -72,7 +75,8 @@ std::optional<Vec3> Flights::way_on(const Flyer& flyer) const {
   const Vec3 next = position + way * radius;
   const float distance = distance_from(position);
   const bool is_deep = distance <= kWallSlop && distance_from(position - way * gathering.depth) <= kWallSlop;
-  if (length(to_heart) < radius || is_deep || distance_from(next) > std::max(gathering.reach + radius, distance))
+  if (gathering.is_passed || length(to_heart) < radius || is_deep ||
+      distance_from(next) > std::max(gathering.reach + radius, distance))
     return std::nullopt;
   if (flyer.tree->is_clear(position, next)) return position + way * length(to_heart);
   // Something solid is in the way, so the goal itself will do.
@@ -81,8 +85,6 @@ std::optional<Vec3> Flights::way_on(const Flyer& flyer) const {
 }
 
 bool Flights::has_arrived(Flyer& flyer) {
-  constexpr float kPatienceSeconds = 2;
-  constexpr float kRadiiShort = 6;  // of a point that others have taken
   const Order& order = order_of(flyer);
   const Flight& flight = flight_of(flyer.agent);
   const float radius = tables_.traits[flyer.agent].radius;
@@ -100,7 +102,15 @@ bool Flights::has_arrived(Flyer& flyer) {
       gives_up && flyer.route.size() == 1 && distance < kRadiiShort * radius && (is_point || flyer.is_on_its_ground);
   if (order.crowd == nullptr)
     return distance <= own || is_kept_off || (gives_up && flyer.is_partial && flight.touches_arrived);
+  return joins_crowd(flyer, goal, own, is_kept_off);
+}
 
+bool Flights::joins_crowd(Flyer& flyer, Vec3 goal, float own, bool is_kept_off) {
+  const Order& order = order_of(flyer);
+  const Flight& flight = flight_of(flyer.agent);
+  const float radius = tables_.traits[flyer.agent].radius;
+  const std::uint32_t index = goal_index(flyer);
+  const float distance = length(goal - flight.position);
   Gatherings& gatherings = orders_.gatherings();
   const Gathering& gathering = gatherings.of(order, index);
   const float reach = own + crowd_reach(flyer);
@@ -115,12 +125,11 @@ bool Flights::has_arrived(Flyer& flyer) {
   if (order.target && !flyer.is_partial)
     has_come = has_come || is_in_range(flyer, order.range - std::min(kMostInsideRange * order.range, gathering.depth));
 
-  const bool is_in_core =
-      !flies_on(flyer) || length(offset_to_heart(gathering, order.goals[index], flight.position)) <= gathering.core;
   const bool is_near = distance <= reach + gathering.spread + kRadiiShort * radius;
-  const bool joins_pile =
-      flight.touches_arrived &&
-      (flyer.is_on_its_ground ? is_in_core || gives_up : gives_up && is_near && !gathering.is_filling);
+  if (flight.touches_arrived && is_near && !gathering.is_restless)
+    flyer.pressing_ticks = std::min(flyer.pressing_ticks + 1, 0xffff);
+  const bool has_pressed = flyer.pressing_ticks > ticks_in(kPatienceSeconds);
+  const bool joins_pile = flight.touches_arrived && (flyer.is_on_its_ground || (is_near && has_pressed));
   if (!has_come && (gathering.is_restless || !(joins_pile || is_kept_off))) return false;
   gatherings.note_rest(order, index, radius, has_come || flyer.is_on_its_ground);
   return true;

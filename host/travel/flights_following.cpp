@@ -72,8 +72,8 @@ bool Flights::follow(Flyer& flyer, std::uint64_t tick, Course& course) const {
   const bool stops =
       flyer.is_partial || flyer.must_search || !(order_of(flyer).remove_on_arrival || order_of(flyer).target);
   constexpr float kOvershoot = 0.01F;  // so that its centre gets inside an area
-  const float speed = std::min(std::min(safe_speed(traits, position, route, stops), order_of(flyer).top_speed),
-                               (length(offset) + (route.size() == 1 ? kOvershoot : 0)) * tick_rate_);
+  const float speed = std::min({safe_speed(traits, position, route, stops), order_of(flyer).top_speed,
+                                (length(offset) + (route.size() == 1 ? kOvershoot : 0)) * tick_rate_});
   course.wish = unit(offset) * speed;
   if (flies_on(flyer)) {
     const Vec3 onward = way_on(flyer).value_or(position) - position;
@@ -100,7 +100,7 @@ Flights::Trouble Flights::set_course(Flyer& flyer, std::uint64_t tick, Course& c
                         : kUnyielding,
             .max_speed = yields ? traits.max_speed : length(flyer.velocity)};
   // One at rest stands firm, or its followers would drive it before them.
-  if (yields && !is_moving && orders_.follows().contains(flyer.agent)) course.rank |= kUnderWay | kSeniorityMask;
+  if (yields && !is_moving && orders_.follows().contains(flyer.agent)) course.rank = kUnyielding;
   Trouble trouble;
   if (is_moving && yields && !flyer.route.empty()) trouble.is_lost = !follow(flyer, tick, course);
   if (status == Status::kArrived && order != nullptr && order->homes &&

@@ -65,7 +65,11 @@ std::optional<Zone> Flights::own_goal(const Flyer& flyer) const {
   if (!order.offsets.empty()) return air_point(flyer.place);
   if (!order.target) return std::nullopt;
   const float beside = kBesideRadii * flyer.tree->radius() + tables_.traits[*order.target].radius;
-  return air_sphere(middle_of(*order.target), beside);
+  // A large flyer cannot get down to the feet of its target, so it makes for a place above them.
+  Vec3 middle = middle_of(*order.target);
+  const float floor = tables_.traits[*order.target].flies ? flyer.tree->bounds().min.z : middle.z;
+  middle.z = std::max(middle.z, floor + flyer.tree->radius() + kWallSlop);
+  return air_sphere(middle, beside);
 }
 
 Goals Flights::goals_of(const Flyer& flyer) const {
@@ -83,6 +87,7 @@ void Flights::set_off(Flyer& flyer, EventKind reason) {
   scheduler_.cancel(flyer.agent);  // a search that is under way started somewhere else
   flyer.waits = 0;
   flyer.is_on_its_ground = false;
+  flyer.pressing_ticks = 0;
   if (has_settled(tables_.status_of(flyer.agent)))
     orders_.gatherings().note_setting_off(order_of(flyer), tables_.traits[flyer.agent].radius);
   if (const Vec3 goal = goal_of(flyer, position); flyer.tree->is_clear(position, goal)) {
@@ -158,7 +163,8 @@ void Flights::pursue(Flyer& flyer) {
   const bool is_resting = !is_under_way(flyer);
   if (is_resting && !flyer.is_partial) {
     const float radius = tables_.traits[flyer.agent].radius;
-    if (length(goal - position) <= crowd_reach(flyer) + radius) return;
+    const float reach = crowd_reach(flyer);
+    if (length(goal - position) <= (reach > 0 ? reach + kRadiiCarried * radius : radius)) return;
     if (target && length(middle_of(*target) - position) <= order_of(flyer).range + radius &&
         flyer.tree->is_clear(position, goal))
       return;

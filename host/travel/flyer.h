@@ -22,13 +22,14 @@ struct Flyer {
   std::vector<Vec3> route;  // the points ahead, with the one that it steers for first
   bool is_partial = false;  // it ends short of the goal
   bool must_search = false;
-  bool is_on_its_ground = false;  // see Gathering
-  std::uint8_t waits = 0;         // for the searches of others, since it last had a route
-  bool is_buried = false;         // no place was found to push it out to
-  std::uint64_t retry_tick = 0;   // when it searches again, because the air has opened; 0 for never
-  std::uint32_t retry_wait = 0;   // in ticks; it doubles with each search that fails
-  Vec3 mark;                      // as Mark
-  std::uint32_t still_ticks = 0;  // or once it has arrived, how long it has been trying to get home
+  bool is_on_its_ground = false;     // see Gathering
+  std::uint16_t pressing_ticks = 0;  // for which it has touched the pile round its goal
+  std::uint8_t waits = 0;            // for the searches of others, since it last had a route
+  bool is_buried = false;            // no place was found to push it out to
+  std::uint64_t retry_tick = 0;      // when it searches again, because the air has opened; 0 for never
+  std::uint32_t retry_wait = 0;      // in ticks; it doubles with each search that fails
+  Vec3 mark;                         // as Mark
+  std::uint32_t still_ticks = 0;     // or once it has arrived, how long it has been trying to get home
 };
 
 }  // namespace droveway

@@ -73,7 +73,8 @@ void Planning::run_routes(SearchScheduler::Searches& flyers) {
 void Planning::start_afresh(Handle agent) {
   routes_.drop(agent);
   told_unreachable_.resize(tables_.states.size());
-  told_unreachable_[agent] = false;
+  called_back_.resize(tables_.states.size());
+  told_unreachable_[agent] = called_back_[agent] = false;
 }
 
 bool Planning::plan(OrderPlan& plan) {
@@ -292,7 +293,7 @@ const Branch* Planning::field_branch_of(Handle agent, const OrderPlan& plan) con
   return branch != plan.branches.end() && branch->field != nullptr ? &*branch : nullptr;
 }
 
-bool Planning::recover_stray(Handle agent, const OrderPlan& plan) {
+bool Planning::recover_stray(Handle agent, OrderPlan& plan) {
   const Branch* branch = field_branch_of(agent, plan);
   if (branch == nullptr) return true;
   const PassableCells& passable = branch->destination->router->passable();
@@ -300,6 +301,10 @@ bool Planning::recover_stray(Handle agent, const OrderPlan& plan) {
   if (!anchor || !FieldCache::is_served(*branch->field, *anchor) ||
       !branch->destination->cells.can_be_reached(passable, *anchor))
     return false;
+  // Minor edits may have covered all of a large goal that it could get to.
+  const std::shared_ptr<const Destination>& goal = branch->field->goal;
+  plan.may_be_split |= goal && !goal->cells.can_be_reached(passable, *anchor);
+  if (plan.may_be_split) return false;
   fields_.note_stray(*branch->field);
   tables_.traits.edit(agent).aim = passable.point_of(*anchor);
   return true;

@@ -53,8 +53,10 @@ class Planning {
   void note_news(Handle agent, const Order& order);
   // It has reached the end of its way.
   void bring_to_rest(Handle agent, OrderPlan& plan);
+  // It has been carried off since. Returns true if it must be sent on its way again.
+  bool call_back(Handle agent, const OrderPlan& plan);
   // It stands where its field does not reach. Returns false if it must be sent on its way again.
-  bool recover_stray(Handle agent, const OrderPlan& plan);
+  bool recover_stray(Handle agent, OrderPlan& plan);
   // It stands where its field takes a link.
   void take_link(Handle agent, const OrderPlan& plan);
 
@@ -94,7 +96,7 @@ class Planning {
 
   // In planning_arrival.cpp.
   // A place near this one where the order's agents can rest without plugging a gap that they are too wide for.
-  [[nodiscard]] Spot clear_of_gaps(const OrderPlan& plan, const PassableCells& passable, Spot place) const;
+  [[nodiscard]] static Spot clear_of_gaps(const OrderPlan& plan, const PassableCells& passable, Spot place);
   [[nodiscard]] GoalOffset<float> offset_to_goal(Handle agent, std::uint32_t plan) const;
   [[nodiscard]] bool stays_at_rest(Handle agent, const OrderPlan& plan, const Branch& branch) const;
 
@@ -130,7 +132,8 @@ class Planning {
   RowPool plan_rows_;
   RowPool goal_rows_;
   RowPool corner_rows_;
-  std::vector<bool> told_unreachable_;                              // by handle
+  std::vector<bool> told_unreachable_;  // these two are by handle
+  std::vector<bool> called_back_;
   std::int64_t starts_ = 0;                                         // agents sent on routes in this tick
   std::map<std::tuple<Traveller, Island, Handle>, Party> parties_;  // these three during plan_whole
   std::unordered_map<Handle, Spot> places_;                         // in a formation

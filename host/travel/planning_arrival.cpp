@@ -31,7 +31,7 @@ bool is_in_gap(const PassableCells& passable, Cell cell) {
 
 }  // namespace
 
-Spot Planning::clear_of_gaps(const OrderPlan& plan, const PassableCells& passable, Spot place) const {
+Spot Planning::clear_of_gaps(const OrderPlan& plan, const PassableCells& passable, Spot place) {
   constexpr float kMostCells = 32;
   const Grid& grid = passable.grid();
   const float radius = passable.sweep_radius();
@@ -92,7 +92,10 @@ void Planning::note_news(Handle agent, const Order& order) {
   const Spot spot = crossings_.footing(agent);
   const GoalOffset<float> goal = offset_to_goals(row.goals, {tables_.goals.data(), tables_.goal_corners.data()},
                                                  spot - unit(state.velocity) * traits.radius, spot.z);
-  if ((state.notes & kOnItsGround) == 0) return gatherings_.note_dead_end(order, goal.index, raised(goal.offset, 0));
+  if ((state.notes & kOnItsGround) == 0) {
+    gatherings_.note_dead_end(order, goal.index, raised(goal.offset, 0));
+    return;
+  }
   if (!gatherings_.note_entry(order, goal.index, raised(goal.offset, 0)) || row.partial) return;
 
   const Ground& ground = routers_.ground();
@@ -110,6 +113,24 @@ void Planning::note_news(Handle agent, const Order& order) {
   ahead = std::max({ahead * kCosine, distance_to_wall(ground, middle, way * kCosine - slant, most) * kCosine,
                     distance_to_wall(ground, middle, way, most)});
   gatherings_.note_walls(order, goal.index, ahead, behind * kCosine);
+}
+
+// Only once for each order, or crowds that want the same ground would never stop shoving each other off it.
+bool Planning::call_back(Handle agent, const OrderPlan& plan) {
+  const Order& order = *plan.order;
+  const Spot spot = crossings_.footing(agent);
+  const float radius = tables_.traits[agent].radius;
+  tables_.marks.edit(agent) = {spot};
+  float reach = kRadiiCarried * radius / 2 + order.range;
+  if (order.crowd != nullptr) {
+    const Gathering& gathering = gatherings_.of(order, 0);
+    reach += gathering.reach + gathering.spread / 2;
+  }
+  if (called_back_[agent] || length(tables_.traits[agent].aim - spot) <= reach) return false;
+  called_back_[agent] = true;
+  gatherings_.note_setting_off(order, radius);
+  log_.set(agent, Status::kPending, EventKind::kDisplaced);
+  return true;
 }
 
 void Planning::bring_to_rest(Handle agent, OrderPlan& plan) {

@@ -102,7 +102,7 @@ void Walkers::track_target(Order& order, std::uint64_t tick) {
   constexpr float kJumpCells = 8;
   OrderPlan& plan = plans_[order.slot];
   const Spot position = place_of_target(*order.target);
-  orders_.gatherings().note_target(order, raised(position, 0), tables_.traits[*order.target].radius);
+  orders_.gatherings().note_target(order, raised(position, 0));
   const float cells_moved = distance_to(plan.chased[0], position) / routers_.grid().cell_size;
   const bool is_due = tick % static_cast<std::uint64_t>(std::ceil(tick_rate_ / 5)) == 0;
   if (cells_moved > (is_due ? 0.5F : kJumpCells) || (order.outdated && cells_moved > 0)) {
@@ -128,7 +128,10 @@ void Walkers::follow_up_notices() {
   at_links_.clear();
   for (const Handle agent : strays_) {
     Order* order = journey_order_of(agent);
-    if (order != nullptr && (order->outdated || !planning_.recover_stray(agent, plan_of(*order))))
+    if (order == nullptr) continue;
+    if (tables_.status_of(agent) == Status::kArrived
+            ? planning_.call_back(agent, plan_of(*order))
+            : order->outdated || !planning_.recover_stray(agent, plans_[order->slot]))
       send_again(agent, *order);
   }
   strays_.clear();
@@ -186,7 +189,12 @@ void Walkers::notice(Handle agent) {
   log_.report_step(agent);
   const AgentState& state = tables_.states[agent];
   const Order* order = journey_order_of(agent);
-  if (order != nullptr && order->crowd != nullptr && (state.notes & kHasNews) != 0) planning_.note_news(agent, *order);
+  const bool has_news = order != nullptr && (state.notes & kHasNews) != 0;
+  if (has_news && tables_.traits[agent].plan == plan_of(*order).own_plan) {
+    strays_.push_back(agent);
+    return;
+  }
+  if (has_news && order->crowd != nullptr) planning_.note_news(agent, *order);
   if (is_under_way(state.status)) {
     if ((state.notes & kIsStray) != 0) strays_.push_back(agent);
     if (state.connection != 0) at_links_.push_back(agent);

@@ -68,17 +68,34 @@ struct StageLoops {
       prefetch_ahead(view, slot, view.states, view.traits);
       prefetch_field(view, slot + kWidth<F>);
       steer(view, slots_from<F>(slot, end));
-      approach(view, slots_from<F>(slot, end));
-      if (view.settings.crowd_rules) brake_for_walls(view, slots_from<F>(slot, end));
+    }
+    std::int32_t flags = 0;
+    for (int slot = first; slot < end; ++slot) flags |= view.flags[slot];
+    if ((flags & kNearGoal) != 0) approach_all(view, first, end);
+    if ((flags & kBrakes) != 0) brake_all(view, first, end);
+  }
+
+  // These two are kept out of that loop, which they would slow even where nobody needs them.
+  [[gnu::noinline]] static void approach_all(const TickView& view, int first, int end) {
+    for (int slot = first; slot < end; slot += kWidth<F>) {
+      if ((flags_of(view, slot, end) & kNearGoal) != 0) approach(view, slots_from<F>(slot, end));
     }
   }
 
-  // False only if every agent of these lanes sleeps.
-  DW_SHARED static bool may_be_awake(const TickView& view, int slot, int end) {
-    if (slot + kWidth<F> > end) return true;
+  [[gnu::noinline]] static void brake_all(const TickView& view, int first, int end) {
+    for (int slot = first; slot < end; ++slot) brake_for_walls(view, slot);
+  }
+
+  // Those that any of the lanes from `slot` on has. At the end of a chunk, all.
+  DW_SHARED static std::int32_t flags_of(const TickView& view, int slot, int end) {
+    if (slot + kWidth<F> > end) return ~0;
     std::int32_t flags = 0;
     for (int lane = 0; lane < kWidth<F>; ++lane) flags |= view.flags[slot + lane];
-    return (flags & kIsAwake) != 0;
+    return flags;
+  }
+
+  DW_SHARED static bool may_be_awake(const TickView& view, int slot, int end) {
+    return (flags_of(view, slot, end) & kIsAwake) != 0;
   }
 
   static void keep_all_right(const TickView& view, int first, int end) {

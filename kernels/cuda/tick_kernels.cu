@@ -50,16 +50,17 @@ __global__ void strip_start_kernel(ViewPointer tick) {
   if (thread_index() <= view.strips.count) find_strip_start(view, thread_index());
 }
 
-__global__ void __launch_bounds__(kThreads, kLeastBlocks) steering_kernel(ViewPointer tick) {
+// These two need more registers than that many blocks leave.
+__global__ void __launch_bounds__(kThreads, kLeastBlocks - 1) steering_kernel(ViewPointer tick) {
   const TickView& view = *tick;
   if (thread_index() < view.settings.agent_count) steer(view, own_slot());
 }
 
-__global__ void __launch_bounds__(kThreads, kLeastBlocks) approach_kernel(ViewPointer tick) {
+__global__ void __launch_bounds__(kThreads, kLeastBlocks - 1) approach_kernel(ViewPointer tick) {
   const TickView& view = *tick;
   if (!has_awake_agent(view)) return;
   approach(view, own_slot());
-  if (view.settings.crowd_rules) brake_for_walls(view, own_slot());
+  brake_for_walls(view, thread_index());
 }
 
 __global__ void __launch_bounds__(kThreads, kLeastBlocks) keep_right_kernel(ViewPointer tick) {

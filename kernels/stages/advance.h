@@ -101,7 +101,10 @@ DW_SHARED Mask<F> advance(const TickView& view, const Slots<F>& slots) {
   const Mask<F> travels = has_goal(DW_READ(movers.party.plan, mode)) && is_under_way(status_before);
   if (any<F>(travels)) track_journey(view, movers, travels);
   if (any<F>(!travels)) track_rest(view, movers, !travels);
-  const Mask<F> has_news = steps_on || find_dead_end(view, movers, DW_READ(own, contacts));
+  Mask<F> has_news = steps_on;
+  if (any<F>(!travels || (movers.findings & kGoesRound) != 0))
+    has_news =
+        has_news || find_dead_end(view, movers, DW_READ(own, contacts)) || are_carried_off(view, movers, !travels);
   DW_WRITE(state, notes, DW_READ(state, notes) | bits_if<F>(has_news, kHasNews));
   const Int<F> connection = connection_under(view, movers.party);
   DW_WRITE(state, connection, connection);

@@ -55,6 +55,20 @@ DW_SHARED Mask<F> are_within(const TickView& view, const Comers<F>& comers, F mo
                                                   wanted && !by_planner && comers.goal.arrival_radii >= 0.0F));
 }
 
+// A route ends at one point of an area, which may be far behind an agent that has gone round the pile.
+template <class F>
+DW_SHARED Vec<F> way_to_nearest(const TickView& view, const Comers<F>& comers, Vec<F> wish, Mask<F> wanted) {
+  const Party<F>& party = comers.party;
+  wanted = wanted && is(DW_READ(party.plan, mode), Mode::kRoute) && comers.goal.arrival_radii == 0.0F &&
+           comers.distance < comers.walk &&
+           comers.distance < DW_READ(comers.gathering, reach) + DW_READ(comers.gathering, spread);
+  if (!any<F>(wanted)) return wish;
+  const Mask<F> is_clear =
+      have_clear_line(view, party, comers.goal.offset, kSlimmed * DW_READ(party.traits, radius), kAllLayers, wanted);
+  return choose<F>(is_clear, head_for(comers.goal.offset, DW_READ(party.traits, max_speed), view.settings.tick_rate),
+                   wish);
+}
+
 // Square to `way`, on the side of the lean.
 template <class F>
 DW_SHARED Vec<F> aside(Vec<F> way, Vec<F> inward, Vec<F> lean) {
@@ -64,12 +78,9 @@ DW_SHARED Vec<F> aside(Vec<F> way, Vec<F> inward, Vec<F> lean) {
 // For agents on the ground of a move. They go on the way that the group came in, as far as those behind need.
 template <class F>
 DW_SHARED Onward<F> walk_on(const TickView& view, const Comers<F>& comers, Vec<F> to_goal, Mask<F> wanted) {
-  constexpr float kSlimmed = 0.9F;  // so that a wall that it slides along does not count
-  constexpr float kJostledPace = 0.6F;
   const Party<F>& party = comers.party;
   const Vec<F> position = DW_READ(party.state, position);
   const F radius = DW_READ(party.traits, radius);
-  const F pace = DW_READ(party.state, pace);
   const Vec<F> lean = DW_READ(comers.gathering, lean);
   const F depth = DW_READ(comers.gathering, depth);
   const F pull = DW_READ(comers.gathering, pull);
@@ -94,12 +105,10 @@ DW_SHARED Onward<F> walk_on(const TickView& view, const Comers<F>& comers, Vec<F
   way = choose<F>(lines_wall, unit(way + aside(way, to_heart, lean)), way);
   const Vec<F> step = unit(choose<F>(lines_wall, DW_READ(party.state, velocity), way)) * radius;
   const Mask<F> is_at_edge = distance_after(step) > greater(own + DW_READ(comers.gathering, reach), comers.distance);
-  // With no pile to touch, as where those who arrive are sent on at once, they would all have to cross one spot.
-  const Mask<F> is_jostled = left < depth / 10 && pace < kJostledPace && !lines_wall;
 
   const Vec<F> wish = head_for(way * left, DW_READ(party.traits, max_speed), view.settings.tick_rate);
   return {choose<F>(is_past || (sees_goal && !meets_wall), wish, to_goal),
-          (sees_goal && (left < radius || is_jostled || is_at_edge)) || is_deep};
+          (sees_goal && (left < radius || is_at_edge)) || is_deep || DW_READ(comers.gathering, is_passed) != 0};
 }
 
 // For followers. They come a little inside their range if others have yet to get into it, and if it cannot hold them
@@ -148,7 +157,8 @@ DW_SHARED void approach(const TickView& view, const Slots<F>& slots) {
   party.height = heights_in(view, slots);
   near = near && DW_READ(party.plan, gathers) != 0 && (flags & kWatchesTraffic) != 0;  // it may have a new order
   flags = near ? flags : flags & ~(kNearGoal | kGoesRound);
-  if (!any<F>(near)) return store_integers(view.flags, slots, flags);
+  store_integers(view.flags, slots, flags);
+  if (!any<F>(near)) return;
 
   const Vec<F> position = DW_READ(party.state, position);
   Rows<F, Body> body = load_rows<F, Body>(view.bodies, slots);
@@ -169,16 +179,13 @@ DW_SHARED void approach(const TickView& view, const Slots<F>& slots) {
   const F reach = is_calm ? reach_of(comers.gathering, party) : F{};
   const Mask<F> on_ground = are_within(view, comers, follows ? greater(range, reach) : own + reach, near);
 
-  const Vec<F> to_goal = DW_READ(intent, preferred_velocity);
+  const Vec<F> to_goal = way_to_nearest(view, comers, DW_READ(intent, preferred_velocity), near);
   const Mask<F> walks_on = on_ground && is_whole && is_calm && !follows;
   Onward<F> onward{to_goal,
                    on_ground && !walks_on && !follows && comers.goal.arrival_radii >= 0.0F && comers.distance <= own};
   if (any<F>(walks_on)) {
     const Onward<F> walked = walk_on(view, comers, to_goal, walks_on);
-    // The host learns the lean from those who step onto the ground, so none stops in that very tick.
-    const Mask<F> was_on = (DW_READ(party.state, notes) & kOnItsGround) != 0;
-    onward = {choose<F>(walks_on, walked.wish, to_goal),
-              onward.is_far_enough || (walks_on && was_on && walked.is_far_enough)};
+    onward = {choose<F>(walks_on, walked.wish, to_goal), onward.is_far_enough || (walks_on && walked.is_far_enough)};
   }
   if (any<F>(follows && on_ground)) {
     const Onward<F> closed = close_in(view, comers, to_goal, range, beside, follows && on_ground);

@@ -30,14 +30,15 @@ DW_SHARED bool waits_its_turn(const TickView& view, int slot) {
     const float near = (self.radius + other.radius) * 1.5F;
     const Vec2 other_way = unit(view.intents[other_slot].preferred_velocity);
     const bool merging = (view.flags[other_slot] & kInQueue) != 0 && dot(way, other_way) > 0;
-    const bool ahead = other.rank == self.rank ? other.to_go < self.to_go : merging && dot(apart, way + other_way) > 0;
+    const bool ahead =
+        (other.rank == self.rank && other.to_go < self.to_go) || (merging && dot(apart, way + other_way) > 0);
     if (ahead && (view.flags[other_slot] & kIsStuck) == 0 && length_squared(apart) <= near * near) return true;
   }
   return false;
 }
 
-// True if it touches a body that stands on its goal, or one that has settled for much the same place under another
-// order.
+// True if it touches a body that stands on its goal, or one that has had to settle short of much the same place under
+// another order.
 DW_SHARED bool is_goal_taken(const TickView& view, int slot, Vec2 goal) {
   constexpr float kTouching = 1.1F;  // in summed radii
   const Body& self = view.bodies[slot];
@@ -50,8 +51,10 @@ DW_SHARED bool is_goal_taken(const TickView& view, int slot, Vec2 goal) {
     if ((other.rank & kUnderWay) != 0 || length(position - own) > (self.radius + other.radius) * kTouching) continue;
     if (is_of_pile(self.rank, view.flags[slot], other.rank)) continue;
     if (length(position - goal) < other.radius + self.radius / 2) return true;
-    if ((other.rank & kSeniorityMask) != 0 &&
-        length(view.traits[view.handles[other_slot]].aim - goal) < length(own - goal) / 2)
+    const Vec2 its_goal = view.traits[view.handles[other_slot]].aim;
+    const float half_way = length(own - goal) / 2;
+    if ((other.rank & kSeniorityMask) != 0 && length(its_goal - goal) < half_way &&
+        length(its_goal - position) > half_way)
       return true;
   }
   return false;
@@ -108,17 +111,20 @@ DW_SHARED Mask<F> have_arrived(const TickView& view, Movers<F>& movers, Mask<F> 
     DW_WRITE(party.state, notes, DW_READ(party.state, notes) | bits_if<F>(near, kNearGoal));
   }
 
+  if (!any<F>(gives_up)) return wanted && arrived;
+
   // Something other than the pile is in its way.
   const Mask<F> on_ground = (movers.flags & kOnItsGround) != 0;
   const Mask<F> may_be_taken = (movers.findings & kSeesRest) != 0 && goal.arrival_radii >= 0.0F;
   const Mask<F> stands =
       is_longer(DW_READ(party.state, still_ticks), splat<F>(kTryingSeconds / 2), view.settings.tick_rate);
   Int<F> settles{};
-  for (const int lane : LanesIn<F>(gives_up && !arrived && (on_ground ? stands : may_be_taken))) {
+  const Mask<F> is_walled =
+      on_ground && stands && ((movers.flags & (kInQueue | kGoesRound)) == 0 || (movers.flags & kIsStuck) != 0);
+  for (const int lane : LanesIn<F>(gives_up && !arrived && (may_be_taken || is_walled))) {
     const int slot = movers.slots.at[lane];
-    const bool waits = (view.flags[slot] & (kInQueue | kGoesRound)) != 0 && (view.flags[slot] & kIsStuck) == 0;
-    if (L::get(on_ground, lane) != 0 ? !waits && !waits_its_turn(view, slot)
-                                     : is_goal_taken(view, slot, lane_of(position + goal.offset, lane)))
+    if ((L::get(is_walled, lane) != 0 && !waits_its_turn(view, slot)) ||
+        (L::get(may_be_taken, lane) != 0 && is_goal_taken(view, slot, lane_of(position + goal.offset, lane))))
       L::set(settles, lane, 1);
   }
   return wanted && (arrived || settles != 0);

@@ -11,7 +11,6 @@ namespace droveway {
 DW_SHARED float speed_before_walls(const TickView& view, int slot) {
   constexpr int kHalvings = 5;
   constexpr float kEffort = 0.5F;        // the part of its acceleration that it plans to brake with; the rest turns it
-  constexpr float kSlimmed = 0.9F;       // so that a wall that it slides along does not count
   constexpr float kLeastSeconds = 0.2F;  // of acceleration, for the speed at which it may still brush one
   const Motion motion = view.motions[slot];
   const Body body = view.bodies[slot];
@@ -40,20 +39,10 @@ DW_SHARED float speed_before_walls(const TickView& view, int slot) {
   return greater(root(2 * kEffort * acceleration * clear), least);
 }
 
-template <class F>
-DW_SHARED void brake_for_walls(const TickView& view, const Slots<F>& slots) {
-  const Mask<F> awake = (load_integers(view.flags, slots) & kIsAwake) != 0;
-  if (!any<F>(awake)) return;
-  const Rows<F, Own> own = load_rows<F, Own>(view.own, slots);
-  // Lanes past the end repeat the last slot.
-  int last = -1;
-  for (const int lane : LanesIn<F>(awake && DW_READ(own, max_change) < kHuge)) {
-    const int slot = slots.at[lane];
-    if (slot == last || view.bodies[slot].rank >= kUnyielding) continue;
-    last = slot;
-    Vec2& wish = view.intents[slot].preferred_velocity;
-    wish = capped(wish, speed_before_walls(view, slot));
-  }
+DW_SHARED void brake_for_walls(const TickView& view, int slot) {
+  if ((view.flags[slot] & kBrakes) == 0) return;
+  Vec2& wish = view.intents[slot].preferred_velocity;
+  wish = capped(wish, speed_before_walls(view, slot));
 }
 
 }  // namespace droveway

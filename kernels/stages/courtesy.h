@@ -83,7 +83,8 @@ DW_SHARED Relation<F> relation_to(const TickView& view, const Standing<F>& self,
       merging ? dot(other.apart, courtesy.way + other_way) < 0.0F : has_right_of_way(self, other.standing);
 
   // Pressing on the one in front makes a jam shake and arch. In a crowd that moves, waiting would make a single file.
-  const Mask<F> held_up = other_in_queue && dot(other.velocity, other_wish) <= kHeldUpPace * length_squared(other_wish);
+  const F wished = greater(length(other_wish), courtesy.top_speed / 4);  // one that waits for a link hardly wishes
+  const Mask<F> held_up = other_in_queue && dot(other.velocity, other_way) < kHeldUpPace * wished;
   const Mask<F> follows = kin || merging ? !wins : peers && agreement > kSameWayCosine;
   const Mask<F> queues = other.concerns && held_up && follows && other.standing.radius < self.radius * kMuchLarger;
   return {kin || merging, wins, queues || (other.concerns && both_jammed && follows), queues};
@@ -104,17 +105,8 @@ DW_SHARED F meet(const TickView& view, const Standing<F>& self, const Encounter<
 
   const Int<F> other_flags = load_integers(view.flags, other.slots);
   Relation<F> relation = relation_to(view, self, other, other_flags, courtesy);
-  Firmness<F> firm{};
-  if (any<F>(((courtesy.flags | other_flags) & (kNearGoal | kBacksOff | kIsStuck | kIsDisc)) != 0)) {
-    if (any<F>(((courtesy.flags | other_flags) & kNearGoal) != 0)) {
-      firm = meet_near_goal(view, self, other, other_flags, distance, courtesy);
-      relation.wins = firm.own || (relation.wins && !firm.others);
-    }
-    const Mask<F> is_disc = other.concerns && (other_flags & kIsDisc) != 0;
-    if (any<F>(is_disc)) go_round_obstacle(view, other, distance, is_disc, courtesy);
-    if (any<F>(((courtesy.flags & (kIsStuck | kBacksOff)) | (other_flags & kBacksOff)) != 0))
-      break_deadlock(view, other, other_flags, distance, relation.wins, courtesy);
-  }
+  const Firmness<F> firm = get_past(view, self, other, other_flags, distance, relation.wins, courtesy);
+  relation.wins = firm.own || (relation.wins && !firm.others);
   if (k < 2) pick_a_side(other, courtesy);  // the nearest may be behind it
   courtesy.wins |= relation.wins ? Int<F>{} + (1 << k) : Int<F>{};
   if (any<F>(relation.waits)) {

@@ -24,8 +24,9 @@ DW_SHARED Mask<F> are_near(const TickView& view, const Rows<F, Gathering>& gathe
                            const GoalOffset<F>& goal) {
   const F margin = 4 * DW_READ(party.traits, radius) + DW_READ(party.traits, max_speed) * view.settings.agent_horizon;
   const F range = DW_READ(gathering, range);
+  const F near = DW_READ(gathering, near) + (DW_READ(party.plan, partial) != 0 ? DW_READ(gathering, spread) : F{});
   return DW_READ(gathering, spread) + range > 0.0F &&
-         length(goal.offset) < greater(reach_of(gathering, party), range) + DW_READ(gathering, spread) + margin;
+         (length(goal.offset) < greater(near, range) + margin || (DW_READ(party.state, notes) & kOnItsGround) != 0);
 }
 
 template <class F>

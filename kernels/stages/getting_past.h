@@ -23,10 +23,11 @@ DW_SHARED void swerve(const Encounter<F>& other, F distance, F sine, Mask<F> wan
 template <class F>
 DW_SHARED void pick_a_side(const Encounter<F>& other, Courtesy<F>& courtesy) {
   constexpr float kNudgeSine = 0.1F;
-  const Mask<F> is_dead_ahead = magnitude(cross(courtesy.way, other.apart)) < other.radii / 64 &&
-                                dot(courtesy.way, other.apart) > 0.0F &&
+  const Mask<F> is_in_line = other.concerns && magnitude(cross(courtesy.way, other.apart)) < other.radii * (1.0F / 64);
+  if (!any<F>(is_in_line)) return;
+  const Mask<F> is_dead_ahead = is_in_line && dot(courtesy.way, other.apart) > 0.0F &&
                                 dot(courtesy.way, other.velocity) < kFreePace * courtesy.top_speed;
-  courtesy.turn = other.concerns && is_dead_ahead && courtesy.turn == 0.0F ? splat<F>(kNudgeSine) : courtesy.turn;
+  courtesy.turn = is_dead_ahead && courtesy.turn == 0.0F ? splat<F>(kNudgeSine) : courtesy.turn;
 }
 
 // All the discs of a moving obstacle turn an agent the same way: away from the obstacle's middle.
@@ -85,30 +86,51 @@ DW_SHARED Firmness<F> meet_near_goal(const TickView& view, const Standing<F>& se
   return {firm.own && same_priority, firm.others && same_priority};
 }
 
-// Two agents that are stuck against each other take turns at backing off, and whichever has room to goes on with it
-// until the other is past. Those behind it back off too.
+// Of two strangers that have stalled head on, the one that `gives_way` backs off. If that leaves them stuck
+// they take turns at it. Whichever has room to goes on until the other is past, and those behind it back off too.
 template <class F>
 DW_SHARED void break_deadlock(const TickView& view, const Encounter<F>& other, Int<F> other_flags, F distance,
-                              Mask<F> wins, Courtesy<F>& courtesy) {
+                              Mask<F> wins, Mask<F> gives_way, Courtesy<F>& courtesy) {
   constexpr float kTurnSeconds = 2;
   constexpr float kRoomRadii = 1.6F;
   constexpr float kStandOffRadii = 1.5F;  // it stops a little short of that, so as not to lose the other
   constexpr float kAheadCosine = 0.25F;
+  constexpr float kHeadOnCosine = -0.8F;
   const Rows<F, Intent> intent = load_rows<F, Intent>(view.intents, other.slots);
   const Vec<F> other_way = unit(DW_READ(intent, preferred_velocity));
-  const Mask<F> is_ahead = other.concerns && (other.standing.rank & kUnderWay) != 0 &&
-                           distance < kRoomRadii * other.radii &&
-                           dot(courtesy.way, other.apart) > kAheadCosine * distance;
+  const Mask<F> is_close =
+      other.concerns && (other.standing.rank & kUnderWay) != 0 && distance < kRoomRadii * other.radii;
+  const Mask<F> is_ahead = dot(courtesy.way, other.apart) > kAheadCosine * distance;
   const Mask<F> comes_at_it = dot(other_way, other.apart) < -kAheadCosine * distance;
+  const Mask<F> clashes =
+      (is_ahead && comes_at_it) || ((is_ahead || comes_at_it) && dot(courtesy.way, other_way) < 0.0F);
   const auto turn_ticks = static_cast<std::uint64_t>(kTurnSeconds * view.settings.tick_rate) + 1;
   const Mask<F> its_turn = view.settings.ways.tick / turn_ticks % 2 == 0 ? wins : !wins;
+  const Mask<F> is_head_on = dot(courtesy.way, other_way) < kHeadOnCosine;
   const Mask<F> other_backs = (other_flags & kBacksOff) != 0;
-  const Mask<F> yields = !other_backs && (((courtesy.flags & kIsStuck) != 0 && its_turn) ||
-                                          (courtesy.flags & (kIsStuck | kBacksOff)) == kBacksOff);
-  const Mask<F> backs = is_ahead && ((comes_at_it && yields) || (!comes_at_it && other_backs));
+  const Mask<F> begins = clashes && ((courtesy.flags & kIsStuck) != 0 ? its_turn : gives_way && is_head_on);
+  const Mask<F> goes_on =
+      (courtesy.flags & (kIsStuck | kBacksOff)) == kBacksOff && (clashes || dot(courtesy.way, other_way) < 0.0F);
+  const Mask<F> backs = is_close && ((!other_backs && (begins || goes_on)) || (other_backs && is_ahead && !clashes));
   courtesy.findings |= bits_if<F>(backs, kBacksOff);
   const F haste = clamped(2 * (kStandOffRadii - distance / other.radii), F{}, splat<F>(1));
   courtesy.retreat = choose<F>(backs, courtesy.retreat - unit(other.apart) * haste, courtesy.retreat);
+}
+
+// Those of the above that few pairs need. `wins` is the agent's right of way, were neither to stand firm.
+template <class F>
+DW_SHARED Firmness<F> get_past(const TickView& view, const Standing<F>& self, const Encounter<F>& other,
+                               Int<F> other_flags, F distance, Mask<F> wins, Courtesy<F>& courtesy) {
+  const Int<F> either = courtesy.flags | other_flags;
+  const Mask<F> gives_way =
+      (courtesy.flags & other_flags & kIsStalled) != 0 && other.standing.rank != self.rank && !wins;
+  if (!any<F>((either & (kNearGoal | kBacksOff | kIsStuck | kIsDisc)) != 0 || gives_way)) return Firmness<F>{};
+  const Mask<F> is_disc = other.concerns && (other_flags & kIsDisc) != 0;
+  if (any<F>(is_disc)) go_round_obstacle(view, other, distance, is_disc, courtesy);
+  if (any<F>((either & kBacksOff) != 0 || (courtesy.flags & kIsStuck) != 0 || gives_way))
+    break_deadlock(view, other, other_flags, distance, wins, gives_way, courtesy);
+  if (!any<F>((either & kNearGoal) != 0)) return Firmness<F>{};
+  return meet_near_goal(view, self, other, other_flags, distance, courtesy);
 }
 
 }  // namespace droveway

@@ -18,8 +18,12 @@ template <class F>
 DW_SHARED Mask<F> are_stuck(const TickView& view, const Movers<F>& movers, Int<F> still_ticks, Mask<F> wanted) {
   const F still_seconds = Lanes<F>::to_float(still_ticks) / view.settings.tick_rate;
   const Mask<F> overdue = wanted && still_seconds >= kStuckSeconds;
-  Int<F> waits{};
-  for (const int lane : LanesIn<F>(overdue && (movers.flags & kIsStuck) == 0 && still_seconds < kStuckInQueueSeconds)) {
+  if (!any<F>(overdue)) return overdue;
+  const Mask<F> may_wait = overdue && (movers.flags & kIsStuck) == 0 && still_seconds < kStuckInQueueSeconds;
+  // The one that it waited for may have just gone.
+  const Mask<F> sets_off = dot(DW_READ(movers.party.state, velocity), movers.wish) > length_squared(movers.wish) / 4;
+  Int<F> waits = bits_if<F>(may_wait && (sets_off || (movers.findings & (kMeetsPile | kGoesRound)) != 0), 1);
+  for (const int lane : LanesIn<F>(may_wait && waits == 0)) {
     if (waits_its_turn(view, movers.slots.at[lane])) Lanes<F>::set(waits, lane, 1);
   }
   return overdue && waits == 0;
@@ -76,6 +80,18 @@ DW_SHARED void track_rest(const TickView& view, Movers<F>& movers, Mask<F> wante
       wishes ? one_more(homing) : (is_homing(state, view.settings.tick_rate) ? Int<F>{} : homing);
   DW_WRITE(state, still_ticks, wanted ? (quiet ? one_more(still) : Int<F>{}) : still);
   DW_WRITE(state, trying_ticks, wanted ? homing_next : homing);
+}
+
+// Who has arrived, and has since been shoved a long way.
+template <class F>
+DW_SHARED Mask<F> are_carried_off(const TickView& view, const Movers<F>& movers, Mask<F> wanted) {
+  const Party<F>& party = movers.party;
+  wanted = wanted && is(DW_READ(party.state, status), Status::kArrived) &&
+           length_squared(DW_READ(party.state, velocity)) > 0.0F;
+  if (!any<F>(wanted)) return wanted;
+  const Rows<F, Mark> mark = load_rows<F, Mark>(view.marks, party.handles);
+  return wanted && length(DW_READ(party.state, position) - DW_READ(mark, position)) >
+                       kRadiiCarried * DW_READ(party.traits, radius);
 }
 
 // Faces between where it goes and where it wants to, so that neither jostling nor a small shove spins it round.

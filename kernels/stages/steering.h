@@ -89,11 +89,13 @@ DW_SHARED Wish<F> own_wish(const TickView& view, const Party<F>& party, Mask<F> 
 
 // What the last tick has to say of agents that are under way.
 template <class F>
-DW_SHARED Int<F> flags_from(const Rows<F, AgentState>& state) {
-  constexpr float kJammedPace = 0.25F;
+DW_SHARED Int<F> flags_from(const Rows<F, AgentState>& state, float tick_rate) {
+  constexpr float kJammedPace = 0.3F;
+  constexpr float kStalledSeconds = 1;
   const Int<F> notes = DW_READ(state, notes);
   const F pace = DW_READ(state, pace);
-  return (notes & (kInQueue | kNearGoal | kGoesRound | kBacksOff)) |
+  return (notes & (kInQueue | kNearGoal | kBacksOff)) | ((notes & kNearGoal) != 0 ? notes & kGoesRound : Int<F>{}) |
+         bits_if<F>(DW_READ(state, still_ticks) > static_cast<int>(kStalledSeconds * tick_rate), kIsStalled) |
          bits_if<F>(pace < kFreePace && (notes & kMeetsTraffic) == 0, kIsSlowed) |
          bits_if<F>(pace < kJammedPace && (notes & (kMeetsTraffic | kGoesRound)) == 0, kIsJammed);
 }
@@ -148,7 +150,8 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
     const Mask<F> free = under_way && (DW_READ(party.state, notes) & kInQueue) == 0;
     corner = corner_ahead(view, party, way, under_way);
     flags |= bits_if<F>(under_way && has_goal(mode), kWatchesTraffic) | narrows_ahead(view, party, way, free) |
-             (under_way ? flags_from(party.state) : Int<F>{});
+             (under_way ? flags_from(party.state, settings.tick_rate) : Int<F>{}) |
+             bits_if<F>(under_way && yields && DW_READ(party.traits, max_acceleration) > 0.0F, kBrakes);
     // The two sides of one queue face each other, but neither is coming through.
     note_traffic(view, self, position, DW_READ(party.state, floor), wish.velocity, free);
   }

@@ -7,6 +7,9 @@
 
 namespace droveway {
 
+// The part of an agent's radius to sweep, so that a wall that it slides along does not count.
+inline constexpr float kSlimmed = 0.9F;
+
 // True if a disc can slide from one point to the other. Walls must be indexed as far as `radius`.
 DW_SHARED bool is_line_clear(const WallsView& ground, Vec2 from, Vec2 to, float radius, Heeds heeds) {
   const float span = length(to - from);

@@ -48,9 +48,11 @@ inline constexpr std::int32_t kIsJammed = 1 << 12;     // it hardly gets on, and
 inline constexpr std::int32_t kIsDisc = 1 << 13;       // of a moving obstacle
 inline constexpr std::int32_t kFollows = 1 << 14;      // and is near its target
 inline constexpr std::int32_t kIsFarEnough = 1 << 15;  // into its ground
+inline constexpr std::int32_t kIsStalled = 1 << 16;    // it has got nowhere for a moment
+inline constexpr std::int32_t kBrakes = 1 << 17;       // it is under way, with limited acceleration
 // If it meets the pile where it is, it looks for room on this side.
-inline constexpr std::int32_t kLooksLeft = 1 << 16;
-inline constexpr std::int32_t kLooksRight = 1 << 17;
+inline constexpr std::int32_t kLooksLeft = 1 << 18;
+inline constexpr std::int32_t kLooksRight = 1 << 19;
 
 // An agent that achieves this part of its wish is not held up.
 inline constexpr float kFreePace = 0.85F;

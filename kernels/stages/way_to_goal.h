@@ -47,10 +47,13 @@ DW_SHARED Vec<F> head_for(Vec<F> offset, F max_speed, float tick_rate) {
   return offset * (lesser(max_speed, (distance + kOvershoot) * tick_rate) / greater(distance, splat<F>(kTiny)));
 }
 
-// The same for a place to wait at, which it would shake about on if it went past.
+// The same for the start of a link. One that has to wait there leans back gently when jostled, or the queue would
+// shake.
 template <class F>
-DW_SHARED Vec<F> ease_to(Vec<F> offset, F max_speed, float tick_rate) {
-  return capped(offset * splat<F>(tick_rate / 2), max_speed);
+DW_SHARED Vec<F> head_for_link(Vec<F> offset, F max_speed, float tick_rate, Int<F> notes) {
+  constexpr float kEasePerSecond = 2;
+  return capped(offset * ((notes & kInQueue) != 0 ? splat<F>(lesser(kEasePerSecond, tick_rate)) : splat<F>(tick_rate)),
+                max_speed);
 }
 
 // The goal is in line of sight where the field costs no more than the straight line, and points along it.
@@ -103,7 +106,8 @@ DW_SHARED Wish<float> follow_field_with_care(const TickView& view, Handle handle
     return {choose<float>((state.notes & kIsStray) != 0, back, state.velocity), kHuge, kIsStray};
   }
   if (sample.at_goal || finishes) return {straight, sample.cost};
-  if (sample.at_link) return {ease_to(sample.heading, traits.max_speed, settings.tick_rate), sample.cost};
+  if (sample.at_link)
+    return {head_for_link<float>(sample.heading, traits.max_speed, settings.tick_rate, state.notes), sample.cost};
   const bool in_sight = in_line_of_sight(sample.heading, sample.cost, goal.offset, settings.grid.cell_size);
   const Vec2 velocity = in_sight ? straight : unit(sample.heading) * traits.max_speed;
   if (sample.anchor.x < 0 || !is_head_on(ground, state.position, traits.radius, velocity)) {
@@ -168,7 +172,9 @@ DW_SHARED Wish<F> follow_route(const TickView& view, const Party<F>& party, Mask
   const Mask<F> waits = (DW_READ(waypoint, asks) & kNearsLink) != 0 && !finishing;
   const Vec<F> velocity = head_for(offset, max_speed, view.settings.tick_rate);
   if (!any<F>(waits)) return {velocity, to_go};
-  return {choose<F>(waits, ease_to(offset, max_speed, view.settings.tick_rate), velocity), to_go};
+  return {choose<F>(waits, head_for_link(offset, max_speed, view.settings.tick_rate, DW_READ(party.state, notes)),
+                    velocity),
+          to_go};
 }
 
 template <class F>

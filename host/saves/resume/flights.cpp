@@ -22,8 +22,8 @@ void Resume::transfer(Flights& self) {
 
 void Resume::transfer(Flyer& flyer) {
   bool waits_its_turn = world_.flights.flight_of(flyer.agent).waits_its_turn;
-  io_(waits_its_turn, flyer.is_on_its_ground, flyer.is_partial, flyer.must_search, flyer.waits, flyer.is_buried,
-      flyer.retry_tick, flyer.still_ticks);
+  io_(waits_its_turn, flyer.is_on_its_ground, flyer.pressing_ticks, flyer.is_partial, flyer.must_search, flyer.waits,
+      flyer.is_buried, flyer.retry_tick, flyer.still_ticks);
   io_.within(flyer.duty, Flyer::Duty::kNone, Flyer::Duty::kDisplaced, "a flyer");
   io_.within(flyer.retry_wait, 0, 1U << 20U, "a flyer");
   io_.bounded(flyer.place, 2 * limits::kSavedCoordinate, "a flyer");

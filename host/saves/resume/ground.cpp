@@ -11,6 +11,7 @@ namespace droveway {
 // A holder is a wall where it was last put, which a wall beside it may since have eased it from.
 void Resume::transfer(Ground& self) {
   std::vector<Handle> holders;
+  holders.reserve(self.holders_.size());
   for (const auto& [agent, holder] : self.holders_) holders.push_back(agent);
   std::ranges::sort(holders, {}, [&](Handle agent) { return tables_.traits[agent].id; });
   for (const Handle agent : holders) {

@@ -20,7 +20,7 @@ void Resume::transfer(Gatherings& self) {
       for (float* distance : {&site.ahead, &site.behind}) io_.within(*distance, 0, kHuge, "a gathering");
       io_.within(site.grown, 0, limits::kCoordinate, "a gathering");
       io_.within(site.entries, 0, limits::kAgents, "a gathering");
-      io_(site.restless_ticks, site.filling_ticks);
+      io_(site.restless_ticks, site.filling_ticks, site.passed_ticks);
     }
   }
 }
@@ -64,17 +64,19 @@ void Resume::transfer(Walkers& self) {
 void Resume::transfer(Planning& self) {
   transfer(self.fields_);
   transfer(self.routes_);
-  self.told_unreachable_.resize(tables_.states.size());
-  const auto copy = io_.is_loading() ? nullptr : std::make_shared<std::vector<bool>>(self.told_unreachable_);
-  with_bulk([copy, &flags = copy ? *copy : self.told_unreachable_](Archive& io, const Bulk& /*bulk*/) {
-    std::vector<Handle> told;
-    for (Handle agent = 0; agent < flags.size(); ++agent) {
-      if (flags[agent]) told.push_back(agent);
-    }
-    io.handles(told);
-    flags.assign(flags.size(), false);
-    for (const Handle agent : told) flags[agent] = true;
-  });
+  for (std::vector<bool>* own : {&self.told_unreachable_, &self.called_back_}) {
+    own->resize(tables_.states.size());
+    const auto copy = io_.is_loading() ? nullptr : std::make_shared<std::vector<bool>>(*own);
+    with_bulk([copy, &flags = copy ? *copy : *own](Archive& io, const Bulk& /*bulk*/) {
+      std::vector<Handle> set;
+      for (Handle agent = 0; agent < flags.size(); ++agent) {
+        if (flags[agent]) set.push_back(agent);
+      }
+      io.handles(set);
+      flags.assign(flags.size(), false);
+      for (const Handle agent : set) flags[agent] = true;
+    });
+  }
 }
 
 // Each agent's branch of its order, counting from 1, and then the coarse plan. Loading starts with every agent on its
@@ -141,6 +143,8 @@ void Resume::transfer(const OrderPlan& plan, Branch& branch) {
   Planning& planning = world_.walkers.planning();
   transfer(branch.destination);
   require_saved(branch.destination != nullptr, "an order");
+  const Crowd* crowd = plan.order->crowd;
+  require_saved(crowd == nullptr || branch.destination->cells.goals().size() <= crowd->rows.count, "an order");
   io_(branch.anchor, branch.factions, branch.has_smaller);
   transfer_field(planning.fields_, branch.field);
   require_saved((branch.field != nullptr) == plan.by_field, "an order");
