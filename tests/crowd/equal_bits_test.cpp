@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include <memory>
 
 #include "tests/crowd/trial.h"
 
@@ -28,7 +29,7 @@ std::map<int, Commands> script() {
                Move{.agents = "squad", .goal = Vec2{-7, 9}, .keep_formation = true}, spawn(70, "prey", {{4, -5}}),
                Drive{"prey", {1, 0}}, spawn(71, "pack", block(2, 2, 1.2F, {4, -9})), Follow{"pack", 70, 2},
                // The pen is too small for these two to pass.
-               sized(spawn(80, "penned", {{10, -9.5F}}), 0.9F), Move{"penned", Vec2{12.1F, -9.5F}},
+               sized(spawn(80, "penned", {{10, -9.5F}}), 0.9F), leave("penned", Vec2{12.1F, -9.5F}),
                sized(spawn(81, "plug", {{11.9F, -9.5F}}), 0.9F), Drive{"plug", {}},
                spawn(90, "sleepers", block(2, 2, 1.1F, {-12, -9}))};
   at_tick[30] = {MoveObstacle{4}, Change{.agents = "ghost", .radius = 0.8F, .max_speed = 1.0F}};
@@ -73,6 +74,47 @@ TEST(EqualBits, EveryCrowdRuleGivesTheSameHashOnEveryBackEnd) {
                                EventKind::kPushedOut}) {
     EXPECT_FALSE(scalar.events(kind).empty()) << testing::PrintToString(kind);
   }
+}
+
+// Three crowds gather, round a click beside a wall, a building and a boss. Two agents meet in a dead end.
+std::map<int, Commands> gathering_script() {
+  std::map<int, Commands> at_tick;
+  at_tick[0] = {AddObstacle{1, box(2, -12, 2.5F, -2)},
+                spawn(1, "army", block(5, 6, 1.1F, {-7, -7})),
+                Move{"army", Vec2{0, -7}},
+                AddObstacle{2, box(-3, 5, -1, 7)},
+                sized(spawn(41, "melee", block(3, 6, 0.9F, {-8, 6})), 0.4F),
+                Move{"melee", box(-3.7F, 4.3F, -0.3F, 7.7F)},
+                sized(spawn(61, "boss", {{11, 7}}), 1),
+                sized(spawn(62, "pack", block(3, 5, 0.9F, {5, 7})), 0.4F),
+                Follow{"pack", 61, 0},
+                AddObstacle{3, box(12, -12, 16, -7.7F)},
+                AddObstacle{4, box(12, -6.3F, 16, -2)},
+                spawn(81, "out", {{15.4F, -7}}),
+                spawn(82, "in", {{14.3F, -7}}),
+                Move{"in", Vec2{15.4F, -7}},
+                Move{"out", Vec2{6, -7}}};
+  at_tick[150] = {Drive{"boss", {0, -1}}, Move{"army", Vec2{-1, -6}}};
+  at_tick[170] = {Change{.agents = "boss", .max_speed = 0.0F}, Stop{"boss"}};
+  return at_tick;
+}
+
+TEST(EqualBits, GatheringGivesTheSameHashOnEveryBackEndAndAfterEverySave) {
+  const WorldSettings settings{kTickRate, Map{box(-16, -12, 16, 12)}};
+  Trial widest(settings);
+  World scalar(settings, {BackendKind::kCpu, 2, InstructionSet::kScalar});
+  World cuda(settings, {BackendKind::kCuda});
+  auto restored = std::make_unique<World>(settings, kOneThread);
+  auto at_tick = gathering_script();
+  for (int tick = 0; tick < 300; ++tick) {
+    if (tick % 7 == 0) restored = std::make_unique<World>(restored->save(), kOneThread);
+    const std::uint64_t expected = widest.step(at_tick[tick]).state_hash;
+    for (World* world : {&scalar, &cuda, restored.get()})
+      ASSERT_EQ(world->step(at_tick[tick]).state_hash, expected) << world->backend_name() << ", tick " << tick;
+  }
+  EXPECT_GT(widest.count(Status::kArrived), 55);
+  EXPECT_FALSE(widest.events(EventKind::kGoalMoved).empty());
+  EXPECT_FALSE(widest.events(EventKind::kUnstuck, 81).empty()) << "the other has to back off";
 }
 
 }  // namespace

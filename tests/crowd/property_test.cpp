@@ -12,7 +12,7 @@ namespace {
 
 constexpr Box kGround{{-20, -15}, {20, 15}};
 
-// Some of its commands name agents or obstacles that have gone, and are refused.
+// Some of its commands name agents or obstacles that have gone.
 class RandomGame {
  public:
   explicit RandomGame(std::uint64_t seed) : dice_(seed) {}
@@ -200,8 +200,11 @@ class Ledger {
   }
 
   [[nodiscard]] std::vector<AgentId> select(const Agents& agents) const {
-    if (const auto* list = std::get_if<std::vector<AgentId>>(&agents)) return *list;
     std::vector<AgentId> members;
+    if (const auto* list = std::get_if<std::vector<AgentId>>(&agents)) {
+      std::ranges::copy_if(*list, std::back_inserter(members), [&](AgentId id) { return entries_.contains(id); });
+      return members;
+    }
     for (const auto& [id, entry] : entries_) {
       if (entry.group == std::get<std::string>(agents)) members.push_back(id);
     }

@@ -1,7 +1,9 @@
 #include <map>
+#include <set>
 
 #include "service/quality/quality_meter.h"
 #include "tests/floors/levels.h"
+#include "tests/support/environment.h"
 
 namespace droveway::test {
 namespace {
@@ -104,9 +106,9 @@ TEST_P(Walking, ThreeHundredBothWaysOnAnUnrailedBridgeWithACornerNeverLeaveIt) {
       .deck({{20, 10}, {44, 16}}, 5)
       .deck({{38, 16}, {44, 42}}, 5);
   Simulation sim(level.world());
-  // Named agents lock up at this corner from over half of all starts; see docs/behaviour.md.
-  const Commands commands{at_height(spawn_in(3, "a", 150, Box{{6, 2}, {20, 24}}), 5),
-                          at_height(spawn_in(1003, "b", 150, Box{{30, 42}, {52, 56}}), 5),
+  const auto seed = static_cast<AgentId>(count_from_environment("DROVEWAY_SEEDS", 1));
+  const Commands commands{at_height(spawn_in(seed, "a", 150, Box{{6, 2}, {20, 24}}), 5),
+                          at_height(spawn_in(1000 + seed, "b", 150, Box{{30, 42}, {52, 56}}), 5),
                           at_height(leave_by("a", Box{{30, 57}, {52, 60}}, GetParam()), 5),
                           at_height(leave_by("b", Box{{2, 2}, {5, 24}}, GetParam()), 5)};
   Level bridge_only;
@@ -114,6 +116,22 @@ TEST_P(Walking, ThreeHundredBothWaysOnAnUnrailedBridgeWithACornerNeverLeaveIt) {
   const Quality quality = play_on(bridge_only, sim, commands, 150, 0.05F);
   EXPECT_EQ(quality.reached, 300U);
   EXPECT_LT(quality.overlap_p99, 0.1);
+}
+
+TEST(FloorCongestion, ACrowdDividesBetweenANarrowRampAndAFarOne) {
+  Level level;
+  level.deck({{0, 0}, {60, 40}}, 0).deck({{30, 0}, {60, 40}}, 4);
+  level.slope({{20, 9}, {30, 11}}, 0, 4).slope({{20, 28}, {30, 36}}, 0, 4);
+  Simulation sim(level.world());
+  sim.step({spawn_in(1, "all", 300, Box{{2, 2}, {17, 18}}),
+            at_height(leave_by("all", Box{{50, 6}, {56, 14}}, Planner::kFlowField), 4)});
+  std::set<AgentId> by_far_ramp;
+  EXPECT_TRUE(play_out(sim, 30 * 70, [&] {
+    for (std::size_t row = 0; row < sim.agents.id.size(); ++row) {
+      if (sim.agents.y[row] > 28 && sim.agents.z[row] > 2) by_far_ramp.insert(sim.agents.id[row]);
+    }
+  }));
+  EXPECT_GT(by_far_ramp.size(), 60U);
 }
 
 TEST_P(Walking, CrowdsPassEachOtherOnTheRampsOfATower) {
@@ -184,6 +202,28 @@ TEST_P(Walking, OfSeveralGoalsTheOneOverheadIsNotTheNearest) {
   sim.step({spawn_at(1, "one", {{40, 28}}), move});
   ASSERT_TRUE(play_out(sim, 200));
   EXPECT_LT(distance(sim.position(1), {40, 45}), 0.5);
+}
+
+TEST_P(Walking, ACrowdGathersOnADeckAndNotUnderIt) {
+  Simulation sim(bridge().world());
+  sim.step(
+      {spawn_in(1, "all", 120, Box{{30, 18}, {50, 42}}), at_height(move_to("all", Vec2{40, 30}, GetParam()), kDeck)});
+  ASSERT_TRUE(play_out(sim, 30 * 90));
+  EXPECT_EQ(sim.count(Status::kArrived), 120);
+  for (const AgentId id : sim.agents.id) {
+    EXPECT_NEAR(spot_of(sim, id).z, kDeck, 0.05) << id;
+    EXPECT_LT(distance(sim.position(id), {40, 30}), 12) << id;
+  }
+}
+
+TEST(Following, ClimbsALedgeToATargetThatIsInRangeOnlyAsTheCrowFlies) {
+  Level level;
+  level.deck({{0, 0}, {40, 20}}, 0).block({{14, 4}, {24, 16}}, 6).slope({{24, 4}, {36, 8}}, 6, 0);
+  Simulation sim(level.world());
+  sim.step({at_height(spawn_at(1, "target", {{14.6F, 10}}), 6), spawn_at(2, "one", {{3, 9}}), Follow{"one", 1, 2.5F}});
+  ASSERT_TRUE(play_out(sim, 30 * 30));
+  EXPECT_EQ(sim.status(2), Status::kArrived);
+  EXPECT_NEAR(spot_of(sim, 2).z, 6, 0.05);
 }
 
 TEST(Following, GoesUpToATargetOverhead) {
