@@ -21,7 +21,7 @@ constexpr const char* kScene = R"({"world": {"map": {"bounds": {"min": {}, "max"
   "duration_seconds": 0.1, "script": [{"commands": [
     {"spawn": {"first_id": 7, "radius": 0.5, "max_speed": 1, "positions": [{"x": 3, "y": 4.5}, {"x": 9, "y": 9}]}},
     {"hold": {"agents": {"ids": [7]}}},
-    {"hold": {"agents": {"ids": [99]}}},
+    {"hold": {"agents": {"group": "nobody"}}},
     {"move": {"agents": {"ids": [8]}, "goal": {"point": {"x": 17, "y": 12}}}}]}]})";
 
 auto fails_with(int exit_code, const std::string& text) { return testing::FieldsAre(exit_code, "", HasSubstr(text)); }

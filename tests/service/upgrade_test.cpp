@@ -2,6 +2,7 @@
 
 #include "host/saves/envelope.h"
 #include "host/saves/format1/journal.h"
+#include "host/shape_math.h"
 #include "service/store/stored_tick.h"
 #include "service/wire/encode.h"
 #include "service/wire/map_file.h"
@@ -68,7 +69,15 @@ void expect_the_old_ending(const AgentColumns& agents) {
 }
 
 void play_to_the_end(World& world) {
-  const Scene game = load_scene(old_file("game.json"));
+  Scene game = load_scene(old_file("game.json"));
+  // That release refused these three for their unknown ids, where this one applies them to the rest.
+  constexpr std::array<std::size_t, 3> kRefused{0, 1, 6};
+  CommandBatch applied;
+  const std::span<const Command> given = game.script.at(60).commands();
+  for (std::size_t index = 0; index < given.size(); ++index) {
+    if (std::ranges::count(kRefused, index) == 0) applied.add(given[index]);
+  }
+  game.script.at(60) = applied;
   run_scene(game, world, static_cast<std::uint32_t>(1200 - world.tick()));
   expect_the_old_ending(agents_of(world));
 }
@@ -92,7 +101,12 @@ TEST(Format1, ASnapshotKeepsTheMapAndWhatWasPutOnIt) {
   run_scene(game, played, 40);
   EXPECT_EQ(stored_map(old.settings().map), stored_map(game.world.map));
   EXPECT_EQ(old.settings().budgets.search_nodes, 300U);
-  const auto obstacle = [](const ObstacleInfo& o) { return std::tuple(o.id, o.shape, o.moving, o.floor, o.is_aloft); };
+  // The steps of a moving obstacle are rounded otherwise than in that release.
+  const auto same_obstacle = [](const ObstacleInfo& a, const ObstacleInfo& b) {
+    return std::tie(a.id, a.moving, a.floor, a.is_aloft) == std::tie(b.id, b.moving, b.floor, b.is_aloft) &&
+           (a.shape == b.shape || (a.moving && a.shape.index() == b.shape.index() &&
+                                   length(middle_of(a.shape) - middle_of(b.shape)) < 1e-4F));
+  };
   const auto area = [](const SetArea& a) { return std::pair(a.id, a.area); };
   const auto link = [](const SetLink& l) { return std::pair(l.id, l.link); };
   const auto agent = [](const AgentInfo& a) {
@@ -100,7 +114,7 @@ TEST(Format1, ASnapshotKeepsTheMapAndWhatWasPutOnIt) {
   };
   const Inspector& a = old.inspector();
   const Inspector& b = played.inspector();
-  EXPECT_TRUE(std::ranges::equal(a.obstacles(), b.obstacles(), {}, obstacle, obstacle));
+  EXPECT_TRUE(std::ranges::equal(a.obstacles(), b.obstacles(), same_obstacle));
   EXPECT_TRUE(std::ranges::equal(a.areas(), b.areas(), {}, area, area));
   EXPECT_TRUE(std::ranges::equal(a.links(), b.links(), {}, link, link));
   EXPECT_TRUE(std::ranges::equal(a.agents(), b.agents(), {}, agent, agent));

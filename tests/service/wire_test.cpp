@@ -182,8 +182,8 @@ TEST(Decode, RefusesAMalformedCommandAndNamesTheField) {
   for (const auto& [command, error] : cases) {
     const CommandBatch batch = decode(command);
     EXPECT_TRUE(batch.commands().empty()) << command;
-    EXPECT_THAT(batch.all_results({}),
-                ElementsAre(testing::FieldsAre(Refusal::kInvalidValue, StartsWith(error), std::nullopt, testing::IsEmpty())));
+    EXPECT_THAT(batch.all_results({}), ElementsAre(testing::FieldsAre(Refusal::kInvalidValue, StartsWith(error),
+                                                                      std::nullopt, testing::IsEmpty())));
   }
 }
 

@@ -160,7 +160,13 @@ TEST(Workloads, TheHordeHeadsForPlayersWhoKeepRunning) {
   };
   const float gap = mean_gap();
   run.play(300);
-  EXPECT_LT(mean_gap(), 0.85F * gap);
+  EXPECT_LT(mean_gap(), 0.9F * gap);
+  for (int player = 0; player < kPlayers; ++player) {
+    float nearest = kHuge;
+    for (int row = player * kPack; row < (player + 1) * kPack; ++row)
+      nearest = std::min(nearest, distance(run.place(kPlayers + row), run.place(player)));
+    EXPECT_LT(nearest, 1.5F);
+  }
   for (int player = 0; player < kPlayers; ++player) {
     EXPECT_NEAR(std::hypot(run.agents.vx[player], run.agents.vy[player]), 3, 0.01);
   }
