@@ -9,7 +9,7 @@ namespace droveway {
 
 // Hashes are comparable only within one simulation version. Raise it with any change to what a tick does, or to the
 // layout of host/saves/resume. docs/determinism.md has the steps.
-inline constexpr std::uint32_t kSimulationVersion = 4;
+inline constexpr std::uint32_t kSimulationVersion = 5;
 
 enum class Avoidance : std::uint8_t { kCrowd, kPlainOrca };
 
