@@ -13,7 +13,7 @@ add_library(droveway_host STATIC
   model/checks.cpp model/gatherings.cpp model/manner.cpp model/map.cpp model/order_table.cpp model/roster.cpp
   model/site.cpp model/status_log.cpp
   model/apply/agent_commands.cpp model/apply/map_commands.cpp model/apply/order_commands.cpp model/apply/scatter.cpp
-  model/apply/snap.cpp
+  model/apply/conduct_commands.cpp model/apply/snap.cpp
   ground/areas.cpp ground/bypass.cpp ground/cell_flood.cpp ground/census.cpp ground/clearance.cpp
   ground/congestion.cpp ground/free_places.cpp
   ground/floor_heights.cpp ground/floor_outline.cpp ground/gaps.cpp ground/ground.cpp ground/islands.cpp

@@ -61,6 +61,16 @@ inline constexpr int kFactions = 16;
 // In a mask of what is heeded as a wall, the factions stand above the layers.
 DW_SHARED constexpr std::uint32_t faction_bit(int faction) { return 1U << (kLayerBits + faction); }
 
+// The discs of moving obstacles are nobody's enemies.
+inline constexpr int kNoFaction = kFactions;
+
+struct Hostility {
+  std::uint32_t enemies[kFactions + 1]{};  // by faction: a bit for each that it is hostile to
+  bool exists = false;                     // between any two
+
+  bool operator==(const Hostility&) const = default;
+};
+
 // What only the host changes.
 struct alignas(16) AgentTraits {
   std::uint64_t id = 0;
@@ -208,6 +218,7 @@ struct TickSettings {
   float mean_radius = 0;
   AirSettings air;
   WaySettings ways;
+  Hostility hostility;
 
   bool operator==(const TickSettings&) const = default;
 };

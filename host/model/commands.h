@@ -204,9 +204,15 @@ struct MoveEach {
   bool urgent = false;
 };
 
+struct SetRelation {
+  std::uint32_t faction = 0;
+  std::uint32_t other_faction = 0;
+  bool is_hostile = false;
+};
+
 using Command = std::variant<AddObstacle, MoveObstacle, RemoveObstacle, Spawn, Change, Teleport, Despawn, Move, Follow,
                              Stop, Hold, Drive, Steer, SetArea, RemoveArea, SetProfile, SetLink, SwitchLink, RemoveLink,
-                             SteerEach, DriveEach, MoveEach>;
+                             SteerEach, DriveEach, MoveEach, SetRelation>;
 
 // Takes the ids that fail the test out of a command's list, if it has one.
 template <class Test>

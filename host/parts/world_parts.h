@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "host/model/relations.h"
 #include "host/parts/stage_settings.h"
 #include "host/travel/flights.h"
 #include "host/travel/placement.h"
@@ -33,6 +34,7 @@ struct WorldParts {
   // Facts. The ground keeps the map, the obstacles, the areas and the links as they were given.
   WorldSettings settings;  // but for the map
   StepResult result;
+  Relations relations;
   Roster roster;
   StatusLog log;
   OrderTable orders;

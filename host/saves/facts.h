@@ -13,7 +13,7 @@ void write_settings(const WorldParts& world, saved::Settings& message);
 // The caller checks their values.
 WorldSettings read_settings(const saved::Settings& message);
 
-// The obstacles, areas, profiles and links.
+// The obstacles, areas, profiles, links and relations.
 void write_ground(const WorldParts& world, saved::Facts& facts);
 void load_ground(const saved::Facts& facts, WorldParts& world);
 

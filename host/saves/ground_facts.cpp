@@ -138,6 +138,16 @@ void load(const saved::Link& message, WorldParts& world) {
   world.ground.set_link(message.id(), link);
 }
 
+void load_relations(const saved::Facts& facts, WorldParts& world) {
+  require_saved(facts.enemies().empty() || facts.enemies_size() == kFactions, "a relation");
+  for (int faction = 0; faction < facts.enemies_size(); ++faction) {
+    for (int other = 0; other < faction; ++other)
+      world.relations.set(faction, other, (facts.enemies(faction) >> other & 1U) != 0);
+  }
+  for (int faction = 0; faction < facts.enemies_size(); ++faction)
+    require_saved(facts.enemies(faction) == world.relations.enemies_of(faction), "a relation");
+}
+
 }  // namespace
 
 void write_ground(const WorldParts& world, saved::Facts& facts) {
@@ -145,6 +155,8 @@ void write_ground(const WorldParts& world, saved::Facts& facts) {
   write_areas(world, facts);
   write_profiles(world, facts);
   for (const auto& [id, link] : world.ground.links()) write_link(id, link, *facts.add_links());
+  for (int faction = 0; faction < kFactions && world.relations.hostility().exists; ++faction)
+    facts.add_enemies(world.relations.enemies_of(faction));
 }
 
 void load_ground(const saved::Facts& facts, WorldParts& world) {
@@ -156,6 +168,7 @@ void load_ground(const saved::Facts& facts, WorldParts& world) {
   for (const saved::Area& area : facts.areas()) load(area, world);
   for (const saved::Obstacle& obstacle : facts.obstacles()) load(obstacle, world);
   for (const saved::Link& link : facts.links()) load(link, world);
+  load_relations(facts, world);
 }
 
 }  // namespace droveway

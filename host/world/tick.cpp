@@ -82,8 +82,8 @@ void collect_events(WorldParts& world, const TickOutput& output) {
   if (!std::ranges::is_sorted(result.events, {}, &Event::agent))
     std::ranges::stable_sort(result.events, {}, &Event::agent);
   ++result.tick;
-  result.state_hash =
-      output.agents_hash + flyers_hash + mix(mix(world.ground.hash(), world.orders.hash()), result.tick);
+  result.state_hash = output.agents_hash + flyers_hash + world.relations.hash() +
+                      mix(mix(world.ground.hash(), world.orders.hash()), result.tick);
 }
 
 }  // namespace
@@ -114,6 +114,7 @@ void run_tick(WorldParts& world, QueryDesk& queries, std::span<const Command> co
 
   Congestion& congestion = world.ground.congestion();
   settings.ways = world.walkers.planning().routes().settings(result.tick + 1);
+  settings.hostility = world.relations.hostility();
   TickRequest request{.watched = list_watched(world)};
   if (settings.crowd_rules) request.price_from = congestion.begin_tick(result.tick, settings.tick_rate);
   world.backend->start_tick(settings, request);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/stages/hostility.h"
 #include "kernels/stages/neighbour_list.h"
 #include "kernels/stages/wall_planes.h"
 
@@ -56,6 +57,8 @@ DW_SHARED void resolve_contacts(const TickView& view, const Slots<F>& slots, int
   const Vec<F> position = DW_READ(trial, position);
   const Vec<F> shift = DW_READ(trial, change);
   const Standing<F> self = load_standing(view, slots);
+  const bool may_clash = view.settings.hostility.exists;
+  const Int<F> enemies = may_clash ? enemies_of<F>(view, load_integers(view.flags, slots)) : Int<F>{};
 
   Neighbours<F> neighbours(view, slots);
   Vec<F> push{};
@@ -67,12 +70,18 @@ DW_SHARED void resolve_contacts(const TickView& view, const Slots<F>& slots, int
     const Vec<F> away = (position - DW_READ(other_trial, position)) + (shift - DW_READ(other_trial, change));
     const F distance = length(away);
     const F depth = (self.radius + other.radius) * (1 - kContactSlop) - distance;
-    const Mask<F> touching = count > k && depth > 0.0F && !makes_no_effort(self, other);
-    if (!any<F>(touching)) continue;
+    const Mask<F> overlaps = count > k && depth > 0.0F;
+    if (!any<F>(overlaps)) continue;
+    Mask<F> clashes{};
+    if (may_clash) clashes = are_at_odds(self, enemies, other, load_integers(view.flags, others) >> kFactionShift);
+    const Mask<F> touching = overlaps && (clashes || !makes_no_effort(self, other));
     Vec<F> normal = away * (1.0F / greater(distance, splat<F>(kTiny)));
     const Mask<F> same_spot = touching && distance <= kTiny;
     if (any<F>(same_spot)) normal = choose<F>(same_spot, parting_direction<F>(self.slot, other.slot), normal);
-    const F share = share_of_correction(self, other, (contacts & (1 << k)) != 0, depth / (self.radius + other.radius));
+    F share = share_of_correction(self, other, (contacts & (1 << k)) != 0, depth / (self.radius + other.radius));
+    if (any<F>(clashes))
+      share =
+          clashes ? share_of_clash(self, -dot(shift, normal), other, dot(DW_READ(other_trial, change), normal)) : share;
     push = choose<F>(touching, push + normal * (share * depth), push);
     shares = touching ? shares + share : shares;
   }

@@ -2,6 +2,7 @@
 
 #include "kernels/core/atomic.h"
 #include "kernels/stages/getting_past.h"
+#include "kernels/stages/hostility.h"
 
 // What crowd rules add to ORCA: who queues behind whom, who steps aside or fans out, and who need not look back.
 namespace droveway {
@@ -92,18 +93,21 @@ DW_SHARED Relation<F> relation_to(const TickView& view, const Standing<F>& self,
 
 // Takes the kth neighbour into account. Returns the agent's share of avoiding it; 0 means that it need not.
 template <class F>
-DW_SHARED F meet(const TickView& view, const Standing<F>& self, const Encounter<F>& other, int k,
-                 Courtesy<F>& courtesy) {
+DW_SHARED F meet(const TickView& view, const Standing<F>& self, Encounter<F> other, int k, Courtesy<F>& courtesy) {
   const TickSettings& settings = view.settings;
   const F distance = length(other.apart);
   const F squeeze = 1.0F - distance / other.radii;
   const float closable = 2 * settings.top_speed / settings.tick_rate;
+  const Int<F> other_flags = load_integers(view.flags, other.slots);
+  Mask<F> is_enemy{};
+  if (settings.hostility.exists)
+    is_enemy = are_at_odds(self, courtesy.enemies, other.standing, other_flags >> kFactionShift);
   courtesy.squeeze = other.concerns ? greater(courtesy.squeeze, squeeze) : courtesy.squeeze;
   courtesy.contact_count =
-      other.concerns && distance < other.radii + closable ? Int<F>{} + (k + 1) : courtesy.contact_count;
+      (other.concerns || is_enemy) && distance < other.radii + closable ? Int<F>{} + (k + 1) : courtesy.contact_count;
   wake_if_near(view, other, distance, courtesy.top_speed);
 
-  const Int<F> other_flags = load_integers(view.flags, other.slots);
+  other.concerns = other.concerns && !is_enemy;  // an enemy is shown no courtesy
   Relation<F> relation = relation_to(view, self, other, other_flags, courtesy);
   const Firmness<F> firm = get_past(view, self, other, other_flags, distance, relation.wins, courtesy);
   relation.wins = firm.own || (relation.wins && !firm.others);
@@ -136,7 +140,8 @@ DW_SHARED F meet(const TickView& view, const Standing<F>& self, const Encounter<
   constexpr float kEvenShare = 0.49F;
   const F share = share_of_correction(self, other.standing, relation.wins, squeeze);
   const Mask<F> outranks = under_way && (self.rank ^ other_rank) >= kPriorityUnit;
-  return relation.wins && share < kEvenShare && (relation.in_file || outranks || firm.own) ? F{} : share;
+  const F own = relation.wins && share < kEvenShare && (relation.in_file || outranks || firm.own) ? F{} : share;
+  return settings.hostility.exists ? (is_enemy ? share_of_avoiding_enemy(self, other.standing) : own) : own;
 }
 
 // The preferred velocity, once every neighbour has been met.

@@ -24,6 +24,7 @@ struct Courtesy {
   Vec<F> corner;                      // see Intent
   Int<F> flags;                       // see TickView
   F top_speed;                        // of its present and its preferred velocity
+  Int<F> enemies;                     // see enemies_of
   F queue_speed = splat<F>(kHuge);    // behind those that it waits for
   F narrows_speed = splat<F>(kHuge);  // the same, for only those that queue for a narrow place
   Vec<F> sidestep{};

@@ -26,9 +26,16 @@ DW_SHARED void take_off(const TickView& view, int place) {
   flyer.position = view.air.flights[flyer.row].position;
   flyer.velocity = view.air.flights[flyer.row].velocity;
   flyer.radius = traits.radius;
+  flyer.faction = traits.faction;
   flyer.to_go = view.air.courses[flyer.row].to_go;
   flyer.rank = view.air.courses[flyer.row].rank;
   flyer.layers = static_cast<std::int32_t>(traits.layers | std::uint32_t{traits.avoids} << kLayerBits);
+}
+
+DW_SHARED bool are_at_odds(const TickView& view, const Airborne& self, const Airborne& other) {
+  return are_at_odds<float>(standing_of(self, 0),
+                            static_cast<std::int32_t>(view.settings.hostility.enemies[self.faction]),
+                            standing_of(other, 0), other.faction);
 }
 
 // Offers those whose centres are within `reach`. As on the ground, the measure allows for size.
@@ -127,7 +134,9 @@ DW_SHARED void choose_flight(const TickView& view, int place, AirProgram program
     const float squeeze = 1 - length(other.position - self.position) / (self.radius + other.radius);
     const bool wins = has_right_of_way(standing, standing_of(other, index));
     const Vec3 toward = way_toward(other.position - self.position, place, index);
-    const float share = settings.crowd_rules ? share_in_air(standing, standing_of(other, index), wins, squeeze) : 0.5F;
+    float share = are_at_odds(view, self, other) ? share_of_avoiding_enemy(standing, standing_of(other, index))
+                                                 : share_in_air(standing, standing_of(other, index), wins, squeeze);
+    if (!settings.crowd_rules) share = 0.5F;
     if (share > 0) program[program.count++] = avoiding(settings, self, other, toward, share);
     // Pressing on one that has right of way would make an arch at a window.
     if (!wins && squeeze > kClose && (other.rank & kUnderWay) != 0)
@@ -167,17 +176,21 @@ DW_SHARED void part_flyers(const TickView& view, int place, int round) {
   const Vec3 shift = self.shifts[round % 2];
   Vec3 push;
   float shares = 0;
-  for (int k = 0; k < kMaxNeighbours && self.neighbours[k] != place && self.rank < kUnyielding; ++k) {
+  for (int k = 0; k < kMaxNeighbours && self.neighbours[k] != place; ++k) {
     const int index = self.neighbours[k];
     const Airborne& other = view.air.sorted[index];
     const Vec3 apart = (other.position - self.position) + (other.shifts[round % 2] - shift);
     const float radii = self.radius + other.radius;
-    if (length_squared(apart) >= radii * radii) continue;
+    const bool clashes = are_at_odds(view, self, other);
+    if (length_squared(apart) >= radii * radii || (self.rank >= kUnyielding && !clashes)) continue;
     const float depth = radii * (1 - kContactSlop) - length(apart);
     if (depth <= 0) continue;
     const Standing<float> theirs = standing_of(other, index);
-    const float share = share_of_correction(standing, theirs, has_right_of_way(standing, theirs), depth / radii);
-    push = push - way_toward(apart, place, index) * (share * depth);
+    const Vec3 toward = way_toward(apart, place, index);
+    const float share =
+        clashes ? share_of_clash(standing, dot(shift, toward), theirs, -dot(other.shifts[round % 2], toward))
+                : share_of_correction(standing, theirs, has_right_of_way(standing, theirs), depth / radii);
+    push = push - toward * (share * depth);
     shares += share;
   }
   const Vec3 moved = bent_by_fences(course, shift + push * (1 / greater(shares * kContactDamping, 1.0F)));

@@ -118,8 +118,13 @@ DW_SHARED Program<F> build_program(const TickView& view, const Slots<F>& slots, 
 
   Courtesy<F> courtesy{};
   if constexpr (kCrowdRules) {
-    courtesy = {program.position, unit(program.preferred), DW_READ(intent, corner), load_integers(view.flags, slots),
-                root(greater(length_squared(program.velocity), length_squared(program.preferred)))};
+    const Int<F> flags = load_integers(view.flags, slots);
+    courtesy = {program.position,
+                unit(program.preferred),
+                DW_READ(intent, corner),
+                flags,
+                root(greater(length_squared(program.velocity), length_squared(program.preferred))),
+                enemies_of<F>(view, flags)};
   }
   Neighbours<F> neighbours(view, slots);
   for (int k = 0; k < kMaxNeighbours; ++k) {

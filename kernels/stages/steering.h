@@ -143,7 +143,8 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
       slots.numbers()};
   const Vec<F> position = DW_READ(party.state, position);
   Int<F> flags = wish.notes | bits_if<F>(is(status, Status::kStuck), kIsStuck) | bits_if<F>(awake, kIsAwake) |
-                 bits_if<F>(is(mode, Mode::kObstacle), kIsDisc);
+                 (is(mode, Mode::kObstacle) ? Int<F>{} + (kIsDisc | kNoFaction << kFactionShift)
+                                            : DW_READ(party.traits, faction) << kFactionShift);
   Vec<F> corner = splat<F>(Vec2{kHuge, kHuge});
   if (settings.crowd_rules && any<F>(under_way)) {
     const Vec<F> way = unit(wish.velocity);

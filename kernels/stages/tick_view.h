@@ -53,6 +53,8 @@ inline constexpr std::int32_t kBrakes = 1 << 17;       // it is under way, with 
 // If it meets the pile where it is, it looks for room on this side.
 inline constexpr std::int32_t kLooksLeft = 1 << 18;
 inline constexpr std::int32_t kLooksRight = 1 << 19;
+// The highest bits hold its faction, or kNoFaction.
+inline constexpr int kFactionShift = 26;
 
 // An agent that achieves this part of its wish is not held up.
 inline constexpr float kFreePace = 0.85F;
@@ -148,6 +150,7 @@ struct alignas(16) Airborne {
   std::int32_t rank;
   std::int32_t layers;
   std::uint32_t row;
+  std::int32_t faction;
   Vec3 shifts[2];                           // that it has in mind, before even and odd contact rounds
   std::int32_t neighbours[kMaxNeighbours];  // nearest first; where there are too few, its own place fills in
 };

@@ -175,6 +175,12 @@ SetLink decode(const v1::SetLink& message) {
   return {message.id(), link};
 }
 
+SetRelation decode(const v1::SetRelation& message) {
+  if (message.relation() != v1::RELATION_NEUTRAL && message.relation() != v1::RELATION_HOSTILE)
+    refuse("set_relation.relation", " must be RELATION_HOSTILE or RELATION_NEUTRAL");
+  return {message.faction(), message.other_faction(), message.relation() == v1::RELATION_HOSTILE};
+}
+
 Command decode(const v1::Command& command) {
   switch (command.kind_case()) {
     case v1::Command::kAddObstacle:
@@ -237,6 +243,8 @@ Command decode(const v1::Command& command) {
       return SwitchLink{.id = command.switch_link().id(), .on = command.switch_link().on()};
     case v1::Command::kRemoveLink:
       return RemoveLink{.id = command.remove_link().id()};
+    case v1::Command::kSetRelation:
+      return decode(command.set_relation());
     case v1::Command::KIND_NOT_SET:
       break;
   }

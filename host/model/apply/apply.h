@@ -34,4 +34,7 @@ void apply_command(WorldParts& world, const MoveEach& command);
 void apply_command(WorldParts& world, const DriveEach& command);
 void apply_command(WorldParts& world, const SteerEach& command);
 
+// In conduct_commands.cpp.
+void apply_command(WorldParts& world, const SetRelation& command);
+
 }  // namespace droveway
