@@ -16,8 +16,8 @@ if(DROVEWAY_SANITIZE MATCHES "thread")
 endif()
 
 # A program links make_backend from exactly one library: droveway_cuda, or the emulated build of it in tests/.
-set(cuda_sources camera.cu corner_kernels.cu cuda_backend.cu darkroom.cu device.cu fetcher.cu flight_kernels.cu
-  pricing.cu primitives.cu tick_graph.cu tick_kernels.cu uploads.cu wavefront.cu)
+set(cuda_sources camera.cu conduct_kernels.cu corner_kernels.cu cuda_backend.cu darkroom.cu device.cu fetcher.cu
+  flight_kernels.cu pricing.cu primitives.cu tick_graph.cu tick_kernels.cu uploads.cu wavefront.cu)
 list(TRANSFORM cuda_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/cuda/)
 set(DROVEWAY_CUDA_SOURCES ${cuda_sources} PARENT_SCOPE)
 add_library(droveway_cuda OBJECT backend_choice.cpp)

@@ -37,6 +37,9 @@ struct Tables {
   Table<Handle> by_id;   // see Shot
   Table<WayAhead> ways;  // one for each agent that has a route
 
+  // By handle, for every agent or else for none.
+  Table<Conduct> conducts;
+
   // Empty in a world that has had no flyer.
   Table<std::uint32_t> flight_rows;  // by handle: a flyer's row in these two
   Table<Flight> flights;
@@ -63,6 +66,8 @@ struct Tables {
   // It fetches nothing, since the host is told of every change of status.
   [[nodiscard]] Status status_of(Handle handle) const { return states.data()[handle].status; }
 
+  [[nodiscard]] bool has_conducts() const { return conducts.size() > 0; }
+
   // For a body that is put somewhere afresh. It writes all four of its mirrored rows, and so fetches nothing.
   AgentState& reset(Handle handle, const AgentState& state) {
     mirror.freshen(handle);
@@ -77,15 +82,21 @@ struct Tables {
     facings.grow_to(count);
     marks.grow_to(count);
     traits.grow_to(count);
+    if (has_conducts()) add_conducts();
+  }
+
+  // Gives every handle its rows of conduct.
+  void add_conducts() {
+    const std::uint32_t known = conducts.size();
+    std::ranges::fill(conducts.edit({known, traits.size() - known}), Conduct{});
   }
 
   template <class Visit>
   void for_each(const Visit& visit) {
-    [&](auto&... table) {
-      (visit(table), ...);
-    }(states, facings, marks, traits, waypoints, by_id, ways, flight_rows, flights, courses, plans, goals, goal_corners,
-      gatherings, treads, walls, wall_refs, wall_buckets, gap_directory, gap_tiles, field_directory, field_tiles,
-      ground_directory, ground_tiles, goal_cells, congestion_directory, congestion_tiles);
+    [&](auto&... table) { (visit(table), ...); }(
+        states, facings, marks, traits, waypoints, by_id, ways, conducts, flight_rows, flights, courses, plans, goals,
+        goal_corners, gatherings, treads, walls, wall_refs, wall_buckets, gap_directory, gap_tiles, field_directory,
+        field_tiles, ground_directory, ground_tiles, goal_cells, congestion_directory, congestion_tiles);
   }
 };
 

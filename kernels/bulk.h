@@ -18,6 +18,7 @@ struct Bulk {
     visit(marks, tables.marks);
     visit(traits, tables.traits);
     visit(waypoints, tables.waypoints);
+    visit(conducts, tables.conducts);
     visit(by_id, tables.by_id);
     visit(field_tiles, tables.field_tiles);
   }
@@ -64,6 +65,7 @@ struct Bulk {
   std::span<Mark> marks;
   std::span<AgentTraits> traits;
   std::span<Waypoint> waypoints;
+  std::span<Conduct> conducts;
   std::span<Handle> by_id;
   std::span<FieldTile> field_tiles;
   Block block;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "kernels/conduct_records.h"
 #include "kernels/core/vec3.h"
 
 // What the host and the back ends share of flyers. Each has a row in these tables besides its agent's rows.
@@ -33,7 +34,10 @@ struct alignas(16) Course {
   float max_speed = 0;
   float room = kHuge;  // how far it can move without reaching a solid that has no fence
   int fence_count = 0;
-  Fence fences[kMaxFences];  // nearest first
+  Fence fences[kMaxFences];                 // nearest first
+  Vec3 gaze;                                // what it is to face in place of where it goes, or zero
+  float turn_rate = kTurnRadiansPerSecond;  // these two are as in Conduct
+  bool moves_forward = false;
 };
 
 // The same for every flyer in a tick.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "kernels/conduct_records.h"
 #include "kernels/core/band.h"
 #include "kernels/core/grid.h"
 #include "kernels/core/range.h"
@@ -210,6 +211,7 @@ struct TickSettings {
   float tick_rate = 30;
   bool crowd_rules = true;  // false is plain ORCA
   bool has_links = false;
+  bool has_conducts = false;
   float agent_horizon = 0;
   float wall_horizon = 0;
   float sight = 0;  // how far off a neighbour can be

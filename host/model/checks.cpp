@@ -191,6 +191,13 @@ void check_velocity(std::string_view field, Vec3 velocity, float cell_size, floa
   check_speed(fmt::format("{}'s length", field), length(velocity), cell_size, tick_rate);
 }
 
+Vec2 checked_direction(std::string_view field, Vec2 direction) {
+  const float longer = std::max(std::abs(direction.x), std::abs(direction.y));
+  if (!std::isfinite(direction.x) || !std::isfinite(direction.y) || longer == 0)
+    refuse(field, fmt::format("must point somewhere in x and y, and is ({}, {})", direction.x, direction.y));
+  return unit(Vec2{direction.x / longer, direction.y / longer}) + Vec2{};
+}
+
 void check_faction(std::string_view field, std::uint32_t faction) {
   if (faction >= kFactions) refuse(field, fmt::format("must be from 0 to {}, and is {}", kFactions - 1, faction));
 }

@@ -20,6 +20,8 @@ void check_map(std::string_view field, const Map& map);
 void check_radius(std::string_view field, float radius, float cell_size);
 void check_speed(std::string_view field, float speed, float cell_size, float tick_rate);
 void check_velocity(std::string_view field, Vec3 velocity, float cell_size, float tick_rate);
+// Returns it as a unit vector.
+Vec2 checked_direction(std::string_view field, Vec2 direction);
 void check_faction(std::string_view field, std::uint32_t faction);
 // Of an area, as a multiple of plain ground's.
 void check_cost(std::string_view field, float cost);

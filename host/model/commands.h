@@ -140,6 +140,7 @@ struct Move {
   std::optional<float> snap_distance;  // how far a goal in a wall may be moved to where the agents fit; 5 if left out
   bool urgent = false;                 // see Sharing
   std::vector<Elevation> z;            // of `goal`, and then of `other_goals`; it may be shorter
+  std::optional<Vec2> facing;          // once they have stopped
 };
 
 inline const Shape& goal_at(const Move& move, std::size_t index) {
@@ -210,9 +211,16 @@ struct SetRelation {
   bool is_hostile = false;
 };
 
+// Give one of the two.
+struct Face {
+  Agents agents;
+  std::optional<Vec2> direction;
+  std::optional<AgentId> target_id;
+};
+
 using Command = std::variant<AddObstacle, MoveObstacle, RemoveObstacle, Spawn, Change, Teleport, Despawn, Move, Follow,
                              Stop, Hold, Drive, Steer, SetArea, RemoveArea, SetProfile, SetLink, SwitchLink, RemoveLink,
-                             SteerEach, DriveEach, MoveEach, SetRelation>;
+                             SteerEach, DriveEach, MoveEach, SetRelation, Face>;
 
 // Takes the ids that fail the test out of a command's list, if it has one.
 template <class Test>

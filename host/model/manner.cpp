@@ -18,6 +18,8 @@ void check_manner(std::string_view command, const Manner& manner) {
   check("layers", manner.layers, kAllLayers);
   check("avoids", manner.avoids, kAllLayers);
   check("faction", manner.faction, kFactions - 1);
+  if (manner.turn_rate)
+    check_range(fmt::format("{}.turn_rate", command), *manner.turn_rate, limits::kLeastTurnRate, limits::kTurnRate);
 }
 
 void set_manner(AgentTraits& traits, const Manner& manner) {

@@ -16,10 +16,13 @@ struct Manner {
   std::optional<std::uint32_t> layers;    // 16 bits; the default is 1
   std::optional<std::uint32_t> avoids;    // the layers that it avoids; the default is all 16
   std::optional<std::uint32_t> faction;   // 0 (the default) to 15
+  std::optional<float> turn_rate;         // in radians a second; the default is 8
+  std::optional<bool> moves_forward;
 };
 
 // Throws an InputError whose message starts with `command`.
 void check_manner(std::string_view command, const Manner& manner);
+// Of the part that traits hold. Conducts has the rest.
 void set_manner(AgentTraits& traits, const Manner& manner);
 
 }  // namespace droveway

@@ -26,6 +26,7 @@ struct Order {
   std::unordered_map<Handle, Vec3> offsets;  // of a move in formation: from the goal's middle
   std::optional<Handle> target;              // of a follow
   float range = 0;
+  Vec2 facing;                         // that its agents take once they have stopped, or zero
   Planner planner = Planner::kChosen;  // as asked for
   bool remove_on_arrival = false;
   bool is_urgent = false;

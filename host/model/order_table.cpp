@@ -41,12 +41,18 @@ bool OrderTable::is_nudge(const Order& order, const Goals& goals) const {
   });
 }
 
+void OrderTable::renew(const Order& order, std::span<const Handle> agents) {
+  if (!tables_.has_conducts()) return;
+  for (const Handle agent : agents) conducts_.face(agent, order.facing, false);
+}
+
 void OrderTable::move(std::span<const Handle> agents, const Move& move, Goals goals) {
   if (agents.empty()) return;
   Order* order = common_order(agents);
   if (order != nullptr && is_nudge(*order, goals) && order->remove_on_arrival == move.remove_on_arrival &&
-      order->offsets.empty() != move.keep_formation &&
+      order->offsets.empty() != move.keep_formation && order->facing == move.facing.value_or(Vec2{}) &&
       (move.planner == Planner::kChosen || order->planner == move.planner)) {
+    renew(*order, agents);
     if (!std::exchange(order->is_urgent, move.urgent) && move.urgent) travellers_of(order->flies).hurry(*order);
     if (order->goals == goals) return;
     order->goals = std::move(goals);
@@ -56,7 +62,8 @@ void OrderTable::move(std::span<const Handle> agents, const Move& move, Goals go
   } else {
     const Order* elder = order_of(agents[0]);
     if (elder != nullptr && !is_nudge(*elder, goals)) elder = nullptr;
-    Order terms{.planner = move.planner,
+    Order terms{.facing = move.facing.value_or(Vec2{}),
+                .planner = move.planner,
                 .remove_on_arrival = move.remove_on_arrival,
                 .is_urgent = move.urgent,
                 .homes = move.keep_formation || (agents.size() == 1 && std::holds_alternative<Vec2>(goals[0].shape))};
@@ -71,7 +78,7 @@ void OrderTable::move(std::span<const Handle> agents, const Move& move, Goals go
 void OrderTable::follow(std::span<const Handle> agents, Handle target, float range) {
   if (agents.empty()) return;
   const Order* same = common_order(agents);
-  if (same != nullptr && same->target == target && same->range == range) return;
+  if (same != nullptr && same->target == target && same->range == range) return renew(*same, agents);
   tables_.mirror.need(target);
   const Order* elder = order_of(agents[0]);
   const Planner planner = agents.size() > 1 ? Planner::kFlowField : Planner::kAStar;
@@ -106,7 +113,10 @@ void OrderTable::hold(std::span<const Handle> agents) {
 
 void OrderTable::stop(std::span<const Handle> agents) {
   fetch_unless(Status::kIdle, agents);
-  for (const Handle agent : agents) assign(agent, nullptr, Status::kIdle);
+  for (const Handle agent : agents) {
+    assign(agent, nullptr, Status::kIdle);
+    conducts_.face(agent, Vec2{}, false);
+  }
 }
 
 Order& OrderTable::restore(Order saved) {
@@ -229,6 +239,8 @@ void OrderTable::assign(Handle agent, Order* order, Status status, EventKind rea
     note_speed(*previous, tables_.traits[agent].max_speed);
     if (--previous->members == 0) end(*previous);
   }
+  if ((order != nullptr && order->has_goal()) || !conducts_.of(agent).faces_on_the_way)
+    conducts_.face(agent, order != nullptr ? order->facing : Vec2{}, false);
   travellers_of(agent).assign(agent, order, status, carries_on);
   const bool holds = stands_fast(tables_.traits[agent], status);
   if (holds != stands_fast(tables_, agent)) travellers_of(agent).set_holder(agent, holds);

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "host/model/conducts.h"
 #include "host/model/gatherings.h"
 #include "host/model/status_log.h"
 #include "host/model/travellers.h"
@@ -17,12 +18,13 @@ namespace droveway {
 // planned whenever it is outdated, and ends with its last agent. The agents of one order all walk, or all fly.
 class OrderTable {
  public:
-  OrderTable(Tables& tables, StatusLog& log, float cell_size, float tick_rate)
-      : tables_(tables), log_(log), gatherings_(tables, tick_rate), cell_size_(cell_size) {}
+  OrderTable(Tables& tables, StatusLog& log, Conducts& conducts, float cell_size, float tick_rate)
+      : tables_(tables), log_(log), conducts_(conducts), gatherings_(tables, tick_rate), cell_size_(cell_size) {}
   // Call it before any other.
   void connect(Travellers& walkers, Travellers& flyers) { travellers_ = {&walkers, &flyers}; }
 
-  // `goals` are the move's, after snapping. The same move to much the same place only moves the order's goal.
+  // `goals` are the move's, after snapping, and its facing is a unit vector. The same move to much the same place only
+  // moves the order's goal.
   void move(std::span<const Handle> agents, const Move& move, Goals goals);
   void follow(std::span<const Handle> agents, Handle target, float range);
   // Each agent of these two then needs a set_velocity.
@@ -73,6 +75,8 @@ class OrderTable {
   // The order that exactly these agents have, if there is one.
   [[nodiscard]] Order* common_order(std::span<const Handle> agents) const;
   [[nodiscard]] bool is_nudge(const Order& order, const Goals& goals) const;
+  // They have been given the order that they have, which undoes whatever else a new one would.
+  void renew(const Order& order, std::span<const Handle> agents);
   // Those that are about to change to this status, which reads their rows.
   void fetch_unless(Status status, std::span<const Handle> agents) const;
   // A new order is the youngest, unless it carries on from `elder`.
@@ -89,6 +93,7 @@ class OrderTable {
 
   Tables& tables_;
   StatusLog& log_;
+  Conducts& conducts_;
   Gatherings gatherings_;
   std::array<Travellers*, 2> travellers_{};
   float cell_size_;

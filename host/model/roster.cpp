@@ -87,7 +87,9 @@ void Roster::remove(Handle handle) {
 
 Handle Roster::add_body() {
   ++other_bodies_;
-  return rows_.take_one();
+  const Handle body = rows_.take_one();
+  tables_.grow_agents_to(body + 1);
+  return body;
 }
 
 void Roster::remove_body(Handle body) {

@@ -10,7 +10,8 @@ WorldParts::WorldParts(const WorldSettings& world, const BackendOptions& options
       settings{world.tick_rate, {}, world.avoidance, world.settle_seconds, world.budgets},
       roster(tables),
       log(tables, result.events, [this](Handle agent) { return shown_place(agent); }),
-      orders(tables, log, world.map.cell_size, world.tick_rate),
+      conducts(tables),
+      orders(tables, log, conducts, world.map.cell_size, world.tick_rate),
       census(world.map.cell_size),
       ground(world.map, tables),
       moving(ground, roster, tables, world.tick_rate, world.settle_seconds),
@@ -32,6 +33,7 @@ Spot WorldParts::shown_place(Handle agent) const {
 void WorldParts::remove(Handle agent) {
   crossings.abandon(agent);
   orders.forget(agent);
+  conducts.forget(agent);
   if (tables.traits[agent].flies) {
     flights.remove(agent);
   } else {

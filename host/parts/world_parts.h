@@ -37,6 +37,7 @@ struct WorldParts {
   Relations relations;
   Roster roster;
   StatusLog log;
+  Conducts conducts;
   OrderTable orders;
   std::vector<Handle> leaving;  // they have arrived, and go at the start of the next tick
   Census census;

@@ -39,6 +39,7 @@ void write_columns(const Bulk& bulk, saved::Agents& columns) {
 void turn_handles_to_rows(const Bulk& bulk, saved::Facts& facts) {
   std::vector<std::uint32_t> rows(bulk.states.size());  // by handle
   for (std::uint32_t row = 0; row < bulk.by_id.size(); ++row) rows[bulk.by_id[row]] = row;
+  write_conducts(bulk, rows, facts);
   const auto turn = [&](auto* agents) {
     for (std::uint32_t& agent : *agents) agent = rows[agent];
   };

@@ -27,4 +27,8 @@ void write_orders(const WorldParts& world, saved::Facts& facts);
 // It gives each agent its status too. Every order is left to be planned.
 void load_orders(const saved::Facts& facts, const SavedRows& rows, WorldParts& world);
 
+// Writing needs only the bulk, and the row of each handle.
+void write_conducts(const Bulk& bulk, std::span<const std::uint32_t> rows, saved::Facts& facts);
+void load_conducts(const saved::Facts& facts, const SavedRows& rows, WorldParts& world);
+
 }  // namespace droveway

@@ -30,6 +30,7 @@ void write_order(const Order& order, std::span<const Handle> members, saved::Ord
   message.set_urgent(order.is_urgent);
   message.set_homes(order.homes);
   message.set_goal_has_moved(order.goal_has_moved);
+  if (order.facing != Vec2{}) append(order.facing, *message.mutable_facing());
 }
 
 Status status_of(const saved::Agents& agents, std::uint32_t row) {
@@ -54,6 +55,8 @@ void load_order(const saved::Order& message, const saved::Agents& agents, const 
                     message.goals_size() <= (message.has_target() ? 0 : limits::kGoals) &&
                     (offsets.empty() || (offsets.size() == 3 * message.agents_size() && message.goals_size() == 1)),
                 "an order");
+  require_saved(message.facing().empty() || message.facing_size() == 2, "a facing");
+  if (!message.facing().empty()) order.facing = saved_vector(message.facing(0), message.facing(1), 2, "a facing");
   const bool flies = world.tables.traits[order.agents[0]].flies;
   if (message.has_target()) order.target = rows.handle_of(message.target());
   for (const saved::Goal& goal : message.goals()) {

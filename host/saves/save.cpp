@@ -69,6 +69,7 @@ void load_facts(const saved::Facts& facts, const SavedRows& rows, WorldParts& wo
   load_ground(facts, world);
   load_agents(facts, rows, world);
   load_orders(facts, rows, world);
+  load_conducts(facts, rows, world);
   world.stages.serve_walkers();
   world.log.take_statuses_as_reported();
   if (world.sky.is_built()) world.sky.airspace().forget_edits();

@@ -15,7 +15,8 @@
 namespace droveway {
 
 // Carries out the orders of flyers. Their rows are here, when each needs a route in flights_planning.cpp, how it gets
-// one in flights_searching.cpp, how it keeps to it in flights_following.cpp, and where it stops in flights_arrival.cpp.
+// one in flights_searching.cpp, how it keeps to it in flights_following.cpp, where it stops in flights_arrival.cpp,
+// and what it does besides in flights_conduct.cpp.
 class Flights final : public Travellers, public SearchScheduler::Searches {
  public:
   Flights(Routers& routers, Sky& sky, Tables& tables, OrderTable& orders, StatusLog& log, SearchScheduler& scheduler,
@@ -55,6 +56,8 @@ class Flights final : public Travellers, public SearchScheduler::Searches {
   void set_courses(std::uint64_t tick, std::int64_t spare_nodes);
   // After the back end has stepped. Adds those that are to leave the world, and returns a hash of all.
   std::uint64_t look_back(std::vector<Handle>& leaving);
+  // The agents that flyers face, whose rows their courses need.
+  void add_regarded(std::vector<Handle>& agents) const;
 
  private:
   friend class Resume;
@@ -128,6 +131,9 @@ class Flights final : public Travellers, public SearchScheduler::Searches {
   [[nodiscard]] Vec3 way_home(Flyer& flyer) const;
   void track(Flyer& flyer);
 
+  // In flights_conduct.cpp, for a world that has conducts. It may run on any thread.
+  void apply_conduct(const Flyer& flyer, Course& course) const;
+
   // In flights_arrival.cpp. The const ones may run on any thread.
   // Which of its order's goals it is nearest to.
   [[nodiscard]] std::uint32_t goal_index(const Flyer& flyer) const;
@@ -152,6 +158,7 @@ class Flights final : public Travellers, public SearchScheduler::Searches {
   float tick_rate_;
   std::vector<Flyer> flyers_;      // by row
   std::vector<Trouble> troubles_;  // by row
+  std::vector<Handle> regarded_;
   std::array<Searcher, SearchScheduler::kSearchers> searchers_;
   SharedRoutes shared_;
   std::uint64_t tick_ = 0;

@@ -106,6 +106,7 @@ Flights::Trouble Flights::set_course(Flyer& flyer, std::uint64_t tick, Course& c
   if (status == Status::kArrived && order != nullptr && order->homes &&
       (order->crowd == nullptr || order->crowd->members == 1))
     course.wish = way_home(flyer);
+  if (tables_.has_conducts()) apply_conduct(flyer, course);
   trouble.depth = flyer.tree->fence(position, course.max_speed * std::max(0.1F, 1 / tick_rate_) + kWallSlop, course);
   return trouble;
 }
@@ -148,6 +149,9 @@ void Flights::set_courses(std::uint64_t tick, std::int64_t spare_nodes) {
   const auto count = static_cast<int>(flyers_.size());
   const std::span<Course> courses = tables_.courses.edit({0, static_cast<std::uint32_t>(count)});
   troubles_.resize(count);
+  regarded_.clear();
+  add_regarded(regarded_);
+  tables_.mirror.need(regarded_);
   routers_.workers().for_each((count + kFlyersPerJob - 1) / kFlyersPerJob, [&](int job) {
     for (int row = job * kFlyersPerJob; row < std::min(count, (job + 1) * kFlyersPerJob); ++row)
       troubles_[row] = set_course(flyers_[row], tick, courses[row]);

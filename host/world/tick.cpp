@@ -66,6 +66,7 @@ std::span<const Handle> list_watched(WorldParts& world) {
   std::vector<Handle>& agents = world.watched;
   clear_and_trim(agents);
   for (const Flyer& flyer : world.flights.all()) agents.push_back(flyer.agent);
+  world.flights.add_regarded(agents);
   for (const auto& [agent, crossing] : world.crossings.all()) agents.push_back(agent);
   for (const auto& [target, order] : world.orders.follows()) {
     if (agents.empty() || agents.back() != target) agents.push_back(target);
@@ -115,6 +116,7 @@ void run_tick(WorldParts& world, QueryDesk& queries, std::span<const Command> co
   Congestion& congestion = world.ground.congestion();
   settings.ways = world.walkers.planning().routes().settings(result.tick + 1);
   settings.hostility = world.relations.hostility();
+  settings.has_conducts = world.tables.has_conducts();
   TickRequest request{.watched = list_watched(world)};
   if (settings.crowd_rules) request.price_from = congestion.begin_tick(result.tick, settings.tick_rate);
   world.backend->start_tick(settings, request);

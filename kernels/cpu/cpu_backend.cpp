@@ -124,6 +124,7 @@ class CpuBackend final : public Backend {
     output.seconds[kNeighbours] = watch.lap();
 
     for_chunks(count, [&](int first, int end) { stages_.choose_velocities(view, first, end); });
+    if (settings.has_conducts) for_chunks(count, [&](int first, int end) { stages_.apply_conducts(view, first, end); });
     output.seconds[kOrca] = watch.lap();
 
     for (int round = 0; settings.crowd_rules && round < kContactRounds; ++round) {

@@ -6,6 +6,7 @@
 #include "kernels/stages/advance.h"
 #include "kernels/stages/approach.h"
 #include "kernels/stages/braking.h"
+#include "kernels/stages/conduct.h"
 #include "kernels/stages/contacts.h"
 #include "kernels/stages/neighbours.h"
 #include "kernels/stages/orca.h"
@@ -166,6 +167,15 @@ struct StageLoops {
     }
   }
 
+  static void apply_conducts(const TickView& view, int first, int end) {
+    Shortlist awake;
+    list_awake(view, first, end, awake);
+    for (int index = 0; index < awake.count; index += kWidth<F>) {
+      prefetch_ahead(view, first + awake.offsets[index], view.conducts);
+      apply_conduct(view, listed(awake, index, first));
+    }
+  }
+
   // Those that can touch another, by their count of contacts, so that the lanes of a vector finish together.
   DW_SHARED static void list_crowded(const TickView& view, int first, int end, Shortlist& crowded) {
     Shortlist awake;
@@ -262,6 +272,7 @@ struct StageLoops {
             keep_all_right,
             find_all_neighbours,
             choose_velocities,
+            apply_conducts,
             resolve_all_contacts,
             advance_all,
             TileSweeps<F>::relax,

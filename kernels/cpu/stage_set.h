@@ -26,6 +26,7 @@ struct StageSet {
   void (*keep_right)(const TickView& view, int first, int end);
   void (*find_neighbours)(const TickView& view, int first, int end);
   void (*choose_velocities)(const TickView& view, int first, int end);
+  void (*apply_conducts)(const TickView& view, int first, int end);
   // Round 0 fills in `crowded` for the others.
   void (*resolve_contacts)(const TickView& view, int first, int end, int round, Shortlist& crowded);
   // Returns the sum of the agents' hashes.

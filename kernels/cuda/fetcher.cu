@@ -9,7 +9,6 @@ constexpr int kThreads = 128;
 constexpr int kLeastExpected = 256;
 constexpr int kMostExpected = 1 << 14;
 constexpr std::size_t kRowsAtOnce = std::size_t{1} << 16U;  // so that little memory is pinned
-constexpr Handle kNobody = ~Handle{0};
 
 struct MirroredTables {
   const AgentState* states;

@@ -25,7 +25,8 @@ void TickGraph::queue(const TickSettings& settings, Tables& tables) {
       {handles, handles, capacity_for(needed.flyers, present.flyers), capacity_for(needed.ways, present.ways),
        capacity_for(needed.strips, present.strips), capacity_for(needed.traffic_squares, present.traffic_squares)},
       std::max(key_bits, shape_.key_bits),
-      settings.crowd_rules};
+      settings.crowd_rules,
+      settings.has_conducts};
 
   TickView& view = host_view_[0] = columns_.view(
       settings, tables, shape.room, [](auto& column, int count) { return column.room_for(count).for_device(); });
@@ -68,6 +69,7 @@ void TickGraph::queue_stages() {
   find_all_neighbours(stream_, tick);
   note_end_of(kNeighbours);
   choose_velocities(stream_, tick, shape_.crowd_rules);
+  if (shape_.has_conducts) apply_conducts(stream_, tick);
   note_end_of(kOrca);
   if (shape_.crowd_rules) resolve_all_contacts(stream_, tick);
   note_end_of(kContacts);

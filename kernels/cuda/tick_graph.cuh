@@ -32,6 +32,7 @@ class TickGraph {
     TickRoom room;
     int key_bits = 0;
     bool crowd_rules = false;
+    bool has_conducts = false;
 
     bool operator==(const Shape&) const = default;
   };

@@ -38,6 +38,7 @@ void steer_all(const Stream& stream, const DeviceTick& tick);
 void keep_all_right(const Stream& stream, const DeviceTick& tick);
 void find_all_neighbours(const Stream& stream, const DeviceTick& tick);
 void choose_velocities(const Stream& stream, const DeviceTick& tick, bool crowd_rules);
+void apply_conducts(const Stream& stream, const DeviceTick& tick);
 void resolve_all_contacts(const Stream& stream, const DeviceTick& tick);
 void advance_all(const Stream& stream, const DeviceTick& tick);
 void follow_all_ways(const Stream& stream, const DeviceTick& tick);

@@ -2,6 +2,7 @@
 
 #include "kernels/core/hash.h"
 #include "kernels/core/rounding.h"
+#include "kernels/stages/facing.h"
 #include "kernels/stages/progress.h"
 
 // The last stage: makes the move, within the walls.
@@ -95,7 +96,9 @@ DW_SHARED Mask<F> advance(const TickView& view, const Slots<F>& slots) {
            (movers.flags & (kIsStray | kMeetsTraffic | kOnItsGround)) | (movers.findings & (kGoesRound | kBacksOff)) |
                bits_if<F>((DW_READ(own, contacts) & kQueues) != 0, kInQueue));
   const Rows<F, Facing> faced = load_rows<F, Facing>(view.facings, handles);
-  const Vec<F> facing = turned(DW_READ(faced, direction), movers, tick_rate);
+  const Vec<F> way = way_to_face(DW_READ(state, velocity), movers.wish, movers.max_speed);
+  const Vec<F> facing = turned(DW_READ(faced, direction), choose<F>((movers.flags & kHasTurned) != 0, {}, way),
+                               splat<F>(kTurnRadiansPerSecond), tick_rate);
   store_rows(view.facings, handles, {{facing.x, facing.y}});
 
   const Mask<F> travels = has_goal(DW_READ(movers.party.plan, mode)) && is_under_way(status_before);

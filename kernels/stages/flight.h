@@ -2,6 +2,7 @@
 
 #include "kernels/core/rounding.h"
 #include "kernels/stages/air_program.h"
+#include "kernels/stages/facing.h"
 #include "kernels/stages/neighbours.h"
 #include "kernels/stages/orca.h"
 
@@ -157,6 +158,10 @@ DW_SHARED void choose_flight(const TickView& view, int place, AirProgram program
     if (max_acceleration > 0)
       velocity = self.velocity + capped(velocity - self.velocity, max_acceleration / settings.tick_rate);
   }
+  if (course.moves_forward) {
+    const Vec3 facing = view.air.flights[self.row].facing;
+    velocity = facing * (greater(dot(velocity, facing), 0.0F) * throttle_at(dot(facing, unit(velocity + course.wish))));
+  }
   self.shifts[0] = velocity * (1 / settings.tick_rate);
 }
 
@@ -197,9 +202,9 @@ DW_SHARED void part_flyers(const TickView& view, int place, int round) {
   self.shifts[1 - round % 2] = capped(moved, course.max_speed / view.settings.tick_rate);
 }
 
-// Turns toward where it goes, at no more than a fixed rate.
-DW_SHARED Vec3 turned_in_air(Vec3 facing, Vec3 target, float tick_rate) {
-  const float limit = kTurnRadiansPerSecond / tick_rate;
+// After one tick's turn toward a unit vector.
+DW_SHARED Vec3 turned_in_air(Vec3 facing, Vec3 target, float turn_rate, float tick_rate) {
+  const float limit = turn_rate / tick_rate;
   const Vec3 aside = target - facing * dot(target, facing);
   if (dot(target, facing) > 0)
     return unit(facing + capped(aside * lesser(kTurnEasePerSecond / tick_rate, 1.0F), limit));
@@ -229,8 +234,11 @@ DW_SHARED void fly(const TickView& view, int place) {
   flight.position = self.position + step + Vec3{};  // adding zero turns -0 into 0
   flight.velocity = shift * (fraction * tick_rate) + Vec3{};
   const Vec3 heading = flight.velocity + course.wish;
-  if (length(heading) > course.max_speed * (has_no_wish ? 0.5F : 0.02F))
-    flight.facing = turned_in_air(flight.facing, unit(heading), tick_rate) + Vec3{};
+  const bool travels = length(heading) > course.max_speed * (has_no_wish ? 0.5F : 0.02F);
+  const bool gazes = !(course.gaze == Vec3{}) && !(course.moves_forward && travels);
+  if (travels || gazes)
+    flight.facing =
+        turned_in_air(flight.facing, unit(gazes ? course.gaze : heading), course.turn_rate, tick_rate) + Vec3{};
   AgentState& state = view.states[flyer_at(view, place)];
   state.position = flight.position.ground();
   state.velocity = flight.velocity.ground();

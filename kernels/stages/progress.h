@@ -3,7 +3,7 @@
 #include "kernels/stages/arrival.h"
 #include "kernels/stages/steering.h"
 
-// What a move means for an agent: whether it has arrived, is stuck, can sleep, and which way it faces.
+// What a move means for an agent: whether it has arrived, is stuck, or can sleep.
 namespace droveway {
 
 inline constexpr float kStuckSeconds = 5;
@@ -53,7 +53,8 @@ DW_SHARED void track_journey(const TickView& view, Movers<F>& movers, Mask<F> wa
     const Vec<F> latest = choose<F>(moved_on, position, DW_READ(mark, position));
     store_rows(view.marks, movers.party.handles, {{latest.x, latest.y}});
   }
-  const Int<F> still_ticks = moved_on ? Int<F>{} : one_more(DW_READ(state, still_ticks));
+  const Int<F> still_ticks =
+      moved_on || (movers.flags & kTurnsToGo) != 0 ? Int<F>{} : one_more(DW_READ(state, still_ticks));
 
   const Mask<F> partial = DW_READ(movers.party.plan, partial) != 0;
   const Mask<F> tries =
@@ -92,20 +93,6 @@ DW_SHARED Mask<F> are_carried_off(const TickView& view, const Movers<F>& movers,
   const Rows<F, Mark> mark = load_rows<F, Mark>(view.marks, party.handles);
   return wanted && length(DW_READ(party.state, position) - DW_READ(mark, position)) >
                        kRadiiCarried * DW_READ(party.traits, radius);
-}
-
-// Faces between where it goes and where it wants to, so that neither jostling nor a small shove spins it round.
-template <class F>
-DW_SHARED Vec<F> turned(Vec<F> facing, const Movers<F>& movers, float tick_rate) {
-  const Vec<F> target = DW_READ(movers.party.state, velocity) + movers.wish;
-  const F size = length(target);
-  const Mask<F> shoved = length_squared(movers.wish) == 0.0F;
-  const Mask<F> turns = size > movers.max_speed * (shoved ? splat<F>(0.5F) : splat<F>(0.02F));
-  F sine = cross(facing, target) / (turns ? size : splat<F>(1));
-  sine = dot(facing, target) < 0.0F ? (sine < 0.0F ? splat<F>(-1) : splat<F>(1)) : sine;
-  const F limit = splat<F>(kTurnRadiansPerSecond / tick_rate);
-  const F turn = clamped(sine * lesser(kTurnEasePerSecond / tick_rate, 1.0F), -limit, limit);
-  return choose<F>(turns, unit(facing + left_of(facing) * turn) + Vec<F>{}, facing);
 }
 
 }  // namespace droveway

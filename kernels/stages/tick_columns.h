@@ -57,6 +57,7 @@ struct TickColumns {
             .marks = tables.marks.in_backend(),
             .traits = tables.traits.in_backend(),
             .waypoints = tables.waypoints.in_backend(),
+            .conducts = tables.conducts.in_backend(),
             .motions = sized(motions, count),
             .trials = sized(trials, count),
             .bodies = sized(bodies, count),

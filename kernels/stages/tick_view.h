@@ -14,9 +14,8 @@ inline constexpr float kContactSlop = 0.002F;
 // Several pushes from one side would overshoot if they were simply added.
 inline constexpr float kContactDamping = 0.7F;
 inline constexpr float kLeastRestingSpeed = 0.01F;  // a resting agent ignores slighter pushes
-// A facing eases toward its target, at no more than a fixed rate.
+// A facing eases toward its target, at no more than its turn rate.
 inline constexpr float kTurnEasePerSecond = 12;
-inline constexpr float kTurnRadiansPerSecond = 8;
 
 // Where an agent is, and how it moves: by its velocity, or by the shift that it has in mind for this tick.
 struct alignas(16) Motion {
@@ -53,6 +52,8 @@ inline constexpr std::int32_t kBrakes = 1 << 17;       // it is under way, with 
 // If it meets the pile where it is, it looks for room on this side.
 inline constexpr std::int32_t kLooksLeft = 1 << 18;
 inline constexpr std::int32_t kLooksRight = 1 << 19;
+inline constexpr std::int32_t kHasTurned = 1 << 20;  // its conduct has given it this tick's facing
+inline constexpr std::int32_t kTurnsToGo = 1 << 21;  // it has to face its way before it can set off
 // The highest bits hold its faction, or kNoFaction.
 inline constexpr int kFactionShift = 26;
 
@@ -185,6 +186,7 @@ struct TickView {
   Mark* marks;
   const AgentTraits* traits;
   Waypoint* waypoints;
+  const Conduct* conducts;
 
   // By slot: an agent's place in this tick's sorted order.
   const std::uint32_t* keys;

@@ -36,7 +36,7 @@ Planner decode(v1::Planner planner) {
   }
 }
 
-// Spawn and Change have the same five fields.
+// Spawn and Change have the same fields.
 template <class Message>
 Manner decode_manner(const Message& message) {
   Manner manner;
@@ -45,6 +45,8 @@ Manner decode_manner(const Message& message) {
   if (message.has_layers()) manner.layers = message.layers();
   if (message.has_avoids()) manner.avoids = message.avoids();
   if (message.has_faction()) manner.faction = message.faction();
+  if (message.has_turn_rate()) manner.turn_rate = message.turn_rate();
+  if (message.has_moves_forward()) manner.moves_forward = message.moves_forward();
   return manner;
 }
 
@@ -99,6 +101,7 @@ Move decode(const v1::Move& message) {
     move.other_goals.push_back(decode_shape(goal, "move.other_goals"));
     move.z.push_back(elevation_of(goal));
   }
+  if (message.has_facing()) move.facing = decode_point(message.facing());
   if (message.has_snap_distance()) move.snap_distance = message.snap_distance();
   return move;
 }
@@ -181,6 +184,13 @@ SetRelation decode(const v1::SetRelation& message) {
   return {message.faction(), message.other_faction(), message.relation() == v1::RELATION_HOSTILE};
 }
 
+Face decode(const v1::Face& message) {
+  Face face{decode(message.agents(), "face.agents")};
+  if (message.has_direction()) face.direction = decode_point(message.direction());
+  if (message.has_target_id()) face.target_id = message.target_id();
+  return face;
+}
+
 Command decode(const v1::Command& command) {
   switch (command.kind_case()) {
     case v1::Command::kAddObstacle:
@@ -245,6 +255,8 @@ Command decode(const v1::Command& command) {
       return RemoveLink{.id = command.remove_link().id()};
     case v1::Command::kSetRelation:
       return decode(command.set_relation());
+    case v1::Command::kFace:
+      return decode(command.face());
     case v1::Command::KIND_NOT_SET:
       break;
   }

@@ -90,6 +90,7 @@ void spawn_flyers(WorldParts& world, const Spawn& command, std::uint32_t count, 
   const std::vector<Handle>& agents = world.roster.add(command, count);
   for (std::uint32_t index = 0; index < count; ++index) {
     world.flights.add(agents[index], {places[index]});
+    world.conducts.set_manner(agents[index], command.manner);
     world.flights.push_out(agents[index]);
     world.orders.welcome(agents[index]);
   }
@@ -145,6 +146,7 @@ void apply_command(WorldParts& world, const Spawn& command) {
                              ? scattered[index]
                              : ground.heights().land(command.positions[index], height_at(command.z, index)));
     world.census.count(world.tables.traits[agent], 1);
+    world.conducts.set_manner(agent, command.manner);
     world.orders.welcome(agent);
     world.placement.check(agent);
   }
@@ -172,6 +174,7 @@ void apply_command(WorldParts& world, const Change& command) {
     traits.radius = command.radius.value_or(traits.radius);
     traits.max_speed = command.max_speed.value_or(traits.max_speed);
     set_manner(traits, command.manner);
+    world.conducts.set_manner(agent, command.manner);
     world.orders.changed(agent, before);
     return traits;
   };

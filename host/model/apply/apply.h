@@ -36,5 +36,6 @@ void apply_command(WorldParts& world, const SteerEach& command);
 
 // In conduct_commands.cpp.
 void apply_command(WorldParts& world, const SetRelation& command);
+void apply_command(WorldParts& world, const Face& command);
 
 }  // namespace droveway

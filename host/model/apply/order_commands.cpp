@@ -117,11 +117,16 @@ void apply_command(WorldParts& world, const Move& command) {
   }
   const float snap_distance = command.snap_distance.value_or(kDefaultSnapDistance);
   check_range("move.snap_distance", snap_distance, 0, 4 * limits::kCoordinate);
+  Move terms{.remove_on_arrival = command.remove_on_arrival,
+             .planner = command.planner,
+             .keep_formation = command.keep_formation,
+             .urgent = command.urgent};
+  if (command.facing) terms.facing = checked_direction("move.facing", *command.facing);
   const auto [all, walkers, flyers] = world.roster.select("move.agents", command.agents);
   std::optional<Spot>& snapped = world.result.results.back().snapped_goal;
   Goals in_the_air = goals_in_air(world, flyers, command, snap_distance, snapped);
-  world.orders.move(walkers, command, goals_on_ground(world, walkers, command, snap_distance, snapped));
-  world.orders.move(flyers, command, std::move(in_the_air));
+  world.orders.move(walkers, terms, goals_on_ground(world, walkers, command, snap_distance, snapped));
+  world.orders.move(flyers, terms, std::move(in_the_air));
 }
 
 void apply_command(WorldParts& world, const Follow& command) {

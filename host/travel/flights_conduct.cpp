@@ -1,0 +1,25 @@
+// What a flyer does besides carrying out its order.
+
+#include <algorithm>
+
+#include "host/model/agent_rows.h"
+#include "host/travel/flights.h"
+
+namespace droveway {
+
+void Flights::apply_conduct(const Flyer& flyer, Course& course) const {
+  const Conduct& conduct = tables_.conducts[flyer.agent];
+  course.turn_rate = conduct.turn_rate;
+  course.moves_forward = conduct.moves_forward;
+  if (conduct.faces_on_the_way || has_settled(tables_.status_of(flyer.agent))) course.gaze = raised(conduct.facing, 0);
+  if (conduct.faced != kNobody) course.gaze = middle_of(conduct.faced) - middle_of(flyer.agent);
+}
+
+void Flights::add_regarded(std::vector<Handle>& agents) const {
+  if (!tables_.has_conducts()) return;
+  for (const Flyer& flyer : flyers_) {
+    if (const Handle faced = tables_.conducts[flyer.agent].faced; faced != kNobody) agents.push_back(faced);
+  }
+}
+
+}  // namespace droveway
