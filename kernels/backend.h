@@ -18,7 +18,7 @@
 
 namespace droveway {
 
-// A world's data as the stages see it. The host holds the master copy, except of the solved field tiles and of the four
+// A world's data as the stages see it. The host holds the master copy, except of the solved field tiles and of the
 // tables that have the mirror.
 struct Tables {
   Tables() = default;
@@ -39,6 +39,7 @@ struct Tables {
 
   // By handle, for every agent or else for none.
   Table<Conduct> conducts;
+  Table<Reaction> reactions{mirror};
 
   // Empty in a world that has had no flyer.
   Table<std::uint32_t> flight_rows;  // by handle: a flyer's row in these two
@@ -68,12 +69,13 @@ struct Tables {
 
   [[nodiscard]] bool has_conducts() const { return conducts.size() > 0; }
 
-  // For a body that is put somewhere afresh. It writes all four of its mirrored rows, and so fetches nothing.
+  // For a body that is put somewhere afresh. It writes all of its mirrored rows, and so fetches nothing.
   AgentState& reset(Handle handle, const AgentState& state) {
     mirror.freshen(handle);
     facings.edit(handle) = {};
     marks.edit(handle) = {};
     if (handle < waypoints.size()) waypoints.edit(handle) = {};
+    if (handle < reactions.size()) reactions.edit(handle) = {};
     return states.edit(handle) = state;
   }
 
@@ -89,14 +91,16 @@ struct Tables {
   void add_conducts() {
     const std::uint32_t known = conducts.size();
     std::ranges::fill(conducts.edit({known, traits.size() - known}), Conduct{});
+    std::ranges::fill(reactions.edit({known, traits.size() - known}), Reaction{});
   }
 
   template <class Visit>
   void for_each(const Visit& visit) {
-    [&](auto&... table) { (visit(table), ...); }(
-        states, facings, marks, traits, waypoints, by_id, ways, conducts, flight_rows, flights, courses, plans, goals,
-        goal_corners, gatherings, treads, walls, wall_refs, wall_buckets, gap_directory, gap_tiles, field_directory,
-        field_tiles, ground_directory, ground_tiles, goal_cells, congestion_directory, congestion_tiles);
+    [&](auto&... table) {
+      (visit(table), ...);
+    }(states, facings, marks, traits, waypoints, by_id, ways, conducts, reactions, flight_rows, flights, courses, plans,
+      goals, goal_corners, gatherings, treads, walls, wall_refs, wall_buckets, gap_directory, gap_tiles,
+      field_directory, field_tiles, ground_directory, ground_tiles, goal_cells, congestion_directory, congestion_tiles);
   }
 };
 

@@ -19,6 +19,7 @@ struct Bulk {
     visit(traits, tables.traits);
     visit(waypoints, tables.waypoints);
     visit(conducts, tables.conducts);
+    visit(reactions, tables.reactions);
     visit(by_id, tables.by_id);
     visit(field_tiles, tables.field_tiles);
   }
@@ -66,6 +67,7 @@ struct Bulk {
   std::span<AgentTraits> traits;
   std::span<Waypoint> waypoints;
   std::span<Conduct> conducts;
+  std::span<Reaction> reactions;
   std::span<Handle> by_id;
   std::span<FieldTile> field_tiles;
   Block block;

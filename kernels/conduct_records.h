@@ -21,4 +21,10 @@ struct alignas(16) Conduct {
   bool moves_forward = false;
 };
 
+// What a tick changes.
+struct alignas(16) Reaction {
+  Vec2 shove;  // it is carried along at this velocity, times `shove_ticks`
+  std::uint16_t shove_ticks = 0;
+};
+
 }  // namespace droveway

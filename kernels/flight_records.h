@@ -38,6 +38,7 @@ struct alignas(16) Course {
   Vec3 gaze;                                // what it is to face in place of where it goes, or zero
   float turn_rate = kTurnRadiansPerSecond;  // these two are as in Conduct
   bool moves_forward = false;
+  Vec3 shove;  // `max_speed` allows for it
 };
 
 // The same for every flyer in a tick.

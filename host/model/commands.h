@@ -218,9 +218,21 @@ struct Face {
   std::optional<AgentId> target_id;
 };
 
+struct Push {
+  Agents agents;
+  Vec3 velocity;
+};
+
+struct Blast {
+  Vec2 center;
+  float radius = 0;
+  float speed = 0;
+  std::optional<float> z;
+};
+
 using Command = std::variant<AddObstacle, MoveObstacle, RemoveObstacle, Spawn, Change, Teleport, Despawn, Move, Follow,
                              Stop, Hold, Drive, Steer, SetArea, RemoveArea, SetProfile, SetLink, SwitchLink, RemoveLink,
-                             SteerEach, DriveEach, MoveEach, SetRelation, Face>;
+                             SteerEach, DriveEach, MoveEach, SetRelation, Face, Push, Blast>;
 
 // Takes the ids that fail the test out of a command's list, if it has one.
 template <class Test>

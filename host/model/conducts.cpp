@@ -36,6 +36,13 @@ void Conducts::face(Handle agent, Handle other) {
   wake(agent);
 }
 
+void Conducts::set_shove(Handle agent, Vec2 shove, int ticks) {
+  if (!tables_.has_conducts()) tables_.add_conducts();
+  Reaction& reaction = tables_.reactions.edit(agent);
+  reaction.shove = shove;
+  reaction.shove_ticks = static_cast<std::uint16_t>(ticks);
+}
+
 void Conducts::forget(Handle agent) {
   if (!tables_.has_conducts()) return;
   faced_by_.erase({of(agent).faced, agent});

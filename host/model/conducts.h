@@ -20,6 +20,8 @@ class Conducts {
   // Each of these two takes the place of whatever it was to face. The direction is a unit vector, or zero for none.
   void face(Handle agent, Vec2 direction, bool on_the_way);
   void face(Handle agent, Handle other);
+  // See Reaction::shove.
+  void set_shove(Handle agent, Vec2 shove, int ticks);
   // It is leaving the world.
   void forget(Handle agent);
 

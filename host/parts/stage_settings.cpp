@@ -12,6 +12,7 @@ constexpr float kCrowdAgentHorizon = 0.5F;
 constexpr float kCrowdWallHorizon = 0.1F;
 constexpr float kPlainHorizon = 2;
 constexpr float kPlainSight = 5;
+constexpr float kShoveSeconds = 0.5F;
 
 TickSettings tick_settings(const WorldSettings& world, const Grid& grid) {
   const bool crowd = world.avoidance == Avoidance::kCrowd;
@@ -32,8 +33,15 @@ StageSettings::StageSettings(const WorldSettings& world, Ground& ground, const C
 void StageSettings::serve_walkers() {
   static_assert(limits::kCellsPerTick <= kWallSightCells);
   const float cell_size = settings_.grid.cell_size;
-  const float look_ahead = std::min(census_.top_speed() * settings_.wall_horizon, kWallSightCells * cell_size);
+  const float look_ahead = std::min(top_walking_speed() * settings_.wall_horizon, kWallSightCells * cell_size);
   ground_.serve(radius_of(census_.largest(), cell_size), look_ahead + radius_of(1, cell_size));
+}
+
+int StageSettings::shove_ticks() const { return std::max(static_cast<int>(kShoveSeconds * settings_.tick_rate), 1); }
+
+void StageSettings::note_shove(float speed) {
+  shove_speed_ = std::max(shove_speed_, speed);
+  shove_ticks_left_ = shove_ticks();
 }
 
 // A size can fall short of its radius by a rounding error.
@@ -47,7 +55,9 @@ const TickSettings& StageSettings::for_tick(const Roster& roster, const AirSetti
   settings_.agent_count = static_cast<int>(roster.body_count()) - air.flyer_count;
   settings_.mean_radius = radius_of(census_.mean(), settings_.grid.cell_size);
   settings_.largest_radius = largest_body();
-  settings_.top_speed = std::max(census_.top_speed(), discs_.speed);
+  settings_.top_speed = std::max(top_walking_speed(), discs_.speed);
+  settings_.air.top_speed += shove_speed_;
+  if (shove_ticks_left_ > 0 && --shove_ticks_left_ == 0) shove_speed_ = 0;
   if (settings_.crowd_rules)
     settings_.sight = std::max(2 * settings_.top_speed * settings_.agent_horizon, settings_.largest_radius);
   settings_.has_links = !ground_.links().empty();

@@ -63,6 +63,7 @@ void check_columns(const saved::Facts& facts) {
   const saved::Flyers& flyers = facts.flyers();
   for (const int size : {flyers.z_size(), flyers.vz_size(), flyers.facing_z_size(), flyers.aim_z_size()})
     require_saved(size == flyers.agent_size(), "the length of a column");
+  require_saved(flyers.shove_z().empty() || flyers.shove_z_size() == flyers.agent_size(), "the length of a column");
   require_saved(std::ranges::adjacent_find(agents.id(), std::greater_equal()) == agents.id().end(), "an agent's id");
 }
 
@@ -92,6 +93,8 @@ void load_flyer(const saved::Flyers& flyers, int index, Handle agent, WorldParts
       agent, {raised(state.position, saved_within(flyers.z(index), limits::kSavedCoordinate, "a position")),
               raised(state.velocity, saved_within(flyers.vz(index), Roster::kFastestBody, "a velocity")),
               raised(world.tables.facings[agent].direction, saved_within(flyers.facing_z(index), 2, "a facing"))});
+  if (!flyers.shove_z().empty())
+    world.flights.set_shove_up(agent, saved_within(flyers.shove_z(index), limits::kCoordinate, "a shove"));
 }
 
 void count_walkers(WorldParts& world) {
@@ -122,6 +125,7 @@ std::function<void(const Bulk&, saved::Facts&)> write_agents(const WorldParts& w
     columns.add_vz(flight.velocity.z);
     columns.add_facing_z(flight.facing.z);
     columns.add_aim_z(flyer.velocity.z);
+    if (world.tables.has_conducts()) columns.add_shove_z(flyer.shove_up);
   }
   for (const Roster::Group& group : world.roster.groups()) {
     saved::Group& message = *facts.add_groups();

@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <utility>
 
 #include "host/limits.h"
 #include "host/model/checks.h"
@@ -25,6 +25,16 @@ void load_turning(const saved::Conducts& columns, int row, const SavedRows& rows
   if (columns.faced(row) != 0) world.conducts.face(agent, agent_numbered(columns.faced(row), rows));
 }
 
+void load_shove(const saved::Conducts& columns, int row, Handle agent, WorldParts& world) {
+  require_saved(std::cmp_less_equal(columns.shove_ticks(row), world.stages.shove_ticks()), "a shove");
+  const auto ticks = static_cast<int>(columns.shove_ticks(row));
+  const float most = 4 * limits::kCellsPerTick * world.cell_size() * world.settings.tick_rate /
+                     static_cast<float>(world.stages.shove_ticks());
+  const Vec2 shove = saved_vector(columns.shove_x(row), columns.shove_y(row), most, "a shove");
+  world.conducts.set_shove(agent, shove, ticks);
+  if (ticks > 0) world.stages.note_shove(length(shove) * static_cast<float>(ticks));
+}
+
 }  // namespace
 
 void write_conducts(const Bulk& bulk, std::span<const std::uint32_t> rows, saved::Facts& facts) {
@@ -38,6 +48,10 @@ void write_conducts(const Bulk& bulk, std::span<const std::uint32_t> rows, saved
     columns.add_facing_y(conduct.facing.y);
     columns.add_faces_on_the_way(conduct.faces_on_the_way);
     columns.add_faced(number_of(conduct.faced, rows));
+    const Reaction& reaction = bulk.reactions[agent];
+    columns.add_shove_ticks(reaction.shove_ticks);
+    columns.add_shove_x(reaction.shove.x);
+    columns.add_shove_y(reaction.shove.y);
   }
 }
 
@@ -46,11 +60,13 @@ void load_conducts(const saved::Facts& facts, const SavedRows& rows, WorldParts&
   const saved::Conducts& columns = facts.conducts();
   const int count = facts.agents().id_size();
   for (const int size : {columns.turn_rate_size(), columns.moves_forward_size(), columns.facing_x_size(),
-                         columns.facing_y_size(), columns.faces_on_the_way_size(), columns.faced_size()})
+                         columns.facing_y_size(), columns.faces_on_the_way_size(), columns.faced_size(),
+                         columns.shove_ticks_size(), columns.shove_x_size(), columns.shove_y_size()})
     require_saved(size == count, "the length of a column");
   world.tables.add_conducts();
   for (int row = 0; row < count; ++row) {
     load_turning(columns, row, rows, world);
+    load_shove(columns, row, rows.handles[row], world);
   }
 }
 

@@ -103,6 +103,7 @@ void Flights::assign(Handle agent, const Order* order, Status status, bool carri
   scheduler_.cancel(agent);
   flyer = {.agent = agent,
            .tree = flyer.tree,
+           .shove_up = flyer.shove_up,
            .duty = is_bound ? Flyer::Duty::kSetOff : Flyer::Duty::kNone,
            .route = is_bound ? std::move(flyer.route) : std::vector<Vec3>(),  // it flies on until it has a new one
            .mark = flight_of(agent).position};

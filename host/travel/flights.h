@@ -41,6 +41,7 @@ class Flights final : public Travellers, public SearchScheduler::Searches {
   // It must have no order.
   void remove(Handle agent);
   void teleport(Handle agent, Vec3 position);
+  void set_shove_up(Handle agent, float shove) { edit(agent).shove_up = shove; }
   // Of any solid that it is in.
   void push_out(Handle agent);
   // Its traits have been changed.
@@ -56,7 +57,7 @@ class Flights final : public Travellers, public SearchScheduler::Searches {
   void set_courses(std::uint64_t tick, std::int64_t spare_nodes);
   // After the back end has stepped. Adds those that are to leave the world, and returns a hash of all.
   std::uint64_t look_back(std::vector<Handle>& leaving);
-  // The agents that flyers face, whose rows their courses need.
+  // The agents whose mirrored rows the courses need, in a world that has conducts.
   void add_regarded(std::vector<Handle>& agents) const;
 
  private:
@@ -131,8 +132,10 @@ class Flights final : public Travellers, public SearchScheduler::Searches {
   [[nodiscard]] Vec3 way_home(Flyer& flyer) const;
   void track(Flyer& flyer);
 
-  // In flights_conduct.cpp, for a world that has conducts. It may run on any thread.
+  // In flights_conduct.cpp, for a world that has conducts. The first may run on any thread, and the second follows the
+  // step.
   void apply_conduct(const Flyer& flyer, Course& course) const;
+  void react(const Flyer& flyer);
 
   // In flights_arrival.cpp. The const ones may run on any thread.
   // Which of its order's goals it is nearest to.

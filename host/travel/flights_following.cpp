@@ -196,6 +196,7 @@ std::uint64_t Flights::look_back(std::vector<Handle>& leaving) {
   std::uint64_t hash = 0;
   for (Flyer& flyer : flyers_) {
     const Handle agent = flyer.agent;
+    if (tables_.has_conducts()) react(flyer);
     if (!flyer.route.empty() && droveway::is_under_way(tables_.status_of(agent))) {
       track(flyer);
       if (orders_.is_leaving(agent)) leaving.push_back(agent);

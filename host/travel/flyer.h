@@ -15,7 +15,8 @@ struct Flyer {
 
   Handle agent = 0;
   std::shared_ptr<Octree> tree;
-  Vec3 velocity;  // given by a drive or a steer
+  Vec3 velocity;       // given by a drive or a steer
+  float shove_up = 0;  // the third part of Reaction::shove
 
   Duty duty = Duty::kNone;
   Vec3 place;               // its own goal, in a formation

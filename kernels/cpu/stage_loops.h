@@ -171,7 +171,7 @@ struct StageLoops {
     Shortlist awake;
     list_awake(view, first, end, awake);
     for (int index = 0; index < awake.count; index += kWidth<F>) {
-      prefetch_ahead(view, first + awake.offsets[index], view.conducts);
+      prefetch_ahead(view, first + awake.offsets[index], view.conducts, view.reactions);
       apply_conduct(view, listed(awake, index, first));
     }
   }

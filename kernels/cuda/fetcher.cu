@@ -16,6 +16,8 @@ struct MirroredTables {
   const Mark* marks;
   const Waypoint* waypoints;
   std::uint32_t waypoint_count;
+  const Reaction* reactions;
+  std::uint32_t reaction_count;
 };
 
 // Writes `expected` entries, and then the list's length.
@@ -35,6 +37,7 @@ __global__ void gather_kernel(MirroredTables tables, const Handle* handles, int 
   rows.facing = tables.facings[handle];
   rows.mark = tables.marks[handle];
   if (handle < tables.waypoint_count) rows.waypoint = tables.waypoints[handle];
+  if (handle < tables.reaction_count) rows.reaction = tables.reactions[handle];
 }
 
 __global__ void find_kernel(const AgentState* states, int count, Patch patch, Handle* found, int* found_count) {
@@ -60,8 +63,13 @@ void Fetcher::queue(std::span<const Handle> named, List list, int expected) {
                    (handles + named.size()).for_device());
     stream_.download(host_handles_.data() + named.size(), handles + named.size(), expected + 1);
   }
-  const MirroredTables tables{tables_.states.in_backend(), tables_.facings.in_backend(), tables_.marks.in_backend(),
-                              tables_.waypoints.in_backend(), waypoint_count_};
+  const MirroredTables tables{tables_.states.in_backend(),
+                              tables_.facings.in_backend(),
+                              tables_.marks.in_backend(),
+                              tables_.waypoints.in_backend(),
+                              waypoint_count_,
+                              tables_.reactions.in_backend(),
+                              reaction_count_};
   stream_.launch(over("gathering agents", static_cast<int>(count), kThreads), gather_kernel, tables,
                  handles.for_device(), static_cast<int>(count), rows_.room_for(room).for_device());
   stream_.download(host_rows_.data(), rows_.data(), count);
@@ -76,6 +84,7 @@ void Fetcher::store_rows(std::size_t count) {
     tables_.facings.results()[handle] = rows.facing;
     tables_.marks.results()[handle] = rows.mark;
     if (handle < waypoint_count_) tables_.waypoints.results()[handle] = rows.waypoint;
+    if (handle < reaction_count_) tables_.reactions.results()[handle] = rows.reaction;
   }
 }
 
@@ -104,6 +113,7 @@ void Fetcher::fetch(std::span<const Handle> handles) {
 
 void Fetcher::queue_after_tick(std::span<const Handle> watched, List noticed) {
   waypoint_count_ = tables_.waypoints.size();
+  reaction_count_ = tables_.reactions.size();
   queue(watched, noticed, std::max(expected_notices_, kLeastExpected));
   host_flights_.resize(tables_.flights.size());
   stream_.download(host_flights_.data(), DevicePointer(tables_.flights.in_backend()), host_flights_.size());

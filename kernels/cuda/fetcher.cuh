@@ -9,10 +9,11 @@ namespace droveway::cuda {
 // a row that is fresh, and so the host's edits need not have been uploaded.
 class Fetcher {
  public:
-  // One agent's part of the four tables.
+  // One agent's part of the mirrored tables.
   struct AgentRows {
     AgentState state;
     Waypoint waypoint;
+    Reaction reaction;
     Facing facing;
     Mark mark;
   };
@@ -41,7 +42,8 @@ class Fetcher {
 
   const Stream& stream_;
   Tables& tables_;
-  std::uint32_t waypoint_count_ = 0;  // in the last tick
+  std::uint32_t waypoint_count_ = 0;  // these two in the last tick
+  std::uint32_t reaction_count_ = 0;
   int expected_notices_ = 0;
   std::vector<Handle> noticed_;
 

@@ -3,6 +3,7 @@
 #include "kernels/core/atomic.h"
 #include "kernels/stages/facing.h"
 #include "kernels/stages/right_of_way.h"
+#include "kernels/stages/shove.h"
 #include "kernels/stages/way_to_goal.h"
 
 // Between ORCA and the contacts: what an agent's Conduct does to the move that it has in mind.
@@ -13,6 +14,7 @@ struct Actors {
   Slots<F> slots;
   Slots<F> handles;
   Rows<F, Conduct> conduct;
+  Rows<F, Reaction> reaction;
   Int<F> flags;
   Vec<F> position;
   Vec<F> shift;
@@ -76,6 +78,19 @@ DW_SHARED void turn(const TickView& view, Actors<F>& actors, Vec<F> gaze) {
     raise_flag(view.disturbed + actors.slots.at[lane]);  // so that it stays awake
 }
 
+template <class F>
+DW_SHARED void be_shoved(const TickView& view, Actors<F>& actors) {
+  const Int<F> ticks = DW_READ(actors.reaction, shove_ticks);
+  if (!any<F>(ticks > 0)) return;
+  const Vec<F> shove = shove_of(actors.reaction);
+  actors.shift = choose<F>(ticks > 0, actors.shift + shove * splat<F>(1 / view.settings.tick_rate), actors.shift);
+  Rows<F, Own> own = load_rows<F, Own>(view.own, actors.slots);
+  DW_WRITE(own, max_speed, speed_with_shove(view.settings, DW_READ(own, max_speed), length(shove)));
+  store_rows(view.own, actors.slots, own);
+  DW_WRITE(actors.reaction, shove_ticks, greater(ticks - 1, Int<F>{}));
+  store_rows(view.reactions, actors.handles, actors.reaction);
+}
+
 // For agents that are awake.
 template <class F>
 DW_SHARED void apply_conduct(const TickView& view, const Slots<F>& slots) {
@@ -84,10 +99,12 @@ DW_SHARED void apply_conduct(const TickView& view, const Slots<F>& slots) {
   Actors<F> actors{slots,
                    handles,
                    load_rows(view.conducts, handles),
+                   load_rows<F, Reaction>(view.reactions, handles),
                    load_integers(view.flags, slots),
                    DW_READ(trial, position),
                    DW_READ(trial, change)};
   turn(view, actors, ordered_facing(view, actors));
+  be_shoved(view, actors);
   store_rows(view.trials, slots, {{actors.position.x, actors.position.y, actors.shift.x, actors.shift.y}});
   store_integers(view.flags, slots, actors.flags);
 }

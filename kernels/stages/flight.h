@@ -5,6 +5,7 @@
 #include "kernels/stages/facing.h"
 #include "kernels/stages/neighbours.h"
 #include "kernels/stages/orca.h"
+#include "kernels/stages/shove.h"
 
 // The flyers' stages: ORCA in three dimensions with right of way, contacts, and a move within the host's fences.
 // Flyers sort after everything on the ground, and each function takes a place among them.
@@ -26,6 +27,8 @@ DW_SHARED void take_off(const TickView& view, int place) {
   flyer.row = view.air.rows[handle];
   flyer.position = view.air.flights[flyer.row].position;
   flyer.velocity = view.air.flights[flyer.row].velocity;
+  if (const Vec3 shove = view.air.courses[flyer.row].shove; !(shove == Vec3{}))
+    flyer.velocity = without_shove<float>(flyer.velocity, shove);
   flyer.radius = traits.radius;
   flyer.faction = traits.faction;
   flyer.to_go = view.air.courses[flyer.row].to_go;
@@ -162,6 +165,7 @@ DW_SHARED void choose_flight(const TickView& view, int place, AirProgram program
     const Vec3 facing = view.air.flights[self.row].facing;
     velocity = facing * (greater(dot(velocity, facing), 0.0F) * throttle_at(dot(facing, unit(velocity + course.wish))));
   }
+  if (!(course.shove == Vec3{})) velocity = velocity + course.shove;
   self.shifts[0] = velocity * (1 / settings.tick_rate);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/stages/shove.h"
 #include "kernels/stages/traffic.h"
 #include "kernels/stages/way_to_goal.h"
 
@@ -121,6 +122,13 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
   const Int<F> mode = DW_READ(party.plan, mode);
   const Int<F> status = DW_READ(party.state, status);
   const Mask<F> on_link = DW_READ(party.traits, on_link) != 0;
+  Vec<F> velocity = DW_READ(party.state, velocity);
+  Mask<F> reacts{};
+  if (settings.has_conducts) {
+    const Rows<F, Reaction> reaction = load_rows<F, Reaction>(view.reactions, party.handles);
+    reacts = DW_READ(reaction, shove_ticks) > 0;
+    if (any<F>(reacts)) velocity = choose<F>(reacts, without_shove<F>(velocity, shove_of(reaction)), velocity);
+  }
   const Mask<F> under_way = is_under_way(status) && !on_link;
   const Mask<F> driven = is(mode, Mode::kDrive) || is(mode, Mode::kObstacle);
   const Mask<F> yields = !driven && !is(mode, Mode::kHold) && DW_READ(party.traits, max_speed) > 0.0F;
@@ -134,7 +142,8 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
 
   const int sleeps_after = settings.crowd_rules ? kTicksToFallAsleep : 1 << 16;
   const Mask<F> is_driven_on = length_squared(given.velocity) > 0.0F;
-  const Mask<F> awake = !on_link && (under_way || is_driven_on || DW_READ(party.state, still_ticks) < sleeps_after);
+  const Mask<F> awake =
+      !on_link && (under_way || is_driven_on || reacts || DW_READ(party.state, still_ticks) < sleeps_after);
   const Int<F> rank = DW_READ(party.traits, priority) * kPriorityUnit |
                       DW_READ(party.plan, seniority) << kSeniorityShift | bits_if<F>(under_way, kUnderWay);
   const Standing<F> self{
@@ -157,7 +166,6 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
     note_traffic(view, self, position, DW_READ(party.state, floor), wish.velocity, free);
   }
 
-  const Vec<F> velocity = DW_READ(party.state, velocity);
   store_rows(view.motions, slots, {{position.x, position.y, velocity.x, velocity.y}});
   store_rows(view.bodies, slots, {{self.radius, self.to_go, L::from_bits(self.rank), L::from_bits(self.layers)}});
   store_rows(view.intents, slots, {{wish.velocity.x, wish.velocity.y, corner.x, corner.y}});

@@ -58,6 +58,7 @@ struct TickColumns {
             .traits = tables.traits.in_backend(),
             .waypoints = tables.waypoints.in_backend(),
             .conducts = tables.conducts.in_backend(),
+            .reactions = tables.reactions.in_backend(),
             .motions = sized(motions, count),
             .trials = sized(trials, count),
             .bodies = sized(bodies, count),

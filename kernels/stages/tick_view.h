@@ -187,6 +187,7 @@ struct TickView {
   const AgentTraits* traits;
   Waypoint* waypoints;
   const Conduct* conducts;
+  Reaction* reactions;
 
   // By slot: an agent's place in this tick's sorted order.
   const std::uint32_t* keys;

@@ -257,6 +257,14 @@ Command decode(const v1::Command& command) {
       return decode(command.set_relation());
     case v1::Command::kFace:
       return decode(command.face());
+    case v1::Command::kPush:
+      require(command.push().has_velocity(), "push.velocity");
+      return Push{decode(command.push().agents(), "push.agents"),
+                  raised(decode_point(command.push().velocity()), command.push().velocity().z())};
+    case v1::Command::kBlast:
+      require(command.blast().has_center(), "blast.center");
+      return Blast{decode_point(command.blast().center()), command.blast().radius(), command.blast().speed(),
+                   z_of(command.blast().center())};
     case v1::Command::KIND_NOT_SET:
       break;
   }

@@ -107,7 +107,11 @@ void Resume::transfer_plans() {
   transfer(world_.flights);
 }
 
-void Resume::transfer(StageSettings& self) { io_.within(self.discs_.radius, 0, limits::kSavedCoordinate, "a radius"); }
+void Resume::transfer(StageSettings& self) {
+  io_.within(self.discs_.radius, 0, limits::kSavedCoordinate, "a radius");
+  io_.within(self.shove_speed_, 0, Roster::kFastestBody, "a shove");
+  io_.within(self.shove_ticks_left_, 0, self.shove_ticks(), "a shove");
+}
 
 // The next tick writes a disc's whole row again. Until then, spawns keep clear of it.
 void Resume::transfer(MovingObstacles& self) {
