@@ -117,6 +117,9 @@ struct FieldBatch {
   std::vector<FieldLink> links;  // in ascending order of `from`
 };
 
+// Each can have one field on the way, which it solves over several ticks.
+enum Slicer : std::uint8_t { kForOrders, kForHunts, kSlicers };
+
 enum Stage : std::uint8_t {
   kSort,
   kSteering,
@@ -162,16 +165,16 @@ class Backend {
   // Gives every cell of the batch its final cost and heading.
   virtual void solve_fields(const FieldBatch& batch) = 0;
   // Only gives the tiles of a batch of one field their steps, weights and goal costs; see kFilledIn.
-  // No field may be unfinished.
-  virtual void fill_field(const FieldBatch& batch) = 0;
+  // The slicer may have no unfinished field.
+  virtual void fill_field(Slicer slicer, const FieldBatch& batch) = 0;
   // Solves a batch of one field, spread over several ticks. The batch must last until finish_field or
   // abandon_field, and its tiles mean nothing before then.
-  virtual void begin_field(const FieldBatch& batch) = 0;
+  virtual void begin_field(Slicer slicer, const FieldBatch& batch) = 0;
   // Does about the work of this many tiles.
-  virtual void continue_field(int tiles) = 0;
+  virtual void continue_field(Slicer slicer, int tiles) = 0;
   // These two do nothing unless a field is unfinished.
-  virtual void finish_field() = 0;
-  virtual void abandon_field() = 0;
+  virtual void finish_field(Slicer slicer) = 0;
+  virtual void abandon_field(Slicer slicer) = 0;
   // Makes solved tiles readable in tables().field_tiles. A tick has no need of this.
   virtual void fetch_fields() = 0;
   // For the tables' mirror.

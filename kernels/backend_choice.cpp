@@ -22,11 +22,11 @@ class ManagedBackend final : public Backend {
   [[nodiscard]] std::string name() const override { return current_->name(); }
   Tables& tables() override { return tables_; }
   void solve_fields(const FieldBatch& batch) override { call(&Backend::solve_fields, batch); }
-  void fill_field(const FieldBatch& batch) override { call(&Backend::fill_field, batch); }
-  void begin_field(const FieldBatch& batch) override { call(&Backend::begin_field, batch); }
-  void continue_field(int tiles) override { call(&Backend::continue_field, tiles); }
-  void finish_field() override { call(&Backend::finish_field); }
-  void abandon_field() override { call(&Backend::abandon_field); }
+  void fill_field(Slicer slicer, const FieldBatch& batch) override { call(&Backend::fill_field, slicer, batch); }
+  void begin_field(Slicer slicer, const FieldBatch& batch) override { call(&Backend::begin_field, slicer, batch); }
+  void continue_field(Slicer slicer, int tiles) override { call(&Backend::continue_field, slicer, tiles); }
+  void finish_field(Slicer slicer) override { call(&Backend::finish_field, slicer); }
+  void abandon_field(Slicer slicer) override { call(&Backend::abandon_field, slicer); }
   void fetch_fields() override { call(&Backend::fetch_fields); }
   void fetch_agents(std::span<const Handle> handles) override { call(&Backend::fetch_agents, handles); }
   void find_bodies(const Patch& patch, std::vector<Handle>& found) override {
@@ -85,7 +85,7 @@ class ManagedBackend final : public Backend {
   }
 
   void move_to_gpu(int agents) {
-    finish_field();
+    for (const Slicer slicer : {kForOrders, kForHunts}) finish_field(slicer);
     try {
       take_gpu(agents);
     } catch (const BackendError&) {  // the CPU gives the same results

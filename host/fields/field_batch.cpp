@@ -12,6 +12,13 @@ void clear(FieldBatch& batch, const Grid& grid) {
   batch.links.clear();
 }
 
+void find_connections(const PassableCells& passable, std::span<const int> tiles, std::vector<Connection>& connections) {
+  connections.clear();
+  for (const Connection& connection : passable.connections()) {
+    if (std::ranges::binary_search(tiles, passable.grid().tile_of(connection.from))) connections.push_back(connection);
+  }
+}
+
 void finish_batch_field(Range goal_cells, std::int32_t ground, std::span<const Connection> connections,
                         FieldBatch& batch) {
   const Grid& grid = batch.grid;

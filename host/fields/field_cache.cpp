@@ -41,7 +41,8 @@ FieldCache::FieldCache(Routers& routers, Destinations& destinations, Backend& ba
       ground_tiles_(backend.tables()),
       rows_(backend.tables(), routers.grid()),
       coverage_(routers.grid()),
-      slices_(routers.grid()) {}
+      slices_(routers.grid()),
+      next_(backend, kForOrders, routers.grid(), rows_, ground_tiles_) {}
 
 int FieldCache::search_nodes() const {
   return static_cast<int>(std::clamp(budgets_.field_tiles, 64U, 1U << 24U)) * kNodesPerTile;
@@ -51,8 +52,8 @@ void FieldCache::note_edits(Field& field) {
   const Router::Edits& edits = field.router->edits();
   const bool is_next = slices_.field == &field;
   // Until they are all filled, the next version's tiles keep up with edits. Which tiles it needs may not.
-  const bool is_too_late = is_next && slices_.phase == Slices::Phase::kSolving;
-  const std::vector<int>& tiles = is_next && slices_.phase != Slices::Phase::kFinding ? slices_.tiles : field.tiles;
+  const bool is_too_late = is_next && next_.is_solving();
+  const std::vector<int>& tiles = is_next && slices_.has_tiles ? next_.tiles() : field.tiles;
   field.is_broken = field.is_broken || meets(edits.major, tiles);
   field.may_go_further = field.may_go_further || !edits.shortening.empty();
   field.is_rough = field.is_rough || ((!is_next || is_too_late) && meets(edits.changed, tiles));
@@ -265,14 +266,6 @@ void FieldCache::evict() {
   }
 }
 
-void FieldCache::find_connections(const Field& field, std::span<const int> tiles,
-                                  std::vector<Connection>& connections) const {
-  connections.clear();
-  for (const Connection& connection : field.router->passable().connections()) {
-    if (std::ranges::binary_search(tiles, routers_.grid().tile_of(connection.from))) connections.push_back(connection);
-  }
-}
-
 // Growing the table holds it twice over for a moment, so that is best done once, for all the fields in line.
 void FieldCache::expect_tiles(std::size_t count) {
   const std::size_t in_line = std::min<std::size_t>(count * unready_count_, budgets_.field_cache_tiles);
@@ -285,7 +278,7 @@ void FieldCache::solve_at_once() {
     if (!std::exchange(field.is_unsolved, false)) continue;
     expect_tiles(field.tiles.size());
     for (const int tile : field.tiles) batch_.tiles.push_back({tile, rows_.own(field, tile)});
-    find_connections(field, field.tiles, field.connections);
+    find_connections(field.router->passable(), field.tiles, field.connections);
     finish_batch_field(rows_.store(goal_of(field)->cells), ground_tiles_.update(field.router, field.tiles),
                        field.connections, batch_);
   }

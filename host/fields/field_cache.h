@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "host/fields/coverage.h"
-#include "host/fields/field_rows.h"
-#include "host/fields/ground_tiles.h"
+#include "host/fields/sliced_field.h"
 #include "host/model/budgets.h"
 #include "host/routes/destinations.h"
 #include "host/routes/routers.h"
@@ -59,22 +58,14 @@ class FieldCache {
   // Finding a field's tiles takes about as long as solving one for so many nodes of search.
   static constexpr int kNodesPerTile = 64;
 
-  // A field's next version, in rows of its own.
+  // The field whose next version is being made.
   struct Slices {
-    enum class Phase : std::uint8_t { kFinding, kFilling, kSolving };
-
     explicit Slices(const Grid& grid) : coverage(grid) {}
 
     Field* field = nullptr;
-    Phase phase = Phase::kFinding;
+    bool has_tiles = false;  // `coverage` has found them
     Coverage coverage;
     std::shared_ptr<const Destination> goal;
-    Range goal_rows;
-    std::vector<int> tiles;          // sorted
-    std::vector<std::int32_t> rows;  // of those that have been filled
-    std::vector<Connection> connections;
-    FieldBatch batch;
-    int work_left = 0;  // in tiles
   };
 
   [[nodiscard]] bool can_solve_at_once() const { return budget_ > 0 || is_turn_kept_; }
@@ -91,17 +82,13 @@ class FieldCache {
   void evict();
   void expect_tiles(std::size_t count);
   void solve_at_once();
-  void find_connections(const Field& field, std::span<const int> tiles, std::vector<Connection>& connections) const;
 
   // In field_slices.cpp.
   void solve_in_slices();
   Field* next_for_slices(bool is_due);
   void begin_slices(Field& field);
-  // Each of these takes its work off a budget, and returns true once its phase is over.
+  // Takes its work off the budget, and returns true once it has found the tiles.
   bool find_slice(int& nodes);
-  bool fill_slice(int& tiles);
-  bool solve_slice(int& tiles);
-  void begin_solving();
   void end_slices();
   void drop_slices();
 
@@ -123,6 +110,7 @@ class FieldCache {
   Coverage coverage_;
   FieldBatch batch_;
   Slices slices_;
+  SlicedField next_;
 };
 
 }  // namespace droveway

@@ -1,17 +1,15 @@
-// Solves a field over several ticks: finds its tiles, fills them, solves them, and swaps them in. The tick on which
-// each of those happens depends on counts alone, never on the back end.
+// Chooses the field that is solved over several ticks, finds its tiles, and paces the work.
 
 #include <algorithm>
 #include <utility>
 
-#include "host/fields/field_batch.h"
 #include "host/fields/field_cache.h"
 
 namespace droveway {
 
 void FieldCache::solve_in_slices() {
   constexpr int kPartForRefresh = 12;
-  constexpr int kFilledPerSolved = 4;
+  constexpr int kFilledPerSolved = SlicedField::kFilledPerSolved;
   const auto whole = static_cast<int>(std::min(budgets_.field_tiles, 1U << 24U));
   int nodes = search_nodes();
   int to_fill = kFilledPerSolved * whole;
@@ -29,11 +27,11 @@ void FieldCache::solve_in_slices() {
       if (next == nullptr || for_awaited <= 0 || nodes <= 0) return;
       begin_slices(*next);
     }
-    if (slices_.phase == Slices::Phase::kFinding && !find_slice(nodes)) return;
+    if (!slices_.has_tiles && !find_slice(nodes)) return;
     const int could_fill = to_fill;
-    if (slices_.phase == Slices::Phase::kFilling && !fill_slice(to_fill)) return;
+    if (!next_.fill(slices_.field->router, to_fill)) return;
     for_awaited = std::max(for_awaited - (could_fill - to_fill) / kFilledPerSolved, 0);
-    if (!solve_slice(slices_.field->is_awaited ? for_awaited : for_refresh)) return;
+    if (!next_.solve(slices_.field->is_awaited ? for_awaited : for_refresh)) return;
     end_slices();
   }
 }
@@ -59,7 +57,7 @@ void FieldCache::begin_slices(Field& field) {
   field.congestion_revision = routers_.ground().congestion().revision();
   field.turn = ++turns_;
   slices_.field = &field;
-  slices_.phase = Slices::Phase::kFinding;
+  slices_.has_tiles = false;
   const bool is_whole_map = !field.is_borrowed && std::cmp_equal(field.tiles.size(), routers_.grid().tile_count());
   slices_.coverage.begin(goal_of(field), is_whole_map ? std::span<const Cell>() : field.served);
 }
@@ -71,68 +69,18 @@ bool FieldCache::find_slice(int& nodes) {
   Field& field = *slices_.field;
   add_own_tiles(field, slices_.coverage.tiles());
   field.wanted_tiles.clear();
-  slices_.tiles = slices_.coverage.tiles().tiles();
-  std::ranges::sort(slices_.tiles);
-  expect_tiles(slices_.tiles.size());
+  std::vector<int> tiles = slices_.coverage.tiles().tiles();
+  std::ranges::sort(tiles);
+  expect_tiles(tiles.size());
   slices_.goal = goal_of(field);
-  slices_.goal_rows = rows_.store(slices_.goal->cells);
-  slices_.phase = Slices::Phase::kFilling;
+  next_.begin(std::move(tiles), slices_.goal->cells);
+  slices_.has_tiles = true;
   return true;
-}
-
-// Tiles that this tick's edits have changed are filled again, since both ends of a step must agree on it.
-bool FieldCache::fill_slice(int& tiles) {
-  const std::shared_ptr<Router>& router = slices_.field->router;
-  const std::span<const int> filled = std::span(slices_.tiles).first(slices_.rows.size());
-  clear(batch_, routers_.grid());
-  for (const int tile : router->edits().changed.tiles()) {
-    const auto found = std::ranges::lower_bound(filled, tile);
-    if (found != filled.end() && *found == tile) batch_.tiles.push_back({tile, slices_.rows[found - filled.begin()]});
-  }
-  std::ranges::sort(batch_.tiles, {}, &BatchTile::tile);
-  for (; slices_.rows.size() < slices_.tiles.size() && tiles > 0; --tiles) {
-    batch_.tiles.push_back({slices_.tiles[slices_.rows.size()], rows_.take()});
-    slices_.rows.push_back(batch_.tiles.back().row);
-  }
-  if (!batch_.tiles.empty()) {
-    std::int32_t ground = 0;
-    for (const BatchTile& tile : batch_.tiles) ground = ground_tiles_.update(router, {&tile.tile, 1});
-    finish_batch_field(slices_.goal_rows, ground, {}, batch_);
-    backend_.fill_field(batch_);
-  }
-  if (slices_.rows.size() < slices_.tiles.size()) return false;
-  find_connections(*slices_.field, slices_.tiles, slices_.connections);
-  slices_.work_left = static_cast<int>(slices_.tiles.size());
-  begin_solving();
-  return true;
-}
-
-void FieldCache::begin_solving() {
-  slices_.phase = Slices::Phase::kSolving;
-  clear(slices_.batch, routers_.grid());
-  for (std::size_t place = 0; place < slices_.tiles.size(); ++place)
-    slices_.batch.tiles.push_back({slices_.tiles[place], slices_.rows[place]});
-  finish_batch_field(slices_.goal_rows, kFilledIn, slices_.connections, slices_.batch);
-  if (!slices_.tiles.empty()) backend_.begin_field(slices_.batch);
-}
-
-bool FieldCache::solve_slice(int& tiles) {
-  const int work = std::min(tiles, slices_.work_left);
-  tiles -= std::max(work, 1);
-  slices_.work_left -= work;
-  if (slices_.work_left == 0) return true;
-  if (work > 0) backend_.continue_field(work);
-  return false;
 }
 
 void FieldCache::end_slices() {
-  backend_.finish_field();
   Field& field = *slices_.field;
-  for (const int tile : field.tiles) rows_.set(field, tile, kUncoveredTile);
-  for (const BatchTile& tile : slices_.batch.tiles) rows_.set(field, tile.tile, tile.row);
-  slices_.rows.clear();
-  field.tiles.swap(slices_.tiles);
-  field.connections.swap(slices_.connections);
+  next_.hand_to(field);
   field.is_borrowed = false;
   field.is_in_debt = field.is_in_debt && field.is_rough;
   field.is_awaited = field.is_due;
@@ -145,10 +93,7 @@ void FieldCache::end_slices() {
 }
 
 void FieldCache::drop_slices() {
-  backend_.abandon_field();
-  for (const std::int32_t row : slices_.rows) rows_.give_back(row);
-  slices_.rows.clear();
-  rows_.give_back(std::exchange(slices_.goal_rows, {}));
+  next_.drop();
   slices_.goal.reset();
   slices_.coverage.end();
   slices_.field = nullptr;

@@ -66,17 +66,17 @@ class CpuBackend final : public Backend {
     });
   }
 
-  void fill_field(const FieldBatch& batch) override {
+  void fill_field(Slicer slicer, const FieldBatch& batch) override {
     make_room_for(batch);
-    slow_solver_.fill(batch, batch.fields[0]);
+    slow_solvers_[slicer].fill(batch, batch.fields[0]);
   }
-  void begin_field(const FieldBatch& batch) override {
+  void begin_field(Slicer slicer, const FieldBatch& batch) override {
     make_room_for(batch);
-    slow_solver_.begin(batch, batch.fields[0]);
+    slow_solvers_[slicer].begin(batch, batch.fields[0]);
   }
-  void continue_field(int tiles) override { slow_solver_.advance(tiles); }
-  void finish_field() override { slow_solver_.finish(); }
-  void abandon_field() override { slow_solver_.abandon(); }
+  void continue_field(Slicer slicer, int tiles) override { slow_solvers_[slicer].advance(tiles); }
+  void finish_field(Slicer slicer) override { slow_solvers_[slicer].finish(); }
+  void abandon_field(Slicer slicer) override { slow_solvers_[slicer].abandon(); }
 
   // The stages work in place.
   void fetch_fields() override {}
@@ -200,7 +200,7 @@ class CpuBackend final : public Backend {
   Workers workers_;
   Tables& tables_;
   std::vector<FieldSolver> solvers_;
-  FieldSolver slow_solver_{stages_, tables_};
+  std::array<FieldSolver, kSlicers> slow_solvers_{{{stages_, tables_}, {stages_, tables_}}};
   TickOutput output_;
   std::optional<TickView> last_view_;  // only its own columns are still valid, not the tables
   HostCamera camera_;

@@ -38,27 +38,27 @@ class CudaBackend final : public Backend {
     wavefront_.solve(batch);
   }
 
-  void fill_field(const FieldBatch& batch) override {
-    begin_field(batch);
-    slow_wavefront_.abandon();
+  void fill_field(Slicer slicer, const FieldBatch& batch) override {
+    begin_field(slicer, batch);
+    slow_wavefronts_[slicer].abandon();
   }
-  void begin_field(const FieldBatch& batch) override {
+  void begin_field(Slicer slicer, const FieldBatch& batch) override {
     const OnDevice scope(gpu_);
     make_room_for(batch);
-    slow_wavefront_.begin(batch);
+    slow_wavefronts_[slicer].begin(batch);
   }
   // A round of a large field takes a GPU as long as one of a small field, and there are fewer rounds than tiles.
-  void continue_field(int tiles) override {
+  void continue_field(Slicer slicer, int tiles) override {
     const OnDevice scope(gpu_);
-    slow_wavefront_.advance(std::min(tiles, kMostRoundsPerTick));
+    slow_wavefronts_[slicer].advance(std::min(tiles, kMostRoundsPerTick));
   }
-  void finish_field() override {
+  void finish_field(Slicer slicer) override {
     const OnDevice scope(gpu_);
-    slow_wavefront_.finish();
+    slow_wavefronts_[slicer].finish();
   }
-  void abandon_field() override {
+  void abandon_field(Slicer slicer) override {
     const OnDevice scope(gpu_);
-    slow_wavefront_.abandon();
+    slow_wavefronts_[slicer].abandon();
   }
 
   void fetch_fields() override {
@@ -157,7 +157,7 @@ class CudaBackend final : public Backend {
   Tables& tables_;
   Uploads uploads_{stream_};
   Wavefront wavefront_{stream_, tables_};
-  Wavefront slow_wavefront_{stream_, tables_};
+  std::array<Wavefront, kSlicers> slow_wavefronts_{{{stream_, tables_}, {stream_, tables_}}};
   bool is_in_tick_ = false;
   bool is_pricing_ = false;
   bool has_agents_ = false;

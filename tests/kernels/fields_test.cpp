@@ -212,12 +212,12 @@ TEST(Fields, OneSolvedOverSeveralTicksIsTheSame) {
     const std::unique_ptr<Backend> backend = make_backend(options);
     FieldBatch batch;
     add_to_batch(problems[0], backend->tables(), batch);
-    backend->begin_field(batch);
-    backend->continue_field(1);
+    backend->begin_field(kForOrders, batch);
+    backend->continue_field(kForOrders, 1);
     backend->tables().field_tiles.grow_to(200);  // which moves the table
     backend->step({}, {});
-    backend->continue_field(2);
-    backend->finish_field();
+    backend->continue_field(kForOrders, 2);
+    backend->finish_field(kForOrders);
     backend->fetch_fields();
     for (std::size_t index = 0; index < expected.size(); ++index) {
       const FieldCell cell =
@@ -236,9 +236,9 @@ TEST(Fields, OneThatIsAbandonedLeavesItsRowsAlone) {
     const std::unique_ptr<Backend> backend = make_backend(options);
     FieldBatch batch;
     add_to_batch(problems[0], backend->tables(), batch);
-    backend->begin_field(batch);
-    backend->abandon_field();
-    backend->finish_field();
+    backend->begin_field(kForOrders, batch);
+    backend->abandon_field(kForOrders);
+    backend->finish_field(kForOrders);
     backend->fetch_fields();
     EXPECT_EQ(backend->tables().field_tiles[row_for(1)].cells[0].cost, kUnreached);
   }

@@ -36,11 +36,11 @@ void transfer_cells(Archive& io, FieldTile& tile) {
 }  // namespace
 
 // Loading takes new rows.
-void Resume::transfer_rows(FieldCache& self, std::vector<std::int32_t>& rows, std::size_t count) {
+void Resume::transfer_rows(FieldRows& pool, std::vector<std::int32_t>& rows, std::size_t count) {
   if (io_.is_loading()) {
     require_saved(count <= io_.unread_bytes() / kTileCells / 2, "its length");
-    self.rows_.expect(count);
-    for (rows.clear(); rows.size() < count;) tables_.field_tiles.edit(rows.emplace_back(self.rows_.take())) = {};
+    pool.expect(count);
+    for (rows.clear(); rows.size() < count;) tables_.field_tiles.edit(rows.emplace_back(pool.take())) = {};
   }
   with_bulk([rows](Archive& io, const Bulk& bulk) {
     for (const std::int32_t row : rows) transfer_cells(io, bulk.field_tiles[row]);
@@ -61,7 +61,7 @@ void Resume::transfer(FieldCache& self, Field& field) {
   std::vector<std::int32_t> rows;
   rows.reserve(field.tiles.size());
   for (const int tile : field.tiles) rows.push_back(self.rows_.at(field, tile));
-  transfer_rows(self, rows, field.tiles.size());
+  transfer_rows(self.rows_, rows, field.tiles.size());
   if (!io_.is_loading()) return;
   for (const int tile : field.awaited_tiles) self.rows_.set(field, tile, kAwaitedTile);
   for (std::size_t place = 0; place < rows.size(); ++place) {
@@ -86,32 +86,34 @@ void Resume::transfer(Coverage& self) {
   transfer(self.search_, graph);
 }
 
+void Resume::transfer(SlicedField& self) {
+  io_.tiles(self.tiles_);
+  io_(self.is_solving_);
+  const auto count = static_cast<int>(self.tiles_.size());
+  auto filled = static_cast<int>(self.filled_.size());
+  io_.within(filled, self.is_solving_ ? count : 0, count, "a field's slices");
+  transfer_rows(self.rows_, self.filled_, filled);
+  if (!self.is_solving_) return;
+  transfer_connections(io_, self.grid_, self.connections_);
+  io_.within(self.work_left_, 1, count, "a field's slices");
+  if (!io_.is_loading()) return;
+  self.begin_solving();
+  self.backend_.continue_field(self.slicer_, count - self.work_left_);
+}
+
 void Resume::transfer_slices(FieldCache& self) {
-  using Phase = FieldCache::Slices::Phase;
   FieldCache::Slices& slices = self.slices_;
   transfer_field(self, slices.field);
   if (slices.field == nullptr) return;
-  io_.within(slices.phase, Phase::kFinding, Phase::kSolving, "a field's slices");
-  if (slices.phase == Phase::kFinding) {
+  io_(slices.has_tiles);
+  if (!slices.has_tiles) {
     transfer(slices.coverage);
     return;
   }
-  io_.tiles(slices.tiles);
-  const auto count = static_cast<int>(slices.tiles.size());
-  auto filled = static_cast<int>(slices.rows.size());
-  io_.within(filled, slices.phase == Phase::kSolving ? count : 0, count, "a field's slices");
-  transfer_rows(self, slices.rows, filled);
+  transfer(self.next_);
   transfer(slices.goal);
   require_saved(slices.goal != nullptr, "a field's slices");
-  if (slices.phase == Phase::kFilling) {
-    if (io_.is_loading()) slices.goal_rows = self.rows_.store(slices.goal->cells);
-    return;
-  }
-  transfer_connections(io_, self.routers_.grid(), slices.connections);
-  io_.within(slices.work_left, 1, count, "a field's slices");
-  if (!io_.is_loading()) return;
-  self.begin_solving();
-  self.backend_.continue_field(count - slices.work_left);
+  if (io_.is_loading() && !self.next_.is_solving_) self.next_.goal_rows_ = self.rows_.store(slices.goal->cells);
 }
 
 void Resume::transfer(FieldCache& self) {

@@ -60,7 +60,8 @@ class Resume {
   // In fields.cpp.
   void transfer(FieldCache& self);
   void transfer(FieldCache& self, Field& field);
-  void transfer_rows(FieldCache& self, std::vector<std::int32_t>& rows, std::size_t count);
+  void transfer_rows(FieldRows& pool, std::vector<std::int32_t>& rows, std::size_t count);
+  void transfer(SlicedField& self);
   void transfer_slices(FieldCache& self);
   void transfer(Coverage& self);
   // Names one of those that have been stored, or none. It counts no user.
