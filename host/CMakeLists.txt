@@ -26,7 +26,7 @@ add_library(droveway_host STATIC
   routes/portal_search.cpp routes/route_cache.cpp routes/route_finder.cpp routes/router.cpp routes/routers.cpp
   routes/search_scheduler.cpp routes/smoothing.cpp routes/survey.cpp routes/tile_ways.cpp
   fields/coverage.cpp fields/field_batch.cpp fields/field_cache.cpp fields/field_rows.cpp fields/field_slices.cpp
-  fields/ground_tiles.cpp fields/sliced_field.cpp
+  fields/field.cpp fields/ground_tiles.cpp fields/hunts.cpp fields/sliced_field.cpp
   air/air_path_finder.cpp air/air_search.cpp air/airspace.cpp air/curve.cpp air/octree.cpp air/shared_routes.cpp
   air/sky.cpp air/solid.cpp air/solids_of.cpp
   travel/crossings.cpp travel/flights.cpp travel/flights_arrival.cpp travel/flights_following.cpp

@@ -33,6 +33,7 @@ inline constexpr int kPolygonPoints = 4096;
 inline constexpr float kAcceleration = 1e6;
 inline constexpr float kLeastTurnRate = 0.01F;
 inline constexpr float kTurnRate = 1000;
+inline constexpr float kSight = 1e6;
 inline constexpr float kMovingObstacleCells = 128;  // across
 inline constexpr float kSettleSeconds = 1e6;
 inline constexpr std::size_t kObstacles = 1U << 20;  // fixed and moving

@@ -40,6 +40,9 @@ struct Tables {
   // By handle, for every agent or else for none.
   Table<Conduct> conducts;
   Table<Reaction> reactions{mirror};
+  Table<Hunt> hunts;
+  Table<Shortcut> shortcuts;
+  Table<QuarryTile> quarry_tiles;  // the back end fills it, and makes it grow
 
   // Empty in a world that has had no flyer.
   Table<std::uint32_t> flight_rows;  // by handle: a flyer's row in these two
@@ -66,6 +69,14 @@ struct Tables {
 
   // It fetches nothing, since the host is told of every change of status.
   [[nodiscard]] Status status_of(Handle handle) const { return states.data()[handle].status; }
+
+  // Nor do these two.
+  [[nodiscard]] Phase phase_of(Handle handle) const {
+    return has_conducts() ? reactions.data()[handle].phase : Phase::kNone;
+  }
+  [[nodiscard]] Status shown_status_of(Handle handle) const {
+    return shown_status(status_of(handle), phase_of(handle));
+  }
 
   [[nodiscard]] bool has_conducts() const { return conducts.size() > 0; }
 
@@ -96,11 +107,11 @@ struct Tables {
 
   template <class Visit>
   void for_each(const Visit& visit) {
-    [&](auto&... table) {
-      (visit(table), ...);
-    }(states, facings, marks, traits, waypoints, by_id, ways, conducts, reactions, flight_rows, flights, courses, plans,
-      goals, goal_corners, gatherings, treads, walls, wall_refs, wall_buckets, gap_directory, gap_tiles,
-      field_directory, field_tiles, ground_directory, ground_tiles, goal_cells, congestion_directory, congestion_tiles);
+    [&](auto&... table) { (visit(table), ...); }(
+        states, facings, marks, traits, waypoints, by_id, ways, conducts, reactions, hunts, shortcuts, quarry_tiles,
+        flight_rows, flights, courses, plans, goals, goal_corners, gatherings, treads, walls, wall_refs, wall_buckets,
+        gap_directory, gap_tiles, field_directory, field_tiles, ground_directory, ground_tiles, goal_cells,
+        congestion_directory, congestion_tiles);
   }
 };
 
@@ -115,6 +126,8 @@ struct FieldBatch {
   std::vector<BatchTile> tiles;
   std::vector<BatchField> fields;
   std::vector<FieldLink> links;  // in ascending order of `from`
+  // For begin_field: the field, whose tiles are filled in, starts from where these agents now stand.
+  std::optional<Quarry> quarry;
 };
 
 // Each can have one field on the way, which it solves over several ticks.
@@ -129,12 +142,14 @@ enum Stage : std::uint8_t {
   kContacts,
   kFlight,
   kAdvance,
+  kTargeting,
   kCorners,
   kCongestion,
   kStageCount
 };
-inline constexpr std::array<std::string_view, kStageCount> kStageNames{
-    "sort", "steering", "lanes", "neighbours", "orca", "contacts", "flight", "advance", "corners", "congestion"};
+inline constexpr std::array<std::string_view, kStageCount> kStageNames{"sort",    "steering", "lanes",     "neighbours",
+                                                                       "orca",    "contacts", "flight",    "advance",
+                                                                       "targets", "corners",  "congestion"};
 
 // What the host wants of one tick, besides moving the agents.
 struct TickRequest {
@@ -146,7 +161,7 @@ struct TickRequest {
 
 struct TickOutput {
   std::uint64_t agents_hash = 0;       // of all but flyers
-  std::span<const Handle> noticed;     // see needs_host and follow_way; in no set order, and one may be there twice
+  std::span<const Handle> noticed;     // see needs_host, choose_target and follow_way; in no set order, with repeats
   std::span<const PricedTile> priced;  // in ascending order
   std::array<double, kStageCount> seconds{};
 };
@@ -182,6 +197,9 @@ class Backend {
   // Adds the bodies whose centres are in the patch, flyers and discs too, in no set order and some perhaps twice. Their
   // rows are then fresh.
   virtual void find_bodies(const Patch& patch, std::vector<Handle>& found) = 0;
+
+  // By tile of the lowest floor. It lasts until the next call.
+  virtual std::span<const Sides> find_sides(const Grid& grid, const Quarry& quarry) = 0;
 
   // Moves every agent by one tick. The output's spans last until the next call.
   TickOutput step(const TickSettings& settings, const TickRequest& request) {

@@ -32,6 +32,9 @@ class ManagedBackend final : public Backend {
   void find_bodies(const Patch& patch, std::vector<Handle>& found) override {
     call(&Backend::find_bodies, patch, found);
   }
+  std::span<const Sides> find_sides(const Grid& grid, const Quarry& quarry) override {
+    return call(&Backend::find_sides, grid, quarry);
+  }
   BulkCopy copy_bulk() override { return call(&Backend::copy_bulk); }
   void expect_copy() override { call(&Backend::expect_copy); }
   TickOutput finish_tick() override { return call(&Backend::finish_tick); }

@@ -22,6 +22,7 @@ struct Bulk {
     visit(reactions, tables.reactions);
     visit(by_id, tables.by_id);
     visit(field_tiles, tables.field_tiles);
+    visit(quarry_tiles, tables.quarry_tiles);
   }
 
   template <class Tables>
@@ -70,6 +71,7 @@ struct Bulk {
   std::span<Reaction> reactions;
   std::span<Handle> by_id;
   std::span<FieldTile> field_tiles;
+  std::span<QuarryTile> quarry_tiles;
   Block block;
   std::size_t bytes = 0;
 };

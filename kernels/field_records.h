@@ -115,6 +115,7 @@ struct BatchField {
   Range tiles;                      // of the batch, in ascending order of their place on the map
   Range goal_cells;                 // of their table, in the same order
   std::int32_t ground = kFilledIn;  // where its traveller's tiles start in the ground directory
+  bool heeds_congestion = true;
 };
 
 // A one-way edge between two cells of a field. Each is its tile's place in the batch, times kTileCells, plus its place

@@ -14,6 +14,7 @@ struct ColumnFormat {
   bool velocity = true;
   bool status = true;
   bool facing = true;
+  bool target = true;
   float position_step = 0;  // 0 sends floats
 
   bool operator==(const ColumnFormat&) const = default;
@@ -31,6 +32,7 @@ enum FramePart : std::uint8_t {
   kFacingY,
   kFacingZ,
   kStatuses,
+  kTargets,
   kIds,
   kEnteredIds,
   kLeftIds,
@@ -43,11 +45,12 @@ using FrameParts = unsigned;
 DW_SHARED constexpr FrameParts part_bit(int part) { return 1U << part; }
 DW_SHARED constexpr bool has_part(FrameParts parts, int part) { return (parts & part_bit(part)) != 0; }
 
-// With the three that point up, which a world may lack.
+// With the targets and the three that point up, which a world may lack.
 constexpr FrameParts parts_of(const ColumnFormat& format) {
   constexpr FrameParts kThree = 7;
   return (format.position ? kThree << kX : 0) | (format.velocity ? kThree << kVx : 0) |
-         (format.facing ? kThree << kFacingX : 0) | (format.status ? part_bit(kStatuses) : 0) | part_bit(kIds);
+         (format.facing ? kThree << kFacingX : 0) | (format.status ? part_bit(kStatuses) : 0) |
+         (format.target ? part_bit(kTargets) : 0) | part_bit(kIds);
 }
 
 // What a picture is to hold.
@@ -73,13 +76,25 @@ struct PictureView {
   int count = 0;
   FrameParts parts = 0;
   std::uint64_t* ids = nullptr;
-  float* floats = nullptr;  // room for all nine columns, and then for a byte of status each
+  float* floats = nullptr;  // room for all nine columns, then for a byte of status each, and then for any targets
 
   [[nodiscard]] DW_SHARED float* column(int part) const { return floats + static_cast<std::size_t>(part) * count; }
   [[nodiscard]] DW_SHARED std::uint8_t* statuses() const {
     return reinterpret_cast<std::uint8_t*>(column(kFloatParts));
   }
-  [[nodiscard]] DW_SHARED std::size_t bytes() const { return (kFloatParts * sizeof(float) + 1) * count; }
+  [[nodiscard]] DW_SHARED std::size_t bytes_before_targets() const {
+    return ((kFloatParts * sizeof(float) + 1) * count + 7) / 8 * 8;
+  }
+  [[nodiscard]] DW_SHARED std::uint64_t* targets() const {
+    return reinterpret_cast<std::uint64_t*>(reinterpret_cast<char*>(floats) + bytes_before_targets());
+  }
+  // Its own id, if the picture has no targets.
+  [[nodiscard]] DW_SHARED std::uint64_t target_of(int row) const {
+    return (has_part(parts, kTargets) ? targets() : ids)[row];
+  }
+  [[nodiscard]] DW_SHARED std::size_t bytes() const {
+    return bytes_before_targets() + (has_part(parts, kTargets) ? sizeof(std::uint64_t) * count : 0);
+  }
 };
 
 }  // namespace droveway

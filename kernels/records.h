@@ -135,6 +135,8 @@ DW_SHARED auto has_settled(I status) {
 DW_SHARED bool has_settled(Status status) { return has_settled(static_cast<int>(status)); }
 
 inline constexpr std::int32_t kMostSeniority = (1 << 20) - 1;
+// That of all who chase or are engaged, which no order has. So they give way to those who are under orders.
+inline constexpr std::int32_t kFightSeniority = 1;
 
 // How the agents that share it find their preferred velocity.
 struct alignas(16) Plan {

@@ -15,6 +15,7 @@ enum class Status : std::uint8_t {
   kDriven,
   kPending,  // waits for its turn at the route search
   kStuck,    // has got nowhere for five seconds, and is still trying
+  kEngaged,  // has its target in range. It is only ever shown, in place of the status of its order
 };
 
 }  // namespace droveway

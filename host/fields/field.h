@@ -11,6 +11,8 @@ namespace droveway {
 struct Field {
   // It has no cells of its own so far, so its agents are on a coarse plan or on the field that it took over from.
   [[nodiscard]] bool is_unready() const { return is_awaited && (tiles.empty() || is_borrowed); }
+  // The link that it takes from where an agent stands, if that is still there.
+  [[nodiscard]] const Connection* connection_under(const AgentState& state) const;
 
   std::shared_ptr<Router> router;
   Goals goals;

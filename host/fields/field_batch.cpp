@@ -10,6 +10,7 @@ void clear(FieldBatch& batch, const Grid& grid) {
   batch.tiles.clear();
   batch.fields.clear();
   batch.links.clear();
+  batch.quarry.reset();
 }
 
 void find_connections(const PassableCells& passable, std::span<const int> tiles, std::vector<Connection>& connections) {

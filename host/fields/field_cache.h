@@ -50,6 +50,9 @@ class FieldCache {
   void solve();
 
   [[nodiscard]] const std::list<Field>& all() const { return fields_; }
+  // Hunts keep their fields in the same tables.
+  FieldRows& rows() { return rows_; }
+  GroundTiles& ground_tiles() { return ground_tiles_; }
 
  private:
   friend class Resume;

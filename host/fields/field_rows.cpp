@@ -56,6 +56,7 @@ void FieldRows::expect(std::size_t count) {
 void FieldRows::trim() {
   if (rows_in_use_ > 0 || holders_.empty()) return;
   tables_.field_tiles.clear();
+  tables_.quarry_tiles.clear();
   tile_rows_ = {};
   holders_.clear();
 }

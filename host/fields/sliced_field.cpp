@@ -12,6 +12,11 @@ void SlicedField::begin(std::vector<int> tiles, const GoalCells& goal) {
   goal_rows_ = rows_.store(goal);
 }
 
+void SlicedField::begin(std::vector<int> tiles, const Quarry& quarry) {
+  tiles_ = std::move(tiles);
+  quarry_ = quarry;
+}
+
 // Tiles that this tick's edits have changed are filled again, since both ends of a step must agree on it.
 bool SlicedField::fill(const std::shared_ptr<Router>& router, int& tiles) {
   if (is_solving_) return true;
@@ -30,20 +35,22 @@ bool SlicedField::fill(const std::shared_ptr<Router>& router, int& tiles) {
     std::int32_t ground = 0;
     for (const BatchTile& tile : batch_.tiles) ground = ground_tiles_.update(router, {&tile.tile, 1});
     finish_batch_field(goal_rows_, ground, {}, batch_);
+    batch_.fields[0].heeds_congestion = !quarry_;  // or a crowd would hide a hostile that is within sight
     backend_.fill_field(slicer_, batch_);
   }
   if (filled_.size() < tiles_.size()) return false;
   find_connections(router->passable(), tiles_, connections_);
   work_left_ = static_cast<int>(tiles_.size());
-  begin_solving();
+  begin_solving(quarry_);
   return true;
 }
 
-void SlicedField::begin_solving() {
+void SlicedField::begin_solving(std::optional<Quarry> quarry) {
   is_solving_ = true;
   clear(batch_, grid_);
   for (std::size_t place = 0; place < tiles_.size(); ++place) batch_.tiles.push_back({tiles_[place], filled_[place]});
   finish_batch_field(goal_rows_, kFilledIn, connections_, batch_);
+  batch_.quarry = quarry;
   if (!tiles_.empty()) backend_.begin_field(slicer_, batch_);
 }
 

@@ -18,8 +18,9 @@ class SlicedField {
   SlicedField(Backend& backend, Slicer slicer, const Grid& grid, FieldRows& rows, GroundTiles& ground_tiles)
       : backend_(backend), slicer_(slicer), grid_(grid), rows_(rows), ground_tiles_(ground_tiles) {}
 
-  // The tiles are sorted.
+  // The tiles are sorted. A field for a quarry starts from where that is once they have been filled.
   void begin(std::vector<int> tiles, const GoalCells& goal);
+  void begin(std::vector<int> tiles, const Quarry& quarry);
   [[nodiscard]] const std::vector<int>& tiles() const { return tiles_; }
   [[nodiscard]] bool is_solving() const { return is_solving_; }
 
@@ -34,7 +35,7 @@ class SlicedField {
  private:
   friend class Resume;
 
-  void begin_solving();
+  void begin_solving(std::optional<Quarry> quarry);
 
   Backend& backend_;
   Slicer slicer_;
@@ -42,6 +43,7 @@ class SlicedField {
   FieldRows& rows_;
   GroundTiles& ground_tiles_;
   Range goal_rows_;
+  std::optional<Quarry> quarry_;
   std::vector<int> tiles_;
   std::vector<std::int32_t> filled_;  // the rows of the first tiles
   std::vector<Connection> connections_;

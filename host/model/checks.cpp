@@ -198,6 +198,13 @@ Vec2 checked_direction(std::string_view field, Vec2 direction) {
   return unit(Vec2{direction.x / longer, direction.y / longer}) + Vec2{};
 }
 
+void check_rule(std::string_view field, float sight, float range) {
+  if (sight >= 0 && sight <= limits::kSight && range >= 0 && range <= (sight > 0 ? sight : limits::kSight)) return;
+  check_range(fmt::format("{}.sight", field), sight, 0, limits::kSight);
+  check_range(fmt::format("{}.range", field), range, 0, limits::kSight);
+  refuse(field, fmt::format("has a range of {}, which is more than its sight of {}", range, sight));
+}
+
 void check_faction(std::string_view field, std::uint32_t faction) {
   if (faction >= kFactions) refuse(field, fmt::format("must be from 0 to {}, and is {}", kFactions - 1, faction));
 }

@@ -22,6 +22,8 @@ void check_speed(std::string_view field, float speed, float cell_size, float tic
 void check_velocity(std::string_view field, Vec3 velocity, float cell_size, float tick_rate);
 // Returns it as a unit vector.
 Vec2 checked_direction(std::string_view field, Vec2 direction);
+// Of an Engage.
+void check_rule(std::string_view field, float sight, float range);
 void check_faction(std::string_view field, std::uint32_t faction);
 // Of an area, as a multiple of plain ground's.
 void check_cost(std::string_view field, float cost);

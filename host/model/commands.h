@@ -230,9 +230,16 @@ struct Blast {
   std::optional<float> z;
 };
 
+struct Engage {
+  Agents agents;
+  float sight = 0;
+  float range = 0;
+  bool needs_line_of_sight = false;
+};
+
 using Command = std::variant<AddObstacle, MoveObstacle, RemoveObstacle, Spawn, Change, Teleport, Despawn, Move, Follow,
                              Stop, Hold, Drive, Steer, SetArea, RemoveArea, SetProfile, SetLink, SwitchLink, RemoveLink,
-                             SteerEach, DriveEach, MoveEach, SetRelation, Face, Push, Blast>;
+                             SteerEach, DriveEach, MoveEach, SetRelation, Face, Push, Blast, Engage>;
 
 // Takes the ids that fail the test out of a command's list, if it has one.
 template <class Test>

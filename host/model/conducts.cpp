@@ -36,6 +36,22 @@ void Conducts::face(Handle agent, Handle other) {
   wake(agent);
 }
 
+void Conducts::set_rule(Handle agent, float sight, float range, bool needs_line_of_sight) {
+  Conduct& conduct = edit(agent);
+  fighters_ += (sight > 0 ? 1 : 0) - (conduct.sight > 0 ? 1 : 0);
+  conduct.sight = sight;
+  conduct.range = range;
+  conduct.needs_line_of_sight = needs_line_of_sight;
+  Reaction& reaction = tables_.reactions.edit(agent);
+  reaction.senses |= kMustLook;
+  if (sight > 0) return;
+  if (reaction.phase != Phase::kNone) {
+    AgentState& state = tables_.states.edit(agent);
+    state.trying_ticks = state.connection = 0;
+  }
+  reaction = {.shove = reaction.shove, .shove_ticks = reaction.shove_ticks};
+}
+
 void Conducts::set_shove(Handle agent, Vec2 shove, int ticks) {
   if (!tables_.has_conducts()) tables_.add_conducts();
   Reaction& reaction = tables_.reactions.edit(agent);
@@ -50,6 +66,7 @@ void Conducts::forget(Handle agent) {
     edit(entry->second).faced = kNobody;
     entry = faced_by_.erase(entry);
   }
+  fighters_ -= of(agent).sight > 0 ? 1 : 0;
   edit(agent) = {};
 }
 

@@ -20,6 +20,9 @@ class Conducts {
   // Each of these two takes the place of whatever it was to face. The direction is a unit vector, or zero for none.
   void face(Handle agent, Vec2 direction, bool on_the_way);
   void face(Handle agent, Handle other);
+  // As in Engage. Where that ends the rule, it drops its target.
+  void set_rule(Handle agent, float sight, float range, bool needs_line_of_sight);
+  [[nodiscard]] bool has_fighters() const { return fighters_ > 0; }
   // See Reaction::shove.
   void set_shove(Handle agent, Vec2 shove, int ticks);
   // It is leaving the world.
@@ -31,6 +34,7 @@ class Conducts {
 
   Tables& tables_;
   std::set<std::pair<Handle, Handle>> faced_by_;  // an agent, and one that faces it
+  std::uint32_t fighters_ = 0;                    // with an engage rule
 };
 
 }  // namespace droveway

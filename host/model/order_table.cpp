@@ -156,6 +156,15 @@ void OrderTable::displaced(Handle agent) {
   outdate(*order);
 }
 
+void OrderTable::call_away(Handle agent) {
+  Order* order = order_of(agent);
+  if (order == nullptr || !has_settled(tables_.status_of(agent)) || is_leaving(agent)) return;
+  gatherings_.note_setting_off(*order, tables_.traits[agent].radius);
+  log_.set(agent, Status::kPending, EventKind::kDisplaced);
+  travellers_of(agent).displaced(agent);
+  outdate(*order);
+}
+
 void OrderTable::changed(Handle agent, const AgentTraits& before) {
   const bool holds = stands_fast(tables_, agent);
   if (holds != stands_fast(before, tables_.status_of(agent))) travellers_of(agent).set_holder(agent, holds);
@@ -167,7 +176,7 @@ void OrderTable::changed(Handle agent, const AgentTraits& before) {
 }
 
 Order& OrderTable::begin(Order terms, std::span<const Handle> agents, const Order* elder) {
-  if (next_seniority_ == 0) renumber_seniority();
+  if (next_seniority_ <= kFightSeniority) renumber_seniority();
   const bool has_elder = elder != nullptr;
   terms.seniority = has_elder ? elder->seniority : next_seniority_;
   next_seniority_ = std::max(next_seniority_ - 1, 0);

@@ -44,6 +44,8 @@ class OrderTable {
   void forget(Handle agent);
   // Its place, its size or its layers have been changed.
   void displaced(Handle agent);
+  // It chases a hostile. If it had come to rest, it has to make for its goal again afterwards.
+  void call_away(Handle agent);
   // Its traits have been changed from these.
   void changed(Handle agent, const AgentTraits& before);
 

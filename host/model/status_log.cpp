@@ -44,7 +44,8 @@ void StatusLog::forget(Handle agent) {
 void StatusLog::take_statuses_as_reported() {
   for (Handle agent = 0; agent < tables_.states.size(); ++agent) {
     if (!is_agent(tables_, agent)) continue;
-    note_reported(agent, tables_.status_of(agent));
+    note_reported(agent, tables_.shown_status_of(agent));
+    entries_[agent].fights = tables_.phase_of(agent) != Phase::kNone;
     entries_[agent].open = false;
   }
   opened_.clear();
@@ -52,13 +53,13 @@ void StatusLog::take_statuses_as_reported() {
 
 void StatusLog::flush() {
   for (const auto& [agent, place] : unreachable_) {
-    const Status status = tables_.status_of(agent);
+    const Status status = tables_.shown_status_of(agent);
     note_reported(agent, status);
     events_.push_back({EventKind::kUnreachable, tables_.traits[agent].id, place, status});
   }
   for (const Handle agent : opened_) {
     Entry& entry = entry_of(agent);
-    const Status status = tables_.status_of(agent);
+    const Status status = tables_.shown_status_of(agent);
     if (entry.open && entry.reported != status) {
       events_.push_back({entry.reason, tables_.traits[agent].id, place_of_(agent), status});
       note_reported(agent, status);
@@ -78,15 +79,24 @@ void StatusLog::report_link(Handle agent, EventKind kind, LinkId link) {
 }
 
 void StatusLog::report_step(Handle agent) {
-  const Entry& entry = entry_of(agent);
-  const AgentState& state = tables_.states[agent];
-  if (entry.reported == state.status) return;
-  note_reported(agent, state.status);
+  Entry& entry = entry_of(agent);
+  const Phase phase = tables_.phase_of(agent);
+  const bool fought = std::exchange(entry.fights, phase != Phase::kNone);
+  const Status status = tables_.shown_status_of(agent);
+  if (entry.reported == status) return;
+  note_reported(agent, status);
   EventKind reason = EventKind::kUnstuck;
-  if (state.status == Status::kArrived) reason = EventKind::kArrived;
-  if (state.status == Status::kUnreachable) reason = EventKind::kNearestPlace;
-  if (state.status == Status::kStuck) reason = EventKind::kStuck;
-  events_.push_back({reason, tables_.traits[agent].id, place_of_(agent), state.status});
+  if (status == Status::kArrived) reason = EventKind::kArrived;
+  if (status == Status::kUnreachable) reason = EventKind::kNearestPlace;
+  if (status == Status::kStuck) reason = EventKind::kStuck;
+  if (fought) reason = EventKind::kTargetLost;
+  if (entry.fights) reason = phase == Phase::kEngaged ? EventKind::kEngaged : EventKind::kChasing;
+  events_.push_back({reason, tables_.traits[agent].id, place_of_(agent), status});
+}
+
+void StatusLog::end_fight(Handle agent) {
+  entry_of(agent).fights = false;
+  set(agent, tables_.status_of(agent), EventKind::kOrdered);
 }
 
 }  // namespace droveway

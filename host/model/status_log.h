@@ -22,6 +22,8 @@ class StatusLog {
   void set(Handle agent, Status status, EventKind reason);
   // Gives an event even if the status ends up as it was.
   void set_unreachable(Handle agent, Spot nearest_place);
+  // A command has ended its engage rule.
+  void end_fight(Handle agent);
   // The handle's next agent starts idle, with nothing to report.
   void forget(Handle agent);
   // Before the back end steps.
@@ -48,6 +50,7 @@ class StatusLog {
     Status reported = Status::kIdle;
     EventKind reason{};
     bool open = false;
+    bool fights = false;
   };
 
   Entry& entry_of(Handle agent);
@@ -57,7 +60,7 @@ class StatusLog {
   std::vector<Event>& events_;
   std::function<Spot(Handle)> place_of_;
   std::vector<Entry> entries_;  // by handle
-  std::array<std::uint32_t, static_cast<int>(Status::kStuck) + 1> counts_{};
+  std::array<std::uint32_t, static_cast<int>(Status::kEngaged) + 1> counts_{};
   std::vector<Handle> opened_;
   std::vector<std::pair<Handle, Spot>> unreachable_;
 };

@@ -19,7 +19,7 @@ struct CommandResult {
   std::vector<AgentId> unknown_ids;  // that it listed; it was applied to the rest
 };
 
-// Why an agent's status changed. The last three leave it as it was, and so does a second unreachable goal.
+// Why an agent's status changed. Being pushed out, links and a second unreachable goal leave it as it was.
 enum class EventKind : std::uint8_t {
   kOrdered,      // a command gave it this status
   kRouteFound,   // it was pending, or had no route, and is now moving
@@ -27,13 +27,15 @@ enum class EventKind : std::uint8_t {
   kArrived,
   kNearestPlace,  // it has come to rest as near to an unreachable goal as it can
   kGoalMoved,     // its goal or its target has moved, so it sets off again
-  kTargetLost,    // the agent that it followed has left the world
+  kTargetLost,    // the agent that it followed has left the world, or it has no hostile left to go after
   kStuck,
   kUnstuck,
   kDisplaced,  // it was put somewhere else, and makes for its goal again
   kPushedOut,  // it was in an obstacle, and has been moved to `position`
   kEnteredLink,
   kLeftLink,
+  kEngaged,
+  kChasing,
 };
 
 struct Event {
@@ -72,6 +74,7 @@ struct AgentColumns {
   std::vector<float> z;   // of a walker's feet or a flyer's middle; empty with no flyers on a map with no heights
   std::vector<float> vz;  // these two are 0 for walkers, and empty with no flyers
   std::vector<float> facing_z;
+  std::vector<AgentId> target_id;  // its own for nobody; empty unless some agent has an engage rule
 };
 
 }  // namespace droveway

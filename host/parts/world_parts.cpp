@@ -33,6 +33,7 @@ Spot WorldParts::shown_place(Handle agent) const {
 void WorldParts::remove(Handle agent) {
   crossings.abandon(agent);
   orders.forget(agent);
+  hunts().count(agent, -1);
   conducts.forget(agent);
   if (tables.traits[agent].flies) {
     flights.remove(agent);

@@ -19,6 +19,7 @@ struct WorldParts {
   WorldParts& operator=(const WorldParts&) = delete;
 
   [[nodiscard]] const FloorHeights& heights() const { return ground.heights(); }
+  Hunts& hunts() { return walkers.planning().hunts(); }
   [[nodiscard]] float cell_size() const { return ground.grid().cell_size; }
   [[nodiscard]] Spot spot_of(Handle walker) const { return heights().spot_of(tables.states[walker]); }
   // As a game is told it: a flyer's middle, or a walker's feet.

@@ -8,6 +8,7 @@ std::shared_ptr<const Picture> take_picture(WorldParts& world, const ColumnForma
   FrameParts parts = parts_of(columns);
   if (world.flights.all().empty())
     parts &= ~(part_bit(kVz) | part_bit(kFacingZ) | (world.heights().has_heights() ? 0 : part_bit(kZ)));
+  if (!world.conducts.has_fighters()) parts &= ~part_bit(kTargets);
   return world.backend->take_picture(
       {world.ground.grid(), static_cast<int>(world.roster.count()), world.roster.publish(), parts});
 }
@@ -18,6 +19,7 @@ void read_columns(const Picture& picture, AgentColumns& columns) {
     column.assign(frame.array<T>(part).begin(), frame.array<T>(part).end());
   };
   copy(kIds, columns.id);
+  copy(kTargets, columns.target_id);
   int part = kX;
   for (std::vector<float>* column : {&columns.x, &columns.y, &columns.z, &columns.vx, &columns.vy, &columns.vz,
                                      &columns.facing_x, &columns.facing_y, &columns.facing_z})

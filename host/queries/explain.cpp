@@ -49,9 +49,11 @@ Explanation blocked_by(const std::vector<AgentId>& blockers) {
 
 Explanation WorldInspector::explain(AgentId id, const std::function<void()>& check_wanted) const {
   const Handle agent = world_.roster.find("agent", id);
-  const Status status = tables_.status_of(agent);
+  const Status status = tables_.shown_status_of(agent);
   Explanation result;
-  if (status == Status::kIdle) {
+  if (tables_.phase_of(agent) != Phase::kNone) {
+    result = explain_fight(agent);
+  } else if (status == Status::kIdle) {
     result = {status, Cause::kNoOrder, "It has no order."};
   } else if (status == Status::kArrived) {
     result = {status, Cause::kArrived, "It has reached its goal, or the group gathered round it."};
@@ -119,6 +121,26 @@ Explanation WorldInspector::explain_no_route(Handle agent, const std::function<v
           fmt::format("It is {:.2f} m wide, and the widest way has a gap of {:.2f} m at {}{}.", 2 * radius, gap.width,
                       place, advice),
           gap};
+}
+
+Explanation WorldInspector::explain_fight(Handle agent) const {
+  const Reaction& reaction = tables_.reactions[agent];
+  const AgentTraits& traits = tables_.traits[agent];
+  const std::string target = reaction.target != kNobody ? names_of({tables_.traits[reaction.target].id}) : "a hostile";
+  if (reaction.phase == Phase::kEngaged) return {{}, Cause::kEngaged, fmt::format("It has {} in range.", target)};
+  const AgentState& state = tables_.states[agent];
+  std::vector<AgentId> blockers;
+  if (!traits.flies && state.pace < 0.5F) {
+    blockers = agents_near(world_, world_.spot_of(agent), 2 * traits.radius, [&](Handle other) {
+      return dot(unit(tables_.states[other].position - state.position), tables_.facings[agent].direction) > 0.2F;
+    });
+  }
+  if (blockers.empty()) return {{}, Cause::kNone, fmt::format("It is going after {}.", target)};
+  return {{},
+          Cause::kBlocked,
+          fmt::format("It is after {}, and is blocked by {}.", target, names_of(blockers)),
+          {},
+          blockers};
 }
 
 Explanation WorldInspector::explain_flight(Handle agent) const {

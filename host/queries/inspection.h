@@ -24,6 +24,7 @@ enum class Cause : std::uint8_t {
   kTooWide,   // see `gap`
   kBlocked,   // see `blockers`; also `gap`, if they are holding agents that close the only way
   kObstacle,  // a wall or a moving obstacle is in its way
+  kEngaged,
 };
 
 // The narrowest place on the widest way to the goal.

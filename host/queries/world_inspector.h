@@ -37,6 +37,7 @@ class WorldInspector final : public Inspector {
  private:
   [[nodiscard]] std::optional<Bottleneck> bottleneck_of(Handle agent, const std::function<void()>& check_wanted) const;
   [[nodiscard]] Explanation explain_no_route(Handle agent, const std::function<void()>& check_wanted) const;
+  [[nodiscard]] Explanation explain_fight(Handle agent) const;
   [[nodiscard]] Explanation explain_flight(Handle agent) const;
   [[nodiscard]] Explanation explain_motion(Handle agent) const;
 

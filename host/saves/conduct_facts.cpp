@@ -35,6 +35,22 @@ void load_shove(const saved::Conducts& columns, int row, Handle agent, WorldPart
   if (ticks > 0) world.stages.note_shove(length(shove) * static_cast<float>(ticks));
 }
 
+void load_rule(const saved::Conducts& columns, int row, const SavedRows& rows, WorldParts& world) {
+  const Handle agent = rows.handles[row];
+  check_rule("the snapshot's rule", columns.sight(row), columns.range(row));
+  const auto phase = static_cast<Phase>(columns.phase(row));
+  require_saved(columns.phase(row) <= static_cast<std::uint32_t>(Phase::kEngaged) &&
+                    (columns.target(row) != 0 || phase != Phase::kEngaged) &&
+                    (columns.sight(row) > 0 || (columns.target(row) == 0 && phase == Phase::kNone)),
+                "a target");
+  if (columns.sight(row) == 0) return;
+  world.conducts.set_rule(agent, columns.sight(row), columns.range(row), columns.needs_line_of_sight(row));
+  world.hunts().count(agent, 1);
+  Reaction& reaction = world.tables.reactions.edit(agent);
+  reaction.target = agent_numbered(columns.target(row), rows);
+  reaction.phase = phase;
+}
+
 }  // namespace
 
 void write_conducts(const Bulk& bulk, std::span<const std::uint32_t> rows, saved::Facts& facts) {
@@ -52,6 +68,11 @@ void write_conducts(const Bulk& bulk, std::span<const std::uint32_t> rows, saved
     columns.add_shove_ticks(reaction.shove_ticks);
     columns.add_shove_x(reaction.shove.x);
     columns.add_shove_y(reaction.shove.y);
+    columns.add_sight(conduct.sight);
+    columns.add_range(conduct.range);
+    columns.add_needs_line_of_sight(conduct.needs_line_of_sight);
+    columns.add_target(number_of(reaction.target, rows));
+    columns.add_phase(static_cast<std::uint32_t>(reaction.phase));
   }
 }
 
@@ -59,14 +80,17 @@ void load_conducts(const saved::Facts& facts, const SavedRows& rows, WorldParts&
   if (!facts.has_conducts()) return;
   const saved::Conducts& columns = facts.conducts();
   const int count = facts.agents().id_size();
-  for (const int size : {columns.turn_rate_size(), columns.moves_forward_size(), columns.facing_x_size(),
-                         columns.facing_y_size(), columns.faces_on_the_way_size(), columns.faced_size(),
-                         columns.shove_ticks_size(), columns.shove_x_size(), columns.shove_y_size()})
+  for (const int size :
+       {columns.turn_rate_size(), columns.moves_forward_size(), columns.facing_x_size(), columns.facing_y_size(),
+        columns.faces_on_the_way_size(), columns.faced_size(), columns.shove_ticks_size(), columns.shove_x_size(),
+        columns.shove_y_size(), columns.sight_size(), columns.range_size(), columns.needs_line_of_sight_size(),
+        columns.target_size(), columns.phase_size()})
     require_saved(size == count, "the length of a column");
   world.tables.add_conducts();
   for (int row = 0; row < count; ++row) {
     load_turning(columns, row, rows, world);
     load_shove(columns, row, rows.handles[row], world);
+    load_rule(columns, row, rows, world);
   }
 }
 

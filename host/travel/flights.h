@@ -89,6 +89,15 @@ class Flights final : public Travellers, public SearchScheduler::Searches {
     float depth = 0;  // in a solid
   };
 
+  // How a flyer stands to its target.
+  struct Approach {
+    Vec3 way;
+    float gap = 0;  // between their edges
+    float range = 0;
+    float left = 0;    // until it is well inside that
+    float beside = 0;  // until it almost touches
+  };
+
   Flyer& edit(Handle agent) { return flyers_[tables_.flight_rows[agent]]; }
   // It must have one.
   [[nodiscard]] const Order& order_of(const Flyer& flyer) const { return *orders_.order_of(flyer.agent); }
@@ -132,9 +141,13 @@ class Flights final : public Travellers, public SearchScheduler::Searches {
   [[nodiscard]] Vec3 way_home(Flyer& flyer) const;
   void track(Flyer& flyer);
 
-  // In flights_conduct.cpp, for a world that has conducts. The first may run on any thread, and the second follows the
-  // step.
+  // In flights_conduct.cpp, for a world that has conducts. The const ones may run on any thread, and the last follows
+  // the step.
+  [[nodiscard]] Approach approach_to(const Flyer& flyer, Handle target) const;
+  void fight(const Flyer& flyer, const Reaction& reaction, Course& course) const;
+  [[nodiscard]] Phase phase_of(const Flyer& flyer, const Reaction& reaction) const;
   void apply_conduct(const Flyer& flyer, Course& course) const;
+  void fetch_regarded();
   void react(const Flyer& flyer);
 
   // In flights_arrival.cpp. The const ones may run on any thread.

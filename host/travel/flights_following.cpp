@@ -102,7 +102,8 @@ Flights::Trouble Flights::set_course(Flyer& flyer, std::uint64_t tick, Course& c
   // One at rest stands firm, or its followers would drive it before them.
   if (yields && !is_moving && orders_.follows().contains(flyer.agent)) course.rank = kUnyielding;
   Trouble trouble;
-  if (is_moving && yields && !flyer.route.empty()) trouble.is_lost = !follow(flyer, tick, course);
+  const bool fights = tables_.phase_of(flyer.agent) != Phase::kNone;
+  if (is_moving && yields && !fights && !flyer.route.empty()) trouble.is_lost = !follow(flyer, tick, course);
   if (status == Status::kArrived && order != nullptr && order->homes &&
       (order->crowd == nullptr || order->crowd->members == 1))
     course.wish = way_home(flyer);
@@ -149,9 +150,7 @@ void Flights::set_courses(std::uint64_t tick, std::int64_t spare_nodes) {
   const auto count = static_cast<int>(flyers_.size());
   const std::span<Course> courses = tables_.courses.edit({0, static_cast<std::uint32_t>(count)});
   troubles_.resize(count);
-  regarded_.clear();
-  add_regarded(regarded_);
-  tables_.mirror.need(regarded_);
+  fetch_regarded();
   routers_.workers().for_each((count + kFlyersPerJob - 1) / kFlyersPerJob, [&](int job) {
     for (int row = job * kFlyersPerJob; row < std::min(count, (job + 1) * kFlyersPerJob); ++row)
       troubles_[row] = set_course(flyers_[row], tick, courses[row]);
@@ -194,10 +193,12 @@ void Flights::track(Flyer& flyer) {
 
 std::uint64_t Flights::look_back(std::vector<Handle>& leaving) {
   std::uint64_t hash = 0;
+  fetch_regarded();
   for (Flyer& flyer : flyers_) {
     const Handle agent = flyer.agent;
     if (tables_.has_conducts()) react(flyer);
-    if (!flyer.route.empty() && droveway::is_under_way(tables_.status_of(agent))) {
+    if (!flyer.route.empty() && tables_.phase_of(agent) == Phase::kNone &&
+        droveway::is_under_way(tables_.status_of(agent))) {
       track(flyer);
       if (orders_.is_leaving(agent)) leaving.push_back(agent);
     }

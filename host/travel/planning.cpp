@@ -18,6 +18,7 @@ Planning::Planning(Routers& routers, Backend& backend, Gatherings& gatherings, S
       crossings_(crossings),
       budgets_(budgets),
       fields_(routers, destinations_, backend, budgets),
+      hunts_(routers, backend, fields_, budgets),
       routes_(routers, tables_, log, crossings, budgets.sharing) {}
 
 std::uint32_t Planning::add_plan(const Plan& plan) {
@@ -310,17 +311,14 @@ bool Planning::recover_stray(Handle agent, OrderPlan& plan) {
   return true;
 }
 
-void Planning::take_link(Handle agent, const OrderPlan& plan) {
-  const Branch* branch = field_branch_of(agent, plan);
-  const AgentState& state = tables_.states[agent];
-  if (branch == nullptr || state.connection == 0) return;
-  const std::span<const Connection> connections = connections_from(
-      branch->field->connections, routers_.grid(), on_floor(routers_.grid().cell_at(state.position), state.floor));
-  if (state.connection > connections.size()) return;
-  const Connection& connection = connections[state.connection - 1];
-  if (connection.link &&
-      branch->destination->router->passable().has_connection(connection.link, connection.from, connection.to))
-    crossings_.enter(agent, connection);
+void Planning::take_link(Handle agent, const OrderPlan* plan) {
+  const Connection* connection = nullptr;
+  if (tables_.phase_of(agent) == Phase::kChasing) {
+    connection = hunts_.connection_under(agent);
+  } else if (const Branch* branch = plan != nullptr ? field_branch_of(agent, *plan) : nullptr) {
+    connection = branch->field->connection_under(tables_.states[agent]);
+  }
+  if (connection != nullptr) crossings_.enter(agent, *connection);
 }
 
 }  // namespace droveway

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "host/fields/hunts.h"
 #include "host/model/gatherings.h"
 #include "host/model/status_log.h"
 #include "host/routes/destinations.h"
@@ -25,6 +26,7 @@ class Planning {
 
   FieldCache& fields() { return fields_; }
   [[nodiscard]] const FieldCache& fields() const { return fields_; }
+  Hunts& hunts() { return hunts_; }
   Routes& routes() { return routes_; }
   [[nodiscard]] const Routes& routes() const { return routes_; }
 
@@ -57,8 +59,8 @@ class Planning {
   bool call_back(Handle agent, const OrderPlan& plan);
   // It stands where its field does not reach. Returns false if it must be sent on its way again.
   bool recover_stray(Handle agent, OrderPlan& plan);
-  // It stands where its field takes a link.
-  void take_link(Handle agent, const OrderPlan& plan);
+  // It stands where its field takes a link. A chaser may have no order.
+  void take_link(Handle agent, const OrderPlan* plan);
 
  private:
   friend class Resume;
@@ -128,6 +130,7 @@ class Planning {
   Budgets budgets_;
   Destinations destinations_;
   FieldCache fields_;
+  Hunts hunts_;
   Routes routes_;
   RowPool plan_rows_;
   RowPool goal_rows_;

@@ -123,7 +123,9 @@ void Walkers::send_again(Handle agent, Order& order) {
 
 void Walkers::follow_up_notices() {
   for (const Handle agent : at_links_) {
-    if (const Order* order = journey_order_of(agent)) planning_.take_link(agent, plan_of(*order));
+    const Order* order = journey_order_of(agent);
+    if (is_agent(tables_, agent) && !stands_fast(tables_, agent) && tables_.status_of(agent) != Status::kDriven)
+      planning_.take_link(agent, order != nullptr ? &plan_of(*order) : nullptr);
   }
   at_links_.clear();
   for (const Handle agent : strays_) {
@@ -181,6 +183,7 @@ void Walkers::look_back(std::span<const Handle> noticed, std::vector<Handle>& le
   sort_unique(noticed_);
   for (const Handle agent : noticed_) {
     notice(agent);
+    if (tables_.phase_of(agent) == Phase::kChasing) orders_.call_away(agent);
     if (orders_.is_leaving(agent)) leaving.push_back(agent);
   }
 }
@@ -195,10 +198,14 @@ void Walkers::notice(Handle agent) {
     return;
   }
   if (has_news && order->crowd != nullptr) planning_.note_news(agent, *order);
+  if (state.connection != 0 && (is_under_way(state.status) || tables_.phase_of(agent) == Phase::kChasing))
+    at_links_.push_back(agent);
+  // One that is already at rest may have been noticed for its target.
+  const bool has_stopped =
+      order != nullptr && has_settled(state.status) && tables_.traits[agent].plan != plan_of(*order).own_plan;
   if (is_under_way(state.status)) {
     if ((state.notes & kIsStray) != 0) strays_.push_back(agent);
-    if (state.connection != 0) at_links_.push_back(agent);
-  } else if (order != nullptr && state.status != Status::kPending) {
+  } else if (has_stopped) {
     planning_.bring_to_rest(agent, plans_[order->slot]);
   }
   planning_.routes().notice(agent);

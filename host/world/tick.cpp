@@ -108,6 +108,9 @@ void run_tick(WorldParts& world, QueryDesk& queries, std::span<const Command> co
   plan_routes(world);
   finish("routes");
 
+  settings.hostility = world.relations.hostility();
+  settings.has_conducts = world.tables.has_conducts();
+  world.hunts().solve(result.tick, settings);
   world.walkers.planning().fields().solve();
   queries.note_edits();
   world.routers.end_tick();
@@ -115,8 +118,6 @@ void run_tick(WorldParts& world, QueryDesk& queries, std::span<const Command> co
 
   Congestion& congestion = world.ground.congestion();
   settings.ways = world.walkers.planning().routes().settings(result.tick + 1);
-  settings.hostility = world.relations.hostility();
-  settings.has_conducts = world.tables.has_conducts();
   TickRequest request{.watched = list_watched(world)};
   if (settings.crowd_rules) request.price_from = congestion.begin_tick(result.tick, settings.tick_rate);
   world.backend->start_tick(settings, request);

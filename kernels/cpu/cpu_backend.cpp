@@ -12,6 +12,7 @@
 #include "kernels/cpu/pricing.h"
 #include "kernels/cpu/slot_order.h"
 #include "kernels/cpu/stage_set.h"
+#include "kernels/cpu/target_loops.h"
 #include "kernels/growth.h"
 #include "kernels/stages/corners.h"
 #include "kernels/stages/tick_columns.h"
@@ -72,6 +73,7 @@ class CpuBackend final : public Backend {
   }
   void begin_field(Slicer slicer, const FieldBatch& batch) override {
     make_room_for(batch);
+    if (batch.quarry) mark_all_quarry(batch, tables_);
     slow_solvers_[slicer].begin(batch, batch.fields[0]);
   }
   void continue_field(Slicer slicer, int tiles) override { slow_solvers_[slicer].advance(tiles); }
@@ -84,6 +86,11 @@ class CpuBackend final : public Backend {
 
   void find_bodies(const Patch& patch, std::vector<Handle>& found) override {
     add_bodies_in(patch, last_view_ ? &*last_view_ : nullptr, tables_.states, found);
+  }
+
+  std::span<const Sides> find_sides(const Grid& grid, const Quarry& quarry) override {
+    find_all_sides(grid, quarry, tables_, sides_);
+    return sides_;
   }
 
   void start_tick(const TickSettings& settings, const TickRequest& request) override {
@@ -144,6 +151,9 @@ class CpuBackend final : public Backend {
     output.agents_hash = hash;
     output.seconds[kAdvance] = watch.lap();
 
+    if (settings.has_conducts) choose_all_targets(view);
+    output.seconds[kTargeting] = watch.lap();
+
     for_chunks(settings.ways.count, [&](int first, int end) {
       Shortlist& asking = lists_[first / kChunk];
       asking.count = 0;
@@ -158,6 +168,13 @@ class CpuBackend final : public Backend {
     if (request.price_from) output.priced = pricing_.run(view, *request.price_from, workers_);
     output.seconds[kCongestion] = watch.lap();
     return output;
+  }
+
+  void choose_all_targets(const TickView& view) {
+    const int count = view.settings.agent_count + view.settings.air.flyer_count;
+    for_chunks(view.settings.agent_count, [&](int first, int end) { note_all_factions(view, first, end); });
+    for_chunks(count, [&](int first, int end) { choose_targets(view, first, end, lists_[first / kChunk]); });
+    add_noticed(count, [&](int slot) { return view.handles[slot]; });
   }
 
   void make_room_for(const FieldBatch& batch) {
@@ -192,7 +209,7 @@ class CpuBackend final : public Backend {
     view.has_one_thread = workers_.threads() == 1;
     view.keys = order_.keys();
     view.handles = order_.handles();
-    sized(lists_, (room.slots + kChunk - 1) / kChunk);
+    sized(lists_, (room.slots + room.flyers + kChunk - 1) / kChunk);
     return view;
   }
 
@@ -210,6 +227,7 @@ class CpuBackend final : public Backend {
   TickColumns<Vector> columns_;
   Vector<Shortlist> lists_;  // by chunk: the crowded agents, and later the noticed ones
   std::vector<Handle> noticed_;
+  std::vector<Sides> sides_;
 };
 
 }  // namespace

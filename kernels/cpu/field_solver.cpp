@@ -48,7 +48,7 @@ void FieldSolver::fill(const FieldBatch& batch, const BatchField& field) {
       continue;
     }
     const GroundTile& ground = ground_of(view, field, source.tile);
-    const std::uint8_t* prices = view.congestion.weights(source.tile);
+    const std::uint8_t* prices = prices_of(view, field, source.tile);
     for (int index = 0; index < kTileCells; ++index) cells.cells[index] = unsolved_cell(ground, prices, index);
     for (std::uint32_t goal = 0; goal < goals.count; ++goal) mark_goal(cells, view.goal_cells[goals.first + goal]);
   }

@@ -46,7 +46,7 @@ std::uint8_t* write_part(const PackView& view, int part, const std::vector<int>*
 HostPicture::HostPicture(int count, FrameParts parts, const std::shared_ptr<BlockCache>& memory,
                          const std::shared_ptr<Ids>& ids)
     : Picture(count, parts, ids ? ids : std::make_shared<Ids>(memory->take(sizeof(std::uint64_t) * count)),
-              memory->take(PictureView{count}.bytes()), -1),
+              memory->take(PictureView{count, parts}.bytes()), -1),
       memory_(memory) {}
 
 PackedFrame HostPicture::pack_parts(const Packing& packing, FrameParts parts) const {

@@ -10,6 +10,7 @@
 #include "kernels/stages/contacts.h"
 #include "kernels/stages/neighbours.h"
 #include "kernels/stages/orca.h"
+#include "kernels/stages/pursuit.h"
 
 // Runs the stage maths over a chunk. Each stages_*.cpp instantiates this for its own lane type.
 namespace droveway {
@@ -67,6 +68,7 @@ struct StageLoops {
   static void steer_all(const TickView& view, int first, int end) {
     for (int slot = first; slot < end; slot += kWidth<F>) {
       prefetch_ahead(view, slot, view.states, view.traits);
+      if (view.settings.has_conducts) prefetch_ahead(view, slot, view.reactions, view.conducts);
       prefetch_field(view, slot + kWidth<F>);
       steer(view, slots_from<F>(slot, end));
     }
@@ -74,9 +76,10 @@ struct StageLoops {
     for (int slot = first; slot < end; ++slot) flags |= view.flags[slot];
     if ((flags & kNearGoal) != 0) approach_all(view, first, end);
     if ((flags & kBrakes) != 0) brake_all(view, first, end);
+    if ((flags & kFights) != 0) pursue_all(view, first, end);
   }
 
-  // These two are kept out of that loop, which they would slow even where nobody needs them.
+  // These are kept out of that loop, which they would slow even where nobody needs them.
   [[gnu::noinline]] static void approach_all(const TickView& view, int first, int end) {
     for (int slot = first; slot < end; slot += kWidth<F>) {
       if ((flags_of(view, slot, end) & kNearGoal) != 0) approach(view, slots_from<F>(slot, end));
@@ -85,6 +88,15 @@ struct StageLoops {
 
   [[gnu::noinline]] static void brake_all(const TickView& view, int first, int end) {
     for (int slot = first; slot < end; ++slot) brake_for_walls(view, slot);
+  }
+
+  [[gnu::noinline]] static void pursue_all(const TickView& view, int first, int end) {
+    for (int slot = first; slot < end; slot += kWidth<F>) {
+      if ((flags_of(view, slot, end) & kFights) != 0) pursue(view, slots_from<F>(slot, end));
+    }
+    for (int slot = first; slot < end; ++slot) {
+      if ((view.flags[slot] & kFights) != 0) brake_for_walls(view, slot);
+    }
   }
 
   // Those that any of the lanes from `slot` on has. At the end of a chunk, all.

@@ -39,7 +39,7 @@ class DevicePicture final : public Picture {
   DevicePicture(int count, FrameParts parts, const std::shared_ptr<Camera::Rooms>& rooms,
                 std::shared_ptr<Camera::Exposure> exposure, const std::shared_ptr<Ids>& ids = {})
       : Picture(count, parts, ids ? ids : std::make_shared<Ids>(rooms->memory->take(sizeof(std::uint64_t) * count)),
-                rooms->memory->take(PictureView{count}.bytes()), rooms->device),
+                rooms->memory->take(PictureView{count, parts}.bytes()), rooms->device),
         rooms_(rooms),
         exposure_(std::move(exposure)) {}
 

@@ -5,6 +5,7 @@
 #include "kernels/cuda/cuda_backend.h"
 #include "kernels/cuda/fetcher.cuh"
 #include "kernels/cuda/pricing.cuh"
+#include "kernels/cuda/target_kernels.cuh"
 #include "kernels/cuda/tick_graph.cuh"
 #include "kernels/cuda/uploads.cuh"
 #include "kernels/cuda/wavefront.cuh"
@@ -45,6 +46,7 @@ class CudaBackend final : public Backend {
   void begin_field(Slicer slicer, const FieldBatch& batch) override {
     const OnDevice scope(gpu_);
     make_room_for(batch);
+    if (batch.quarry) scout_.mark_quarry(batch);
     slow_wavefronts_[slicer].begin(batch);
   }
   // A round of a large field takes a GPU as long as one of a small field, and there are fewer rounds than tiles.
@@ -79,6 +81,12 @@ class CudaBackend final : public Backend {
     const OnDevice scope(gpu_);
     upload_edits();
     fetcher_.find_bodies(patch, found);
+  }
+
+  std::span<const Sides> find_sides(const Grid& grid, const Quarry& quarry) override {
+    const OnDevice scope(gpu_);
+    upload_edits();
+    return scout_.find_sides(grid, quarry);
   }
 
   std::shared_ptr<const Picture> take_picture(const Shot& shot) override {
@@ -135,6 +143,7 @@ class CudaBackend final : public Backend {
   void upload_edits() { uploads_.send(tables_); }
   void make_room_for(const FieldBatch& batch) {
     tables_.field_tiles.grow_copy_to(batch.rows_needed());
+    if (batch.quarry) tables_.quarry_tiles.grow_copy_to(batch.rows_needed());
     upload_edits();
   }
   void settle() {
@@ -165,6 +174,7 @@ class CudaBackend final : public Backend {
   Pricing pricing_{stream_};
   TickGraph graph_{stream_};
   Fetcher fetcher_{stream_, tables_};
+  Scout scout_{stream_, tables_};
   std::shared_ptr<BlockCache> copies_ = std::make_shared<BlockCache>(device_memory());
 };
 

@@ -33,7 +33,7 @@ void TickGraph::queue(const TickSettings& settings, Tables& tables) {
   const DeviceWords pairs = pairs_.room_for(std::size_t{4} * handles);
   view.keys = (pairs + 2 * handles).for_device();
   view.handles = (pairs + 3 * handles).for_device();
-  list_.room_for(handles + shape.room.ways);
+  list_.room_for((shape.has_conducts ? 2 : 1) * handles + shape.room.ways);
   view_.room_for(1);
   totals_.room_for(1);
 
@@ -63,6 +63,7 @@ void TickGraph::queue_stages() {
   find_strip_starts(stream_, tick);
   note_end_of(kSort);
   steer_all(stream_, tick);
+  if (shape_.has_conducts) pursue_all(stream_, tick);
   note_end_of(kSteering);
   if (shape_.crowd_rules) keep_all_right(stream_, tick);
   note_end_of(kKeepRight);
@@ -77,6 +78,8 @@ void TickGraph::queue_stages() {
   note_end_of(kFlight);
   advance_all(stream_, tick);
   note_end_of(kAdvance);
+  if (shape_.has_conducts) choose_all_targets(stream_, tick);
+  note_end_of(kTargeting);
   follow_all_ways(stream_, tick);
   stream_.download(host_totals_.data(), totals_.data(), 1);
   note_end_of(kCorners);

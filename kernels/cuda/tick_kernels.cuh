@@ -17,7 +17,7 @@ struct TickTotals {
 // One list serves in turn for the cornered slots, the crowded slots and the noticed handles. Its order changes no
 // result.
 struct Lists {
-  std::uint32_t* entries;  // a word for each agent, and for each way
+  std::uint32_t* entries;  // a word for each agent, another if there are conducts, and one for each way
   TickTotals* totals;
 };
 
@@ -35,12 +35,14 @@ void make_sort_keys(const Stream& stream, const DeviceTick& tick, DevicePointer<
                     DevicePointer<Handle> handles);
 void find_strip_starts(const Stream& stream, const DeviceTick& tick);
 void steer_all(const Stream& stream, const DeviceTick& tick);
+void pursue_all(const Stream& stream, const DeviceTick& tick);
 void keep_all_right(const Stream& stream, const DeviceTick& tick);
 void find_all_neighbours(const Stream& stream, const DeviceTick& tick);
 void choose_velocities(const Stream& stream, const DeviceTick& tick, bool crowd_rules);
 void apply_conducts(const Stream& stream, const DeviceTick& tick);
 void resolve_all_contacts(const Stream& stream, const DeviceTick& tick);
 void advance_all(const Stream& stream, const DeviceTick& tick);
+void choose_all_targets(const Stream& stream, const DeviceTick& tick);
 void follow_all_ways(const Stream& stream, const DeviceTick& tick);
 
 }  // namespace droveway::cuda

@@ -94,7 +94,7 @@ __global__ void __launch_bounds__(kThreads)
   for (int part = 0; part < kCellsPerThread; ++part) {
     FieldCell& cell = tile.cells[own_cell(part)];
     if (field.ground != kFilledIn)
-      cell = unsolved_cell(ground_of(view, field, source.tile), view.congestion.weights(source.tile), own_cell(part));
+      cell = unsolved_cell(ground_of(view, field, source.tile), prices_of(view, field, source.tile), own_cell(part));
     has_goal = has_goal || cell.weight == kGoalWeight;
   }
   has_goal = __syncthreads_or(has_goal ? 1 : 0) != 0;

@@ -51,11 +51,11 @@ DW_SHARED void follow_ground(const TickView& view, const Slots<F>& slots, Party<
 
 // See AgentState::connection.
 template <class F>
-DW_SHARED Int<F> connection_under(const TickView& view, const Party<F>& party) {
+DW_SHARED Int<F> connection_under(const TickView& view, const Party<F>& party, Mask<F> wanted) {
   Int<F> connections{};
   if (!view.settings.has_links) return connections;
-  for (const int lane :
-       LanesIn<F>(is(DW_READ(party.plan, mode), Mode::kField) && is_under_way(DW_READ(party.state, status)))) {
+  for (const int lane : LanesIn<F>(wanted && is(DW_READ(party.plan, mode), Mode::kField) &&
+                                   is_under_way(DW_READ(party.state, status)))) {
     const auto start = static_cast<std::uint32_t>(Lanes<F>::get(DW_READ(party.plan, field), lane));
     const FieldView field{view.settings.grid, view.field_directory + start, view.field_tiles};
     const Cell under = field.grid.cell_at(lane_of(DW_READ(party.state, position), lane));
@@ -101,15 +101,18 @@ DW_SHARED Mask<F> advance(const TickView& view, const Slots<F>& slots) {
                                splat<F>(kTurnRadiansPerSecond), tick_rate);
   store_rows(view.facings, handles, {{facing.x, facing.y}});
 
-  const Mask<F> travels = has_goal(DW_READ(movers.party.plan, mode)) && is_under_way(status_before);
+  const Mask<F> fights = (movers.flags & kFights) != 0;
+  const Mask<F> travels = has_goal(DW_READ(movers.party.plan, mode)) && is_under_way(status_before) && !fights;
+  const Mask<F> rests = !travels && (movers.flags & kPresses) == 0;
   if (any<F>(travels)) track_journey(view, movers, travels);
-  if (any<F>(!travels)) track_rest(view, movers, !travels);
+  if (any<F>(rests)) track_rest(view, movers, rests);
   Mask<F> has_news = steps_on;
-  if (any<F>(!travels || (movers.findings & kGoesRound) != 0))
+  if (any<F>(!fights && (!travels || (movers.findings & kGoesRound) != 0)))
     has_news =
-        has_news || find_dead_end(view, movers, DW_READ(own, contacts)) || are_carried_off(view, movers, !travels);
+        has_news ||
+        (!fights && (find_dead_end(view, movers, DW_READ(own, contacts)) || are_carried_off(view, movers, !travels)));
   DW_WRITE(state, notes, DW_READ(state, notes) | bits_if<F>(has_news, kHasNews));
-  const Int<F> connection = connection_under(view, movers.party);
+  const Int<F> connection = connection_under(view, movers.party, !fights);
   DW_WRITE(state, connection, connection);
   store_rows(view.states, handles, state);
   return DW_READ(state, status) != status_before || (movers.flags & kIsStray) != 0 || connection != 0 || has_news;

@@ -2,6 +2,7 @@
 
 #include "kernels/core/atomic.h"
 #include "kernels/stages/facing.h"
+#include "kernels/stages/hunter.h"
 #include "kernels/stages/right_of_way.h"
 #include "kernels/stages/shove.h"
 #include "kernels/stages/way_to_goal.h"
@@ -60,7 +61,8 @@ DW_SHARED void turn(const TickView& view, Actors<F>& actors, Vec<F> gaze) {
   const F turn_rate = DW_READ(actors.conduct, turn_rate);
   const Mask<F> moves_forward = DW_READ(actors.conduct, moves_forward) != 0;
   const Mask<F> gazes = length_squared(gaze) > 0.0F;
-  const Mask<F> wanted = gazes || moves_forward || turn_rate != kTurnRadiansPerSecond;
+  const Mask<F> wanted =
+      gazes || moves_forward || DW_READ(actors.reaction, shove_ticks) > 0 || turn_rate != kTurnRadiansPerSecond;
   if (!any<F>(wanted)) return;
   const Rows<F, Intent> intent = load_rows<F, Intent>(view.intents, actors.slots);
   const Rows<F, Own> own = load_rows<F, Own>(view.own, actors.slots);
@@ -76,6 +78,19 @@ DW_SHARED void turn(const TickView& view, Actors<F>& actors, Vec<F> gaze) {
   const Mask<F> is_off = magnitude(cross(facing, unit(way))) > kAlignedSine || dot(facing, way) < 0.0F;
   for (const int lane : LanesIn<F>((wanted && is_off) || DW_READ(actors.conduct, faced) >= 0))
     raise_flag(view.disturbed + actors.slots.at[lane]);  // so that it stays awake
+}
+
+// One that is engaged makes way for its friends only as far as it stays in range.
+template <class F>
+DW_SHARED void keep_in_range(const TickView& view, Actors<F>& actors, Vec<F> to_target, Mask<F> wanted) {
+  const Standing<F> self = load_standing(view, actors.slots);
+  const Vec<F> way = unit(to_target);
+  wanted = wanted && self.rank < kUnyielding && dot(actors.shift, way) < 0.0F;
+  if (!any<F>(wanted)) return;
+  const Rows<F, AgentTraits> target = load_rows(view.traits, slots_where<F>(wanted, DW_READ(actors.reaction, target)));
+  const F range = inner_range(effective_range(DW_READ(actors.conduct, range), self.radius), self.radius);
+  const F room = greater(range + self.radius + DW_READ(target, radius) - length(to_target), F{});
+  actors.shift = choose<F>(wanted, actors.shift + way * greater(-dot(actors.shift, way) - room, F{}), actors.shift);
 }
 
 template <class F>
@@ -103,7 +118,14 @@ DW_SHARED void apply_conduct(const TickView& view, const Slots<F>& slots) {
                    load_integers(view.flags, slots),
                    DW_READ(trial, position),
                    DW_READ(trial, change)};
-  turn(view, actors, ordered_facing(view, actors));
+  const Int<F> target = DW_READ(actors.reaction, target);
+  const Mask<F> is_engaged = is(DW_READ(actors.reaction, phase), Phase::kEngaged) && target >= 0;
+  // So that it is facing its target by the time that it is in range.
+  const Mask<F> aims = is_engaged || ((actors.flags & (kFights | kNearGoal)) == (kFights | kNearGoal) &&
+                                      (DW_READ(actors.reaction, senses) & kHasClearRun) != 0);
+  const Vec<F> to_target = offset_to(view, actors, aims ? target : Int<F>{} - 1);
+  if (any<F>(is_engaged)) keep_in_range(view, actors, to_target, is_engaged);
+  turn(view, actors, choose<F>((actors.flags & kFights) != 0, to_target, ordered_facing(view, actors)));
   be_shoved(view, actors);
   store_rows(view.trials, slots, {{actors.position.x, actors.position.y, actors.shift.x, actors.shift.y}});
   store_integers(view.flags, slots, actors.flags);

@@ -116,7 +116,8 @@ DW_SHARED bool follow_way(const TickView& view, const WayAhead& way) {
   const std::uint64_t turn = settings.ways.tick + traits.id;
   const bool its_turn = turn % kTicksBetweenLooks == 0;
   const float close = traits.radius + 2 * traits.max_speed / settings.tick_rate;
-  if (!traits.on_link && traits.max_speed > 0 &&
+  const bool fights = settings.has_conducts && view.reactions[way.agent].phase != Phase::kNone;
+  if (!traits.on_link && !fights && traits.max_speed > 0 &&
       (its_turn || length_squared(at.aim - state.position) <= close * close)) {
     const Wayfarer self{
         view, way, traits, state.position,

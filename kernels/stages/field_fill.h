@@ -56,6 +56,10 @@ DW_SHARED const GroundTile& ground_of(const FillView& view, const BatchField& fi
   return view.ground[view.ground_directory[field.ground + tile]];
 }
 
+DW_SHARED const std::uint8_t* prices_of(const FillView& view, const BatchField& field, int tile) {
+  return field.heeds_congestion ? view.congestion.weights(tile) : nullptr;
+}
+
 // `prices` are the tile's congestion weights, or null.
 DW_SHARED FieldCell unsolved_cell(const GroundTile& ground, const std::uint8_t* prices, int index) {
   return {.steps = ground.steps[index],

@@ -18,6 +18,7 @@ struct CameraView {
   const AgentTraits* traits;
   const std::uint32_t* flight_rows;
   const Flight* flights;
+  const Reaction* reactions;  // null in a world that has none
 };
 
 inline CameraView camera_view(const Grid& grid, Tables& tables) {
@@ -28,7 +29,8 @@ inline CameraView camera_view(const Grid& grid, Tables& tables) {
           tables.facings.in_backend(),
           tables.traits.in_backend(),
           tables.flight_rows.in_backend(),
-          tables.flights.in_backend()};
+          tables.flights.in_backend(),
+          tables.has_conducts() ? tables.reactions.in_backend() : nullptr};
 }
 
 // Of a walker's feet.
@@ -50,7 +52,13 @@ DW_SHARED void take_row(const CameraView& camera, const PictureView& picture, in
   put(kY, state.position.y);
   put(kVx, state.velocity.x);
   put(kVy, state.velocity.y);
-  if (has_part(picture.parts, kStatuses)) picture.statuses()[row] = static_cast<std::uint8_t>(state.status);
+  const Phase phase = camera.reactions != nullptr ? camera.reactions[agent].phase : Phase::kNone;
+  if (has_part(picture.parts, kStatuses))
+    picture.statuses()[row] = static_cast<std::uint8_t>(shown_status(state.status, phase));
+  if (has_part(picture.parts, kTargets)) {
+    const Handle target = camera.reactions != nullptr ? camera.reactions[agent].target : kNobody;
+    picture.targets()[row] = camera.traits[target != kNobody ? target : agent].id;
+  }
   constexpr FrameParts kUpward = part_bit(kZ) | part_bit(kVz) | part_bit(kFacingZ);
   const bool has_heights = (picture.parts & kUpward) != 0;
   if (has_heights && camera.traits[agent].flies) {
@@ -97,6 +105,7 @@ DW_SHARED bool holds(const ViewArea& area, Vec2 point) {
 DW_SHARED void copy_row(const PictureView& from, int row, const PictureView& to, int place) {
   to.ids[place] = from.ids[row];
   if (has_part(from.parts, kStatuses)) to.statuses()[place] = from.statuses()[row];
+  if (has_part(from.parts, kTargets)) to.targets()[place] = from.targets()[row];
   for (int part = 0; part < kFloatParts; ++part) {
     if (has_part(from.parts, part)) to.column(part)[place] = from.column(part)[row];
   }
@@ -114,10 +123,10 @@ struct PackView {
   // Its bytes are those that the picture has.
   [[nodiscard]] DW_SHARED bool is_verbatim(int part) const {
     if (compared != 0 || part > kIds) return false;
-    return part == kIds ? as_arrays : (part == kStatuses ? !as_arrays : !is_quantised(part));
+    return part >= kTargets ? as_arrays : (part == kStatuses ? !as_arrays : !is_quantised(part));
   }
   [[nodiscard]] DW_SHARED int rows_of(int part) const { return part == kLeftIds ? before.count : now.count; }
-  [[nodiscard]] DW_SHARED static int most_bytes(int part) { return part >= kIds ? 10 : 5; }
+  [[nodiscard]] DW_SHARED static int most_bytes(int part) { return part >= kTargets ? 10 : 5; }
 };
 
 inline PackView pack_view(const PictureView& now, const Packing& packing) {
@@ -128,7 +137,9 @@ inline PackView pack_view(const PictureView& now, const Packing& packing) {
 // Where a verbatim part lies in the picture.
 inline std::string_view verbatim_bytes(const PictureView& picture, int part) {
   const auto count = static_cast<std::size_t>(picture.count);
-  if (part == kIds) return {reinterpret_cast<const char*>(picture.ids), count * sizeof(std::uint64_t)};
+  if (part >= kTargets)
+    return {reinterpret_cast<const char*>(part == kIds ? picture.ids : picture.targets()),
+            count * sizeof(std::uint64_t)};
   return {reinterpret_cast<const char*>(picture.column(part)), part == kStatuses ? count : count * sizeof(float)};
 }
 
@@ -145,7 +156,8 @@ inline constexpr std::uint8_t kHasEntered = 2;
 DW_SHARED std::uint8_t compare_row(const PackView& view, int row, int old) {
   if (old < 0) return kIsSent | kHasEntered;
   bool differs = view.compared == 0 ||
-                 (has_part(view.compared, kStatuses) && view.now.statuses()[row] != view.before.statuses()[old]);
+                 (has_part(view.compared, kStatuses) && view.now.statuses()[row] != view.before.statuses()[old]) ||
+                 (has_part(view.compared, kTargets) && view.now.target_of(row) != view.before.target_of(old));
   for (int part = 0; part < kFloatParts && !differs; ++part) {
     if (!has_part(view.compared, part)) continue;
     // A column that is missing is all zeros.
@@ -184,6 +196,7 @@ struct PackedEntry {
 
 DW_SHARED PackedEntry entry_at(const PackView& view, int part, int row) {
   if (part >= kIds) return {(part == kLeftIds ? view.before.ids : view.now.ids)[row]};
+  if (part == kTargets) return {view.now.targets()[row]};
   if (part == kStatuses) return {view.now.statuses()[row], view.as_arrays};
   const float value = view.now.column(part)[row];
   if (!view.is_quantised(part)) return {static_cast<std::uint32_t>(Lanes<float>::bits(value)), true};

@@ -34,16 +34,22 @@ DW_SHARED Int<F> status_if(Mask<F> mask, Status yes, Status no) {
   return mask ? Int<F>{} + static_cast<int>(yes) : Int<F>{} + static_cast<int>(no);
 }
 
+// See AgentState::pace.
+template <class F>
+DW_SHARED F eased_pace(F pace, Vec<F> velocity, Vec<F> wish, float tick_rate) {
+  constexpr float kPaceSeconds = 0.7F;
+  const F wished = length_squared(wish);
+  const F achieved = dot(velocity, wish) / (wished > 0.0F ? wished : splat<F>(1));
+  return pace + ((wished > 0.0F ? clamped(achieved, F{}, splat<F>(1)) : F{}) - pace) *
+                    lesser(1 / (kPaceSeconds * tick_rate), 1.0F);
+}
+
 // For agents with a goal. One is getting somewhere as long as it keeps leaving its last mark behind.
 template <class F>
 DW_SHARED void track_journey(const TickView& view, Movers<F>& movers, Mask<F> wanted) {
-  constexpr float kPaceSeconds = 0.7F;
   Rows<F, AgentState>& state = movers.party.state;
-  const F wished = length_squared(movers.wish);
-  const F achieved = dot(DW_READ(state, velocity), movers.wish) / (wished > 0.0F ? wished : splat<F>(1));
   const F pace_before = DW_READ(state, pace);
-  const F pace = pace_before + ((wished > 0.0F ? clamped(achieved, F{}, splat<F>(1)) : F{}) - pace_before) *
-                                   lesser(1 / (kPaceSeconds * view.settings.tick_rate), 1.0F);
+  const F pace = eased_pace(pace_before, DW_READ(state, velocity), movers.wish, view.settings.tick_rate);
 
   const Vec<F> position = DW_READ(state, position);
   const Rows<F, Mark> mark = load_rows<F, Mark>(view.marks, movers.party.handles);

@@ -124,12 +124,16 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
   const Mask<F> on_link = DW_READ(party.traits, on_link) != 0;
   Vec<F> velocity = DW_READ(party.state, velocity);
   Mask<F> reacts{};
+  Mask<F> fights{};
+  Mask<F> chases{};
   if (settings.has_conducts) {
     const Rows<F, Reaction> reaction = load_rows<F, Reaction>(view.reactions, party.handles);
     reacts = DW_READ(reaction, shove_ticks) > 0;
     if (any<F>(reacts)) velocity = choose<F>(reacts, without_shove<F>(velocity, shove_of(reaction)), velocity);
+    fights = !is(DW_READ(reaction, phase), Phase::kNone);
+    chases = is(DW_READ(reaction, phase), Phase::kChasing);
   }
-  const Mask<F> under_way = is_under_way(status) && !on_link;
+  const Mask<F> under_way = is_under_way(status) && !on_link && !fights;
   const Mask<F> driven = is(mode, Mode::kDrive) || is(mode, Mode::kObstacle);
   const Mask<F> yields = !driven && !is(mode, Mode::kHold) && DW_READ(party.traits, max_speed) > 0.0F;
 
@@ -143,15 +147,17 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
   const int sleeps_after = settings.crowd_rules ? kTicksToFallAsleep : 1 << 16;
   const Mask<F> is_driven_on = length_squared(given.velocity) > 0.0F;
   const Mask<F> awake =
-      !on_link && (under_way || is_driven_on || reacts || DW_READ(party.state, still_ticks) < sleeps_after);
+      !on_link && (under_way || is_driven_on || reacts || chases || DW_READ(party.state, still_ticks) < sleeps_after);
   const Int<F> rank = DW_READ(party.traits, priority) * kPriorityUnit |
-                      DW_READ(party.plan, seniority) << kSeniorityShift | bits_if<F>(under_way, kUnderWay);
+                      (fights ? Int<F>{} + kFightSeniority : DW_READ(party.plan, seniority)) << kSeniorityShift |
+                      bits_if<F>(under_way || chases, kUnderWay);
   const Standing<F> self{
       DW_READ(party.traits, radius), wish.to_go, (yields ? rank : Int<F>{} + kUnyielding) | bits_if<F>(awake, kAwake),
       on_link ? Int<F>{} : DW_READ(party.traits, layers) | DW_READ(party.traits, avoids) << kLayerBits,
       slots.numbers()};
   const Vec<F> position = DW_READ(party.state, position);
-  Int<F> flags = wish.notes | bits_if<F>(is(status, Status::kStuck), kIsStuck) | bits_if<F>(awake, kIsAwake) |
+  Int<F> flags = wish.notes | bits_if<F>(is(status, Status::kStuck) && !fights, kIsStuck) |
+                 bits_if<F>(fights, kFights) | bits_if<F>(awake, kIsAwake) |
                  (is(mode, Mode::kObstacle) ? Int<F>{} + (kIsDisc | kNoFaction << kFactionShift)
                                             : DW_READ(party.traits, faction) << kFactionShift);
   Vec<F> corner = splat<F>(Vec2{kHuge, kHuge});

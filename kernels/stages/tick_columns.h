@@ -51,6 +51,9 @@ struct TickColumns {
             .congestion = {tables.congestion_directory.in_backend(), tables.congestion_tiles.in_backend()},
             .gaps = {tables.gap_directory.in_backend(), tables.gap_tiles.in_backend()},
             .ways = tables.ways.in_backend(),
+            .hunts = tables.hunts.in_backend(),
+            .shortcuts = tables.shortcuts.in_backend(),
+            .quarry_tiles = tables.quarry_tiles.in_backend(),
             .handle_count = static_cast<int>(tables.traits.size()),
             .states = tables.states.in_backend(),
             .facings = tables.facings.in_backend(),
@@ -69,6 +72,7 @@ struct TickColumns {
             .flags = sized(flags, count),
             .disturbed = zeros,
             .stirred = {zeros + count, zeros + 2 * count},
+            .factions = sized(factions, settings.has_conducts ? count / kSlotsPerWord + 1 : 0),
             .strip_starts = sized(strip_starts, room.strips),
             .traffic = sized(traffic, kTrafficWays * room.traffic_squares),
             .air = {tables.flight_rows.in_backend(), tables.flights.in_backend(), tables.courses.in_backend(),
@@ -84,6 +88,7 @@ struct TickColumns {
   Column<NeighbourList> neighbours;
   Column<std::int32_t> flags;
   Column<std::uint8_t> zeroed;
+  Column<std::uint32_t> factions;
   Column<std::int32_t> strip_starts;
   Column<Traffic> traffic;
   Column<Airborne> airborne;

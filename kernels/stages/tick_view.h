@@ -54,6 +54,8 @@ inline constexpr std::int32_t kLooksLeft = 1 << 18;
 inline constexpr std::int32_t kLooksRight = 1 << 19;
 inline constexpr std::int32_t kHasTurned = 1 << 20;  // its conduct has given it this tick's facing
 inline constexpr std::int32_t kTurnsToGo = 1 << 21;  // it has to face its way before it can set off
+inline constexpr std::int32_t kFights = 1 << 22;     // it chases or is engaged, and its order is set aside
+inline constexpr std::int32_t kPresses = 1 << 23;    // it wants the room ahead, to get into range or for another to
 // The highest bits hold its faction, or kNoFaction.
 inline constexpr int kFactionShift = 26;
 
@@ -81,6 +83,9 @@ struct alignas(16) Own {
   Faction faction;
   std::uint8_t findings;
 };
+
+// Of TickView::factions.
+inline constexpr int kSlotsPerWord = 32;
 
 // For TickView::disturbed and stirred.
 inline constexpr int kZeroedBytesPerSlot = 3;
@@ -178,6 +183,9 @@ struct TickView {
   CongestionView congestion;
   GapsView gaps;
   const WayAhead* ways;
+  const Hunt* hunts;
+  const Shortcut* shortcuts;
+  QuarryTile* quarry_tiles;
 
   // By handle.
   int handle_count;
@@ -204,6 +212,7 @@ struct TickView {
   std::uint8_t* disturbed;   // not 0 if a neighbour has woken it
   std::uint8_t* stirred[2];  // for even and odd contact rounds: the last one that has to look at it
 
+  std::uint32_t* factions;     // for each kSlotsPerWord slots, a bit for each faction among them; only with conducts
   std::int32_t* strip_starts;  // by strip, and one more
   Traffic* traffic;            // east, north, west and south for each square; must be zero when the tick starts
 

@@ -83,14 +83,13 @@ DW_SHARED bool can_finish(const WallsView& ground, Vec2 position, const GoalOffs
 }
 
 // For one agent that is beside a wall, at a link, nearly there, or off its field.
-DW_SHARED Wish<float> follow_field_with_care(const TickView& view, Handle handle, float height,
+DW_SHARED Wish<float> follow_field_with_care(const TickView& view, Handle handle, float height, std::uint32_t directory,
                                              const GoalOffset<float>& goal) {
   const TickSettings& settings = view.settings;
   const AgentState& state = view.states[handle];
   const AgentTraits& traits = view.traits[handle];
   const WallsView ground = ground_for(view, traits, height);
-  const FieldView field{settings.grid, view.field_directory + view.plans[traits.plan].field, view.field_tiles,
-                        view.treads};
+  const FieldView field{settings.grid, view.field_directory + directory, view.field_tiles, view.treads};
   const Squeezer squeezer{ground, field, view.gaps, state.position, traits.radius};
   const bool is_at_squeeze = squeezer.is_at_squeeze();
   const FieldSample sample = sample_field(ground, field, state.position, state.floor, traits.radius);
@@ -118,12 +117,11 @@ DW_SHARED Wish<float> follow_field_with_care(const TickView& view, Handle handle
 }
 
 template <class F>
-DW_SHARED Wish<F> follow_field(const TickView& view, const Party<F>& party, Mask<F> wanted) {
+DW_SHARED Wish<F> follow_field(const TickView& view, const Party<F>& party, const GoalOffset<F>& goal, Mask<F> wanted) {
   using L = Lanes<F>;
   const Grid& grid = view.settings.grid;
   const Vec<F> position = DW_READ(party.state, position);
   const F max_speed = DW_READ(party.traits, max_speed);
-  const GoalOffset<F> goal = offset_to_goals(party.plan, view.goals, position, party.height, wanted);
   const Int<F> start = DW_READ(party.plan, field) + DW_READ(party.state, floor) * grid.tiles_per_floor();
   const Corners<F> corners = corners_round({grid, view.field_directory, view.field_tiles}, start, position, wanted);
   const Blend<F> blend = blend_corners(corners, nearest_corner(corners), grid.cell_size);
@@ -145,6 +143,7 @@ DW_SHARED Wish<F> follow_field(const TickView& view, const Party<F>& party, Mask
   }
   for (const int lane : LanesIn<F>(needs_care && !waits)) {
     const Wish<float> own = follow_field_with_care(view, party.handles.at[lane], L::get(party.height, lane),
+                                                   L::get(DW_READ(party.plan, field), lane),
                                                    {lane_of(goal.offset, lane), L::get(goal.arrival_radii, lane)});
     set_lane(wish.velocity, lane, own.velocity);
     L::set(wish.to_go, lane, own.to_go);
@@ -187,7 +186,11 @@ DW_SHARED Wish<F> make_for_goal(const TickView& view, const Party<F>& party, Mas
   const Mask<F> by_field = wanted && is(DW_READ(party.plan, mode), Mode::kField);
   const Mask<F> by_route = wanted && !by_field;
   Wish<F> wish;
-  if (any<F>(by_field)) wish = follow_field(view, party, by_field);
+  if (any<F>(by_field)) {
+    const Vec<F> position = DW_READ(party.state, position);
+    wish =
+        follow_field(view, party, offset_to_goals(party.plan, view.goals, position, party.height, by_field), by_field);
+  }
   if (any<F>(by_route)) wish = choose_wish(by_route, follow_route(view, party, by_route), wish);
 
   const F max_acceleration = DW_READ(party.traits, max_acceleration);

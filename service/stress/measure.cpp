@@ -85,7 +85,8 @@ Measurement measure(Workload& workload, const BackendOptions& backend, int timed
   Measurement result{.backend = world.backend_name(), .timed_ticks = timed_ticks};
   run(workload, world, watcher, result);
   result.agents = world.agent_count();
-  result.under_way = count_with(world, {Status::kMoving, Status::kPartial, Status::kStuck, Status::kDriven});
+  result.under_way =
+      count_with(world, {Status::kMoving, Status::kPartial, Status::kStuck, Status::kDriven, Status::kEngaged});
   result.memory = memory_in_use() - before;
   return result;
 }

@@ -22,15 +22,16 @@ struct StatusLook {
 };
 
 // In the order that a legend lists them.
-inline constexpr std::array<StatusLook, 9> kStatusLooks = {{{Status::kMoving, "moving", 0x4DA3FF},
-                                                            {Status::kArrived, "arrived", 0x4CD08A},
-                                                            {Status::kIdle, "idle", 0x93A0B4},
-                                                            {Status::kPending, "pending", 0xF2E276},
-                                                            {Status::kPartial, "partial", 0xFFA94D},
-                                                            {Status::kUnreachable, "unreachable", 0xE879D9},
-                                                            {Status::kStuck, "stuck", 0xFF5A5F},
-                                                            {Status::kHolding, "holding", 0x9B87F5},
-                                                            {Status::kDriven, "driven", 0xF1F5F9}}};
+inline constexpr std::array<StatusLook, 10> kStatusLooks = {{{Status::kMoving, "moving", 0x4DA3FF},
+                                                             {Status::kArrived, "arrived", 0x4CD08A},
+                                                             {Status::kIdle, "idle", 0x93A0B4},
+                                                             {Status::kPending, "pending", 0xF2E276},
+                                                             {Status::kPartial, "partial", 0xFFA94D},
+                                                             {Status::kUnreachable, "unreachable", 0xE879D9},
+                                                             {Status::kStuck, "stuck", 0xFF5A5F},
+                                                             {Status::kHolding, "holding", 0x9B87F5},
+                                                             {Status::kDriven, "driven", 0xF1F5F9},
+                                                             {Status::kEngaged, "engaged", 0xFFD43B}}};
 
 StatusLook look_of(Status status);
 

@@ -265,6 +265,9 @@ Command decode(const v1::Command& command) {
       require(command.blast().has_center(), "blast.center");
       return Blast{decode_point(command.blast().center()), command.blast().radius(), command.blast().speed(),
                    z_of(command.blast().center())};
+    case v1::Command::kEngage:
+      return Engage{decode(command.engage().agents(), "engage.agents"), command.engage().sight(),
+                    command.engage().range(), command.engage().needs_line_of_sight()};
     case v1::Command::KIND_NOT_SET:
       break;
   }
@@ -339,7 +342,8 @@ ColumnFormat decode_columns(const google::protobuf::RepeatedField<int>& columns)
   return {.position = has(v1::COLUMN_POSITION),
           .velocity = has(v1::COLUMN_VELOCITY),
           .status = has(v1::COLUMN_STATUS),
-          .facing = has(v1::COLUMN_FACING)};
+          .facing = has(v1::COLUMN_FACING),
+          .target = has(v1::COLUMN_TARGET)};
 }
 
 ViewArea decode(const v1::Region& message) {

@@ -27,6 +27,8 @@ v1::Cause encode(Cause cause) {
       return v1::CAUSE_BLOCKED;
     case Cause::kObstacle:
       return v1::CAUSE_OBSTACLE;
+    case Cause::kEngaged:
+      return v1::CAUSE_ENGAGED;
   }
   return v1::CAUSE_UNSPECIFIED;
 }
@@ -66,6 +68,10 @@ v1::EventKind encode_event_kind(EventKind kind) {
       return v1::EVENT_KIND_ENTERED_LINK;
     case EventKind::kLeftLink:
       return v1::EVENT_KIND_LEFT_LINK;
+    case EventKind::kEngaged:
+      return v1::EVENT_KIND_ENGAGED;
+    case EventKind::kChasing:
+      return v1::EVENT_KIND_CHASING;
   }
   return v1::EVENT_KIND_UNSPECIFIED;
 }
@@ -108,6 +114,8 @@ v1::Status encode_status(Status status) {
       return v1::STATUS_PENDING;
     case Status::kStuck:
       return v1::STATUS_STUCK;
+    case Status::kEngaged:
+      return v1::STATUS_ENGAGED;
     case Status::kAbsent:
       break;
   }

@@ -15,7 +15,7 @@ using Pieces = std::vector<std::string_view>;
 
 static_assert(std::endian::native == std::endian::little, "floats go on the wire as they lie in memory");
 static_assert(static_cast<int>(Status::kIdle) == v1::STATUS_IDLE &&
-                  static_cast<int>(Status::kStuck) == v1::Status_MAX && v1::Status_MAX < 128,
+                  static_cast<int>(Status::kEngaged) == v1::Status_MAX && v1::Status_MAX < 128,
               "a status goes on the wire as its own byte");
 
 // What a payload's pieces point into.
@@ -47,6 +47,7 @@ std::size_t add_agents(const Frame& frame, Storage& storage, Pieces& pieces) {
                                          Columns::kFacingYFieldNumber,
                                          Columns::kFacingZFieldNumber,
                                          Columns::kStatusFieldNumber,
+                                         Columns::kTargetIdFieldNumber,
                                          Columns::kIdFieldNumber};
   std::size_t size = 0;
   const auto add = [&](int field, int part) { size += add_field(field, frame.agents.parts[part], storage, pieces); };

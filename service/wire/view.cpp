@@ -56,7 +56,7 @@ ViewFilter::Look ViewFilter::look(std::shared_ptr<const Picture> picture, const 
         packing.compares ? parts[kEnteredIds].empty() && parts[kLeftIds].empty() : last_->ids() == look.seen->ids();
   }
   if (!view.regions.empty()) {
-    const PackedFrame ids = look.seen->pack({.format = {false, false, false, false}, .as_arrays = true});
+    const PackedFrame ids = look.seen->pack({.format = {false, false, false, false, false}, .as_arrays = true});
     look.concerned.assign(ids.array<AgentId>(kIds).begin(), ids.array<AgentId>(kIds).end());
     append_ids(parts[kLeftIds], look.concerned);
     std::ranges::inplace_merge(look.concerned, look.concerned.begin() + look.seen->view().count);

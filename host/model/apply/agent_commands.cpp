@@ -169,6 +169,7 @@ void apply_command(WorldParts& world, const Change& command) {
   }
 
   const auto change = [&](Handle agent) -> const AgentTraits& {
+    world.hunts().count(agent, -1);
     AgentTraits& traits = world.tables.traits.edit(agent);
     const AgentTraits before = traits;
     traits.radius = command.radius.value_or(traits.radius);
@@ -176,6 +177,7 @@ void apply_command(WorldParts& world, const Change& command) {
     set_manner(traits, command.manner);
     world.conducts.set_manner(agent, command.manner);
     world.orders.changed(agent, before);
+    world.hunts().count(agent, 1);
     return traits;
   };
   for (const Handle agent : flyers) {

@@ -36,6 +36,7 @@ void apply_command(WorldParts& world, const SteerEach& command);
 
 // In conduct_commands.cpp.
 void apply_command(WorldParts& world, const SetRelation& command);
+void apply_command(WorldParts& world, const Engage& command);
 void apply_command(WorldParts& world, const Face& command);
 void apply_command(WorldParts& world, const Push& command);
 void apply_command(WorldParts& world, const Blast& command);

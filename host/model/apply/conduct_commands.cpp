@@ -53,6 +53,25 @@ void apply_command(WorldParts& world, const SetRelation& command) {
   world.relations.set(static_cast<int>(command.faction), static_cast<int>(command.other_faction), command.is_hostile);
 }
 
+void apply_command(WorldParts& world, const Engage& command) {
+  check_rule("engage", command.sight, command.range);
+  const std::span<const Handle> agents = world.roster.select("engage.agents", command.agents).all;
+  const auto differs = [&](Handle agent) {
+    const Conduct conduct = world.conducts.of(agent);
+    return conduct.sight != command.sight ||
+           (command.sight > 0 &&
+            (conduct.range != command.range || conduct.needs_line_of_sight != command.needs_line_of_sight));
+  };
+  world.tables.mirror.need_if(agents, differs);
+  for (const Handle agent : agents) {
+    if (!differs(agent)) continue;
+    world.hunts().count(agent, -1);
+    world.conducts.set_rule(agent, command.sight, command.range, command.needs_line_of_sight);
+    world.hunts().count(agent, 1);
+    if (command.sight == 0) world.log.end_fight(agent);
+  }
+}
+
 void apply_command(WorldParts& world, const Face& command) {
   if (command.direction.has_value() == command.target_id.has_value())
     throw InputError(Refusal::kInvalidValue, "face needs either a direction or a target_id");

@@ -56,19 +56,65 @@ void Resume::transfer(FieldCache& self, Field& field) {
                 "a field");
   for (std::vector<int>* tiles : {&field.awaited_tiles, &field.wanted_tiles})
     io_.list(*tiles, [&](int& tile) { io_.tile(tile); });
+  for (const int tile : io_.is_loading() ? std::span(field.awaited_tiles) : std::span<int>())
+    self.rows_.set(field, tile, kAwaitedTile);
+  transfer_solved(self.rows_, field, self.batch_, false);
+}
+
+// Its tiles and connections. Loading adds it to the batch, for the caller to solve.
+void Resume::transfer_solved(FieldRows& pool, Field& field, FieldBatch& batch, bool has_quarry) {
   io_.tiles(field.tiles);
-  transfer_connections(io_, grid, field.connections);
+  transfer_connections(io_, world_.ground.grid(), field.connections);
   std::vector<std::int32_t> rows;
   rows.reserve(field.tiles.size());
-  for (const int tile : field.tiles) rows.push_back(self.rows_.at(field, tile));
-  transfer_rows(self.rows_, rows, field.tiles.size());
+  for (const int tile : field.tiles) rows.push_back(pool.at(field, tile));
+  transfer_rows(pool, rows, field.tiles.size());
+  if (has_quarry) transfer_quarry(rows);
   if (!io_.is_loading()) return;
-  for (const int tile : field.awaited_tiles) self.rows_.set(field, tile, kAwaitedTile);
   for (std::size_t place = 0; place < rows.size(); ++place) {
-    self.rows_.set(field, field.tiles[place], rows[place]);
-    self.batch_.tiles.push_back({field.tiles[place], rows[place]});
+    pool.set(field, field.tiles[place], rows[place]);
+    batch.tiles.push_back({field.tiles[place], rows[place]});
   }
-  if (!rows.empty()) finish_batch_field({}, kFilledIn, field.connections, self.batch_);
+  if (!rows.empty()) finish_batch_field({}, kFilledIn, field.connections, batch);
+}
+
+// Only that of the cells where the field starts.
+void Resume::transfer_quarry(const std::vector<std::int32_t>& rows) {
+  for (const std::int32_t row : io_.is_loading() ? std::span(rows) : std::span<const std::int32_t>())
+    std::ranges::fill(tables_.quarry_tiles.edit(row).agents, kNobody);
+  with_bulk([rows](Archive& io, const Bulk& bulk) {
+    for (const std::int32_t row : rows) {
+      for (int cell = 0; cell < kTileCells; ++cell) {
+        if (bulk.field_tiles[row].cells[cell].weight == kGoalWeight) io.handle(bulk.quarry_tiles[row].agents[cell]);
+      }
+    }
+  });
+}
+
+// The facts have made the packs.
+void Resume::transfer(Hunts& self) {
+  FieldBatch batch{self.routers_.grid()};
+  Hunts::Pack* current = nullptr;
+  for (auto& [key, pack] : self.packs_) {
+    bool is_current = self.current_ == &pack;
+    bool has_field = pack.field.router != nullptr;
+    io_(pack.due_tick, is_current, has_field);
+    if (is_current) current = &pack;
+    if (!has_field) continue;
+    transfer_router(pack.field.router);
+    transfer_solved(self.rows_, pack.field, batch, true);
+    if (io_.is_loading()) self.publish(pack);
+  }
+  if (!batch.tiles.empty()) self.backend_.solve_fields(batch);
+  self.current_ = current;
+  if (current == nullptr) return;
+  transfer_router(self.router_);
+  io_.within(self.pace_, 1, 1 << 24, "a hunt");
+  Quarry quarry = self.next_.quarry_.value_or(Quarry{.hunt = current->row});
+  io_(quarry.enemies);
+  io_.within(quarry.radius, 0, limits::kRadiusCells * world_.cell_size(), "a hunt");
+  self.next_.quarry_ = quarry;
+  transfer(self.next_);
 }
 
 void Resume::transfer(Coverage& self) {
@@ -94,10 +140,11 @@ void Resume::transfer(SlicedField& self) {
   io_.within(filled, self.is_solving_ ? count : 0, count, "a field's slices");
   transfer_rows(self.rows_, self.filled_, filled);
   if (!self.is_solving_) return;
+  if (self.quarry_) transfer_quarry(self.filled_);
   transfer_connections(io_, self.grid_, self.connections_);
   io_.within(self.work_left_, 1, count, "a field's slices");
   if (!io_.is_loading()) return;
-  self.begin_solving();
+  self.begin_solving({});
   self.backend_.continue_field(self.slicer_, count - self.work_left_);
 }
 

@@ -63,6 +63,7 @@ void Resume::transfer(Walkers& self) {
 
 void Resume::transfer(Planning& self) {
   transfer(self.fields_);
+  transfer(self.hunts_);
   transfer(self.routes_);
   for (std::vector<bool>* own : {&self.told_unreachable_, &self.called_back_}) {
     own->resize(tables_.states.size());

@@ -13,6 +13,11 @@ namespace {
 
 void transfer_agents(Archive& io, const Bulk& bulk) {
   for (const Handle agent : bulk.by_id) {
+    if (!bulk.conducts.empty() && bulk.conducts[agent].sight > 0) {
+      Reaction& reaction = bulk.reactions[agent];
+      io(reaction.senses);
+      require_saved(reaction.target != kNobody || (reaction.senses & (kCanStrike | kHasClearRun)) == 0, "a target");
+    }
     if (bulk.traits[agent].flies) continue;
     AgentState& state = bulk.states[agent];
     io.within(state.pace, -1, 2, "an agent's pace");
@@ -62,7 +67,7 @@ void Resume::with_bulk(BulkPart part) {
   Bulk bulk;
   bulk.for_each(tables_, [](auto& rows, auto& table) { rows = {table.results(), table.size()}; });
   const auto edit_all = [](auto&... table) { (table.edit(Range{0, table.size()}), ...); };
-  edit_all(tables_.states, tables_.marks, tables_.traits, tables_.waypoints);
+  edit_all(tables_.states, tables_.marks, tables_.traits, tables_.waypoints, tables_.reactions);
   part(io_, bulk);
 }
 

@@ -63,6 +63,9 @@ class Resume {
   void transfer_rows(FieldRows& pool, std::vector<std::int32_t>& rows, std::size_t count);
   void transfer(SlicedField& self);
   void transfer_slices(FieldCache& self);
+  void transfer_solved(FieldRows& pool, Field& field, FieldBatch& batch, bool has_quarry);
+  void transfer_quarry(const std::vector<std::int32_t>& rows);
+  void transfer(Hunts& self);
   void transfer(Coverage& self);
   // Names one of those that have been stored, or none. It counts no user.
   void transfer_field(FieldCache& self, Field*& field);
