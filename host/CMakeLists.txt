@@ -11,9 +11,9 @@ droveway_messages(droveway_save_proto droveway/save/v2/save)
 
 add_library(droveway_host STATIC
   model/checks.cpp model/gatherings.cpp model/manner.cpp model/map.cpp model/order_table.cpp model/roster.cpp
-  model/conducts.cpp model/site.cpp model/status_log.cpp
+  model/conducts.cpp model/itinerary.cpp model/order_table_legs.cpp model/site.cpp model/status_log.cpp
   model/apply/agent_commands.cpp model/apply/map_commands.cpp model/apply/order_commands.cpp model/apply/scatter.cpp
-  model/apply/conduct_commands.cpp model/apply/snap.cpp
+  model/apply/conduct_commands.cpp model/apply/goal_fitter.cpp model/apply/move_command.cpp model/apply/snap.cpp
   ground/areas.cpp ground/bypass.cpp ground/cell_flood.cpp ground/census.cpp ground/clearance.cpp
   ground/congestion.cpp ground/free_places.cpp
   ground/floor_heights.cpp ground/floor_outline.cpp ground/gaps.cpp ground/ground.cpp ground/islands.cpp
@@ -30,7 +30,7 @@ add_library(droveway_host STATIC
   air/air_path_finder.cpp air/air_search.cpp air/airspace.cpp air/curve.cpp air/octree.cpp air/shared_routes.cpp
   air/sky.cpp air/solid.cpp air/solids_of.cpp
   travel/crossings.cpp travel/flights.cpp travel/flights_arrival.cpp travel/flights_following.cpp
-  travel/flights_conduct.cpp travel/flights_planning.cpp
+  travel/flights_conduct.cpp travel/legs.cpp travel/flights_planning.cpp
   travel/flights_searching.cpp travel/formation.cpp travel/journey.cpp travel/placement.cpp travel/planning.cpp
   travel/planning_arrival.cpp travel/planning_changes.cpp travel/planning_choice.cpp travel/routes.cpp travel/routes_following.cpp
   travel/walkers.cpp
@@ -38,7 +38,7 @@ add_library(droveway_host STATIC
   queries/agent_columns.cpp queries/explain.cpp queries/query_desk.cpp queries/world_inspector.cpp
   world/choose_backend.cpp world/tick.cpp world/world.cpp
   saves/agent_facts.cpp saves/envelope.cpp saves/fact_values.cpp saves/ground_facts.cpp saves/order_facts.cpp
-  saves/conduct_facts.cpp saves/save.cpp saves/settings_facts.cpp saves/values.cpp
+  saves/conduct_facts.cpp saves/itinerary_facts.cpp saves/order_terms.cpp saves/save.cpp saves/settings_facts.cpp saves/values.cpp
   saves/resume/archive.cpp saves/resume/fields.cpp saves/resume/flights.cpp saves/resume/ground.cpp
   saves/resume/orders.cpp saves/resume/resume.cpp saves/resume/routes.cpp
   saves/format1/plans.cpp saves/format1/snapshot.cpp)

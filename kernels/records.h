@@ -26,7 +26,7 @@ inline constexpr std::uint8_t kNearGoal = 8;      // near enough for its Gatheri
 inline constexpr std::uint8_t kOnItsGround = 16;  // see Gathering
 inline constexpr std::uint8_t kGoesRound = 32;    // the ground ahead is taken, so it looks for a way in to one side
 inline constexpr std::uint8_t kHasNews =
-    64;  // it has just stepped onto its ground, met a dead end, or been carried off
+    64;  // it has just stepped onto its ground, met a dead end, been carried off, or passed a waypoint
 inline constexpr std::uint8_t kBacksOff = 128;  // to end a deadlock
 
 // What a tick changes and the host reads. The host may rewrite it between ticks.
@@ -149,6 +149,12 @@ struct alignas(16) Plan {
   std::uint32_t field = 0;      // where the field's tiles start in the directory
   std::uint32_t gathering = 0;  // the row of the first goal's, if they gather
   float top_speed = kHuge;      // of a formation: that of its slowest
+  std::uint32_t leg = 0;        // 1 more than the row of its Leg, if the goal is only a waypoint
+};
+
+// The way to a waypoint.
+struct alignas(16) Leg {
+  float passes_within = 0;  // of it, by walking
 };
 
 // One that has arrived has been carried off once it has been shoved this many radii.

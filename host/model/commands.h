@@ -130,6 +130,11 @@ struct Despawn {
 
 enum class Planner : std::uint8_t { kChosen, kFlowField, kAStar };
 
+struct Via {
+  Shape shape;
+  Elevation z;
+};
+
 struct Move {
   Agents agents;
   Shape goal;
@@ -141,6 +146,9 @@ struct Move {
   bool urgent = false;                 // see Sharing
   std::vector<Elevation> z;            // of `goal`, and then of `other_goals`; it may be shorter
   std::optional<Vec2> facing;          // once they have stopped
+  std::vector<Via> via;
+  bool patrol = false;
+  bool queued = false;
 };
 
 inline const Shape& goal_at(const Move& move, std::size_t index) {

@@ -20,7 +20,9 @@ constexpr float kFillingSeconds = 1;
 constexpr float kPackedOnGround = 0.75F;
 constexpr float kPackedInAir = 0.42F;
 
-bool gathers(const Order& order) { return order.has_goal() && !order.remove_on_arrival && order.offsets.empty(); }
+bool gathers(const Order& order) {
+  return order.has_goal() && !order.remove_on_arrival && !order.is_to_waypoint() && order.offsets.empty();
+}
 
 // The count of goals is kept whole, since it says how many rows the crowd has.
 std::uint64_t key_of(const Order& order) {
@@ -38,6 +40,13 @@ std::int64_t Gatherings::bulk_of(float radius, bool flies) {
 float Gatherings::spread_of(const Crowd& crowd, std::int64_t bulk) {
   const float each = static_cast<float>(bulk) / kBulkPerUnit / static_cast<float>(crowd.rows.count);
   return crowd.flies ? cube_root(each / kPackedInAir) : root(each / kPackedOnGround);
+}
+
+float Gatherings::spread_of(const Tables& tables, std::span<const Handle> agents) {
+  const Crowd crowd{.rows = {0, 1}, .flies = tables.traits[agents[0]].flies};
+  std::int64_t bulk = 0;
+  for (const Handle agent : agents) bulk += bulk_of(tables.traits[agent].radius, crowd.flies);
+  return spread_of(crowd, bulk);
 }
 
 Spreads Gatherings::spreads_of(const Crowd& crowd) {

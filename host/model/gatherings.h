@@ -62,6 +62,8 @@ class Gatherings {
     return sites_[order.crowd->rows.first + goal];
   }
   [[nodiscard]] static Spreads spreads_of(const Crowd& crowd);
+  // Of some agents that all walk, or all fly.
+  [[nodiscard]] static float spread_of(const Tables& tables, std::span<const Handle> agents);
 
  private:
   friend class Resume;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -11,6 +12,7 @@
 namespace droveway {
 
 struct Crowd;
+struct Itinerary;
 
 // A follower is beside its target when its centre is within so many of its own radii of the target's edge.
 inline constexpr float kBesideRadii = 1.25F;
@@ -20,6 +22,8 @@ inline constexpr float kBesideRadii = 1.25F;
 struct Order {
   // False for a steer.
   [[nodiscard]] bool has_goal() const { return target || !goals.empty(); }
+  // Its agents go on to the next leg of their itinerary, and never arrive.
+  [[nodiscard]] bool is_to_waypoint() const { return passes_within > 0; }
 
   bool flies = false;
   Goals goals;                               // of a move
@@ -30,8 +34,10 @@ struct Order {
   Planner planner = Planner::kChosen;  // as asked for
   bool remove_on_arrival = false;
   bool is_urgent = false;
-  bool homes = false;           // each agent has a point of its own, and goes back to it when shoved off
-  bool goal_has_moved = false;  // since it was last planned, so agents at rest may have to set off again
+  bool homes = false;                    // each agent has a point of its own, and goes back to it when shoved off
+  bool goal_has_moved = false;           // since it was last planned, so agents at rest may have to set off again
+  std::shared_ptr<Itinerary> itinerary;  // of which it is a leg, if any
+  std::uint64_t leg = 0;
 
   // OrderTable fills in the rest.
   std::vector<Handle> agents;  // may list some that have since had another order
@@ -42,6 +48,7 @@ struct Order {
   std::uint32_t slot = 0;      // a small number that no other order in force has, for planners to keep its plan by
   std::int32_t seniority = 0;  // the higher has right of way
   float top_speed = kHuge;     // of a formation: that of its slowest
+  float passes_within = 0;     // see Leg
   bool outdated = false;       // it is in line to be planned
 };
 

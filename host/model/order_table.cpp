@@ -15,6 +15,8 @@ namespace {
 // A goal that moves no farther than this is the same goal, and its order keeps its age.
 constexpr float kNudgeCells = 8;
 
+}  // namespace
+
 std::unordered_map<Handle, Vec3> offsets_from_middle(const Tables& tables, std::span<const Handle> agents) {
   const bool flies = tables.traits[agents[0]].flies;
   const Vec3 middle = flies ? middle_in_air(tables, agents) : raised(middle_of(tables, agents), 0);
@@ -23,8 +25,6 @@ std::unordered_map<Handle, Vec3> offsets_from_middle(const Tables& tables, std::
     offsets[agent] = (flies ? place_in_air(tables, agent) : raised(tables.states[agent].position, 0)) - middle;
   return offsets;
 }
-
-}  // namespace
 
 Order* OrderTable::common_order(std::span<const Handle> agents) const {
   Order* order = order_of(agents[0]);
@@ -48,9 +48,11 @@ void OrderTable::renew(const Order& order, std::span<const Handle> agents) {
 
 void OrderTable::move(std::span<const Handle> agents, const Move& move, Goals goals) {
   if (agents.empty()) return;
+  drop_queues(agents);
   Order* order = common_order(agents);
-  if (order != nullptr && is_nudge(*order, goals) && order->remove_on_arrival == move.remove_on_arrival &&
-      order->offsets.empty() != move.keep_formation && order->facing == move.facing.value_or(Vec2{}) &&
+  if (order != nullptr && !order->itinerary && is_nudge(*order, goals) &&
+      order->remove_on_arrival == move.remove_on_arrival && order->offsets.empty() != move.keep_formation &&
+      order->facing == move.facing.value_or(Vec2{}) &&
       (move.planner == Planner::kChosen || order->planner == move.planner)) {
     renew(*order, agents);
     if (!std::exchange(order->is_urgent, move.urgent) && move.urgent) travellers_of(order->flies).hurry(*order);
@@ -77,6 +79,7 @@ void OrderTable::move(std::span<const Handle> agents, const Move& move, Goals go
 
 void OrderTable::follow(std::span<const Handle> agents, Handle target, float range) {
   if (agents.empty()) return;
+  drop_queues(agents);
   const Order* same = common_order(agents);
   if (same != nullptr && same->target == target && same->range == range) return renew(*same, agents);
   tables_.mirror.need(target);
@@ -89,6 +92,7 @@ void OrderTable::follow(std::span<const Handle> agents, Handle target, float ran
 
 void OrderTable::steer(std::span<const Handle> agents) {
   if (agents.empty()) return;
+  drop_queues(agents);
   const Order* same = common_order(agents);
   if (same == nullptr || same->has_goal()) begin({}, agents);
 }
@@ -98,6 +102,7 @@ void OrderTable::fetch_unless(Status status, std::span<const Handle> agents) con
 }
 
 void OrderTable::drive(std::span<const Handle> agents) {
+  drop_queues(agents);
   fetch_unless(Status::kDriven, agents);
   for (const Handle agent : agents) {
     if (tables_.status_of(agent) != Status::kDriven) assign(agent, nullptr, Status::kDriven);
@@ -105,6 +110,7 @@ void OrderTable::drive(std::span<const Handle> agents) {
 }
 
 void OrderTable::hold(std::span<const Handle> agents) {
+  drop_queues(agents);
   fetch_unless(Status::kHolding, agents);
   for (const Handle agent : agents) {
     if (tables_.status_of(agent) != Status::kHolding) assign(agent, nullptr, Status::kHolding);
@@ -112,6 +118,7 @@ void OrderTable::hold(std::span<const Handle> agents) {
 }
 
 void OrderTable::stop(std::span<const Handle> agents) {
+  drop_queues(agents);
   fetch_unless(Status::kIdle, agents);
   for (const Handle agent : agents) {
     assign(agent, nullptr, Status::kIdle);
@@ -132,13 +139,17 @@ void OrderTable::welcome(Handle agent) {
 }
 
 void OrderTable::forget(Handle agent) {
+  drop_queues({&agent, 1});
   assign(agent, nullptr, Status::kIdle);
   if (stands_fast(tables_, agent)) travellers_of(agent).set_holder(agent, false);
   log_.forget(agent);
   for (auto entry = follows_.find(agent); entry != follows_.end(); entry = follows_.find(agent)) {
     const std::vector<Handle> followers = members_of(*entry->second);
     tables_.mirror.need(followers);
-    for (const Handle follower : followers) assign(follower, nullptr, Status::kIdle, EventKind::kTargetLost);
+    for (const Handle follower : followers) {
+      assign(follower, nullptr, Status::kIdle, EventKind::kTargetLost);
+      note_ended(follower);
+    }
   }
 }
 
@@ -200,6 +211,7 @@ Order& OrderTable::insert(Order terms, const Order* elder) {
   if (by_slot_.size() <= order.slot) by_slot_.resize(order.slot + 1);
   by_slot_[order.slot] = &order;
   if (order.target) follows_.emplace(*order.target, &order);
+  if (order.itinerary) add_leg(order);
   gatherings_.join(order, elder != nullptr ? elder->crowd : nullptr);
   travellers_of(order.flies).begin(order);
   return order;
@@ -213,6 +225,12 @@ void OrderTable::end(Order& order) {
   travellers_of(order.flies).end(order);
   gatherings_.leave(order);
   slots_.give_back(order.slot);
+  if (order.itinerary) {
+    order.itinerary->legs.erase(order.leg);
+    pace_legs(*order.itinerary);
+    if (unpaced_.contains(order.number) && !order.itinerary->legs.empty())
+      unpaced_.insert(order.itinerary->legs.begin()->second->number);
+  }
   orders_.erase(order.number);
 }
 
@@ -237,15 +255,17 @@ void OrderTable::assign(Handle agent, Order* order, Status status, EventKind rea
   grow_gently(slot_of_, tables_.states.size(), kNoSlot);
   slot_of_[agent] = order != nullptr ? order->slot : kNoSlot;
   const bool carries_on = order != nullptr && previous != nullptr && previous->seniority == order->seniority;
+  const bool goes_on =
+      order != nullptr && previous != nullptr && order->itinerary && previous->itinerary == order->itinerary;
   const float radius = tables_.traits[agent].radius;
   if (order != nullptr) {
     ++order->members;
     gatherings_.count(*order, radius, 1, has_settled(status));
-    note_speed(*order, tables_.traits[agent].max_speed);
+    if (!goes_on) note_speed(*order, tables_.traits[agent].max_speed);
   }
   if (previous != nullptr) {
     gatherings_.count(*previous, radius, -1, has_settled(tables_.status_of(agent)));
-    note_speed(*previous, tables_.traits[agent].max_speed);
+    if (!goes_on) note_speed(*previous, tables_.traits[agent].max_speed);
     if (--previous->members == 0) end(*previous);
   }
   if ((order != nullptr && order->has_goal()) || !conducts_.of(agent).faces_on_the_way)
@@ -261,16 +281,28 @@ void OrderTable::outdate(Order& order) {
 }
 
 void OrderTable::note_speed(const Order& order, float max_speed) {
-  if (!order.offsets.empty() && max_speed <= order.top_speed) unpaced_.insert(order.number);
+  const Itinerary* itinerary = order.itinerary.get();
+  if (itinerary != nullptr ? itinerary->is_paced() && max_speed <= itinerary->pace
+                           : !order.offsets.empty() && max_speed <= order.top_speed)
+    unpaced_.insert(order.number);
 }
 
 // One that cannot move at all is left behind.
-void OrderTable::set_pace(Order& formation) {
+void OrderTable::set_pace(Order& order) {
   float slowest = kHuge;
-  for (const Handle agent : members_of(formation)) {
-    if (const float speed = tables_.traits[agent].max_speed; speed > 0) slowest = std::min(slowest, speed);
+  const auto heed = [&](const Order& part) {
+    for (const Handle agent : members_of(part)) {
+      if (const float speed = tables_.traits[agent].max_speed; speed > 0) slowest = std::min(slowest, speed);
+    }
+  };
+  if (order.itinerary) {
+    for (const auto& [number, leg] : order.itinerary->legs) heed(*leg);
+    order.itinerary->pace = slowest;
+    pace_legs(*order.itinerary);
+  } else {
+    heed(order);
+    if (std::exchange(order.top_speed, slowest) != slowest) travellers_of(order.flies).terms_changed(order);
   }
-  if (std::exchange(formation.top_speed, slowest) != slowest) travellers_of(formation.flies).terms_changed(formation);
 }
 
 void OrderTable::plan() {

@@ -8,11 +8,15 @@
 
 #include "host/model/conducts.h"
 #include "host/model/gatherings.h"
+#include "host/model/itinerary.h"
 #include "host/model/status_log.h"
 #include "host/model/travellers.h"
 #include "host/row_pool.h"
 
 namespace droveway {
+
+// Where each of some agents stands, from their middle. They all walk, or all fly.
+std::unordered_map<Handle, Vec3> offsets_from_middle(const Tables& tables, std::span<const Handle> agents);
 
 // Which order each agent has. Every order, a walker's or a flyer's, has the same life: it begins, waits in line to be
 // planned whenever it is outdated, and ends with its last agent. The agents of one order all walk, or all fly.
@@ -26,6 +30,8 @@ class OrderTable {
   // `goals` are the move's, after snapping, and its facing is a unit vector. The same move to much the same place only
   // moves the order's goal.
   void move(std::span<const Handle> agents, const Move& move, Goals goals);
+  // Puts them on its first leg. If it is `queued`, those with an order that can end finish that first.
+  void travel(std::span<const Handle> agents, const std::shared_ptr<Itinerary>& itinerary, bool queued);
   void follow(std::span<const Handle> agents, Handle target, float range);
   // Each agent of these two then needs a set_velocity.
   void steer(std::span<const Handle> agents);
@@ -48,6 +54,19 @@ class OrderTable {
   void call_away(Handle agent);
   // Its traits have been changed from these.
   void changed(Handle agent, const AgentTraits& before);
+
+  // After a step: it has passed its waypoint, or it has come to rest.
+  void note_passed(Handle agent) { passed_.push_back(agent); }
+  void note_ended(Handle agent);
+  // Before the next tick's commands. Those that have ended go on to their queued moves. Returns those that have passed.
+  std::vector<Handle> move_on();
+  void enter_leg(std::span<const Handle> agents, const std::shared_ptr<Itinerary>& itinerary, std::uint64_t leg);
+  // The moves that wait for each agent, next first.
+  using Queue = std::vector<std::shared_ptr<Itinerary>>;
+  [[nodiscard]] const std::unordered_map<Handle, Queue>& queues() const { return queues_; }
+  void restore_queue(Handle agent, Queue queue);
+  // Of one in formation: the agents that have yet to finish it, in ascending order.
+  [[nodiscard]] std::vector<Handle> formation_of(const Itinerary& itinerary) const;
 
   // Puts it in line to be planned.
   void outdate(Order& order);
@@ -89,7 +108,13 @@ class OrderTable {
   void renumber_seniority();
   // An agent of this speed has come to the order or left it.
   void note_speed(const Order& order, float max_speed);
-  void set_pace(Order& formation);
+  void set_pace(Order& order);
+
+  // In order_table_legs.cpp.
+  [[nodiscard]] bool has_order_to_finish(Handle agent) const;
+  void drop_queues(std::span<const Handle> agents);
+  void add_leg(Order& order);
+  void pace_legs(const Itinerary& itinerary);
 
   static constexpr std::uint32_t kNoSlot = ~0U;
 
@@ -104,7 +129,10 @@ class OrderTable {
   std::vector<std::uint32_t> slot_of_;  // by handle: half the size of a pointer
   std::multimap<Handle, Order*> follows_;
   std::vector<std::uint64_t> outdated_;  // by number, in line; some may have ended
-  std::set<std::uint64_t> unpaced_;      // formations whose slowest may have changed, by number
+  std::set<std::uint64_t> unpaced_;      // formations and patrols whose slowest may have changed, by number
+  std::unordered_map<Handle, Queue> queues_;
+  std::vector<Handle> passed_;
+  std::vector<Handle> ended_;  // of those that have queues
   RowPool slots_;
   std::uint64_t next_number_ = 0;
   std::int32_t next_seniority_ = kMostSeniority;

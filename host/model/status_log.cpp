@@ -78,6 +78,10 @@ void StatusLog::report_link(Handle agent, EventKind kind, LinkId link) {
   events_.push_back({kind, tables_.traits[agent].id, place_of_(agent), reported(agent), link});
 }
 
+void StatusLog::report_waypoint(Handle agent, std::uint32_t waypoint) {
+  events_.push_back({EventKind::kWaypoint, tables_.traits[agent].id, place_of_(agent), reported(agent), 0, waypoint});
+}
+
 void StatusLog::report_step(Handle agent) {
   Entry& entry = entry_of(agent);
   const Phase phase = tables_.phase_of(agent);

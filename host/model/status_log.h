@@ -32,6 +32,7 @@ class StatusLog {
   // These give events that change no status.
   void report_push(Handle agent);
   void report_link(Handle agent, EventKind kind, LinkId link);
+  void report_waypoint(Handle agent, std::uint32_t waypoint);
 
   // For a world that has been loaded. Whatever was done to its agents until now gives no event.
   void take_statuses_as_reported();

@@ -19,7 +19,7 @@ struct CommandResult {
   std::vector<AgentId> unknown_ids;  // that it listed; it was applied to the rest
 };
 
-// Why an agent's status changed. Being pushed out, links and a second unreachable goal leave it as it was.
+// Why an agent's status changed. Being pushed out, links, waypoints and a second unreachable goal leave it as it was.
 enum class EventKind : std::uint8_t {
   kOrdered,      // a command gave it this status
   kRouteFound,   // it was pending, or had no route, and is now moving
@@ -36,6 +36,7 @@ enum class EventKind : std::uint8_t {
   kLeftLink,
   kEngaged,
   kChasing,
+  kWaypoint,
 };
 
 struct Event {
@@ -44,6 +45,7 @@ struct Event {
   Spot position;                    // the agent's, unless `kind` says otherwise
   Status status = Status::kAbsent;  // after the event
   LinkId link = 0;                  // that it entered or left
+  std::uint32_t waypoint = 0;       // that it passed
 };
 
 struct StageTime {

@@ -74,6 +74,13 @@ Explanation WorldInspector::explain(AgentId id, const std::function<void()>& che
   } else {
     result = explain_motion(agent);
   }
+  if (const Order* order = world_.orders.order_of(agent); order != nullptr && order->is_to_waypoint() &&
+                                                          result.cause == Cause::kNone &&
+                                                          tables_.phase_of(agent) == Phase::kNone) {
+    const Itinerary& itinerary = *order->itinerary;
+    if (itinerary.patrols || order->leg < itinerary.via.size())
+      result.text.insert(result.text.size() - 1, fmt::format(", with waypoint {} next", itinerary.stop_of(order->leg)));
+  }
   result.status = status;
   return result;
 }

@@ -46,6 +46,8 @@ void turn_handles_to_rows(const Bulk& bulk, saved::Facts& facts) {
   if (facts.has_flyers()) turn(facts.mutable_flyers()->mutable_agent());
   for (saved::Group& group : *facts.mutable_groups()) turn(group.mutable_agents());
   for (saved::Crossing& crossing : *facts.mutable_crossings()) crossing.set_agent(rows[crossing.agent()]);
+  for (saved::Itinerary& itinerary : *facts.mutable_itineraries()) turn(itinerary.mutable_last()->mutable_agents());
+  for (saved::Queue& queue : *facts.mutable_queues()) queue.set_agent(rows[queue.agent()]);
   for (saved::Order& order : *facts.mutable_orders()) {
     turn(order.mutable_agents());
     if (order.has_target()) order.set_target(rows[order.target()]);

@@ -161,6 +161,7 @@ class Flights final : public Travellers, public SearchScheduler::Searches {
   // Where one that is on its ground heads next, to leave room for those behind. Nothing if it is far enough in.
   [[nodiscard]] std::optional<Vec3> way_on(const Flyer& flyer) const;
   [[nodiscard]] bool flies_on(const Flyer& flyer) const;
+  [[nodiscard]] bool has_passed(const Flyer& flyer) const;
   bool has_arrived(Flyer& flyer);
   // For one in a crowd, which it tells what it has done. It is at `goal` within `own` of it.
   bool joins_crowd(Flyer& flyer, Vec3 goal, float own, bool is_kept_off);

@@ -84,6 +84,12 @@ std::optional<Vec3> Flights::way_on(const Flyer& flyer) const {
   return distance > radius && dot(nearest - position, site.lean) > 0 ? std::optional(flyer.route[0]) : std::nullopt;
 }
 
+bool Flights::has_passed(const Flyer& flyer) const {
+  constexpr float kWhenHeldUp = 3;  // times as far off will do
+  const bool is_held_up = flyer.still_ticks > ticks_in(1);
+  return !flyer.must_search && way_left(flyer) <= order_of(flyer).passes_within * (is_held_up ? kWhenHeldUp : 1);
+}
+
 bool Flights::has_arrived(Flyer& flyer) {
   const Order& order = order_of(flyer);
   const Flight& flight = flight_of(flyer.agent);

@@ -69,8 +69,9 @@ bool Flights::follow(Flyer& flyer, std::uint64_t tick, Course& course) const {
   const Vec3 offset = route[0] - position;
   course.to_go = length(offset);
   for (std::size_t leg = 1; leg < route.size(); ++leg) course.to_go += length(route[leg] - route[leg - 1]);
+  const Order& order = order_of(flyer);
   const bool stops =
-      flyer.is_partial || flyer.must_search || !(order_of(flyer).remove_on_arrival || order_of(flyer).target);
+      flyer.is_partial || flyer.must_search || !(order.remove_on_arrival || order.target || order.is_to_waypoint());
   constexpr float kOvershoot = 0.01F;  // so that its centre gets inside an area
   const float speed = std::min({safe_speed(traits, position, route, stops), order_of(flyer).top_speed,
                                 (length(offset) + (route.size() == 1 ? kOvershoot : 0)) * tick_rate_});
@@ -179,7 +180,9 @@ void Flights::track(Flyer& flyer) {
   if (static_cast<float>(flyer.still_ticks) / tick_rate_ >=
       (flight.waits_its_turn ? kStuckInQueueSeconds : kStuckSeconds))
     status = Status::kStuck;
-  if (has_arrived(flyer)) {
+  if (order_of(flyer).is_to_waypoint()) {
+    if (has_passed(flyer)) orders_.note_passed(flyer.agent);
+  } else if (has_arrived(flyer)) {
     status = flyer.is_partial ? Status::kUnreachable : Status::kArrived;
     flyer.route.clear();
     flyer.still_ticks = 0;
@@ -189,6 +192,7 @@ void Flights::track(Flyer& flyer) {
   if (status == tables_.status_of(flyer.agent)) return;
   tables_.states.edit(flyer.agent).status = status;
   log_.report_step(flyer.agent);
+  orders_.note_ended(flyer.agent);
 }
 
 std::uint64_t Flights::look_back(std::vector<Handle>& leaving) {

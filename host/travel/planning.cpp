@@ -33,6 +33,7 @@ void Planning::set_terms(const Order& order, Plan& row) {
   row.gathers = order.crowd != nullptr;
   row.gathering = row.gathers ? order.crowd->rows.first : 0;
   row.top_speed = order.top_speed;
+  row.leg = order.is_to_waypoint() ? order.slot + 1 : 0;
 }
 
 void Planning::release_goals(std::uint32_t plan) {
@@ -221,7 +222,7 @@ Branch Planning::make_branch(const OrderPlan& plan, std::shared_ptr<const Destin
     destination = destinations_.find(router, {passable.heights().zone_at(nearest)});
   }
   const GoalCells& cells = destination->cells;
-  row.stays = row.partial || !order.remove_on_arrival;
+  row.stays = !order.is_to_waypoint() && (row.partial || !order.remove_on_arrival);
   row.goals = store_goals(cells.goals());
   Field* field = plan.by_field ? fields_.acquire(router, cells.goals()) : nullptr;
   if (field != nullptr) row.field = field->directory.first;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/model/itinerary.h"
 #include "host/shape_math.h"
 #include "host/travel/planning.h"
 #include "kernels/growth.h"
@@ -56,7 +57,9 @@ bool Planning::is_field_worthwhile(const OrderPlan& plan) const {
   if (fields_.has_field(plan.goals())) return true;
   if (!fields_.has_room()) return false;
   if (order.planner == Planner::kFlowField) return true;
-  const std::size_t count = plan.company != nullptr ? plan.company->count : order.agents.size();
+  // The rest of an itinerary's agents are still to come.
+  const std::size_t count = std::max<std::size_t>(plan.company != nullptr ? plan.company->count : order.agents.size(),
+                                                  order.itinerary ? order.itinerary->size : 0);
   const bool would_wait =
       count >= kAgentsPerTickWaited && plan.ticks_waited < kLeastTicksWaited + count / kAgentsPerTickWaited;
   if (!would_wait && !fields_.has_budget()) return false;
@@ -95,7 +98,7 @@ bool Planning::can_go_coarsely(const Order& order) { return order.offsets.empty(
 void Planning::set_coarse_plan(OrderPlan& plan) {
   if (plan.coarse_plan) release_goals(*plan.coarse_plan);
   Plan row{.mode = Mode::kField,
-           .stays = !plan.order->remove_on_arrival,
+           .stays = !plan.order->remove_on_arrival && !plan.order->is_to_waypoint(),
            .goals = store_goals(plan.goals()),
            .field = fields_.coarse_directory()};
   set_terms(*plan.order, row);

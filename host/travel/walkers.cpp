@@ -197,6 +197,7 @@ void Walkers::notice(Handle agent) {
     strays_.push_back(agent);
     return;
   }
+  if (has_news && order->is_to_waypoint()) orders_.note_passed(agent);
   if (has_news && order->crowd != nullptr) planning_.note_news(agent, *order);
   if (state.connection != 0 && (is_under_way(state.status) || tables_.phase_of(agent) == Phase::kChasing))
     at_links_.push_back(agent);
@@ -207,6 +208,7 @@ void Walkers::notice(Handle agent) {
     if ((state.notes & kIsStray) != 0) strays_.push_back(agent);
   } else if (has_stopped) {
     planning_.bring_to_rest(agent, plans_[order->slot]);
+    orders_.note_ended(agent);
   }
   planning_.routes().notice(agent);
 }

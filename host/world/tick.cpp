@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/model/apply/apply.h"
+#include "host/travel/legs.h"
 #include "kernels/core/hash.h"
 #include "kernels/growth.h"
 #include "kernels/stopwatch.h"
@@ -15,6 +16,7 @@ constexpr std::uint32_t kFieldTilesPerHeldTile = 16;
 
 void apply_commands(WorldParts& world, std::span<const Command> commands, const Screen& screen) {
   world.placement.land(world.crossings);
+  move_on(world.orders, world.log);
   for (const Handle agent : world.leaving) world.remove(agent);
   clear_and_trim(world.leaving);
   std::vector<CommandResult>& results = world.result.results;

@@ -8,6 +8,7 @@
 #include "kernels/stages/braking.h"
 #include "kernels/stages/conduct.h"
 #include "kernels/stages/contacts.h"
+#include "kernels/stages/march.h"
 #include "kernels/stages/neighbours.h"
 #include "kernels/stages/orca.h"
 #include "kernels/stages/pursuit.h"
@@ -75,6 +76,7 @@ struct StageLoops {
     std::int32_t flags = 0;
     for (int slot = first; slot < end; ++slot) flags |= view.flags[slot];
     if ((flags & kNearGoal) != 0) approach_all(view, first, end);
+    if ((flags & kIsOnLeg) != 0) march_all(view, first, end);
     if ((flags & kBrakes) != 0) brake_all(view, first, end);
     if ((flags & kFights) != 0) pursue_all(view, first, end);
   }
@@ -84,6 +86,10 @@ struct StageLoops {
     for (int slot = first; slot < end; slot += kWidth<F>) {
       if ((flags_of(view, slot, end) & kNearGoal) != 0) approach(view, slots_from<F>(slot, end));
     }
+  }
+
+  [[gnu::noinline]] static void march_all(const TickView& view, int first, int end) {
+    for (int slot = first; slot < end; slot += kWidth<F>) march(view, slots_from<F>(slot, end));
   }
 
   [[gnu::noinline]] static void brake_all(const TickView& view, int first, int end) {

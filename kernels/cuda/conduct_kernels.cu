@@ -1,6 +1,7 @@
 #include "kernels/cuda/tick_kernels.cuh"
 #include "kernels/stages/braking.h"
 #include "kernels/stages/conduct.h"
+#include "kernels/stages/march.h"
 #include "kernels/stages/pursuit.h"
 
 namespace droveway::cuda {
@@ -8,6 +9,11 @@ namespace {
 
 constexpr int kThreads = 128;
 constexpr int kLeastBlocks = 3;  // see tick_kernels.cu
+
+__global__ void __launch_bounds__(kThreads, kLeastBlocks) march_kernel(ViewPointer tick) {
+  const TickView& view = *tick;
+  if (thread_index() < view.settings.agent_count) march<float>(view, {{thread_index()}});
+}
 
 __global__ void __launch_bounds__(kThreads, kLeastBlocks) pursuit_kernel(ViewPointer tick) {
   const TickView& view = *tick;
@@ -24,6 +30,10 @@ __global__ void __launch_bounds__(kThreads, kLeastBlocks) conduct_kernel(ViewPoi
 }
 
 }  // namespace
+
+void march_all(const Stream& stream, const DeviceTick& tick) {
+  stream.launch(over("march", tick.room.slots, kThreads), march_kernel, tick.view);
+}
 
 void pursue_all(const Stream& stream, const DeviceTick& tick) {
   stream.launch(over("pursuit", tick.room.slots, kThreads), pursuit_kernel, tick.view);

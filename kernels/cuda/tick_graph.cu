@@ -26,7 +26,8 @@ void TickGraph::queue(const TickSettings& settings, Tables& tables) {
        capacity_for(needed.strips, present.strips), capacity_for(needed.traffic_squares, present.traffic_squares)},
       std::max(key_bits, shape_.key_bits),
       settings.crowd_rules,
-      settings.has_conducts};
+      settings.has_conducts,
+      tables.legs.size() > 0};
 
   TickView& view = host_view_[0] = columns_.view(
       settings, tables, shape.room, [](auto& column, int count) { return column.room_for(count).for_device(); });
@@ -63,6 +64,8 @@ void TickGraph::queue_stages() {
   find_strip_starts(stream_, tick);
   note_end_of(kSort);
   steer_all(stream_, tick);
+  if (shape_.has_legs) march_all(stream_, tick);
+  approach_all(stream_, tick);
   if (shape_.has_conducts) pursue_all(stream_, tick);
   note_end_of(kSteering);
   if (shape_.crowd_rules) keep_all_right(stream_, tick);

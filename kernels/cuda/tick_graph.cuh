@@ -33,6 +33,7 @@ class TickGraph {
     int key_bits = 0;
     bool crowd_rules = false;
     bool has_conducts = false;
+    bool has_legs = false;
 
     bool operator==(const Shape&) const = default;
   };

@@ -144,6 +144,9 @@ void find_strip_starts(const Stream& stream, const DeviceTick& tick) {
 
 void steer_all(const Stream& stream, const DeviceTick& tick) {
   stream.launch(over("steering", tick.room.slots, kThreads), steering_kernel, tick.view);
+}
+
+void approach_all(const Stream& stream, const DeviceTick& tick) {
   stream.launch(over("approach", tick.room.slots, kThreads), approach_kernel, tick.view);
 }
 

@@ -35,6 +35,8 @@ void make_sort_keys(const Stream& stream, const DeviceTick& tick, DevicePointer<
                     DevicePointer<Handle> handles);
 void find_strip_starts(const Stream& stream, const DeviceTick& tick);
 void steer_all(const Stream& stream, const DeviceTick& tick);
+void march_all(const Stream& stream, const DeviceTick& tick);
+void approach_all(const Stream& stream, const DeviceTick& tick);
 void pursue_all(const Stream& stream, const DeviceTick& tick);
 void keep_all_right(const Stream& stream, const DeviceTick& tick);
 void find_all_neighbours(const Stream& stream, const DeviceTick& tick);

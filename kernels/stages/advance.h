@@ -106,7 +106,7 @@ DW_SHARED Mask<F> advance(const TickView& view, const Slots<F>& slots) {
   const Mask<F> rests = !travels && (movers.flags & kPresses) == 0;
   if (any<F>(travels)) track_journey(view, movers, travels);
   if (any<F>(rests)) track_rest(view, movers, rests);
-  Mask<F> has_news = steps_on;
+  Mask<F> has_news = steps_on || (movers.flags & kHasPassed) != 0;
   if (any<F>(!fights && (!travels || (movers.findings & kGoesRound) != 0)))
     has_news =
         has_news ||

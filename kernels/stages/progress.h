@@ -66,7 +66,7 @@ DW_SHARED void track_journey(const TickView& view, Movers<F>& movers, Mask<F> wa
   const Mask<F> tries =
       pace < kPoorPace && ((movers.findings & (kSeesRest | kGoesRound)) != 0 || (movers.flags & kOnItsGround) != 0);
   const Int<F> trying_ticks = tries ? one_more(DW_READ(state, trying_ticks)) : Int<F>{};
-  const Mask<F> arrived = have_arrived(view, movers, wanted);
+  const Mask<F> arrived = have_arrived(view, movers, wanted && (movers.flags & kIsOnLeg) == 0);
   Int<F> status = wanted ? status_if<F>(partial, Status::kPartial, Status::kMoving) : DW_READ(state, status);
   status = are_stuck(view, movers, still_ticks, wanted) ? Int<F>{} + static_cast<int>(Status::kStuck) : status;
   DW_WRITE(state, status, arrived ? status_if<F>(partial, Status::kUnreachable, Status::kArrived) : status);

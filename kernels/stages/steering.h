@@ -156,10 +156,11 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
       on_link ? Int<F>{} : DW_READ(party.traits, layers) | DW_READ(party.traits, avoids) << kLayerBits,
       slots.numbers()};
   const Vec<F> position = DW_READ(party.state, position);
-  Int<F> flags = wish.notes | bits_if<F>(is(status, Status::kStuck) && !fights, kIsStuck) |
-                 bits_if<F>(fights, kFights) | bits_if<F>(awake, kIsAwake) |
-                 (is(mode, Mode::kObstacle) ? Int<F>{} + (kIsDisc | kNoFaction << kFactionShift)
-                                            : DW_READ(party.traits, faction) << kFactionShift);
+  Int<F> flags =
+      wish.notes | bits_if<F>(is(status, Status::kStuck) && !fights, kIsStuck) | bits_if<F>(fights, kFights) |
+      bits_if<F>(under_way && has_goal(mode) && DW_READ(party.plan, leg) != 0, kIsOnLeg) | bits_if<F>(awake, kIsAwake) |
+      (is(mode, Mode::kObstacle) ? Int<F>{} + (kIsDisc | kNoFaction << kFactionShift)
+                                 : DW_READ(party.traits, faction) << kFactionShift);
   Vec<F> corner = splat<F>(Vec2{kHuge, kHuge});
   if (settings.crowd_rules && any<F>(under_way)) {
     const Vec<F> way = unit(wish.velocity);

@@ -56,6 +56,8 @@ inline constexpr std::int32_t kHasTurned = 1 << 20;  // its conduct has given it
 inline constexpr std::int32_t kTurnsToGo = 1 << 21;  // it has to face its way before it can set off
 inline constexpr std::int32_t kFights = 1 << 22;     // it chases or is engaged, and its order is set aside
 inline constexpr std::int32_t kPresses = 1 << 23;    // it wants the room ahead, to get into range or for another to
+inline constexpr std::int32_t kIsOnLeg = 1 << 24;    // its goal is only a waypoint
+inline constexpr std::int32_t kHasPassed = 1 << 25;  // it has come near enough to that
 // The highest bits hold its faction, or kNoFaction.
 inline constexpr int kFactionShift = 26;
 
@@ -178,6 +180,7 @@ struct TickView {
   const Plan* plans;
   GoalsView goals;
   const Gathering* gatherings;
+  const Leg* legs;
   const std::int32_t* field_directory;
   const FieldTile* field_tiles;
   CongestionView congestion;

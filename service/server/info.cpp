@@ -40,6 +40,8 @@ v1::GetInfoResponse info_of(const Quotas& given) {
   most.set_profiles(limits::kProfiles);
   most.set_links(limits::kLinks);
   most.set_goals(limits::kGoals);
+  most.set_waypoints(limits::kWaypoints);
+  most.set_queued_moves(limits::kQueuedMoves);
   most.set_group_name_bytes(limits::kGroupNameBytes);
   most.set_snapshot_bytes(limits::kSnapshotBytes);
   most.set_rewind_ticks(limits::kRewindTicks);

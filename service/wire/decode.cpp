@@ -96,12 +96,16 @@ Move decode(const v1::Move& message) {
             .planner = decode(message.planner()),
             .keep_formation = message.keep_formation(),
             .urgent = message.urgent(),
-            .z = {elevation_of(message.goal())}};
+            .z = {elevation_of(message.goal())},
+            .patrol = message.patrol(),
+            .queued = message.queued()};
   for (const v1::Shape& goal : message.other_goals()) {
     move.other_goals.push_back(decode_shape(goal, "move.other_goals"));
     move.z.push_back(elevation_of(goal));
   }
   if (message.has_facing()) move.facing = decode_point(message.facing());
+  for (const v1::Shape& shape : message.via())
+    move.via.push_back({decode_shape(shape, "move.via"), elevation_of(shape)});
   if (message.has_snap_distance()) move.snap_distance = message.snap_distance();
   return move;
 }

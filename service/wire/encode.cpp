@@ -72,6 +72,8 @@ v1::EventKind encode_event_kind(EventKind kind) {
       return v1::EVENT_KIND_ENGAGED;
     case EventKind::kChasing:
       return v1::EVENT_KIND_CHASING;
+    case EventKind::kWaypoint:
+      return v1::EVENT_KIND_WAYPOINT;
   }
   return v1::EVENT_KIND_UNSPECIFIED;
 }
@@ -128,6 +130,7 @@ void encode_event(const Event& event, v1::Event& message) {
   encode(event.position, *message.mutable_position());
   message.set_status(encode_status(event.status));
   message.set_link_id(event.link);
+  message.set_waypoint(event.waypoint);
 }
 
 void encode_result(const CommandResult& result, v1::CommandResult& message) {

@@ -23,8 +23,10 @@ void apply_command(WorldParts& world, const Change& command);
 void apply_command(WorldParts& world, const Teleport& command);
 void apply_command(WorldParts& world, const Despawn& command);
 
-// In order_commands.cpp. A move notes a snapped goal in the last of the tick's results.
+// In move_command.cpp. It notes a snapped goal in the last of the tick's results.
 void apply_command(WorldParts& world, const Move& command);
+
+// In order_commands.cpp.
 void apply_command(WorldParts& world, const Follow& command);
 void apply_command(WorldParts& world, const Stop& command);
 void apply_command(WorldParts& world, const Hold& command);

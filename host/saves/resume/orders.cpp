@@ -29,6 +29,11 @@ void Resume::transfer(OrderTable& self) {
   transfer(self.gatherings_);
   io_(self.hash_);
   io_.within(self.next_seniority_, 0, kMostSeniority, "an order");
+  io_.handles(self.ended_);
+  io_.handles(self.passed_);
+  require_saved(std::set(self.passed_.begin(), self.passed_.end()).size() == self.passed_.size(), "a waypoint");
+  for (const Handle agent : self.passed_)
+    require_saved(self.order_of(agent) != nullptr && self.order_of(agent)->is_to_waypoint(), "a waypoint");
 
   // The line is kept as places among the orders, which are the numbers that loading gives them.
   std::vector<std::uint64_t> numbers;
