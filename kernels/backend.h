@@ -54,6 +54,7 @@ struct Tables {
   Table<Vec2> goal_corners;
   Table<Gathering> gatherings;
   Table<Leg> legs;
+  Table<Place> places;  // by handle, for those whose Leg keeps places
   Table<Tread> treads;  // by Grid::index_of; none for a map with no heights
   Table<Wall> walls;
   Table<WallRef> wall_refs;
@@ -111,7 +112,7 @@ struct Tables {
     [&](auto&... table) {
       (visit(table), ...);
     }(states, facings, marks, traits, waypoints, by_id, ways, conducts, reactions, hunts, shortcuts, quarry_tiles,
-      flight_rows, flights, courses, plans, goals, goal_corners, gatherings, legs, treads, walls, wall_refs,
+      flight_rows, flights, courses, plans, goals, goal_corners, gatherings, legs, places, treads, walls, wall_refs,
       wall_buckets, gap_directory, gap_tiles, field_directory, field_tiles, ground_directory, ground_tiles, goal_cells,
       congestion_directory, congestion_tiles);
   }

@@ -154,7 +154,16 @@ struct alignas(16) Plan {
 
 // The way to a waypoint.
 struct alignas(16) Leg {
-  float passes_within = 0;  // of it, by walking
+  float passes_within = 0;    // of it, by walking
+  bool keeps_places = false;  // the rest is for a formation
+  bool stops = false;         // there
+  Vec2 goal;                  // its middle
+  Vec2 middle;                // of the formation, where it now is
+  Vec2 velocity;              // of that
+};
+
+struct alignas(8) Place {
+  Vec2 offset;  // from the formation's middle
 };
 
 // One that has arrived has been carried off once it has been shoved this many radii.

@@ -135,6 +135,12 @@ struct Via {
   Elevation z;
 };
 
+// In each, 0 lets the world choose.
+struct Formation {
+  std::uint32_t columns = 0;
+  float spacing = 0;
+};
+
 struct Move {
   Agents agents;
   Shape goal;
@@ -149,6 +155,7 @@ struct Move {
   std::vector<Via> via;
   bool patrol = false;
   bool queued = false;
+  std::optional<Formation> formation;
 };
 
 inline const Shape& goal_at(const Move& move, std::size_t index) {

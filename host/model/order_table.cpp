@@ -226,6 +226,7 @@ void OrderTable::end(Order& order) {
   gatherings_.leave(order);
   slots_.give_back(order.slot);
   if (order.itinerary) {
+    marches_.erase(order.number);
     order.itinerary->legs.erase(order.leg);
     pace_legs(*order.itinerary);
     if (unpaced_.contains(order.number) && !order.itinerary->legs.empty())
@@ -260,6 +261,8 @@ void OrderTable::assign(Handle agent, Order* order, Status status, EventKind rea
   const float radius = tables_.traits[agent].radius;
   if (order != nullptr) {
     ++order->members;
+    if (order->itinerary && order->itinerary->marches())
+      tables_.places.edit(agent) = {order->itinerary->last.offsets.at(agent).ground()};
     gatherings_.count(*order, radius, 1, has_settled(status));
     if (!goes_on) note_speed(*order, tables_.traits[agent].max_speed);
   }
@@ -305,6 +308,11 @@ void OrderTable::set_pace(Order& order) {
   }
 }
 
+void OrderTable::prune(Order& order) const {
+  erase_some(order.agents, order.agents.size() - order.members,
+             [&](Handle agent) { return order_of(agent) != &order; });
+}
+
 void OrderTable::plan() {
   for (const std::uint64_t number : std::exchange(unpaced_, {})) {
     if (orders_.contains(number)) set_pace(orders_.at(number));
@@ -317,8 +325,7 @@ void OrderTable::plan() {
     if (entry == orders_.end() || entry->first != number) entry = orders_.find(number);
     if (entry == orders_.end()) continue;
     Order& order = entry->second;
-    erase_some(order.agents, order.agents.size() - order.members,
-               [&](Handle agent) { return order_of(agent) != &order; });
+    prune(order);
     if (travellers_of(order.flies).plan(order)) {
       order.outdated = order.goal_has_moved = false;
     } else {

@@ -61,6 +61,12 @@ class OrderTable {
   // Before the next tick's commands. Those that have ended go on to their queued moves. Returns those that have passed.
   std::vector<Handle> move_on();
   void enter_leg(std::span<const Handle> agents, const std::shared_ptr<Itinerary>& itinerary, std::uint64_t leg);
+  // For one that has marched to its formation's goal.
+  void send_to_place(Handle agent, const Zone& place);
+  // The legs of formations that march, by number.
+  [[nodiscard]] const std::map<std::uint64_t, Order*>& marches() const { return marches_; }
+  // Leaves only its members in its list of agents.
+  void prune(Order& order) const;
   // The moves that wait for each agent, next first.
   using Queue = std::vector<std::shared_ptr<Itinerary>>;
   [[nodiscard]] const std::unordered_map<Handle, Queue>& queues() const { return queues_; }
@@ -130,6 +136,7 @@ class OrderTable {
   std::multimap<Handle, Order*> follows_;
   std::vector<std::uint64_t> outdated_;  // by number, in line; some may have ended
   std::set<std::uint64_t> unpaced_;      // formations and patrols whose slowest may have changed, by number
+  std::map<std::uint64_t, Order*> marches_;
   std::unordered_map<Handle, Queue> queues_;
   std::vector<Handle> passed_;
   std::vector<Handle> ended_;  // of those that have queues

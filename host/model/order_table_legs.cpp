@@ -75,7 +75,7 @@ void OrderTable::enter_leg(std::span<const Handle> agents, const std::shared_ptr
                            std::uint64_t leg) {
   const Order& last = itinerary->last;
   const auto add_offsets = [&](Order& order) {
-    if (last.offsets.empty()) return;
+    if (last.offsets.empty() || itinerary->marches()) return;
     for (const Handle agent : agents) order.offsets[agent] = last.offsets.at(agent);
   };
   if (const auto entry = itinerary->legs.find(leg); entry != itinerary->legs.end()) {
@@ -110,10 +110,22 @@ void OrderTable::enter_leg(std::span<const Handle> agents, const std::shared_ptr
   pace_legs(*itinerary);
 }
 
+void OrderTable::send_to_place(Handle agent, const Zone& place) {
+  const Order& march = *order_of(agent);
+  const Order& last = march.itinerary->last;
+  hash_ = mix(hash_, hash_of(place));
+  outdate(begin({.goals = {place}, .facing = last.facing, .remove_on_arrival = last.remove_on_arrival, .homes = true},
+                {&agent, 1}, &march));
+}
+
 void OrderTable::add_leg(Order& order) {
   order.itinerary->legs[order.leg] = &order;
   order.passes_within = order.itinerary->passing_distance(order.leg);
-  if (order.is_to_waypoint()) tables_.legs.edit(order.slot) = {order.passes_within};
+  if (!order.is_to_waypoint()) return;
+  const Itinerary& itinerary = *order.itinerary;
+  tables_.legs.edit(order.slot) = {order.passes_within, itinerary.marches(), itinerary.is_last(order.leg),
+                                   middle_of(order.goals[0].shape)};
+  if (itinerary.marches()) marches_.emplace(order.number, &order);
 }
 
 // A patrol would string out lap by lap, so those in front slow down until the last has passed each waypoint.

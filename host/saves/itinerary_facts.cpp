@@ -16,6 +16,9 @@ void write_itinerary(const Itinerary& itinerary, const OrderTable& orders, saved
   message.set_size(itinerary.size);
   message.set_spread(itinerary.spread);
   message.set_largest_radius(itinerary.largest_radius);
+  if (itinerary.places.empty()) return;
+  for (const Handle agent : agents)
+    append(raised(itinerary.places.at(agent), itinerary.places.at(agent).z), *message.mutable_places());
 }
 
 Itinerary read_itinerary(const saved::Itinerary& message, const SavedRows& rows) {
@@ -29,6 +32,13 @@ Itinerary read_itinerary(const saved::Itinerary& message, const SavedRows& rows)
                       .spread = saved_within(message.spread(), kHuge, "an itinerary"),
                       .largest_radius = saved_within(message.largest_radius(), kHuge, "an itinerary")};
   for (const saved::Goal& goal : message.via()) itinerary.via.push_back(read_goal(goal, message.flies()));
+  const auto& places = message.places();
+  require_saved(places.empty() || places.size() == message.last().offsets_size(), "a formation");
+  for (int index = 0; index < places.size() / 3; ++index) {
+    itinerary.places[itinerary.last.agents[index]] = {
+        saved_vector(places[3 * index], places[3 * index + 1], limits::kSavedCoordinate, "a formation"),
+        saved_within(places[3 * index + 2], kHuge, "a formation")};
+  }
   return itinerary;
 }
 

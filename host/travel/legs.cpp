@@ -1,14 +1,83 @@
 #include "host/travel/legs.h"
 
-namespace droveway {
+#include <algorithm>
+#include <array>
 
-void move_on(OrderTable& orders, StatusLog& log) {
+#include "host/shape_math.h"
+#include "host/travel/formation.h"
+
+namespace droveway {
+namespace {
+
+constexpr std::size_t kMostMarkers = 31;
+
+// Spread evenly through its list, which must have been pruned.
+std::span<Handle> markers_of(const Order& order, std::array<Handle, kMostMarkers>& room) {
+  const std::size_t count = std::min(order.agents.size(), kMostMarkers);
+  for (std::size_t index = 0; index < count; ++index)
+    room[index] = order.agents[(2 * index + 1) * order.agents.size() / (2 * count)];
+  return std::span(room).first(count);
+}
+
+// Along each axis, so that a few stragglers hold nobody back.
+template <class ValueOf>
+Vec2 median_of(std::span<const Handle> markers, const ValueOf& value_of) {
+  std::array<float, kMostMarkers> xs{};
+  std::array<float, kMostMarkers> ys{};
+  for (std::size_t index = 0; index < markers.size(); ++index) {
+    const Vec2 value = value_of(markers[index]);
+    xs[index] = value.x;
+    ys[index] = value.y;
+  }
+  const auto median = [&](std::span<float> values) {
+    std::ranges::sort(values);
+    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2 + 0.0F;
+  };
+  return {median(std::span(xs).first(markers.size())), median(std::span(ys).first(markers.size()))};
+}
+
+Zone place_of(Handle agent, Itinerary& itinerary, const OrderTable& orders, Routers& routers, const Tables& tables) {
+  if (itinerary.places.empty()) {
+    routers.update();
+    itinerary.places = places_in_formation(itinerary.last, orders.formation_of(itinerary), tables, routers);
+  }
+  return routers.heights().zone_at(itinerary.places.at(agent));
+}
+
+}  // namespace
+
+void move_on(OrderTable& orders, StatusLog& log, Routers& routers, const Tables& tables) {
+  constexpr int kMostPlaced = 128;  // in a tick. The rest stand at their places, and pass again
+  int placed = 0;
   for (const Handle agent : orders.move_on()) {
     const Order& order = *orders.order_of(agent);
     const std::shared_ptr<Itinerary> itinerary = order.itinerary;
-    log.report_waypoint(agent, itinerary->stop_of(order.leg));
-    orders.enter_leg({&agent, 1}, itinerary, order.leg + 1);
+    if (!itinerary->is_last(order.leg)) {
+      log.report_waypoint(agent, itinerary->stop_of(order.leg));
+      orders.enter_leg({&agent, 1}, itinerary, order.leg + 1);
+    } else if (placed++ < kMostPlaced) {
+      orders.send_to_place(agent, place_of(agent, *itinerary, orders, routers, tables));
+    }
   }
+}
+
+void place_formations(OrderTable& orders, Tables& tables) {
+  std::array<Handle, kMostMarkers> room;
+  for (const auto& [number, order] : orders.marches()) {
+    orders.prune(*order);
+    const std::span<const Handle> markers = markers_of(*order, room);
+    tables.mirror.need(markers);
+    Leg& leg = tables.legs.edit(order->slot);
+    leg.middle =
+        median_of(markers, [&](Handle agent) { return tables.states[agent].position - tables.places[agent].offset; });
+    leg.velocity = median_of(markers, [&](Handle agent) { return tables.states[agent].velocity; });
+  }
+}
+
+void add_markers(const OrderTable& orders, std::vector<Handle>& agents) {
+  std::array<Handle, kMostMarkers> room;
+  for (const auto& [number, order] : orders.marches())
+    std::ranges::copy(markers_of(*order, room), std::back_inserter(agents));
 }
 
 }  // namespace droveway

@@ -107,7 +107,7 @@ void Planning::plan_whole(OrderPlan& plan) {
   plan.has_trapped = false;
   old_branches_.swap(plan.branches);
   unsent_.clear();
-  if (!order.offsets.empty()) places_ = places_in_formation(order, tables_, routers_);
+  if (!order.offsets.empty()) places_ = places_in_formation(order, order.agents, tables_, routers_);
 
   parties_.clear();
   for (const Handle agent : order.agents) {

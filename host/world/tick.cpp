@@ -16,7 +16,7 @@ constexpr std::uint32_t kFieldTilesPerHeldTile = 16;
 
 void apply_commands(WorldParts& world, std::span<const Command> commands, const Screen& screen) {
   world.placement.land(world.crossings);
-  move_on(world.orders, world.log);
+  move_on(world.orders, world.log, world.routers, world.tables);
   for (const Handle agent : world.leaving) world.remove(agent);
   clear_and_trim(world.leaving);
   std::vector<CommandResult>& results = world.result.results;
@@ -55,6 +55,7 @@ void plan_routes(WorldParts& world) {
   world.flights.track_targets();
   world.orders.gatherings().update();
   world.orders.plan();
+  place_formations(world.orders, world.tables);
   world.flights.note_edits(tick);
   planning.run_routes(world.flights);
   world.flights.set_courses(tick, planning.routes().scheduler().spare_nodes());
@@ -73,6 +74,7 @@ std::span<const Handle> list_watched(WorldParts& world) {
   for (const auto& [target, order] : world.orders.follows()) {
     if (agents.empty() || agents.back() != target) agents.push_back(target);
   }
+  add_markers(world.orders, agents);
   world.walkers.planning().routes().scheduler().add_next(agents);
   return agents;
 }

@@ -47,6 +47,7 @@ struct TickColumns {
             .goals = {tables.goals.in_backend(), tables.goal_corners.in_backend()},
             .gatherings = tables.gatherings.in_backend(),
             .legs = tables.legs.in_backend(),
+            .places = tables.places.in_backend(),
             .field_directory = tables.field_directory.in_backend(),
             .field_tiles = tables.field_tiles.in_backend(),
             .congestion = {tables.congestion_directory.in_backend(), tables.congestion_tiles.in_backend()},

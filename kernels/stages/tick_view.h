@@ -181,6 +181,7 @@ struct TickView {
   GoalsView goals;
   const Gathering* gatherings;
   const Leg* legs;
+  const Place* places;
   const std::int32_t* field_directory;
   const FieldTile* field_tiles;
   CongestionView congestion;

@@ -104,6 +104,7 @@ Move decode(const v1::Move& message) {
     move.z.push_back(elevation_of(goal));
   }
   if (message.has_facing()) move.facing = decode_point(message.facing());
+  if (message.has_formation()) move.formation = {message.formation().columns(), message.formation().spacing()};
   for (const v1::Shape& shape : message.via())
     move.via.push_back({decode_shape(shape, "move.via"), elevation_of(shape)});
   if (message.has_snap_distance()) move.snap_distance = message.snap_distance();

@@ -9,6 +9,7 @@
 #include "host/model/apply/goal_fitter.h"
 #include "host/model/checks.h"
 #include "host/shape_math.h"
+#include "host/travel/formation.h"
 
 namespace droveway {
 namespace {
@@ -34,6 +35,9 @@ void check_move(const Move& command) {
   const bool has_others = !command.other_goals.empty();
   refuse_if(command.keep_formation && (has_others || command.planner == Planner::kFlowField),
             "move.keep_formation needs one goal, and a route for each agent, not a field");
+  refuse_if(command.formation && (has_others || command.keep_formation),
+            "move.formation takes neither other_goals nor keep_formation");
+  if (command.formation) check_range("move.formation.spacing", command.formation->spacing, 0, limits::kCoordinate);
   refuse_if(command.patrol && (has_others || command.remove_on_arrival),
             "move.patrol never arrives, so it takes neither other_goals nor remove_on_arrival");
   for (std::size_t index = 0; index <= command.other_goals.size(); ++index)
@@ -61,6 +65,24 @@ Zone start_of(const WorldParts& world, std::span<const Handle> agents) {
                                           : world.heights().zone_at(world.spot_of(agent));
 }
 
+// With the defaults filled in.
+Formation checked_ranks(Formation ranks, std::uint32_t count, float largest_radius) {
+  if (ranks.columns == 0) ranks.columns = static_cast<std::uint32_t>(root(2 * static_cast<float>(count)) + 0.5F);
+  ranks.columns = std::min(ranks.columns, count);
+  if (ranks.spacing == 0) ranks.spacing = 3 * largest_radius;
+  if (ranks.spacing < 2 * largest_radius) {
+    throw InputError(Refusal::kInvalidValue,
+                     fmt::format("move.formation.spacing is {}, and the largest agent is {} wide", ranks.spacing,
+                                 2 * largest_radius));
+  }
+  const float across = static_cast<float>(std::max(ranks.columns - 1, (count - 1) / ranks.columns)) * ranks.spacing;
+  if (across > limits::kCoordinate) {
+    throw InputError(Refusal::kOverLimit,
+                     fmt::format("move.formation would be {} across; the limit is {}", across, limits::kCoordinate));
+  }
+  return ranks;
+}
+
 // A move, as it is for those of its agents that walk, or for those that fly.
 class Part {
  public:
@@ -74,7 +96,7 @@ class Part {
       goals_.push_back(zone);
       if (index == 0 && snapped) world.result.results.back().snapped_goal = snapped;
     }
-    if (command.via.empty() && !command.patrol && !command.queued) return;
+    if (command.via.empty() && !command.patrol && !command.queued && !command.formation) return;
     itinerary_ = std::make_shared<Itinerary>();
     for (std::size_t index = 0; index < command.via.size(); ++index)
       itinerary_->via.push_back(fitter.fit(via_field(index), command.via[index].shape, command.via[index].z).zone);
@@ -101,15 +123,29 @@ class Part {
                                     .planner = command_.planner,
                                     .remove_on_arrival = command_.remove_on_arrival,
                                     .is_urgent = command_.urgent};
+    itinerary.size = static_cast<std::uint32_t>(agents_.size());
+    for (const Handle agent : agents_)
+      itinerary.largest_radius = std::max(itinerary.largest_radius, tables.traits[agent].radius);
+    if (command_.formation) form_ranks(itinerary, *command_.formation);
     if (command_.keep_formation) last.offsets = offsets_from_middle(tables, agents_);
     last.homes = !last.offsets.empty() || (agents_.size() == 1 && std::holds_alternative<Vec2>(goals_[0].shape));
     itinerary.patrols = command_.patrol;
     if (command_.patrol && command_.via.empty())
       itinerary.via.push_back(std::exchange(last.goals[0], start_of(world_, agents_)));
-    itinerary.size = static_cast<std::uint32_t>(agents_.size());
-    itinerary.spread = Gatherings::spread_of(tables, agents_);
-    for (const Handle agent : agents_)
-      itinerary.largest_radius = std::max(itinerary.largest_radius, tables.traits[agent].radius);
+    itinerary.spread = last.offsets.empty() ? Gatherings::spread_of(tables, agents_) : 0;
+    for (const auto& [agent, offset] : last.offsets) itinerary.spread = std::max(itinerary.spread, length(offset));
+  }
+
+  void form_ranks(Itinerary& itinerary, Formation ranks) const {
+    Order& last = itinerary.last;
+    if (!command_.facing) {
+      const Vec2 from =
+          itinerary.via.empty() ? middle_of(world_.tables, agents_) : middle_of(itinerary.via.back().shape);
+      last.facing = unit(middle_of(goals_[0].shape) - from) + Vec2{};
+      if (length(last.facing) < 0.5F) last.facing = world_.tables.facings[agents_[0]].direction;
+    }
+    last.offsets = deal_places(world_.tables, agents_, checked_ranks(ranks, itinerary.size, itinerary.largest_radius),
+                               last.facing);
   }
 
   WorldParts& world_;
