@@ -17,7 +17,7 @@ add_library(droveway_host STATIC
   ground/areas.cpp ground/bypass.cpp ground/cell_flood.cpp ground/census.cpp ground/clearance.cpp
   ground/congestion.cpp ground/free_places.cpp
   ground/floor_heights.cpp ground/floor_outline.cpp ground/gaps.cpp ground/ground.cpp ground/islands.cpp
-  ground/link_connections.cpp
+  ground/breach_connections.cpp ground/link_connections.cpp
   ground/minor_edit.cpp ground/moving_obstacles.cpp ground/outline.cpp ground/passable_cells.cpp
   ground/passable_tile.cpp ground/places.cpp ground/portals.cpp
   ground/seam_connections.cpp ground/wall_index.cpp ground/wall_index_lines.cpp

@@ -227,7 +227,8 @@ struct TickSettings {
   int agent_count = 0;  // the handles that are not kAbsent, less the flyers
   float tick_rate = 30;
   bool crowd_rules = true;  // false is plain ORCA
-  bool has_links = false;
+  bool has_links = false;   // or breaches
+  bool has_breaches = false;
   bool has_conducts = false;
   float agent_horizon = 0;
   float wall_horizon = 0;

@@ -15,10 +15,16 @@
 namespace droveway {
 namespace {
 
-std::uint64_t with_height(std::uint64_t hash, std::optional<float> z) { return z ? mix(hash, Vec2{*z, 0}) : hash; }
+std::uint64_t with_any(std::uint64_t hash, std::optional<float> value) {
+  return value ? mix(hash, Vec2{*value, 0}) : hash;
+}
+
+std::uint64_t hash_entry(std::uint64_t id, const Ground::Obstacle& obstacle) {
+  return with_any(mix(hash_of(obstacle.zone), id), obstacle.break_cost);
+}
 
 std::uint64_t hash_entry(AreaId id, const Area& area) {
-  return mix(mix(mix(mix(with_height(hash_of(area.shape), area.z), id), Vec2{area.cost, 0}), std::uint64_t{area.kind}),
+  return mix(mix(mix(mix(with_any(hash_of(area.shape), area.z), id), Vec2{area.cost, 0}), std::uint64_t{area.kind}),
              std::uint64_t{area.open_to});
 }
 
@@ -30,7 +36,7 @@ std::uint64_t hash_entry(LinkId id, const Link& link) {
   const std::uint64_t switches =
       std::uint64_t{link.capacity} << 32U | link.open_to << 2U | (link.one_way ? 2U : 0U) | (link.off ? 1U : 0U);
   const std::uint64_t place =
-      mix(with_height(mix(with_height(mix(id, link.from), link.from_z), link.to), link.to_z), Vec2{link.width, 0});
+      mix(with_any(mix(with_any(mix(id, link.from), link.from_z), link.to), link.to_z), Vec2{link.width, 0});
   return mix(mix(place, Vec2{link.cost.value_or(-1), link.duration.value_or(-1)}), switches);
 }
 
@@ -93,15 +99,19 @@ void Ground::uncover(const Box& edited) {
 // The map's own edge hides whatever lies beyond it.
 bool Ground::is_off_map(const Box& box) const { return distance_between(box, map_.bounds) > 0; }
 
-void Ground::add_obstacle(std::uint64_t id, const Shape& shape, const Elevation& z, std::uint32_t kind) {
+void Ground::add_obstacle(std::uint64_t id, const Shape& shape, const Elevation& z, std::uint32_t kind,
+                          std::optional<float> break_cost) {
   Obstacle& obstacle = obstacles_[id];
   obstacle.zone = heights_.blocked_by(shape, z);
   obstacle.kind = kind;
   obstacle.z = z;
   obstacle.bounds = bounds_of(shape);
-  hash_ += mix(hash_of(obstacle.zone), id);
+  obstacle.break_cost = break_cost;
+  hash_ += hash_entry(id, obstacle);
   ++edit_count_;
   place(obstacle);
+  if (break_cost) breakables_[id] = &obstacle;
+  if (break_cost && obstacle.walls.count > 0) breakable_walls_[obstacle.walls.first] = id;
 }
 
 void Ground::place(Obstacle& obstacle) {
@@ -114,7 +124,8 @@ void Ground::place(Obstacle& obstacle) {
 void Ground::remove_obstacle(std::uint64_t id) {
   const auto entry = obstacles_.extract(id);
   const Obstacle& obstacle = entry.mapped();
-  hash_ -= mix(hash_of(obstacle.zone), id);
+  hash_ -= hash_entry(id, obstacle);
+  if (breakables_.erase(id) > 0 && obstacle.walls.count > 0) breakable_walls_.erase(obstacle.walls.first);
   ++edit_count_;
   if (is_off_map(obstacle.bounds)) return;
   walls_.remove(obstacle.walls);
@@ -325,6 +336,27 @@ bool Ground::fits(Spot point, float radius, std::uint32_t heeds) const {
     return distance_squared_to_segment(point, wall.a, wall.b) >= needed * needed || !blocks(wall, {heeds, point.z});
   };
   return !is_solid(point, heeds) && walls_.for_walls_round(point, radius, is_off);
+}
+
+std::optional<float> Ground::cost_to_break(Spot from, Vec2 to, float radius, std::uint32_t heeds) const {
+  std::set<std::uint64_t> broken;
+  const auto can_pass = [&](const Wall& wall) {
+    if (!blocks(wall, {heeds, from.z}) || !sweep_hits(wall, from, to, radius)) return true;
+    const auto row = static_cast<std::uint32_t>(&wall - tables_.walls.data());
+    const auto after = breakable_walls_.upper_bound(row);
+    if (after == breakable_walls_.begin()) return false;
+    const auto [first, id] = *std::prev(after);
+    broken.insert(id);
+    return row < first + breakables_.at(id)->walls.count;
+  };
+  const int looks = static_cast<int>(length(to - from) / grid_.cell_size) + 1;
+  for (int look = 0; look <= looks; ++look) {
+    const Vec2 point = from + (to - from) * (static_cast<float>(look) / static_cast<float>(looks));
+    if (!walls_.for_walls_round(point, radius + grid_.cell_size, can_pass)) return std::nullopt;
+  }
+  float cost = 0;
+  for (const std::uint64_t id : broken) cost += *breakables_.at(id)->break_cost;
+  return cost;
 }
 
 // Tests the line in pieces, each of which is about level.

@@ -27,6 +27,7 @@ class Ground {
     Zone zone;
     Elevation z;  // as given
     std::uint32_t kind = 0;
+    std::optional<float> break_cost;
     Box bounds;
     Range walls;
   };
@@ -54,8 +55,14 @@ class Ground {
   [[nodiscard]] bool has_obstacle(std::uint64_t id) const { return obstacles_.contains(id); }
   [[nodiscard]] const Shape& shape_of(std::uint64_t id) const { return obstacles_.at(id).zone.shape; }
   [[nodiscard]] const std::unordered_map<std::uint64_t, Obstacle>& obstacles() const { return obstacles_; }
-  void add_obstacle(std::uint64_t id, const Shape& shape, const Elevation& z = {}, std::uint32_t kind = 0);
+  void add_obstacle(std::uint64_t id, const Shape& shape, const Elevation& z = {}, std::uint32_t kind = 0,
+                    std::optional<float> break_cost = {});
   void remove_obstacle(std::uint64_t id);
+  // Those that have a break cost, by id.
+  [[nodiscard]] const std::map<std::uint64_t, const Obstacle*>& breakables() const { return breakables_; }
+  // The sum of those of the obstacles that a disc would meet on a short, level slide. Nothing if it would meet a wall
+  // that cannot be broken.
+  [[nodiscard]] std::optional<float> cost_to_break(Spot from, Vec2 to, float radius, std::uint32_t heeds) const;
 
   // Each setter adds or replaces, and does nothing if nothing would change.
   [[nodiscard]] const Areas& areas() const { return areas_; }
@@ -184,6 +191,8 @@ class Ground {
   std::set<std::pair<int, Handle>> unplaced_;  // holders, by tile
   int next_to_place_ = 0;                      // a tile
   std::unordered_map<std::uint64_t, Obstacle> obstacles_;
+  std::map<std::uint64_t, const Obstacle*> breakables_;
+  std::map<std::uint32_t, std::uint64_t> breakable_walls_;  // their ids, by the row of their first wall
   std::vector<Obstacle> map_obstacles_;
   std::vector<std::vector<const Obstacle*>> tile_obstacles_;
   std::vector<std::unique_ptr<TileClearance>> clearances_;

@@ -8,12 +8,7 @@
 #include "kernels/stages/walls.h"
 
 namespace droveway {
-namespace {
 
-// A search sees one connection in this many, and the route then shifts to the best.
-constexpr int kConnectionsPerPortal = 8;
-
-// The nearest open cell in view of a point, which may lie against a wall.
 std::optional<Cell> landing_at(const PassableCells& passable, Spot point) {
   const Grid& grid = passable.grid();
   const Ground& ground = passable.ground();
@@ -34,13 +29,26 @@ std::optional<Cell> landing_at(const PassableCells& passable, Spot point) {
   return best;
 }
 
+void add_beside(const PassableCells& passable, Connection connection, std::size_t first,
+                std::vector<Connection>& connections) {
+  // A search sees one connection in this many, and the route then shifts to the best.
+  constexpr int kConnectionsPerPortal = 8;
+  const Grid& grid = passable.grid();
+  const auto regions_of = [&](const Connection& each) {
+    return std::tuple(grid.tile_of(each.from), passable.region(each.from), grid.tile_of(each.to),
+                      passable.region(each.to));
+  };
+  const bool follows = connections.size() > first && regions_of(connections.back()) == regions_of(connection);
+  if (connection.from == connection.to || (follows && connections.back().from == connection.from)) return;
+  connection.is_portal = !follows || (connections.size() - first) % kConnectionsPerPortal == 0;
+  connections.push_back(connection);
+}
+
+namespace {
+
 void add_connections(const PassableCells& passable, const Connection& pattern, Spot from, Spot to, float width,
                      std::vector<Connection>& connections) {
   const Grid& grid = passable.grid();
-  const auto regions_of = [&](const Connection& connection) {
-    return std::tuple(grid.tile_of(connection.from), passable.region(connection.from), grid.tile_of(connection.to),
-                      passable.region(connection.to));
-  };
   const int count = static_cast<int>(width / grid.cell_size) + 1;
   const std::size_t first = connections.size();
   for (int index = 0; index < count; ++index) {
@@ -48,12 +56,7 @@ void add_connections(const PassableCells& passable, const Connection& pattern, S
     const std::optional<Cell> start = landing_at(passable, passable.heights().walked(from, from + aside));
     const std::optional<Cell> end =
         start ? landing_at(passable, passable.heights().walked(to, to + aside)) : std::nullopt;
-    if (!end || *start == *end) continue;
-    Connection connection{*start, *end, pattern.cost, pattern.link};
-    const bool follows = connections.size() > first && regions_of(connections.back()) == regions_of(connection);
-    if (follows && connections.back().from == connection.from) continue;
-    connection.is_portal = !follows || (connections.size() - first) % kConnectionsPerPortal == 0;
-    connections.push_back(connection);
+    if (end) add_beside(passable, {*start, *end, pattern.cost, pattern.link}, first, connections);
   }
 }
 

@@ -73,9 +73,13 @@ MovingObstacles::MovingObstacles(Ground& ground, Roster& roster, Tables& tables,
       settle_ticks_(settle_seconds * tick_rate) {}
 
 void MovingObstacles::add(const AddObstacle& command) {
-  Obstacle& obstacle = obstacles_[command.id] = {
-      command.shape, command.velocity, command.z,
-      command.climb, command.kind,     ground_.heights().land(middle_of(command.shape), command.z.base).z};
+  Obstacle& obstacle = obstacles_[command.id] = {command.shape,
+                                                 command.velocity,
+                                                 command.z,
+                                                 command.climb,
+                                                 command.kind,
+                                                 command.break_cost,
+                                                 ground_.heights().land(middle_of(command.shape), command.z.base).z};
   cover_with_discs(command.shape, ground_.grid().cell_size, obstacle.discs);
 }
 
@@ -96,7 +100,7 @@ void MovingObstacles::move(const MoveObstacle& command) {
     if (command.velocity == Vec2{} && command.climb == 0 && command.shape.value_or(shape) == shape && keeps_height)
       return;
     ground_.remove_obstacle(command.id);
-    add({.id = command.id, .shape = shape, .z = fixed.z, .kind = fixed.kind});
+    add({.id = command.id, .shape = shape, .z = fixed.z, .kind = fixed.kind, .break_cost = fixed.break_cost});
   }
   Obstacle& obstacle = obstacles_.at(command.id);
   obstacle.velocity = command.velocity;
@@ -142,7 +146,7 @@ MovingObstacles::Extent MovingObstacles::advance(std::uint64_t tick) {
         next == obstacle.shape && obstacle.velocity == Vec2{} && (!obstacle.z.is_free() || obstacle.z == before);
     obstacle.still_ticks = is_still ? obstacle.still_ticks + 1 : 0;
     if (static_cast<float>(obstacle.still_ticks) > settle_ticks_) {
-      ground_.add_obstacle(id, obstacle.shape, obstacle.z, obstacle.kind);
+      ground_.add_obstacle(id, obstacle.shape, obstacle.z, obstacle.kind, obstacle.break_cost);
       remove(id);
       continue;
     }

@@ -20,6 +20,7 @@ class MovingObstacles {
     Elevation z;
     float climb = 0;
     std::uint32_t kind = 0;
+    std::optional<float> break_cost;  // which counts only once it has settled
     float ground_z = 0;               // under its middle
     std::optional<Shape> next_shape;  // where this tick's command puts it
     std::optional<Elevation> next_z;

@@ -43,12 +43,13 @@ auto connection_order(const Grid& grid, Cell from) { return std::pair(grid.tile_
 
 }  // namespace
 
-PassableCells::PassableCells(const Ground& ground, Traveller traveller, Others others, Workers& workers)
+PassableCells::PassableCells(const Ground& ground, Traveller traveller, bool breaks, Others others, Workers& workers)
     : ground_(ground),
       traveller_(traveller),
       sweep_radius_(sweep_radius_of(traveller.size, grid().cell_size)),
       readings_(grid().tile_count(), {closed_tile()}),
       portals_(grid().tile_count()),
+      breaks_(breaks),
       islands_(grid()),
       lightest_{{kPlainWeight, grid().tile_count()}},
       changed_(grid()) {
@@ -162,18 +163,29 @@ void PassableCells::update_connections(const TileSet& rebuilt, PassableChange& c
     old = std::move(connections);
   };
   std::erase_if(link_connections_, [&](const auto& entry) {
-    if (ground_.links().contains(entry.first)) return false;
+    const auto [id, is_breach] = entry.first;
+    if (is_breach ? ground_.breakables().contains(id) : ground_.links().contains(id)) return false;
+    if (is_breach) breach_bounds_.erase(id);
     note(entry.second, false);
     return true;
   });
-  const float reach = sweep_radius_ + 2 * grid().cell_size;
-  for (const auto& [id, link] : ground_.links()) {
+  const auto is_touched = [&](const Box& bounds) {
     bool touched = false;
-    for (const Vec2 end : {link.from, link.to}) {
-      for_tiles_in(grid(), widened(bounds_of_end(link, end), reach),
-                   [&](int tile) { touched = touched || rebuilt.contains(tile); });
-    }
-    if (touched) replace(link_connections_[id], find_connections(*this, id, link));
+    for_tiles_in(grid(), widened(bounds, sweep_radius_ + 2 * grid().cell_size),
+                 [&](int tile) { touched = touched || rebuilt.contains(tile); });
+    return touched;
+  };
+  for (const auto& [id, link] : ground_.links()) {
+    if (is_touched(bounds_of_end(link, link.from)) || is_touched(bounds_of_end(link, link.to)))
+      replace(link_connections_[id], find_connections(*this, id, link));
+  }
+  for (const auto& [id, obstacle] : ground_.breakables()) {
+    if (!breaks_) break;
+    const auto known = breach_bounds_.find(id);
+    if (known != breach_bounds_.end() && !is_touched(known->second) && !is_touched(obstacle->bounds)) continue;
+    Breach breach = find_breach(*this, id);
+    breach_bounds_[id] = breach.bounds;
+    replace(link_connections_[{id, true}], std::move(breach.connections));
   }
   for (const int tile : rebuilt.tiles()) {
     if (!heights().seams_from(tile).empty()) replace(seam_connections_[tile], find_seam_connections(*this, tile));
@@ -194,13 +206,13 @@ std::span<const Connection> connections_from(std::span<const Connection> connect
   });
 }
 
-bool PassableCells::has_connection(std::optional<LinkId> link, Cell from, Cell to) const {
+bool PassableCells::has_connection(std::optional<LinkKey> link, Cell from, Cell to) const {
   return std::ranges::any_of(connections_from(connections_, grid(), from), [&](const Connection& connection) {
     return connection.link == link && connection.to == to;
   });
 }
 
-std::span<const Connection> PassableCells::connections_of(LinkId link) const {
+std::span<const Connection> PassableCells::connections_of(LinkKey link) const {
   const auto found = link_connections_.find(link);
   return found != link_connections_.end() ? found->second : std::span<const Connection>();
 }

@@ -24,8 +24,8 @@ struct Connection {
   Cell from;
   Cell to;
   std::uint32_t cost = 0;
-  std::optional<LinkId> link;  // none for a seam
-  bool is_portal = false;      // it stands for those beside it in searches
+  std::optional<LinkKey> link;  // none for a seam
+  bool is_portal = false;       // it stands for those beside it in searches
   bool operator==(const Connection&) const = default;
 };
 
@@ -45,8 +45,8 @@ class PassableCells {
   // A tile that one of these has read since its last edit, and that looks the same to this traveller, is shared.
   using Others = std::span<const PassableCells* const>;
 
-  // The ground must be up to date and serve this size.
-  PassableCells(const Ground& ground, Traveller traveller, Others others, Workers& workers);
+  // The ground must be up to date and serve this size. Only if it `breaks` are there ways through obstacles.
+  PassableCells(const Ground& ground, Traveller traveller, bool breaks, Others others, Workers& workers);
 
   PassableChange update(const TileSet& rebuilt, Others others, Workers& workers);
 
@@ -87,9 +87,9 @@ class PassableCells {
 
   // In ascending order of their first cell's tile, its place there, and the link.
   [[nodiscard]] std::span<const Connection> connections() const { return connections_; }
-  [[nodiscard]] bool has_connection(std::optional<LinkId> link, Cell from, Cell to) const;
+  [[nodiscard]] bool has_connection(std::optional<LinkKey> link, Cell from, Cell to) const;
   // Both ways over one link.
-  [[nodiscard]] std::span<const Connection> connections_of(LinkId link) const;
+  [[nodiscard]] std::span<const Connection> connections_of(LinkKey link) const;
   // Adds the islands that links lead to from those listed, or if `backward`, those that they lead from.
   void follow_links(std::vector<Island>& islands, bool backward) const;
 
@@ -108,7 +108,9 @@ class PassableCells {
   float sweep_radius_;
   std::vector<TileReading> readings_;         // by tile
   std::vector<std::vector<Portal>> portals_;  // by tile
-  std::map<LinkId, std::vector<Connection>> link_connections_;
+  bool breaks_;
+  std::map<LinkKey, std::vector<Connection>> link_connections_;
+  std::map<std::uint64_t, Box> breach_bounds_;               // by obstacle: see Breach
   std::map<int, std::vector<Connection>> seam_connections_;  // by tile
   std::vector<Connection> connections_;
   Islands islands_;
@@ -144,6 +146,20 @@ std::span<const Connection> connections_from(std::span<const Connection> connect
 
 // The connections of a link, in order along its width. An end with no room for the traveller has none.
 std::vector<Connection> find_connections(const PassableCells& passable, LinkId id, const Link& link);
+
+// The nearest open cell in view of a point, which may lie against a wall.
+std::optional<Cell> landing_at(const PassableCells& passable, Spot point);
+
+// Adds one of a row of them, side by side, that starts at `first`. It says whether that is a portal.
+void add_beside(const PassableCells& passable, Connection connection, std::size_t first,
+                std::vector<Connection>& connections);
+
+// The ways into an obstacle that can be broken, square to each of its edges, and out beyond any others behind it.
+struct Breach {
+  std::vector<Connection> connections;
+  Box bounds;  // of all the ground that they depend on
+};
+Breach find_breach(const PassableCells& passable, std::uint64_t obstacle);
 
 // The open steps from a tile to other floors, in the order of PassableCells::connections.
 std::vector<Connection> find_seam_connections(const PassableCells& passable, int tile);

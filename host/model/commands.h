@@ -34,6 +34,7 @@ struct AddObstacle {
   Elevation z;
   float climb = 0;         // the upward part of the velocity, for one with a base and a height
   std::uint32_t kind = 0;  // for profiles to refer to
+  std::optional<float> break_cost;
 };
 
 // The obstacle leaves the ground, and is avoided locally, until it has been still for the world's settle_seconds.

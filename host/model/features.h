@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <optional>
 
@@ -10,6 +11,16 @@ namespace droveway {
 
 using AreaId = std::uint64_t;
 using LinkId = std::uint64_t;
+
+// To planners a breach, which is a way through an obstacle that can be broken, is one more link.
+struct LinkKey {
+  // NOLINTNEXTLINE(google-explicit-constructor): a plain id is a link's
+  LinkKey(std::uint64_t of = 0, bool of_obstacle = false) : id(of), is_breach(of_obstacle) {}
+  auto operator<=>(const LinkKey&) const = default;
+
+  std::uint64_t id;  // of the link, or of the obstacle
+  bool is_breach;
+};
 
 // A bit per faction.
 using Factions = std::uint32_t;

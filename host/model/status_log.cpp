@@ -82,6 +82,14 @@ void StatusLog::report_waypoint(Handle agent, std::uint32_t waypoint) {
   events_.push_back({EventKind::kWaypoint, tables_.traits[agent].id, place_of_(agent), reported(agent), 0, waypoint});
 }
 
+void StatusLog::report_obstacle(Handle agent, ObstacleId obstacle) {
+  events_.push_back({.kind = EventKind::kAtObstacle,
+                     .agent = tables_.traits[agent].id,
+                     .position = place_of_(agent),
+                     .status = tables_.shown_status_of(agent),
+                     .obstacle = obstacle});
+}
+
 void StatusLog::report_step(Handle agent) {
   Entry& entry = entry_of(agent);
   const Phase phase = tables_.phase_of(agent);

@@ -33,6 +33,7 @@ class StatusLog {
   void report_push(Handle agent);
   void report_link(Handle agent, EventKind kind, LinkId link);
   void report_waypoint(Handle agent, std::uint32_t waypoint);
+  void report_obstacle(Handle agent, ObstacleId obstacle);
 
   // For a world that has been loaded. Whatever was done to its agents until now gives no event.
   void take_statuses_as_reported();

@@ -19,7 +19,8 @@ struct CommandResult {
   std::vector<AgentId> unknown_ids;  // that it listed; it was applied to the rest
 };
 
-// Why an agent's status changed. Being pushed out, links, waypoints and a second unreachable goal leave it as it was.
+// Why an agent's status changed. Being pushed out, links, waypoints, obstacles and a second unreachable goal leave it
+// as it was.
 enum class EventKind : std::uint8_t {
   kOrdered,      // a command gave it this status
   kRouteFound,   // it was pending, or had no route, and is now moving
@@ -37,6 +38,7 @@ enum class EventKind : std::uint8_t {
   kEngaged,
   kChasing,
   kWaypoint,
+  kAtObstacle,
 };
 
 struct Event {
@@ -46,6 +48,7 @@ struct Event {
   Status status = Status::kAbsent;  // after the event
   LinkId link = 0;                  // that it entered or left
   std::uint32_t waypoint = 0;       // that it passed
+  ObstacleId obstacle = 0;          // that it waits at
 };
 
 struct StageTime {

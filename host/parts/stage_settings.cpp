@@ -60,7 +60,8 @@ const TickSettings& StageSettings::for_tick(const Roster& roster, const AirSetti
   if (shove_ticks_left_ > 0 && --shove_ticks_left_ == 0) shove_speed_ = 0;
   if (settings_.crowd_rules)
     settings_.sight = std::max(2 * settings_.top_speed * settings_.agent_horizon, settings_.largest_radius);
-  settings_.has_links = !ground_.links().empty();
+  settings_.has_breaches = !ground_.breakables().empty();
+  settings_.has_links = !ground_.links().empty() || settings_.has_breaches;
   return settings_;
 }
 

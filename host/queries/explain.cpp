@@ -51,7 +51,9 @@ Explanation WorldInspector::explain(AgentId id, const std::function<void()>& che
   const Handle agent = world_.roster.find("agent", id);
   const Status status = tables_.shown_status_of(agent);
   Explanation result;
-  if (tables_.phase_of(agent) != Phase::kNone) {
+  if (const auto obstacle = world_.crossings.obstacle_before(agent); obstacle && status == Status::kMoving) {
+    result = {status, Cause::kAtObstacle, fmt::format("It is waiting for obstacle {} to be broken.", *obstacle)};
+  } else if (tables_.phase_of(agent) != Phase::kNone) {
     result = explain_fight(agent);
   } else if (status == Status::kIdle) {
     result = {status, Cause::kNoOrder, "It has no order."};

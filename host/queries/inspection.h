@@ -25,6 +25,7 @@ enum class Cause : std::uint8_t {
   kBlocked,   // see `blockers`; also `gap`, if they are holding agents that close the only way
   kObstacle,  // a wall or a moving obstacle is in its way
   kEngaged,
+  kAtObstacle,  // it waits for one to be broken
 };
 
 // The narrowest place on the widest way to the goal.

@@ -22,7 +22,7 @@ float cost_of(const PassableCells& passable, const std::vector<Corner>& path) {
   for (std::size_t leg = 1; leg < path.size(); ++leg) {
     const Corner& before = path[leg - 1];
     if (before.link) {
-      cost += passable.ground().cost_of(passable.ground().links().at(*before.link));
+      cost += passable.ground().cost_of(passable.ground().links().at(before.link->id));
     } else {
       cost += passable.cost_along(before.point, path[leg].point);
     }

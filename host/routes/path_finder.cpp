@@ -10,7 +10,7 @@ struct PathFinder::WorldParts {
   WorldParts(const Map& map, float radius, int threads)
       : workers(threads),
         ground(map, tables),
-        passable(served(radius), {size_of(radius, map.cell_size)}, {}, workers),
+        passable(served(radius), {size_of(radius, map.cell_size)}, false, {}, workers),
         graph(passable, nullptr, {}, workers) {}
 
   const Ground& served(float radius) {

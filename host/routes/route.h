@@ -14,12 +14,12 @@ struct Hop {
   Cell exit;
   Cell entry;
   std::uint32_t cost_beyond = 0;  // from `entry` to the goal
-  std::optional<LinkId> link;
+  std::optional<LinkKey> link;
 };
 
 struct Corner {
   Spot point;
-  std::optional<LinkId> link;  // that leads from here to the next corner
+  std::optional<LinkKey> link;  // that leads from here to the next corner
 };
 
 // A way to a goal: corners for the near part, and hops for the rest until it is refined.

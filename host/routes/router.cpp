@@ -4,7 +4,7 @@ namespace droveway {
 
 Router::Router(const Ground& ground, Traveller traveller, const Congestion* congestion, const OtherRouters& others,
                Workers& workers)
-    : passable_(ground, traveller, others.cells, workers),
+    : passable_(ground, traveller, congestion != nullptr, others.cells, workers),
       graph_(passable_, congestion, others.graphs, workers),
       behind_(ground.grid()),
       edits_{TileSet(ground.grid()), TileSet(ground.grid()), TileSet(ground.grid())} {}

@@ -27,7 +27,7 @@ class Router {
     bool opened = false;
   };
 
-  // Null `congestion` is none.
+  // With null `congestion` it is for queries: it knows of no crowds, and breaks through nothing.
   Router(const Ground& ground, Traveller traveller, const Congestion* congestion, const OtherRouters& others,
          Workers& workers);
   Router(const Router&) = delete;

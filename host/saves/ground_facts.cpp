@@ -16,19 +16,21 @@ Shape read_area_shape(const saved::Shape& message) {
 }
 
 void write_obstacles(const WorldParts& world, saved::Facts& facts) {
-  const auto add = [&](ObstacleId id, const Shape& shape, const Elevation& z, std::uint32_t kind) -> saved::Obstacle& {
+  const auto add = [&](ObstacleId id, const Shape& shape, const auto& obstacle) -> saved::Obstacle& {
+    const Elevation& z = obstacle.z;
     saved::Obstacle& message = *facts.add_obstacles();
     message.set_id(id);
     write_shape(shape, *message.mutable_shape());
     if (z.base) message.set_z(*z.base);
     if (z.height) message.set_height(*z.height);
     message.set_is_sphere(z.is_sphere);
-    message.set_kind(kind);
+    message.set_kind(obstacle.kind);
+    if (obstacle.break_cost) message.set_break_cost(*obstacle.break_cost);
     return message;
   };
-  for (const auto& [id, fixed] : world.ground.obstacles()) add(id, fixed.zone.shape, fixed.z, fixed.kind);
+  for (const auto& [id, fixed] : world.ground.obstacles()) add(id, fixed.zone.shape, fixed);
   for (const auto& [id, moving] : world.moving.all()) {
-    saved::Obstacle::Motion& motion = *add(id, moving.shape, moving.z, moving.kind).mutable_motion();
+    saved::Obstacle::Motion& motion = *add(id, moving.shape, moving).mutable_motion();
     append(raised(moving.velocity, moving.climb), *motion.mutable_velocity());
     motion.set_ground_z(moving.ground_z);
     motion.set_still_ticks(moving.still_ticks);
@@ -43,13 +45,15 @@ void load(const saved::Obstacle& message, WorldParts& world) {
                        .shape = read_area_shape(message.shape()),
                        .z = {maybe(message.has_z(), saved_within(message.z(), limits::kSavedCoordinate, "an obstacle")),
                              maybe(message.has_height(), message.height()), message.is_sphere()},
-                       .kind = message.kind()};
+                       .kind = message.kind(),
+                       .break_cost = maybe(message.has_break_cost(), message.break_cost())};
+  check_range("the snapshot's break_cost", message.break_cost(), 0, limits::kBreakCostCells * world.cell_size());
   require_saved(message.height() >= 0 && message.height() <= limits::kSavedCoordinate &&
                     (!message.is_sphere() || (std::holds_alternative<Circle>(obstacle.shape) && message.has_z())) &&
                     !world.ground.has_obstacle(obstacle.id) && !world.moving.all().contains(obstacle.id),
                 "an obstacle");
   if (!message.has_motion()) {
-    world.ground.add_obstacle(obstacle.id, obstacle.shape, obstacle.z, obstacle.kind);
+    world.ground.add_obstacle(obstacle.id, obstacle.shape, obstacle.z, obstacle.kind, obstacle.break_cost);
     return;
   }
   const saved::Obstacle::Motion& motion = message.motion();
@@ -163,6 +167,9 @@ void load_ground(const saved::Facts& facts, WorldParts& world) {
   require_saved(std::cmp_less_equal(facts.obstacles_size(), limits::kObstacles) &&
                     std::cmp_less_equal(facts.areas_size(), limits::kAreas),
                 "the number of obstacles or areas");
+  require_saved(std::cmp_less_equal(std::ranges::count_if(facts.obstacles(), &saved::Obstacle::has_break_cost),
+                                    limits::kBreakables),
+                "the number of obstacles");
   require_saved(facts.links_size() <= limits::kLinks, "the number of links");
   for (const saved::Profile& profile : facts.profiles()) load(profile, world);
   for (const saved::Area& area : facts.areas()) load(area, world);

@@ -9,12 +9,32 @@
 
 namespace droveway {
 
+// One that is jostled off its place for a moment gives no second event.
+void Crossings::wait_at(Handle agent, std::uint64_t obstacle) {
+  constexpr float kSecondsAway = 3;
+  AgentState& state = tables_.states.edit(agent);
+  state.still_ticks = 0;
+  state.notes |= kInQueue;
+  if (obstacle_before(agent) != obstacle) log_.report_obstacle(agent, obstacle);
+  waits_[agent] = {obstacle, static_cast<std::uint32_t>(kSecondsAway * tick_rate_)};
+}
+
+std::optional<std::uint64_t> Crossings::obstacle_before(Handle agent) const {
+  const auto entry = waits_.find(agent);
+  return entry != waits_.end() ? std::optional(entry->second.obstacle) : std::nullopt;
+}
+
 bool Crossings::enter(Handle agent, const Connection& connection) {
-  const Link& link = ground_.links().at(*connection.link);
+  const auto [id, is_breach] = *connection.link;
+  if (is_breach) {
+    wait_at(agent, id);
+    return false;
+  }
+  const Link& link = ground_.links().at(id);
   if ((link.open_to >> tables_.traits[agent].faction & 1U) == 0) return false;  // its plan is for its old faction
   AgentState& state = tables_.states.edit(agent);
   state.still_ticks = 0;  // to wait for a link is not to be stuck
-  std::uint32_t& load = loads_[*connection.link];
+  std::uint32_t& load = loads_[id];
   if (link.capacity != 0 && load >= link.capacity) {
     state.notes |= kInQueue;
     return false;
@@ -25,8 +45,8 @@ bool Crossings::enter(Handle agent, const Connection& connection) {
   const Spot to = ground_.heights().centre(connection.to);
   const float at_own_speed = distance_between(from, to) / std::max(traits.max_speed, kTiny);
   const float seconds = std::min(link.duration.value_or(at_own_speed), limits::kLinkSeconds);
-  crossings_[agent] = {*connection.link, to, from.z,
-                       static_cast<std::uint32_t>(std::max(std::round(seconds * tick_rate_), 1.0F)), seconds == 0};
+  crossings_[agent] = {id, to, from.z, static_cast<std::uint32_t>(std::max(std::round(seconds * tick_rate_), 1.0F)),
+                       seconds == 0};
   traits.on_link = true;
   state.connection = 0;
   return true;
@@ -50,6 +70,7 @@ void Crossings::end(Handle agent) {
 }
 
 void Crossings::abandon(Handle agent) {
+  waits_.erase(agent);
   if (!tables_.traits[agent].on_link) return;
   log_.report_link(agent, EventKind::kLeftLink, crossings_.at(agent).link);
   end(agent);
@@ -65,6 +86,10 @@ void Crossings::release(std::vector<Handle>& landed) {
 }
 
 void Crossings::carry() {
+  for (auto entry = waits_.begin(); entry != waits_.end();) {
+    const bool goes_on = entry->second.ticks_left-- > 0 && ground_.breakables().contains(entry->second.obstacle);
+    entry = goes_on ? std::next(entry) : waits_.erase(entry);
+  }
   for (auto& [agent, crossing] : crossings_) {
     if (!std::exchange(crossing.has_begun, true)) log_.report_link(agent, EventKind::kEnteredLink, crossing.link);
     AgentState& state = tables_.states.edit(agent);

@@ -23,7 +23,7 @@ class Crossings {
   Crossings(const Ground& ground, Tables& tables, StatusLog& log, float tick_rate)
       : ground_(ground), tables_(tables), log_(log), tick_rate_(tick_rate) {}
 
-  // Returns false if the link is full or closed to the agent, which has to wait.
+  // Returns false if the link is full, or closed to the agent, or a breach. The agent then has to wait.
   bool enter(Handle agent, const Connection& connection);
   // Takes an agent off its link where it is, if it is on one.
   void abandon(Handle agent);
@@ -33,6 +33,8 @@ class Crossings {
   }
 
   [[nodiscard]] const std::map<Handle, Crossing>& all() const { return crossings_; }
+  // The one that it waits to have broken.
+  [[nodiscard]] std::optional<std::uint64_t> obstacle_before(Handle agent) const;
   // Puts a saved agent back on its link.
   void restore(Handle agent, const Crossing& crossing);
 
@@ -44,7 +46,15 @@ class Crossings {
   void carry();
 
  private:
+  friend class Resume;
+
+  struct Wait {
+    std::uint64_t obstacle = 0;
+    std::uint32_t ticks_left = 0;  // until it is taken to have gone, unless it is seen there again
+  };
+
   void end(Handle agent);
+  void wait_at(Handle agent, std::uint64_t obstacle);
 
   const Ground& ground_;
   Tables& tables_;
@@ -52,6 +62,7 @@ class Crossings {
   float tick_rate_;
   std::map<Handle, Crossing> crossings_;
   std::map<LinkId, std::uint32_t> loads_;
+  std::map<Handle, Wait> waits_;
 };
 
 }  // namespace droveway

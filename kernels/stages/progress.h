@@ -19,7 +19,9 @@ DW_SHARED Mask<F> are_stuck(const TickView& view, const Movers<F>& movers, Int<F
   const F still_seconds = Lanes<F>::to_float(still_ticks) / view.settings.tick_rate;
   const Mask<F> overdue = wanted && still_seconds >= kStuckSeconds;
   if (!any<F>(overdue)) return overdue;
-  const Mask<F> may_wait = overdue && (movers.flags & kIsStuck) == 0 && still_seconds < kStuckInQueueSeconds;
+  // The head of a queue may wait for as long as the game takes to break an obstacle.
+  const float longest_wait = view.settings.has_breaches ? kHuge : kStuckInQueueSeconds;
+  const Mask<F> may_wait = overdue && (movers.flags & kIsStuck) == 0 && still_seconds < longest_wait;
   // The one that it waited for may have just gone.
   const Mask<F> sets_off = dot(DW_READ(movers.party.state, velocity), movers.wish) > length_squared(movers.wish) / 4;
   Int<F> waits = bits_if<F>(may_wait && (sets_off || (movers.findings & (kMeetsPile | kGoesRound)) != 0), 1);

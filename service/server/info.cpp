@@ -35,6 +35,7 @@ v1::GetInfoResponse info_of(const Quotas& given) {
   most.set_radius_cells(static_cast<std::uint64_t>(limits::kRadiusCells));
   most.set_cells_per_tick(static_cast<std::uint64_t>(limits::kCellsPerTick));
   most.set_obstacles(limits::kObstacles);
+  most.set_breakable_obstacles(limits::kBreakables);
   most.set_areas(limits::kAreas);
   most.set_groups(limits::kGroups);
   most.set_profiles(limits::kProfiles);

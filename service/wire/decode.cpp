@@ -50,6 +50,17 @@ Manner decode_manner(const Message& message) {
   return manner;
 }
 
+AddObstacle decode(const v1::AddObstacle& message) {
+  AddObstacle obstacle{.id = message.id(),
+                       .shape = decode_shape(message.shape(), "add_obstacle.shape"),
+                       .velocity = decode_point(message.velocity()),
+                       .z = elevation_of(message.shape()),
+                       .climb = message.velocity().z(),
+                       .kind = message.kind()};
+  if (message.has_break_cost()) obstacle.break_cost = message.break_cost();
+  return obstacle;
+}
+
 MoveObstacle decode(const v1::MoveObstacle& message) {
   MoveObstacle move{.id = message.id(),
                     .velocity = decode_point(message.velocity()),
@@ -199,12 +210,7 @@ Face decode(const v1::Face& message) {
 Command decode(const v1::Command& command) {
   switch (command.kind_case()) {
     case v1::Command::kAddObstacle:
-      return AddObstacle{.id = command.add_obstacle().id(),
-                         .shape = decode_shape(command.add_obstacle().shape(), "add_obstacle.shape"),
-                         .velocity = decode_point(command.add_obstacle().velocity()),
-                         .z = elevation_of(command.add_obstacle().shape()),
-                         .climb = command.add_obstacle().velocity().z(),
-                         .kind = command.add_obstacle().kind()};
+      return decode(command.add_obstacle());
     case v1::Command::kMoveObstacle:
       return decode(command.move_obstacle());
     case v1::Command::kRemoveObstacle:

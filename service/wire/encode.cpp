@@ -29,6 +29,8 @@ v1::Cause encode(Cause cause) {
       return v1::CAUSE_OBSTACLE;
     case Cause::kEngaged:
       return v1::CAUSE_ENGAGED;
+    case Cause::kAtObstacle:
+      return v1::CAUSE_AT_OBSTACLE;
   }
   return v1::CAUSE_UNSPECIFIED;
 }
@@ -74,6 +76,8 @@ v1::EventKind encode_event_kind(EventKind kind) {
       return v1::EVENT_KIND_CHASING;
     case EventKind::kWaypoint:
       return v1::EVENT_KIND_WAYPOINT;
+    case EventKind::kAtObstacle:
+      return v1::EVENT_KIND_AT_OBSTACLE;
   }
   return v1::EVENT_KIND_UNSPECIFIED;
 }
@@ -131,6 +135,7 @@ void encode_event(const Event& event, v1::Event& message) {
   message.set_status(encode_status(event.status));
   message.set_link_id(event.link);
   message.set_waypoint(event.waypoint);
+  message.set_obstacle_id(event.obstacle);
 }
 
 void encode_result(const CommandResult& result, v1::CommandResult& message) {
@@ -162,7 +167,7 @@ v1::Answer encode_answer(const Answer& answer) {
   for (const Corner& corner : answer.path) {
     v1::Corner& added = *message.add_path();
     encode(corner.point, *added.mutable_point());
-    if (corner.link) added.set_link_id(*corner.link);
+    if (corner.link) added.set_link_id(corner.link->id);
   }
   message.set_cost(answer.cost);
   if (answer.point) encode(*answer.point, *message.mutable_point());

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "host/limits.h"
 #include "host/model/apply/apply.h"
 #include "host/model/checks.h"
@@ -56,6 +58,17 @@ void check_can_move(const WorldParts& world, std::string_view field, const Shape
   }
 }
 
+void check_breakable(const WorldParts& world, float break_cost) {
+  check_range("add_obstacle.break_cost", break_cost, 0, limits::kBreakCostCells * world.cell_size());
+  const auto moving =
+      std::ranges::count_if(world.moving.all(), [](const auto& entry) { return entry.second.break_cost.has_value(); });
+  if (world.ground.breakables().size() + moving >= limits::kBreakables) {
+    throw InputError(Refusal::kOverLimit,
+                     fmt::format("add_obstacle.break_cost: a world holds at most {} obstacles that can be broken",
+                                 limits::kBreakables));
+  }
+}
+
 }  // namespace
 
 void apply_command(WorldParts& world, const AddObstacle& command) {
@@ -63,6 +76,7 @@ void apply_command(WorldParts& world, const AddObstacle& command) {
   check_velocity("add_obstacle.velocity", raised(command.velocity, command.climb), world.cell_size(),
                  world.settings.tick_rate);
   check_kind("add_obstacle.kind", command.kind);
+  if (command.break_cost) check_breakable(world, *command.break_cost);
   if (has_obstacle(world, command.id)) {
     throw InputError(Refusal::kDuplicateId, fmt::format("add_obstacle.id: obstacle {} already exists", command.id));
   }
@@ -71,7 +85,7 @@ void apply_command(WorldParts& world, const AddObstacle& command) {
                      fmt::format("add_obstacle: a world holds at most {} obstacles", limits::kObstacles));
   }
   if (command.velocity == Vec2{} && command.climb == 0) {
-    world.ground.add_obstacle(command.id, command.shape, command.z, command.kind);
+    world.ground.add_obstacle(command.id, command.shape, command.z, command.kind, command.break_cost);
   } else {
     check_can_move(world, "add_obstacle.shape", command.shape);
     world.moving.add(command);

@@ -106,6 +106,7 @@ class Archive {
   void value(Vec2& vector) { (*this)(vector.x, vector.y); }
   void value(Spot& spot) { (*this)(spot.x, spot.y, spot.z); }
   void value(Cell& cell);
+  void value(LinkKey& link) { (*this)(link.id, link.is_breach); }
   void value(Shape& shape);
   void value(std::vector<std::uint8_t>& bytes);
 

@@ -105,6 +105,7 @@ void Resume::transfer_plans() {
   with_bulk(transfer_agents);
   transfer(world_.moving);
   transfer(world_.placement);
+  transfer(world_.crossings);
   transfer(world_.ground);
   transfer(world_.routers);
   transfer(world_.orders);
@@ -143,6 +144,15 @@ void Resume::transfer(MovingObstacles& self) {
           io.within(bulk.traits[body].radius, 0, limits::kSavedCoordinate, "a radius");
         }
       });
+}
+
+void Resume::transfer(Crossings& self) {
+  std::vector<std::pair<Handle, Crossings::Wait>> waits(self.waits_.begin(), self.waits_.end());
+  io_.list(waits, [&](auto& entry) {
+    io_.handle(entry.first);
+    io_(entry.second.obstacle, entry.second.ticks_left);
+  });
+  self.waits_ = {waits.begin(), waits.end()};
 }
 
 // Agents are yet to be checked only in a world that was loaded without its plans, and has not stepped since.

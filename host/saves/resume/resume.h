@@ -36,6 +36,7 @@ class Resume {
   void transfer(StageSettings& self);
   void transfer(MovingObstacles& self);
   void transfer(Placement& self);
+  void transfer(Crossings& self);
 
   // In ground.cpp.
   void transfer(Ground& self);
