@@ -35,7 +35,7 @@ add_library(droveway_host STATIC
   travel/planning_arrival.cpp travel/planning_changes.cpp travel/planning_choice.cpp travel/routes.cpp travel/routes_following.cpp
   travel/walkers.cpp
   parts/stage_settings.cpp parts/world_parts.cpp
-  queries/agent_columns.cpp queries/explain.cpp queries/query_desk.cpp queries/world_inspector.cpp
+  queries/agent_columns.cpp queries/agent_queries.cpp queries/explain.cpp queries/query_desk.cpp queries/world_inspector.cpp
   world/choose_backend.cpp world/tick.cpp world/world.cpp
   saves/agent_facts.cpp saves/envelope.cpp saves/fact_values.cpp saves/ground_facts.cpp saves/order_facts.cpp
   saves/conduct_facts.cpp saves/itinerary_facts.cpp saves/order_terms.cpp saves/save.cpp saves/settings_facts.cpp saves/values.cpp

@@ -28,6 +28,7 @@ inline constexpr float kMinRadius = 0.01F;
 inline constexpr float kRadiusCells = 32;
 inline constexpr float kAskerRadiusCells = 4;  // or the largest agent's, since the ground is then measured that far
 inline constexpr std::size_t kAskers = 8;
+inline constexpr std::uint32_t kNearestAgents = 4096;
 inline constexpr float kCellsPerTick = 32;  // bounds every speed
 inline constexpr int kPolygonPoints = 4096;
 inline constexpr float kAcceleration = 1e6;

@@ -60,9 +60,18 @@ struct RandomPoint {
 struct AgentsIn {
   Shape area;
   Elevation z;  // a base alone picks a floor; with a height, or as a sphere, the area is a volume
+  Factions factions = kEveryFaction;
 };
 
-using Query = std::variant<FindPath, IsReachable, NearestPoint, Raycast, RandomPoint, AgentsIn>;
+struct NearestAgents {
+  Vec2 point;
+  std::uint32_t count = 1;
+  std::optional<float> within;
+  Factions factions = kEveryFaction;
+  std::optional<float> z;
+};
+
+using Query = std::variant<FindPath, IsReachable, NearestPoint, Raycast, RandomPoint, AgentsIn, NearestAgents>;
 
 struct Answer {
   Refusal refusal = Refusal::kNone;

@@ -4,10 +4,8 @@
 
 #include <algorithm>
 
-#include "host/air/air_goal.h"
 #include "host/ground/places.h"
 #include "host/limits.h"
-#include "host/model/agent_rows.h"
 #include "host/model/checks.h"
 #include "host/routes/smoothing.h"
 #include "host/shape_math.h"
@@ -191,25 +189,6 @@ Answer QueryDesk::answer(const RandomPoint& query) {
     if (Mover(passable).can_walk(centre, point)) return {.found = true, .point = Spot(point, centre.z)};
   }
   return {.found = true, .point = start->point};
-}
-
-Answer QueryDesk::answer(const AgentsIn& query) const {
-  check_area("agents_in.area", query.area, query.z);
-  const Zone zone = routers_.heights().zone_of(query.area, query.z.base);
-  const Zone volume = air_zone(query.area, query.z);
-  Answer result;
-  for (const Handle handle : bodies_in(backend_, {bounds_of(query.area)})) {
-    if (!is_agent(tables_, handle)) continue;
-    const Vec2 at = tables_.states[handle].position;
-    const Spot spot = tables_.traits[handle].flies ? Spot(at, place_in_air(tables_, handle).z)
-                                                   : routers_.heights().spot_of(tables_.states[handle]);
-    const Vec3 place = raised(at, tables_.traits[handle].flies ? spot.z : routers_.heights().shown(spot).z);
-    if (query.z.is_free() ? nearest_in(volume, place) == place : contains(zone, spot))
-      result.agents.push_back(tables_.traits[handle].id);
-  }
-  std::ranges::sort(result.agents);
-  result.found = !result.agents.empty();
-  return result;
 }
 
 }  // namespace droveway

@@ -33,6 +33,11 @@ class QueryDesk {
   Answer answer(const Raycast& query);
   Answer answer(const RandomPoint& query);
   [[nodiscard]] Answer answer(const AgentsIn& query) const;
+  [[nodiscard]] Answer answer(const NearestAgents& query) const;
+
+  [[nodiscard]] std::vector<Handle> agents_in(const Box& box, Factions factions) const;
+  // As a game is told it.
+  [[nodiscard]] Vec3 place_of(Handle agent) const;
 
   void check_asker(std::string_view query, const Asker& asker, float least_radius) const;
   const Router& router_for(std::string_view query, const Asker& asker);

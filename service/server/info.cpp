@@ -20,6 +20,7 @@ v1::GetInfoResponse info_of(const Quotas& given) {
   most.set_queries_per_call(limits::kQueriesPerCall);
   most.set_explained_per_call(limits::kExplainedPerCall);
   most.set_regions(limits::kRegions);
+  most.set_nearest_agents(limits::kNearestAgents);
   most.set_observer_backlog(limits::kObserverBacklog);
   most.set_agents(limits::kAgents);
   most.set_map_cells(limits::kCells);

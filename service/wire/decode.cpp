@@ -342,6 +342,16 @@ RandomPoint decode(const v1::RandomPoint& message) {
   return query;
 }
 
+NearestAgents decode(const v1::NearestAgents& message) {
+  require(message.has_point(), "nearest_agents.point");
+  NearestAgents query{.point = decode_point(message.point()),
+                      .count = std::max(message.count(), 1U),
+                      .factions = decode_factions(message.factions(), "nearest_agents.factions"),
+                      .z = z_of(message.point())};
+  if (message.has_within()) query.within = message.within();
+  return query;
+}
+
 ColumnFormat decode_columns(const google::protobuf::RepeatedField<int>& columns) {
   if (columns.empty()) return {};
   for (const int column : columns) {
@@ -401,7 +411,10 @@ Query decode_query(const v1::Query& query) {
     case v1::Query::kRandomPoint:
       return decode(query.random_point());
     case v1::Query::kAgentsIn:
-      return AgentsIn{decode_shape(query.agents_in().area(), "agents_in.area"), elevation_of(query.agents_in().area())};
+      return AgentsIn{decode_shape(query.agents_in().area(), "agents_in.area"), elevation_of(query.agents_in().area()),
+                      decode_factions(query.agents_in().factions(), "agents_in.factions")};
+    case v1::Query::kNearestAgents:
+      return decode(query.nearest_agents());
     case v1::Query::KIND_NOT_SET:
       break;
   }

@@ -35,9 +35,11 @@ class QueryBatch {
 void QueryBatch::admit(const Query& query) {
   std::visit(
       [this]<class Kind>(const Kind& known) {
-        if constexpr (std::is_same_v<Kind, AgentsIn>) {
+        if constexpr (std::is_same_v<Kind, AgentsIn> || std::is_same_v<Kind, NearestAgents>) {
           if (ids_ >= kMostIds)
-            throw InputError(Refusal::kOverLimit, fmt::format("agents_in: this call already lists {} agents", ids_));
+            throw InputError(Refusal::kOverLimit,
+                             fmt::format("{}: this call already lists {} agents",
+                                         std::is_same_v<Kind, AgentsIn> ? "agents_in" : "nearest_agents", ids_));
         } else if constexpr (!std::is_same_v<Kind, Raycast>) {
           const std::pair asker(std::bit_cast<std::uint32_t>(known.asker.radius), known.asker.faction);
           if (askers_.size() == limits::kAskers && !askers_.contains(asker)) {
