@@ -22,6 +22,7 @@ Workload asleep(const Recipe& recipe);
 Workload siege(const Recipe& recipe);
 Workload city(const Recipe& recipe);
 Workload horde(const Recipe& recipe);
+Workload battle(const Recipe& recipe);
 Workload churn(const Recipe& recipe);
 
 // How many agents a city can start on this map.

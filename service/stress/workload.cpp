@@ -16,15 +16,16 @@ struct Generator {
   Workload (*make)(const Recipe&);
 };
 
-constexpr std::array<Generator, 9> kGenerators = {{{"two-streams", two_streams},
-                                                   {"siege", siege},
-                                                   {"city", city},
-                                                   {"horde", horde},
-                                                   {"churn", churn},
-                                                   {"giants", giants},
-                                                   {"sparse", sparse},
-                                                   {"pile", pile},
-                                                   {"asleep", asleep}}};
+constexpr std::array<Generator, 10> kGenerators = {{{"two-streams", two_streams},
+                                                    {"siege", siege},
+                                                    {"city", city},
+                                                    {"horde", horde},
+                                                    {"battle", battle},
+                                                    {"churn", churn},
+                                                    {"giants", giants},
+                                                    {"sparse", sparse},
+                                                    {"pile", pile},
+                                                    {"asleep", asleep}}};
 
 }  // namespace
 
