@@ -1,6 +1,7 @@
 """Client for Droveway, a crowd simulation service. Units are metres and seconds; the ground is x, y, and z is up."""
 
 from .axes import Axes
+from .commands import Formation
 from .connection import Server
 from .errors import DrovewayError, Superseded, Unreachable
 from .frame import Event, EventKind, Frame, Refusal, Status
@@ -13,6 +14,7 @@ __all__ = [
     "DrovewayError",
     "Event",
     "EventKind",
+    "Formation",
     "Frame",
     "Point",
     "Refusal",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from numbers import Integral
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, NamedTuple, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,6 +22,15 @@ class Manner(TypedDict, total=False):
     layers: int
     avoids: int
     faction: int
+    turn_rate: float
+    moves_forward: bool
+
+
+class Formation(NamedTuple):
+    """Ranks for a move. In each field, 0 lets the world choose."""
+
+    columns: int = 0
+    spacing: float = 0
 
 
 def _agents(agents: Agents) -> pb.Agents:
@@ -116,6 +125,11 @@ class Commands:
         other_goals: Iterable[Shape | Point] = (),
         snap_distance: float | None = None,
         planner: Literal["flow_field", "a_star"] | None = None,
+        via: Iterable[Shape | Point] = (),
+        patrol: bool = False,
+        queued: bool = False,
+        facing: Point | None = None,
+        formation: Formation | None = None,
     ) -> None:
         move = pb.Move(
             agents=_agents(agents),
@@ -126,6 +140,11 @@ class Commands:
             other_goals=map(shape_of, other_goals),
             snap_distance=snap_distance,
             planner=f"PLANNER_{planner.upper()}" if planner else None,
+            via=map(shape_of, via),
+            patrol=patrol,
+            queued=queued,
+            facing=None if facing is None else vec3(facing),
+            formation=None if formation is None else pb.Formation(columns=formation.columns, spacing=formation.spacing),
         )
         self.send(pb.Command(move=move))
 
@@ -147,6 +166,30 @@ class Commands:
     def steer(self, agents: Agents, preferred_velocity: Point) -> None:
         """The agents aim for this velocity, and still avoid."""
         self.send(pb.Command(steer=pb.Steer(agents=_agents(agents), preferred_velocity=vec3(preferred_velocity))))
+
+    def set_relation(self, faction: int, other_faction: int, *, hostile: bool) -> None:
+        relation = pb.RELATION_HOSTILE if hostile else pb.RELATION_NEUTRAL
+        self.send(
+            pb.Command(set_relation=pb.SetRelation(faction=faction, other_faction=other_faction, relation=relation))
+        )
+
+    def engage(self, agents: Agents, *, sight: float, range: float = 0, needs_line_of_sight: bool = False) -> None:
+        """A standing rule: go after the nearest hostile within sight, and close to range. A sight of 0 ends it."""
+        rule = pb.Engage(agents=_agents(agents), sight=sight, range=range, needs_line_of_sight=needs_line_of_sight)
+        self.send(pb.Command(engage=rule))
+
+    def face(self, agents: Agents, direction: Point | None = None, *, target_id: int | None = None) -> None:
+        """Turns the agents without moving them. Give a direction or a target."""
+        way = None if direction is None else vec3(direction)
+        self.send(pb.Command(face=pb.Face(agents=_agents(agents), direction=way, target_id=target_id)))
+
+    def push(self, agents: Agents, velocity: Point) -> None:
+        """A shove that fades in half a second. The agents keep their orders."""
+        self.send(pb.Command(push=pb.Push(agents=_agents(agents), velocity=vec3(velocity))))
+
+    def blast(self, center: Point, *, radius: float, speed: float) -> None:
+        """Shoves all who are within the radius away from the centre."""
+        self.send(pb.Command(blast=pb.Blast(center=vec3(center), radius=radius, speed=speed)))
 
     def move_each(
         self,
@@ -180,9 +223,12 @@ class Commands:
         vx, vy, vz = _columns(preferred_velocities)
         self.send(pb.Command(steer_each=pb.SteerEach(ids=_ids(ids), vx=vx, vy=vy, vz=vz)))
 
-    def add_obstacle(self, id: int, shape: Shape, *, velocity: Point | None = None, kind: int = 0) -> None:
+    def add_obstacle(
+        self, id: int, shape: Shape, *, velocity: Point | None = None, kind: int = 0, break_cost: float | None = None
+    ) -> None:
         moving = None if velocity is None else vec3(velocity)
-        self.send(pb.Command(add_obstacle=pb.AddObstacle(id=id, shape=shape, velocity=moving, kind=kind)))
+        obstacle = pb.AddObstacle(id=id, shape=shape, velocity=moving, kind=kind, break_cost=break_cost)
+        self.send(pb.Command(add_obstacle=obstacle))
 
     def move_obstacle(self, id: int, shape: Shape | None = None, *, velocity: Point | None = None) -> None:
         moving = None if velocity is None else vec3(velocity)

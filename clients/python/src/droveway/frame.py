@@ -30,6 +30,7 @@ class Status(_OpenEnum):
     DRIVEN = pb.STATUS_DRIVEN
     PENDING = pb.STATUS_PENDING
     STUCK = pb.STATUS_STUCK
+    ENGAGED = pb.STATUS_ENGAGED
 
 
 class EventKind(_OpenEnum):
@@ -47,6 +48,10 @@ class EventKind(_OpenEnum):
     DISPLACED = pb.EVENT_KIND_DISPLACED
     ENTERED_LINK = pb.EVENT_KIND_ENTERED_LINK
     LEFT_LINK = pb.EVENT_KIND_LEFT_LINK
+    ENGAGED = pb.EVENT_KIND_ENGAGED
+    CHASING = pb.EVENT_KIND_CHASING
+    WAYPOINT = pb.EVENT_KIND_WAYPOINT
+    AT_OBSTACLE = pb.EVENT_KIND_AT_OBSTACLE
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,8 @@ class Event:
     position: tuple[float, float, float]
     status: Status
     link_id: int
+    waypoint: int = 0
+    obstacle_id: int = 0
 
 
 @dataclass(frozen=True)
@@ -113,6 +120,11 @@ class Frame:
         return self._vectors(agents.facing_x, agents.facing_y, agents.facing_z)
 
     @cached_property
+    def target_ids(self) -> NDArray[np.uint64]:
+        """Whom each is after, or its own id for nobody."""
+        return np.array(self.message.agents.target_id or self.message.agents.id, dtype=np.uint64)
+
+    @cached_property
     def events(self) -> list[Event]:
         return [
             Event(
@@ -122,6 +134,8 @@ class Frame:
                 (event.position.x, event.position.y, event.position.z),
                 Status(event.status),
                 event.link_id,
+                event.waypoint,
+                event.obstacle_id,
             )
             for event in self.message.events
         ]

@@ -2,7 +2,7 @@
 
 import logging
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
@@ -19,7 +19,7 @@ from .v1 import service_pb2 as pb
 from .v1 import world_pb2
 from .v1.answers_pb2 import Answer, Explanation
 from .v1.frame_pb2 import StepResponse
-from .v1.queries_pb2 import Asker, FindPath, Query
+from .v1.queries_pb2 import AgentsIn, Asker, FindPath, NearestAgents, Query
 
 _log = logging.getLogger("droveway")
 
@@ -129,11 +129,20 @@ class World(Commands):
         """Rows of x, y and z, with both ends; or None if there is no route."""
         path = FindPath(asker=Asker(radius=radius, faction=faction), to=vec3(end))
         getattr(path, "from").CopyFrom(vec3(start))
-        (answer,) = self.query(Query(path=path))
-        if answer.refusal:
-            raise DrovewayError(answer.message, "REASON_INVALID_REQUEST")
+        answer = self._ask(Query(path=path))
         corners = [(corner.point.x, corner.point.y, corner.point.z) for corner in answer.path]
         return np.array(corners, dtype=np.float32) if answer.found else None
+
+    def agents_in(self, area: world_pb2.Shape, *, factions: Iterable[int] = ()) -> list[int]:
+        """In ascending id. With no factions, those of all."""
+        return list(self._ask(Query(agents_in=AgentsIn(area=area, factions=factions))).agent_ids)
+
+    def nearest_agents(
+        self, point: Point, count: int = 1, *, within: float | None = None, factions: Iterable[int] = ()
+    ) -> list[int]:
+        """Nearest first, in a straight line."""
+        nearest = NearestAgents(point=vec3(point), count=count, within=within, factions=factions)
+        return list(self._ask(Query(nearest_agents=nearest)).agent_ids)
 
     def explain(self, agent_id: int) -> Explanation:
         """Why an agent is not moving. It can cost a search of the whole map, so do not ask on every tick."""
@@ -163,6 +172,12 @@ class World(Commands):
             self.delete()
         else:
             self.close()
+
+    def _ask(self, query: Query) -> Answer:
+        (answer,) = self.query(query)
+        if answer.refusal:
+            raise DrovewayError(answer.message, "REASON_INVALID_REQUEST")
+        return answer
 
     @contextmanager
     def _opening(self) -> Iterator[Self]:
