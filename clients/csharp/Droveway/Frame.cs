@@ -2,12 +2,12 @@ using System.Runtime.InteropServices;
 
 namespace Droveway;
 
-public enum Status { Idle = 1, Moving, Arrived, Partial, Unreachable, Holding, Driven, Pending, Stuck }
+public enum Status { Idle = 1, Moving, Arrived, Partial, Unreachable, Holding, Driven, Pending, Stuck, Engaged }
 
 public enum EventKind
 {
     Arrived = 1, Unreachable, PushedOut, Ordered, RouteFound, NearestPlace, GoalMoved, TargetLost, Stuck, Unstuck,
-    Displaced, EnteredLink, LeftLink,
+    Displaced, EnteredLink, LeftLink, Engaged, Chasing, Waypoint, AtObstacle,
 }
 
 public readonly record struct Event(EventKind Kind, Status Status, ulong AgentId, ulong LinkId, Vec3 Position);

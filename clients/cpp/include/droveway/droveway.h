@@ -153,7 +153,8 @@ typedef enum DwStatus {
   DW_STATUS_HOLDING = 6,
   DW_STATUS_DRIVEN = 7,
   DW_STATUS_PENDING = 8,
-  DW_STATUS_STUCK = 9
+  DW_STATUS_STUCK = 9,
+  DW_STATUS_ENGAGED = 10
 } DwStatus;
 
 typedef enum DwEventKind {
@@ -169,7 +170,11 @@ typedef enum DwEventKind {
   DW_EVENT_UNSTUCK = 10,
   DW_EVENT_DISPLACED = 11,
   DW_EVENT_ENTERED_LINK = 12,
-  DW_EVENT_LEFT_LINK = 13
+  DW_EVENT_LEFT_LINK = 13,
+  DW_EVENT_ENGAGED = 14,
+  DW_EVENT_CHASING = 15,
+  DW_EVENT_WAYPOINT = 16,
+  DW_EVENT_AT_OBSTACLE = 17
 } DwEventKind;
 
 typedef struct DwEvent {
