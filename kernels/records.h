@@ -155,15 +155,19 @@ struct alignas(16) Plan {
 // The way to a waypoint.
 struct alignas(16) Leg {
   float passes_within = 0;    // of it, by walking
-  bool keeps_places = false;  // the rest is for a formation
+  bool keeps_places = false;  // each has a Place in the group, and the rest is for that
+  bool holds_shape = false;   // they are drawn to their places on the way, and do not only aim for them at the waypoint
   bool stops = false;         // there
-  Vec2 goal;                  // its middle
-  Vec2 middle;                // of the formation, where it now is
-  Vec2 velocity;              // of that
+  float near = 0;   // from this far off the waypoint they head for their places round it. With 0, they never do
+  float slack = 0;  // one that is this far from its place is there
+  Vec2 goal;        // the waypoint's middle
+  Vec2 middle;      // of the group, where it now is
+  Vec2 velocity;    // of that
+  float pace = 1;   // the part of its top speed at which that goes on
 };
 
 struct alignas(8) Place {
-  Vec2 offset;  // from the formation's middle
+  Vec2 offset;  // from its group's middle
 };
 
 // One that has arrived has been carried off once it has been shoved this many radii.

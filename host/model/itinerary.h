@@ -14,20 +14,26 @@ struct Itinerary {
   [[nodiscard]] std::uint32_t stop_of(std::uint64_t leg) const {
     return static_cast<std::uint32_t>(patrols ? leg % (via.size() + 1) : leg);
   }
-  // Walkers in formation go to the goal too as if it were a waypoint. There each gets an order for its own place.
+  [[nodiscard]] bool is_in_formation() const { return !last.offsets.empty() && !is_loose; }
+  // The stages keep walkers to their offsets. Flyers have them in each order.
   [[nodiscard]] bool marches() const { return !last.offsets.empty() && !last.flies; }
   [[nodiscard]] bool is_last(std::uint64_t leg) const { return !patrols && leg == via.size(); }
-  [[nodiscard]] bool is_to_waypoint(std::uint64_t leg) const { return !is_last(leg) || marches(); }
-  [[nodiscard]] bool is_paced() const { return patrols || !last.offsets.empty(); }
+  // Walkers in formation go to the goal too as if it were one. There each gets an order for its own place.
+  [[nodiscard]] bool is_to_waypoint(std::uint64_t leg) const { return !is_last(leg) || (marches() && !is_loose); }
+  [[nodiscard]] bool has_offsets_in(std::uint64_t leg) const {
+    return last.flies && !last.offsets.empty() && (!is_loose || !is_last(leg));
+  }
+  [[nodiscard]] bool is_paced() const { return patrols || is_in_formation(); }
   [[nodiscard]] Goals goals_of(std::uint64_t leg) const {
     return stop_of(leg) < via.size() ? Goals{via[stop_of(leg)]} : last.goals;
   }
-  // See Leg::passes_within. It is 0 if the leg is not to a waypoint.
-  [[nodiscard]] float passing_distance(std::uint64_t leg) const;
+  // It must be to a waypoint. Where the group is is left out.
+  [[nodiscard]] Leg row_of(std::uint64_t leg) const;
 
   Order last;  // the terms of the move to its goal
   std::vector<Zone> via;
   bool patrols = false;
+  bool is_loose = false;   // its offsets only spread a group over each waypoint, so that it need not queue there
   std::uint32_t size = 0;  // how many agents were given it
   float spread = 0;        // the radius of a disc or a ball that would hold them, or their formation
   float largest_radius = 0;

@@ -228,7 +228,6 @@ void OrderTable::end(Order& order) {
   if (order.itinerary) {
     marches_.erase(order.number);
     order.itinerary->legs.erase(order.leg);
-    pace_legs(*order.itinerary);
     if (unpaced_.contains(order.number) && !order.itinerary->legs.empty())
       unpaced_.insert(order.itinerary->legs.begin()->second->number);
   }
@@ -292,19 +291,20 @@ void OrderTable::note_speed(const Order& order, float max_speed) {
 
 // One that cannot move at all is left behind.
 void OrderTable::set_pace(Order& order) {
+  std::vector<Order*> parts{&order};
+  if (order.itinerary) {
+    parts.clear();
+    for (const auto& [number, leg] : order.itinerary->legs) parts.push_back(leg);
+  }
   float slowest = kHuge;
-  const auto heed = [&](const Order& part) {
-    for (const Handle agent : members_of(part)) {
+  for (const Order* part : parts) {
+    for (const Handle agent : members_of(*part)) {
       if (const float speed = tables_.traits[agent].max_speed; speed > 0) slowest = std::min(slowest, speed);
     }
-  };
-  if (order.itinerary) {
-    for (const auto& [number, leg] : order.itinerary->legs) heed(*leg);
-    order.itinerary->pace = slowest;
-    pace_legs(*order.itinerary);
-  } else {
-    heed(order);
-    if (std::exchange(order.top_speed, slowest) != slowest) travellers_of(order.flies).terms_changed(order);
+  }
+  if (order.itinerary) order.itinerary->pace = slowest;
+  for (Order* part : parts) {
+    if (std::exchange(part->top_speed, slowest) != slowest) travellers_of(part->flies).terms_changed(*part);
   }
 }
 

@@ -63,7 +63,7 @@ class OrderTable {
   void enter_leg(std::span<const Handle> agents, const std::shared_ptr<Itinerary>& itinerary, std::uint64_t leg);
   // For one that has marched to its formation's goal.
   void send_to_place(Handle agent, const Zone& place);
-  // The legs of formations that march, by number.
+  // The legs whose walkers hold their shape, by number.
   [[nodiscard]] const std::map<std::uint64_t, Order*>& marches() const { return marches_; }
   // Leaves only its members in its list of agents.
   void prune(Order& order) const;
@@ -71,7 +71,7 @@ class OrderTable {
   using Queue = std::vector<std::shared_ptr<Itinerary>>;
   [[nodiscard]] const std::unordered_map<Handle, Queue>& queues() const { return queues_; }
   void restore_queue(Handle agent, Queue queue);
-  // Of one in formation: the agents that have yet to finish it, in ascending order.
+  // Of one that has offsets: the agents that have yet to finish it, in ascending order.
   [[nodiscard]] std::vector<Handle> formation_of(const Itinerary& itinerary) const;
 
   // Puts it in line to be planned.
@@ -120,7 +120,6 @@ class OrderTable {
   [[nodiscard]] bool has_order_to_finish(Handle agent) const;
   void drop_queues(std::span<const Handle> agents);
   void add_leg(Order& order);
-  void pace_legs(const Itinerary& itinerary);
 
   static constexpr std::uint32_t kNoSlot = ~0U;
 

@@ -75,7 +75,7 @@ void OrderTable::enter_leg(std::span<const Handle> agents, const std::shared_ptr
                            std::uint64_t leg) {
   const Order& last = itinerary->last;
   const auto add_offsets = [&](Order& order) {
-    if (last.offsets.empty() || itinerary->marches()) return;
+    if (!itinerary->has_offsets_in(leg)) return;
     for (const Handle agent : agents) order.offsets[agent] = last.offsets.at(agent);
   };
   if (const auto entry = itinerary->legs.find(leg); entry != itinerary->legs.end()) {
@@ -107,7 +107,6 @@ void OrderTable::enter_leg(std::span<const Handle> agents, const std::shared_ptr
     std::swap(order.seniority, behind->second->seniority);
     for (const Order* each : {&order, behind->second}) travellers_of(each->flies).terms_changed(*each);
   }
-  pace_legs(*itinerary);
 }
 
 void OrderTable::send_to_place(Handle agent, const Zone& place) {
@@ -120,22 +119,12 @@ void OrderTable::send_to_place(Handle agent, const Zone& place) {
 
 void OrderTable::add_leg(Order& order) {
   order.itinerary->legs[order.leg] = &order;
-  order.passes_within = order.itinerary->passing_distance(order.leg);
-  if (!order.is_to_waypoint()) return;
   const Itinerary& itinerary = *order.itinerary;
-  tables_.legs.edit(order.slot) = {order.passes_within, itinerary.marches(), itinerary.is_last(order.leg),
-                                   middle_of(order.goals[0].shape)};
-  if (itinerary.marches()) marches_.emplace(order.number, &order);
-}
-
-// A patrol would string out lap by lap, so those in front slow down until the last has passed each waypoint.
-void OrderTable::pace_legs(const Itinerary& itinerary) {
-  constexpr float kWaitingPace = 0.6F;
-  for (const auto& [leg, order] : itinerary.legs) {
-    const bool waits = itinerary.patrols && itinerary.last.offsets.empty() && itinerary.legs.contains(leg - 1);
-    const float speed = itinerary.pace * (waits ? kWaitingPace : 1);
-    if (std::exchange(order->top_speed, speed) != speed) travellers_of(order->flies).terms_changed(*order);
-  }
+  order.top_speed = itinerary.pace;
+  if (!itinerary.is_to_waypoint(order.leg)) return;
+  const Leg& row = tables_.legs.edit(order.slot) = itinerary.row_of(order.leg);
+  order.passes_within = row.passes_within;
+  if (row.holds_shape) marches_.emplace(order.number, &order);
 }
 
 }  // namespace droveway

@@ -80,7 +80,7 @@ Explanation WorldInspector::explain(AgentId id, const std::function<void()>& che
                                                           result.cause == Cause::kNone &&
                                                           tables_.phase_of(agent) == Phase::kNone) {
     const Itinerary& itinerary = *order->itinerary;
-    if (itinerary.marches()) result.text.insert(result.text.size() - 1, ", in formation");
+    if (itinerary.is_in_formation()) result.text.insert(result.text.size() - 1, ", in formation");
     if (!itinerary.is_last(order->leg))
       result.text.insert(result.text.size() - 1, fmt::format(", with waypoint {} next", itinerary.stop_of(order->leg)));
   }

@@ -13,6 +13,7 @@ void write_itinerary(const Itinerary& itinerary, const OrderTable& orders, saved
   message.set_flies(itinerary.last.flies);
   for (const Zone& zone : itinerary.via) write_goal(zone, *message.add_via());
   message.set_patrol(itinerary.patrols);
+  message.set_is_loose(itinerary.is_loose);
   message.set_size(itinerary.size);
   message.set_spread(itinerary.spread);
   message.set_largest_radius(itinerary.largest_radius);
@@ -28,6 +29,7 @@ Itinerary read_itinerary(const saved::Itinerary& message, const SavedRows& rows)
                 "an itinerary");
   Itinerary itinerary{.last = read_order(message.last(), message.flies(), rows),
                       .patrols = message.patrol(),
+                      .is_loose = message.is_loose(),
                       .size = message.size(),
                       .spread = saved_within(message.spread(), kHuge, "an itinerary"),
                       .largest_radius = saved_within(message.largest_radius(), kHuge, "an itinerary")};

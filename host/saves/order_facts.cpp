@@ -22,8 +22,7 @@ void set_leg(const saved::Order& message, const OrderTable::Queue& itineraries, 
   const Itinerary& itinerary = *(order.itinerary = itineraries[message.itinerary()]);
   order.leg = message.leg();
   require_saved(order.leg <= (itinerary.patrols ? kLastLeg : itinerary.via.size()) &&
-                    !itinerary.legs.contains(order.leg) &&
-                    order.offsets.empty() == (itinerary.last.offsets.empty() || itinerary.marches()),
+                    !itinerary.legs.contains(order.leg) && order.offsets.empty() != itinerary.has_offsets_in(order.leg),
                 "an order's itinerary");
   for (const Handle agent : order.agents) check_traveller(itinerary, tables, agent);
 }

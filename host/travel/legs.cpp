@@ -36,6 +36,25 @@ Vec2 median_of(std::span<const Handle> markers, const ValueOf& value_of) {
   return {median(std::span(xs).first(markers.size())), median(std::span(ys).first(markers.size()))};
 }
 
+// Once most are in their places, it slows down until the rest are. Before that, slowing would only block a gate.
+float pace_of(const Leg& leg, std::span<const Handle> markers, const Tables& tables, float top_speed) {
+  constexpr float kMarchingPace = 0.9F;  // which leaves the slowest a little to catch up with
+  constexpr float kWaitingPace = 0.35F;
+  constexpr float kInPlaceSeconds = 0.4F;
+  std::array<float, kMostMarkers> room{};
+  const std::span lags = std::span(room).first(markers.size());
+  std::ranges::transform(markers, lags.begin(), [&](Handle agent) {
+    const float astray = length(tables.states[agent].position - tables.places[agent].offset - leg.middle);
+    return std::max(astray - leg.slack, 0.0F) / top_speed;
+  });
+  std::ranges::sort(lags);
+  const auto beyond_place = [&](std::size_t index) {
+    return std::clamp(lags[index] / kInPlaceSeconds - 1, 0.0F, 1.0F);
+  };
+  const float waiting = beyond_place(lags.size() * 9 / 10) * (1 - beyond_place(lags.size() * 2 / 5));
+  return kMarchingPace + (kWaitingPace - kMarchingPace) * waiting;
+}
+
 Zone place_of(Handle agent, Itinerary& itinerary, const OrderTable& orders, Routers& routers, const Tables& tables) {
   if (itinerary.places.empty()) {
     routers.update();
@@ -71,6 +90,7 @@ void place_formations(OrderTable& orders, Tables& tables) {
     leg.middle =
         median_of(markers, [&](Handle agent) { return tables.states[agent].position - tables.places[agent].offset; });
     leg.velocity = median_of(markers, [&](Handle agent) { return tables.states[agent].velocity; });
+    leg.pace = pace_of(leg, markers, tables, order->top_speed);
   }
 }
 

@@ -65,6 +65,19 @@ Zone start_of(const WorldParts& world, std::span<const Handle> agents) {
                                           : world.heights().zone_at(world.spot_of(agent));
 }
 
+// Shrinks them to fit a disc.
+std::unordered_map<Handle, Vec3> drawn_in(std::unordered_map<Handle, Vec3> offsets, float radius) {
+  std::vector<float> distances;
+  distances.reserve(offsets.size());
+  for (const auto& [agent, offset] : offsets) distances.push_back(length(offset));
+  const auto median = distances.begin() + std::ssize(distances) / 2;
+  std::ranges::nth_element(distances, median);
+  // Half of a disc is within 0.7 of its radius.
+  const float scale = std::min(0.7F * radius / std::max(*median, kTiny), 1.0F);
+  for (auto& [agent, offset] : offsets) offset = capped(offset * scale, radius);
+  return offsets;
+}
+
 // With the defaults filled in.
 Formation checked_ranks(Formation ranks, std::uint32_t count, float largest_radius) {
   if (ranks.columns == 0) ranks.columns = static_cast<std::uint32_t>(root(2 * static_cast<float>(count)) + 0.5F);
@@ -134,6 +147,8 @@ class Part {
       itinerary.via.push_back(std::exchange(last.goals[0], start_of(world_, agents_)));
     itinerary.spread = last.offsets.empty() ? Gatherings::spread_of(tables, agents_) : 0;
     for (const auto& [agent, offset] : last.offsets) itinerary.spread = std::max(itinerary.spread, length(offset));
+    itinerary.is_loose = last.offsets.empty() && agents_.size() > 1 && !itinerary.via.empty();
+    if (itinerary.is_loose) last.offsets = drawn_in(offsets_from_middle(tables, agents_), itinerary.spread);
   }
 
   void form_ranks(Itinerary& itinerary, Formation ranks) const {
