@@ -38,8 +38,9 @@ DW_SHARED Status shown_status(Status status, Phase phase) {
 inline constexpr std::uint8_t kCanStrike = 1;    // no wall hides its target, or it does not mind one
 inline constexpr std::uint8_t kHasClearRun = 2;  // a straight walk takes it into range
 inline constexpr std::uint8_t kHasScent = 4;     // its hunt's field has a hostile within its sight
-inline constexpr std::uint8_t kMakesRoom = 8;    // it steps in, for a friend behind it
-inline constexpr std::uint8_t kMustLook = 16;    // again, without waiting for its turn
+inline constexpr std::uint8_t kIsPressed = 8;    // a friend behind it needs room, and it has range to spare
+inline constexpr std::uint8_t kMakesRoom = 16;   // so it steps in, since there is room ahead
+inline constexpr std::uint8_t kMustLook = 32;    // again, without waiting for its turn
 
 // What a tick changes.
 struct alignas(16) Reaction {

@@ -103,7 +103,9 @@ DW_SHARED Mask<F> advance(const TickView& view, const Slots<F>& slots) {
 
   const Mask<F> fights = (movers.flags & kFights) != 0;
   const Mask<F> travels = has_goal(DW_READ(movers.party.plan, mode)) && is_under_way(status_before) && !fights;
-  const Mask<F> rests = !travels && (movers.flags & kPresses) == 0;
+  Mask<F> rests = !travels;
+  if (any<F>(fights))
+    rests = rests && !(fights && (load_standing(view, slots).rank & kUnderWay) != 0);  // see track_chase
   if (any<F>(travels)) track_journey(view, movers, travels);
   if (any<F>(rests)) track_rest(view, movers, rests);
   Mask<F> has_news = steps_on || (movers.flags & kHasPassed) != 0;

@@ -111,6 +111,11 @@ DW_SHARED F meet(const TickView& view, const Standing<F>& self, Encounter<F> oth
   Relation<F> relation = relation_to(view, self, other, other_flags, courtesy);
   const Firmness<F> firm = get_past(view, self, other, other_flags, distance, relation.wins, courtesy);
   relation.wins = firm.own || (relation.wins && !firm.others);
+  // A chaser that has found no room waits for some, or it would slowly push those in range onto their target.
+  constexpr std::int32_t kHasGivenUp = kFights | kIsJammed;
+  if (settings.has_conducts)
+    relation.waits =
+        relation.waits || (firm.others && (courtesy.flags & (kHasGivenUp | kLooksLeft | kLooksRight)) == kHasGivenUp);
   if (k < 2) pick_a_side(other, courtesy);  // the nearest may be behind it
   courtesy.wins |= relation.wins ? Int<F>{} + (1 << k) : Int<F>{};
   if (any<F>(relation.waits)) {

@@ -63,12 +63,13 @@ DW_SHARED Wish<F> follow_hunt(const TickView& view, Party<F>& party, const Rows<
 // Near their targets, chasers take their engaged friends for a pile, as at a goal. They look for room on the side that
 // they are already sliding to, and after a few seconds they wait instead.
 template <class F>
-DW_SHARED Int<F> flags_near_target(const TickView& view, const Party<F>& party, Vec<F> way) {
-  constexpr float kPatienceSeconds = 3;
+DW_SHARED Int<F> flags_near_target(const TickView& view, const Party<F>& party, Vec<F> way, F range) {
+  // Time to get well round, on top of a little for any range.
+  const F patience =
+      2.0F + 5 * (range + DW_READ(party.traits, radius)) / greater(DW_READ(party.traits, max_speed), splat<F>(kTiny));
   const F leftward = cross(way, DW_READ(party.state, velocity));
   const Mask<F> goes_left = leftward == 0.0F ? (party.handles.numbers() & 1) != 0 : leftward > 0.0F;
-  const Mask<F> looks =
-      Lanes<F>::to_float(DW_READ(party.state, trying_ticks)) < kPatienceSeconds * view.settings.tick_rate;
+  const Mask<F> looks = Lanes<F>::to_float(DW_READ(party.state, trying_ticks)) < patience * view.settings.tick_rate;
   return (looks ? (DW_READ(party.state, notes) & kGoesRound) |
                       (goes_left ? Int<F>{} + kLooksLeft : Int<F>{} + kLooksRight)
                 : Int<F>{}) |
@@ -96,7 +97,7 @@ DW_SHARED void pursue(const TickView& view, const Slots<F>& slots) {
   if (any<F>(chases && !runs))
     wish = choose_wish(chases && !runs, follow_hunt(view, party, conduct, duel, chases && !runs), wish);
   const F to_go = wish.to_go - duel.range;
-  flags |= bits_if<F>(chases || (wanted && (senses & kMakesRoom) != 0), kPresses);
+  flags |= bits_if<F>(chases || (wanted && (senses & kIsPressed) != 0), kPresses);
 
   Rows<F, Intent> intent = load_rows<F, Intent>(view.intents, slots);
   if (view.settings.crowd_rules && any<F>(chases)) {
@@ -105,7 +106,7 @@ DW_SHARED void pursue(const TickView& view, const Slots<F>& slots) {
     // A hunt's field takes no account of congestion, and a fight is no jam to be planned round.
     const Int<F> own = (flags_from(party.state, view.settings.tick_rate) & ~kIsSlowed) |
                        narrows_ahead(view, party, way, chases && (DW_READ(party.state, notes) & kInQueue) == 0) |
-                       (is_near ? flags_near_target(view, party, way) : Int<F>{}) |
+                       (is_near ? flags_near_target(view, party, way, duel.range) : Int<F>{}) |
                        bits_if<F>(DW_READ(party.traits, max_acceleration) > 0.0F && !runs, kBrakes);
     flags |= chases ? own : Int<F>{};
     DW_WRITE(intent, corner, choose<F>(chases, corner_ahead(view, party, way, chases), DW_READ(intent, corner)));

@@ -29,25 +29,28 @@ DW_SHARED bool is_at_hand(const Hunter& self, Sighting hostile, int senses) {
   return (senses & kHasClearRun) != 0 || ((senses & kCanStrike) != 0 && (self.flies || hostile.gap <= self.range));
 }
 
-// For one in range. True if a friend behind it is not, and there is room to spare between it and its target.
-DW_SHARED bool should_make_room(const Hunter& self, int slot, Sighting target) {
+// For one in range: kIsPressed and kMakesRoom, as they apply.
+DW_SHARED int room_to_make(const Hunter& self, int slot, Sighting target) {
   constexpr float kNearestPart = 0.6F;  // of its range
-  constexpr float kBehindRadii = 1.4F;  // summed
+  constexpr float kCloseRadii = 1.4F;   // summed
   const TickView& view = self.view;
-  if (self.flies || target.gap < kNearestPart * self.range + self.radius || (view.flags[slot] & kIsAwake) == 0)
-    return false;
+  if (target.gap < kNearestPart * self.range + self.radius || (view.flags[slot] & kIsAwake) == 0) return 0;
   const Vec2 way = unit(view.states[target.agent].position - self.position);
+  bool is_pressed = false;
+  bool has_room = true;
   Neighbours<float> neighbours(view, {{slot}});
   DW_KEEP_LOOP
   for (int k = 0; k < kMaxNeighbours; ++k) {
     const int other = neighbours.next();
     const Vec2 apart = view.trials[other].position - view.trials[slot].position;
+    const float radii = self.radius + view.bodies[other].radius;
+    if (other == slot || length(apart) > kCloseRadii * radii) continue;
     const bool is_friend = (self.enemies >> (view.flags[other] >> kFactionShift) & 1U) == 0;
-    if ((view.flags[other] & kPresses) != 0 && is_friend && dot(apart, way) < -length(apart) / 2 &&
-        length(apart) < kBehindRadii * (self.radius + view.bodies[other].radius))
-      return true;
+    is_pressed =
+        is_pressed || (is_friend && (view.flags[other] & kPresses) != 0 && dot(apart, way) < -length(apart) / 2);
+    has_room = has_room && (dot(apart, way) < 0.6F * length(apart) || length(apart) > 1.15F * radii);
   }
-  return false;
+  return is_pressed ? kIsPressed | (has_room ? kMakesRoom : 0) : 0;
 }
 
 // It keeps its target unless another is clearly better. Returns its new senses.
@@ -103,7 +106,7 @@ DW_SHARED void track_chase(const Hunter& self, int slot, const Reaction& reactio
   const TickView& view = self.view;
   AgentState& state = view.states[self.handle];
   state.pace = eased_pace(state.pace, state.velocity, view.intents[slot].preferred_velocity, view.settings.tick_rate);
-  state.trying_ticks = static_cast<std::uint16_t>(state.pace < kPoorPace ? one_more<int>(state.trying_ticks) : 0);
+  state.trying_ticks = static_cast<std::uint16_t>(state.pace < kFreePace ? one_more<int>(state.trying_ticks) : 0);
   state.still_ticks = 0;
   if (!view.settings.has_links || (reaction.senses & kHasClearRun) != 0 || view.traits[self.handle].on_link) return;
   const FieldView field = Trail{view, view.hunts[view.conducts[self.handle].hunt]}.field();
@@ -122,7 +125,7 @@ DW_SHARED void review_target(const Hunter& self, int slot, Reaction& reaction, S
   if (self.enemies == 0) {
     target = {};
   } else if (was_engaged && (senses & kCanStrike) != 0 && target.gap <= engaging_gap(self, reaction)) {
-    if ((senses & kHasClearRun) != 0 && should_make_room(self, slot, target)) senses |= kMakesRoom;
+    if ((senses & kHasClearRun) != 0) senses |= room_to_make(self, slot, target);
   } else {
     senses = look_round(self, reaction.phase, target, senses);
   }
