@@ -28,6 +28,22 @@ void write_frame(Writer& out, std::span<const Pose> poses, std::vector<Pose>& la
   for (const Pose& pose : poses) last[pose.body] = pose;
 }
 
+// Only the frames in which some agent has a target. Each is a step from that body's last, which is mostly 0.
+void write_targets(Writer& out, const AgentFrames::Frames& frames, std::size_t body_count) {
+  std::vector<std::size_t> with_targets;
+  for (std::size_t frame = 0; frame < frames.samples().size(); ++frame) {
+    if (std::ranges::any_of(frames.samples()[frame].value, [](const Pose& pose) { return pose.target != 0; }))
+      with_targets.push_back(frame);
+  }
+  out.number(with_targets.size());
+  std::vector<std::int64_t> last(body_count);
+  for (const std::size_t frame : with_targets) {
+    out.number(frame);
+    for (const Pose& pose : frames.samples()[frame].value)
+      out.signed_number(pose.target - std::exchange(last[pose.body], pose.target));
+  }
+}
+
 }  // namespace
 
 void AgentFrames::add_tick(std::span<const Command> commands, const World& world, bool is_last) {
@@ -49,6 +65,7 @@ void AgentFrames::add_tick(std::span<const Command> commands, const World& world
                      .x = static_cast<std::int32_t>(scale_.quanta(columns_.x[i])),
                      .y = static_cast<std::int32_t>(scale_.quanta(columns_.y[i])),
                      .z = static_cast<std::int32_t>(scale_.quanta(z.value_or(0))),
+                     .target = target_of(i),
                      .floor = static_cast<std::uint8_t>(floor),
                      .facing = angle_of({columns_.facing_x[i], columns_.facing_y[i]}),
                      .status = columns_.status[i]});
@@ -62,6 +79,12 @@ bool AgentFrames::is_shown(AgentId agent) const { return mix(0, agent) % one_age
 float AgentFrames::max_speed_of(AgentId agent) const {
   const auto body = body_of_.find(agent);
   return body == body_of_.end() ? 0 : bodies_[body->second].max_speed;
+}
+
+std::uint32_t AgentFrames::target_of(std::size_t row) const {
+  if (columns_.target_id.empty() || columns_.target_id[row] == columns_.id[row]) return 0;
+  const auto body = body_of_.find(columns_.target_id[row]);
+  return body == body_of_.end() ? 0 : body->second + 1;
 }
 
 void AgentFrames::read_bodies(const Inspector& inspector) {
@@ -101,6 +124,7 @@ void AgentFrames::write(Writer& out) const {
     out.number(frame.tick);
     write_frame(out, frame.value, last);
   }
+  write_targets(out, frames_, bodies_.size());
 }
 
 }  // namespace droveway

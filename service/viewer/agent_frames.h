@@ -20,6 +20,7 @@ class AgentFrames {
     std::int32_t x = 0;  // in quanta
     std::int32_t y = 0;
     std::int32_t z = 0;
+    std::uint32_t target = 0;  // one more than its body's number; 0 for nobody, or for one that is not shown
     std::uint8_t floor = 0;
     std::uint8_t facing = 0;
     Status status = Status::kAbsent;
@@ -52,6 +53,7 @@ class AgentFrames {
   };
 
   void read_bodies(const Inspector& inspector);
+  [[nodiscard]] std::uint32_t target_of(std::size_t row) const;
 
   Writer scale_;  // only rounds
   Frames frames_;

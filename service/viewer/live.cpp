@@ -9,6 +9,7 @@
 #include "service/viewer/layers.h"
 #include "service/viewer/palette.h"
 #include "service/viewer/run_header.h"
+#include "service/viewer/targets.h"
 
 namespace droveway {
 namespace {
@@ -59,6 +60,9 @@ std::string live_frame(std::uint64_t tick, const AgentColumns& agents, std::span
     facings[row] = angle_of({agents.facing_x[row], agents.facing_y[row]});
     speeds[row] = length(Vec3{agents.vx[row], agents.vy[row], agents.vz.empty() ? 0 : agents.vz[row]});
   }
+  std::vector<std::uint32_t> targets(agents.target_id.size());
+  for (std::size_t row = 0; row < targets.size(); ++row)
+    targets[row] = static_cast<std::uint32_t>(target_row(agents, row));
 
   Writer out(1);
   out.number(tick);
@@ -68,6 +72,7 @@ std::string live_frame(std::uint64_t tick, const AgentColumns& agents, std::span
     write_column(out, *column);
   write_column(out, facings);
   write_column(out, agents.status);
+  write_column(out, targets);
   out.number(stage_times.size());
   for (const StageTime& stage : stage_times) {
     out.text(stage.name);

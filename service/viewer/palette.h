@@ -31,7 +31,7 @@ inline constexpr std::array<StatusLook, 10> kStatusLooks = {{{Status::kMoving, "
                                                              {Status::kStuck, "stuck", 0xFF5A5F},
                                                              {Status::kHolding, "holding", 0x9B87F5},
                                                              {Status::kDriven, "driven", 0xF1F5F9},
-                                                             {Status::kEngaged, "engaged", 0xFFD43B}}};
+                                                             {Status::kEngaged, "engaged", 0x00E5E5}}};
 
 StatusLook look_of(Status status);
 

@@ -6,6 +6,7 @@
 
 #include "service/viewer/markings.h"
 #include "service/viewer/relief.h"
+#include "service/viewer/targets.h"
 
 namespace droveway {
 namespace {
@@ -85,6 +86,16 @@ void draw_agent(Canvas& canvas, Vec2 position, Vec2 facing, float radius, Colour
               0.75F);
 }
 
+// From the agent's edge to its target's centre. It is faint while the agent is still closing in.
+void draw_target(Canvas& canvas, Vec2 position, float radius, Vec2 target, Colour colour, bool is_in_range) {
+  const float distance = length(target - position);
+  if (radius < canvas.pixel_size() || distance <= radius) return;
+  const Vec2 ahead = (target - position) * (1 / distance);
+  const Vec2 edge = position + ahead * radius;
+  const Vec2 left = left_of(ahead) * (0.6F * canvas.pixel_size());
+  canvas.fill(Polygon{{edge + left, edge - left, target - left, target + left}}, colour, is_in_range ? 0.85F : 0.25F);
+}
+
 }  // namespace
 
 Canvas draw_frame(const Map& map, const World& world, const AgentColour& colour_of) {
@@ -99,6 +110,12 @@ Canvas draw_frame(const Map& map, const World& world, const AgentColour& colour_
     const AgentInfo& agent = agents.at(i);
     draw_agent(canvas, {columns.x[i], columns.y[i]}, {columns.facing_x[i], columns.facing_y[i]}, agent.radius,
                colour_of(agent, columns.status[i]));
+  }
+  for (std::size_t i = 0; i < columns.target_id.size(); ++i) {
+    const std::size_t target = target_row(columns, i);
+    if (target == i) continue;
+    draw_target(canvas, {columns.x[i], columns.y[i]}, agents[i].radius, {columns.x[target], columns.y[target]},
+                colour_of(agents[i], columns.status[i]), columns.status[i] == Status::kEngaged);
   }
   return canvas;
 }

@@ -133,6 +133,26 @@ TEST_F(LivePage, FollowsAGameAndExplainsAnAgent) {
   EXPECT_EQ(browser_->evaluate("[document.images.length, sandbox.hidden]"), nlohmann::json::array({0, true}));
 }
 
+TEST_F(LivePage, FollowsAGamesTargets) {
+  start();
+  step(R"({"set_relation": {"faction": 0, "other_faction": 1, "relation": "RELATION_HOSTILE"}},
+          {"spawn": {"first_id": 7, "radius": 0.5, "max_speed": 1, "positions": [{"x": 9, "y": 3}]}},
+          {"spawn": {"first_id": 20, "faction": 1, "radius": 0.5, "positions": [{"x": 5, "y": 3}, {"x": 9, "y": 9}]}})");
+  browser_->open(server_->viewer_url());
+  const auto targets_at = [&](int tick) {
+    wait_for(fmt::format("live.moment.tick === {}", tick));
+    return browser_->evaluate("live.moment.agents.map(({target}) => target?.body.id ?? '-').join(' ')");
+  };
+  EXPECT_EQ(targets_at(1), "- - -");
+  step(R"({"engage": {"agents": {"ids": [7]}, "sight": 8, "range": 8}})", 30);
+  EXPECT_EQ(targets_at(31), "20 - -");
+  step(R"({"despawn": {"agents": {"ids": [20]}}})", 30);
+  EXPECT_EQ(targets_at(61), "21 -");
+  step(R"({"engage": {"agents": {"ids": [7]}}})", 30);
+  EXPECT_EQ(targets_at(91), "- -");
+  EXPECT_THAT(browser_->complaints(), testing::IsEmpty());
+}
+
 TEST_F(LivePage, TheSandboxIsWorkedWithTheMouse) {
   start();
   browser_->open(server_->viewer_url());

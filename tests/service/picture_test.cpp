@@ -2,6 +2,8 @@
 #include <gtest/gtest.h>
 #include <png.h>
 
+#include <cmath>
+
 #include "service/viewer/canvas.h"
 #include "tests/support/process.h"
 
@@ -46,9 +48,9 @@ struct Image {
   std::vector<std::uint8_t> rgb;
 };
 
-std::pair<Image, std::string> draw(std::vector<std::string> options) {
+std::pair<Image, std::string> draw(std::vector<std::string> options, const char* scene = kDrawnScene) {
   const TempFolder folder;
-  options.insert(options.begin(), {"simulate", folder.write("a.json", kDrawnScene), "--png", folder.path("a.png")});
+  options.insert(options.begin(), {"simulate", folder.write("a.json", scene), "--png", folder.path("a.png")});
   const Outcome run = run_droveway(options);
   return {Image(contents_of(folder.path("a.png"))), run.out};
 }
@@ -76,6 +78,38 @@ TEST(Picture, AFrameShowsTheEndOfTheRunWithYUpward) {
   const Image earlier = draw({"--seconds", "1", "--png-kind", "status"}).first;
   EXPECT_EQ(earlier.at(9.6, 7), kGroundPixel);
   EXPECT_EQ(earlier.at(5.6, 7), look_of(Status::kDriven).colour);
+}
+
+TEST(Picture, ALineInAnAgentsOwnColourLeadsToItsTarget) {
+  // The first has the second in range. The third has a rule, but sees nobody.
+  const Image image = draw({}, R"({"duration_seconds": 1,
+    "world": {"map": {"bounds": {"min": {}, "max": {"x": 20, "y": 10}}}},
+    "script": [{"commands": [
+      {"set_relation": {"faction": 0, "other_faction": 1, "relation": "RELATION_HOSTILE"}},
+      {"spawn": {"first_id": 1, "group": "a", "radius": 0.5, "max_speed": 1, "positions": [{"x": 8, "y": 5}]}},
+      {"spawn": {"first_id": 5, "group": "b", "faction": 1, "radius": 0.5, "positions": [{"x": 4, "y": 5}]}},
+      {"spawn": {"first_id": 9, "group": "a", "radius": 0.5, "max_speed": 1, "positions": [{"x": 18, "y": 5}]}},
+      {"engage": {"agents": {"group": "a"}, "sight": 5, "range": 4}}]}]})")
+                          .first;
+  const auto blue = [](Colour colour) { return colour & 255U; };
+  EXPECT_GT(blue(image.at(6, 5)), 128U);  // the target's colour has 77, and the ground 38
+  EXPECT_EQ(image.at(6, 5.05), kGroundPixel);
+  EXPECT_EQ(image.at(3, 5), kGroundPixel);
+  EXPECT_EQ(image.at(13, 5), kGroundPixel);
+  EXPECT_NE(image.at(7.8, 5), Groups::colour_of(0));  // it faces west
+  EXPECT_EQ(image.at(8.4, 5), Groups::colour_of(0));
+}
+
+TEST(Palette, NoTwoStatusesLookAlike) {
+  for (const StatusLook& a : kStatusLooks) {
+    for (const StatusLook& b : kStatusLooks) {
+      if (a.status == b.status) continue;
+      const auto apart = [&](unsigned shift) {
+        return static_cast<double>((a.colour >> shift) & 255U) - ((b.colour >> shift) & 255U);
+      };
+      EXPECT_GT(std::hypot(apart(16), apart(8), apart(0)), 65) << a.name << " and " << b.name;
+    }
+  }
 }
 
 TEST(Picture, DensityIsPalestWhereAnAgentStood) {

@@ -221,6 +221,67 @@ TEST_F(ReplayPage, EachOverlayAndEachColouringChangesThePicture) {
   EXPECT_NE(colour_at(7, 18.62), "#f1f5f9");
 }
 
+TEST_F(ReplayPage, ShowsTargetsAndFacingsAsTheyWere) {
+  // The archer has the nearer raider in range from 1 s. That one grows at 2 s and leaves at 3 s, and the other at 5 s.
+  simulate_and_open(R"({"duration_seconds": 7, "world": {"map": {"bounds": {"min": {}, "max": {"x": 20, "y": 12}}}},
+    "script": [{"commands": [
+      {"set_relation": {"faction": 0, "other_faction": 1, "relation": "RELATION_HOSTILE"}},
+      {"spawn": {"first_id": 7, "group": "archer", "radius": 0.5, "max_speed": 1, "positions": [{"x": 9, "y": 3}]}},
+      {"spawn": {"first_id": "18446744073709551614", "group": "raiders", "faction": 1, "radius": 0.5,
+                 "positions": [{"x": 5, "y": 3}, {"x": 9, "y": 9}]}}]},
+      {"tick": 30, "commands": [{"engage": {"agents": {"ids": [7]}, "sight": 8, "range": 8}}]},
+      {"tick": 60, "commands": [{"change": {"agents": {"group": "raiders"}, "radius": 0.6}}]},
+      {"tick": 90, "commands": [{"despawn": {"agents": {"ids": ["18446744073709551614"]}}}]},
+      {"tick": 150, "commands": [{"despawn": {"agents": {"group": "raiders"}}}]}]})");
+  const auto target_at = [&](int tick) {
+    seek(tick);
+    return browser->evaluate("replay.moment.agents[0].target?.body.id ?? 'nobody'");
+  };
+  EXPECT_EQ(target_at(20), "nobody");
+  EXPECT_EQ(colour_at(7, 3), kGround);
+  EXPECT_EQ(target_at(200), "nobody");
+  EXPECT_EQ(target_at(140), "18446744073709551615");
+  EXPECT_NE(colour_at(9, 7), kGround);
+  EXPECT_EQ(colour_at(7, 3), kGround);
+  EXPECT_EQ(target_at(55), "18446744073709551614");
+  EXPECT_EQ(target_at(80), "18446744073709551614");
+  EXPECT_NE(colour_at(7, 3), kGround);
+  EXPECT_EQ(colour_at(9, 7), kGround);
+
+  browser->click(middle_of("#targets"));
+  EXPECT_EQ(colour_at(7, 3), kGround);
+  EXPECT_NE(colour_at(8.8, 3), "#4da3ff");  // it faces west
+  browser->click(middle_of("#facings"));
+  EXPECT_EQ(colour_at(8.8, 3), "#4da3ff");
+
+  browser->click(middle_of("label:has(#by-status)"));
+  EXPECT_THAT(text_of("legend"), HasSubstr("engaged\n1"));
+  browser->click(ground(9, 3));
+  EXPECT_EQ(text_of("agent-status"), "engaged");
+  EXPECT_THAT(text_of("agent-facts"), HasSubstr("Agent 18446744073709551614"));
+}
+
+TEST_F(ReplayPage, ACrowdThatIsDrawnAsPixelsShowsTargetsAndFacingsToo) {
+  simulate_and_open(R"({"duration_seconds": 1, "world": {"map": {"bounds": {"min": {}, "max": {"x": 100, "y": 80}}}},
+    "script": [{"commands": [
+      {"set_relation": {"faction": 0, "other_faction": 1, "relation": "RELATION_HOSTILE"}},
+      {"spawn": {"first_id": 1, "group": "a", "radius": 0.4,
+                 "scatter": {"count": 1800, "area": {"box": {"min": {}, "max": {"x": 100, "y": 80}}}}}},
+      {"spawn": {"first_id": 5000, "group": "b", "faction": 1, "radius": 0.4,
+                 "scatter": {"count": 1800, "seed": 1, "area": {"box": {"min": {}, "max": {"x": 100, "y": 80}}}}}},
+      {"engage": {"agents": {"group": "a"}, "sight": 5, "range": 5}},
+      {"engage": {"agents": {"group": "b"}, "sight": 5, "range": 5}}]}]})");
+  seek(30);
+  EXPECT_GT(number("replay.moment.agents.filter((one) => one.target).length"), 3000);
+  const std::size_t with_both = picture();
+  for (const std::string overlay : {"#targets", "#facings"}) {
+    browser->click(middle_of(overlay));
+    EXPECT_NE(picture(), with_both) << overlay;
+    browser->click(middle_of(overlay));
+    EXPECT_EQ(picture(), with_both) << overlay;
+  }
+}
+
 TEST_F(ReplayPage, UsersTextStaysText) {
   simulate_and_open(kYard, "<img src=x> \"&lt;\xff.json");
   EXPECT_EQ(text_of("title"), "<img src=x> \"&lt;\uFFFD");

@@ -88,6 +88,29 @@ TEST(ReplayWriter, OfTooManyAgentsAShareIsKept) {
   EXPECT_THAT(record(scene, 1, {.agents = 250}).notes(), ElementsAre("One agent in 4 is shown."));
 }
 
+TEST(AgentFrames, TargetsTakeRoomOnlyOnceSomeAgentHasOne) {
+  // One frame of two hostile agents, which stand 3 m apart.
+  const auto bytes_with = [](float sight) {
+    World world(WorldSettings{.map = {.bounds = {{0, 0}, {20, 20}}}}, {.kind = BackendKind::kCpu});
+    Spawn hostile{.first_id = 2, .radius = 0.5F, .max_speed = 1, .positions = {{14, 10}}};
+    hostile.manner.faction = 1;
+    const std::vector<Command> commands = {
+        Spawn{.first_id = 1, .radius = 0.5F, .max_speed = 1, .positions = {{10, 10}}}, hostile,
+        SetRelation{.faction = 0, .other_faction = 1, .is_hostile = true},
+        Engage{.agents = std::vector<AgentId>{1}, .sight = sight, .range = sight}};
+    world.step(commands);
+    while (world.tick() < 30) world.step();
+    AgentFrames frames(0.01, 1, 1000, 1000);
+    frames.add_tick(commands, world, true);
+    Writer out(0.01);
+    frames.write(out);
+    return out.bytes();
+  };
+  const std::string with_no_rule = bytes_with(0);
+  EXPECT_EQ(bytes_with(1), with_no_rule);
+  EXPECT_EQ(bytes_with(5).size(), with_no_rule.size() + 3);  // the frame's number, and a byte for each agent
+}
+
 TEST(ExplanationLog, AsksNoMoreThanItsBudgetAllows) {
   const Scene scene = load_scene(DROVEWAY_SCENES "/gate-1.6.json");  // 200 agents, so an answer costs 200
   World world(scene.world, {.kind = BackendKind::kCpu});

@@ -3,6 +3,7 @@
 class Dots {
   static canvas = document.createElement('canvas');
   static image = new ImageData(1, 1);
+  static #dark = { colour: COLOURS.ground };
 
   constructor(camera) {
     const { width, height } = camera;
@@ -30,6 +31,27 @@ class Dots {
       const end = row * width + Math.min(width, Math.round(x + half));
       for (let at = row * width + Math.max(0, Math.round(x - half)); at < end; at++) pixels[at] = pixel;
     }
+  }
+
+  // Between two points of the screen. A long one is dotted, so that none costs more than 128 pixels.
+  line(x, y, endX, endY, kind, alpha) {
+    const { pixels } = this;
+    const { width, height } = this.camera;
+    const pixel = (kind.pixel ?? Dots.#pixelOf(kind)) | (alpha << 24);
+    const steps = Math.min(128, Math.ceil(Math.max(Math.abs(endX - x), Math.abs(endY - y))));
+    for (let step = 0; step < steps; step++) {
+      const column = Math.floor(x + ((endX - x) * step) / steps);
+      const row = Math.floor(y + ((endY - y) * step) / steps);
+      if (column < 0 || row < 0 || column >= width || row >= height) continue;
+      if (pixels[row * width + column] >>> 24 <= alpha) pixels[row * width + column] = pixel;
+    }
+  }
+
+  // A dark stroke from the centre of an agent that has just been added.
+  facing(agent, radius) {
+    const x = this.camera.x(agent.x);
+    const y = this.camera.y(agent.y);
+    this.line(x, y, x + Math.cos(agent.facing) * radius, y - Math.sin(agent.facing) * radius, Dots.#dark, 255);
   }
 
   draw(context) {

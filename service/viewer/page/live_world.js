@@ -65,7 +65,8 @@ class LiveWorld {
     if (!r) return false;
     const frame = { tick: r.number(), roster: r.number(), ids: r.column(BigUint64Array) };
     for (const name of ['x', 'y', 'z', 'speed']) frame[name] = r.column(Float32Array);
-    Object.assign(frame, { facing: r.block(), status: r.block(), stages: r.list(() => [r.text(), r.real()]) });
+    Object.assign(frame, { facing: r.block(), status: r.block(), targetRow: r.column(Uint32Array) });
+    frame.stages = r.list(() => [r.text(), r.real()]);
     this.frame = frame;
     if (frame.roster !== roster) {
       this.#ids = frame.ids;
@@ -127,7 +128,8 @@ class LiveWorld {
       while (known < ids.length && ids[known] < this.#ids[row]) known++;
       const kind = ids[known] === this.#ids[row] ? kinds[numbers[known]] : unknown;
       this.#bodiesAreStale ||= kind === unknown;
-      this.agents[row] ??= { body: null, status: null, x: 0.5, y: 0.5, z: 0.5, facing: 0.5, speed: 0.5, floor: 0 };
+      this.agents[row] ??=
+        { body: null, status: null, target: null, x: 0.5, y: 0.5, z: 0.5, facing: 0.5, speed: 0.5, floor: 0 };
       this.agents[row].body = new LiveBody(this.#ids, row, kind);
     }
   }
@@ -143,6 +145,7 @@ class LiveWorld {
       agent.speed = frame.speed[row];
       agent.facing = radiansOf(frame.facing[row]);
       agent.status = run.statusOf[frame.status[row]];
+      agent.target = frame.targetRow.length > 0 && frame.targetRow[row] !== row ? agents[frame.targetRow[row]] : null;
       agent.floor = agent.body.flies ? null : floorUnder(run.map, agent);
       low = Math.min(low, agent.z);
       high = Math.max(high, agent.z);

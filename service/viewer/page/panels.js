@@ -80,6 +80,7 @@ function showAgent(moment, view, { tickRate, map }, select) {
     ...(map.floors.length > 0 || body.flies ? [['height', `${agent.z.toFixed(2)} m`]] : []),
     ['speed', `${speed?.toFixed(1) ?? '–'} of ${count(body.maxSpeed)} m/s`],
     ['radius', `${count(body.radius)} m`],
+    ...(agent.target ? [['target', `Agent ${agent.target.body.id}`]] : []),
   ]);
 }
 

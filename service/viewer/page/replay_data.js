@@ -48,6 +48,15 @@ function readFrames(r, bodyCount) {
   });
 }
 
+// Gives `target` to the frames that have any: for each row, one more than the target's body number, or 0.
+function readTargets(r, frames, bodyCount) {
+  const last = new Uint32Array(bodyCount);
+  for (let left = r.number(); left > 0; left--) {
+    const frame = frames[r.number()];
+    frame.target = frame.body.map((body) => (last[body] += r.signed()));
+  }
+}
+
 function readExplanations(outer) {
   const count = outer.number();
   const r = new Reader(outer.block(), outer.quantum);
@@ -77,6 +86,7 @@ class ReplayData {
     this.groups = r.list(() => r.kind()).sort((a, b) => a.number - b.number);
     this.bodies = readBodies(r, this.groups);
     this.frames = { stride: r.number(), samples: readFrames(r, this.bodies.length) };
+    readTargets(r, this.frames.samples, this.bodies.length);
     this.explanations = readExplanations(r);
     const readSample = () => ({ tick: r.number(), bytes: r.block() });
     this.layers = Object.fromEntries(r.list(() => [r.text(), { stride: r.number(), samples: r.list(readSample) }]));
@@ -112,7 +122,7 @@ class ReplayData {
     const { before, after, ticks, share } = samplesRound(this.frames, tick);
     this.rowInNext.fill(-1);
     after.body.forEach((body, row) => (this.rowInNext[body] = row));
-    return Array.from(before.body, (number, row) => {
+    const agents = Array.from(before.body, (number, row) => {
       const body = this.bodies[number];
       const status = this.statusOf[before.status[row]];
       const next = this.rowInNext[number];
@@ -134,8 +144,15 @@ class ReplayData {
         floor: body.flies ? null : before.floor[row],
         facing: radiansOf(before.facing[row] + turn * share),
         speed: isKnown ? speed : null,
+        target: null,
       };
     });
+    if (before.target) {
+      const rowOf = new Int32Array(this.bodies.length + 1).fill(-1);
+      before.body.forEach((body, row) => (rowOf[body + 1] = row));
+      before.target.forEach((target, row) => (agents[row].target = rowOf[target] < 0 ? null : agents[rowOf[target]]));
+    }
+    return agents;
   }
 
   #obstaclesAt(tick) {

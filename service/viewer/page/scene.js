@@ -124,19 +124,45 @@ function drawBodies(pen, map, agents, view) {
   const { camera, context } = pen;
   const seen = agents.filter((agent) => camera.sees(agent, agent.body.radius) && isOnFloor(agent, view));
   const dots = seen.length > MOST_DISCS ? new Dots(camera) : null;
+  const showsFacings = view.overlays.has('facings');
   for (const agent of seen) {
     const kind = kindOf(agent, view);
     const pixels = agent.body.radius * camera.scale;
     const isFaint = (view.highlighted && view.highlighted !== kind) || (view.floor === null && isCovered(map, agent));
     if (dots && pixels < 8) {
       dots.add(agent, pixels, kind, isFaint);
+      if (showsFacings && pixels >= 2.5 && !isFaint) dots.facing(agent, pixels);
       continue;
     }
     context.globalAlpha = isFaint ? 0.15 : 1;
     if (pixels < 1.5) pen.square(agent, Math.max(1, 1.8 * pixels), kind.colour);
     else pen.disc(agent, pixels).fill(kind.colour);
     if (pixels >= 1.5 && agent.body.flies) pen.stroke(COLOURS.selected);
-    if (pixels >= 3.5) pen.dart(agent, agent.facing, pixels).fill(`${COLOURS.ground}c0`);
+    if (showsFacings && pixels >= 3.5) pen.dart(agent, agent.facing, pixels).fill(`${COLOURS.ground}c0`);
+  }
+  context.globalAlpha = 1;
+  dots?.draw(context);
+}
+
+// A line in each agent's own colour, from its edge to its target's centre. It is faint while the agent is closing in.
+function drawTargets(pen, moment, view) {
+  const { camera, context } = pen;
+  const seen = moment.agents.filter((agent) => agent.target && isOnFloor(agent, view) &&
+    (camera.sees(agent) || camera.sees(agent.target)) && (!view.highlighted || view.highlighted === kindOf(agent, view)));
+  const dots = seen.length > MOST_DISCS ? new Dots(camera) : null;
+  for (const agent of seen) {
+    const { target, body } = agent;
+    const distance = Math.sqrt((target.x - agent.x) ** 2 + (target.y - agent.y) ** 2);
+    if ((distance - body.radius) * camera.scale < 2) continue;
+    const share = body.radius / distance;
+    const edge = { x: agent.x + (target.x - agent.x) * share, y: agent.y + (target.y - agent.y) * share };
+    const alpha = agent.status.name === 'engaged' ? 216 : 64;
+    if (dots) {
+      dots.line(camera.x(edge.x), camera.y(edge.y), camera.x(target.x), camera.y(target.y), kindOf(agent, view), alpha);
+    } else {
+      context.globalAlpha = alpha / 255;
+      pen.line([edge, target]).stroke(kindOf(agent, view).colour);
+    }
   }
   context.globalAlpha = 1;
   dots?.draw(context);
@@ -146,6 +172,7 @@ function drawSelection(pen, moment, agent) {
   const pixelsOf = (one) => one.body.radius * pen.camera.scale;
   const route = moment.layer('routes').find((one) => one.id === agent.body.id);
   if (route) drawRoute(pen, agent, route);
+  if (agent.target) pen.disc(agent.target, pixelsOf(agent.target) + 3).stroke(COLOURS.selected, 1.5, [3, 3]);
   const why = moment.explain(agent);
   for (const blocker of why?.blockers.map((id) => findAgent(moment, id)) ?? []) {
     if (blocker) pen.disc(blocker, pixelsOf(blocker) + 1).stroke(COLOURS.trouble, 2);
@@ -168,6 +195,7 @@ function drawScene(camera, map, moment, view) {
   }
   drawWalls(pen, map, moment, view);
   drawAgents(pen, map, moment, view);
+  if (view.overlays.has('targets')) drawTargets(pen, moment, view);
   const selected = findAgent(moment, view.selectedId);
   if (selected) drawSelection(pen, moment, selected);
   if (view.sketch) pen.shape(view.sketch).fill(`${COLOURS.wall}aa`).stroke(COLOURS.selected);

@@ -61,8 +61,8 @@ class Viewer {
 
   #wireControls() {
     const { view, camera } = this;
-    for (const name of Object.keys(OVERLAYS)) {
-      $(name).parentElement.querySelector('.key').style.background = COLOURS[name];
+    for (const name of [...Object.keys(OVERLAYS), 'facings', 'targets']) {
+      if (COLOURS[name]) $(name).parentElement.querySelector('.key').style.background = COLOURS[name];
       $(name).onchange = () => {
         view.overlays[$(name).checked ? 'add' : 'delete'](name);
         this.change();
