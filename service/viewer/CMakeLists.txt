@@ -13,7 +13,7 @@ function(embed_page name connect)
     VERBATIM)
 endfunction()
 embed_page(page_template none replay_data.js timeline.js replay.js)
-embed_page(live_page self live_world.js sandbox.js live.js)
+embed_page(live_page self live_world.js squads.js sandbox.js live.js)
 
 # Replays and pictures of a world. No protobuf or gRPC.
 add_library(droveway_viewer STATIC

@@ -83,6 +83,12 @@ void Browser::wait_until(const std::string& condition) {
 
 void Browser::click(const std::string& place) { drag(place, place); }
 
+void Browser::shift_click(const std::string& place) {
+  constexpr int kShift = 8;
+  const json point = evaluate(place);
+  for (const char* const type : {"mousePressed", "mouseReleased"}) mouse(type, point, kShift);
+}
+
 void Browser::drag(const std::string& from, const std::string& to) {
   const json points = evaluate("[" + from + ", " + to + "]");
   mouse("mousePressed", points[0]);
@@ -102,9 +108,13 @@ void Browser::press(const std::string& key) {
   }
 }
 
-void Browser::mouse(const std::string& type, const json& point) {
-  call("Input.dispatchMouseEvent",
-       {{"type", type}, {"x", point[0]}, {"y", point[1]}, {"button", "left"}, {"clickCount", 1}});
+void Browser::mouse(const std::string& type, const json& point, int modifiers) {
+  call("Input.dispatchMouseEvent", {{"type", type},
+                                    {"x", point[0]},
+                                    {"y", point[1]},
+                                    {"button", "left"},
+                                    {"clickCount", 1},
+                                    {"modifiers", modifiers}});
 }
 
 json Browser::call(const std::string& method, const json& parameters) {

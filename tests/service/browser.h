@@ -29,6 +29,7 @@ class Browser {
 
   // Real input. A place is a JavaScript expression for [x, y] in the window.
   void click(const std::string& place);
+  void shift_click(const std::string& place);
   void drag(const std::string& from, const std::string& to);
   void scroll(const std::string& place, int pixels);
   void press(const std::string& key);
@@ -40,7 +41,7 @@ class Browser {
  private:
   nlohmann::json call(const std::string& method, const nlohmann::json& parameters = nlohmann::json::object());
   nlohmann::json receive();
-  void mouse(const std::string& type, const nlohmann::json& point);
+  void mouse(const std::string& type, const nlohmann::json& point, int modifiers = 0);
 
   TempFolder folder_;
   int to_browser_;

@@ -153,14 +153,106 @@ TEST_F(LivePage, FollowsAGamesTargets) {
   EXPECT_THAT(browser_->complaints(), testing::IsEmpty());
 }
 
-TEST_F(LivePage, TheSandboxIsWorkedWithTheMouse) {
-  start();
-  browser_->open(server_->viewer_url());
-  wait_for("true");
-  browser_->click(middle_of("#new-sandbox"));
-  wait_for("live.moment.agents.length === 340");
+class SandboxPage : public LivePage {
+ protected:
+  void SetUp() override {
+    LivePage::SetUp();
+    if (IsSkipped()) return;
+    start();
+    browser_->open(server_->viewer_url());
+    wait_for("true");
+    browser_->click(middle_of("#new-sandbox"));
+    wait_for("live.moment.agents.length === 340");
+  }
+  void TearDown() override {
+    if (browser_) {
+      EXPECT_THAT(browser_->complaints(), testing::IsEmpty());
+    }
+  }
 
-  browser_->click(at(browser_->evaluate("live.moment.agents[339].x"), browser_->evaluate("live.moment.agents[339].y")));
+  // An expression for its agents.
+  static std::string squad(const std::string& name) {
+    return fmt::format("live.moment.agents.filter(({{body}}) => body.group.name === '{}')", name);
+  }
+  // A condition: there are some, and all are within that distance of the point.
+  static std::string is_near(const std::string& name, double x, double y, double distance) {
+    return fmt::format("{0}.length > 0 && {0}.every(({{x, y}}) => Math.hypot(x - {1}, y - {2}) < {3})", squad(name), x,
+                       y, distance);
+  }
+  static std::string one_of(const std::string& name) {
+    return fmt::format("(({{x, y}}) => [live.camera.x(x), live.camera.y(y) + view.getBoundingClientRect().y])({}[0])",
+                       squad(name));
+  }
+
+  void use(const std::string& key, const std::string& place) {
+    browser_->press(key);
+    browser_->click(place);
+  }
+};
+
+TEST_F(SandboxPage, AddsSquadsToEitherSideWhichFightWhenNear) {
+  use("2", at(48, 39));
+  wait_for(is_near("orange 3", 48, 39, 4));
+  use("1", at(4, 4));
+  wait_for(is_near("blue 4", 4, 4, 4));
+  EXPECT_EQ(
+      browser_->evaluate("[...legend.children].map((row) => `${row.innerText} ${row.firstChild.style.background}`)"),
+      nlohmann::json::array({"blue 1\n300 rgb(77, 163, 255)", "orange 2\n40 rgb(255, 169, 77)",
+                             "orange 3\n20 rgb(255, 169, 77)", "blue 4\n20 rgb(77, 163, 255)"}));
+  use("2", at(12, 4));
+  wait_for(squad("blue 4") +
+           ".some(({status, target}) => status.name === 'engaged' && target?.body.group.name === 'orange 5')");
+  use("e", one_of("orange 3"));
+  wait_for(squad("orange 3") + ".length === 0");
+  EXPECT_EQ(browser_->evaluate("notice.hidden"), true);
+
+  // There is no room off the map, and orders still go to the last squad.
+  use("1", at(40, 52));
+  wait_for("notice.innerText.includes('spawn') && squad.innerText === 'orange 5'");
+}
+
+TEST_F(SandboxPage, AnAttackMoveStopsToFightAndAPlainMoveDoesNot) {
+  use("1", at(46, 5));
+  wait_for(is_near("blue 3", 46, 5, 4));
+  use("m", at(45, 11));  // which ends the rule that a new squad has
+  wait_for(squad("blue 3") + ".every(({status}) => status.name === 'arrived')");
+
+  use("a", one_of("orange 2"));
+  wait_for(squad("blue 3") +
+           ".some(({status, target}) => status.name === 'engaged' && target?.body.group.name === 'orange 2')");
+  EXPECT_EQ(browser_->evaluate("squad.innerText"), "blue 3");
+
+  use("m", at(44, 4));
+  wait_for(squad("blue 3") + ".every(({target, x}) => !target && x < 49)");
+  EXPECT_EQ(browser_->evaluate("notice.hidden"), true);
+}
+
+TEST_F(SandboxPage, ShiftClicksAreWaypointsWhichShowUntilTheSquadHasArrived) {
+  use("1", at(45, 4));
+  wait_for(is_near("blue 3", 45, 4, 4));
+  use("m", at(45, 14));
+  browser_->shift_click(at(52, 12));
+  browser_->shift_click(at(44, 3));
+  EXPECT_EQ(browser_->evaluate("live.sandbox.squads.paths.get('blue 3').points.slice(1).map(({x, y}) => "
+                               "`${Math.round(x)},${Math.round(y)}`).join(' ')"),
+            "45,14 52,12 44,3");
+  wait_for(squad("blue 3") + ".some(({x, y}) => x < 46 && y > 12)");
+  wait_for(squad("blue 3") + ".some(({x}) => x > 50)");
+  wait_for(is_near("blue 3", 44, 3, 6) + " && live.sandbox.squads.paths.size === 0");
+  EXPECT_EQ(browser_->evaluate("notice.hidden"), true);
+}
+
+TEST_F(SandboxPage, ABlastThrowsASquadOutwards) {
+  use("1", at(46, 39));
+  wait_for(is_near("blue 3", 46, 39, 3.6));
+  use("b", at(46, 39));
+  wait_for(squad("blue 3") + ".every(({x, y}) => Math.hypot(x - 46, y - 39) > 2.5)");
+  EXPECT_EQ(browser_->evaluate(is_near("blue 3", 46, 39, 3.6)), false);
+  EXPECT_EQ(browser_->evaluate("notice.hidden"), true);
+}
+
+TEST_F(SandboxPage, IsWorkedWithTheMouse) {
+  browser_->click(one_of("orange 2"));
   browser_->click(at(48, 6));
   wait_for("live.moment.agents.slice(300).every(({x}) => x < 58)");
 
@@ -177,7 +269,6 @@ TEST_F(LivePage, TheSandboxIsWorkedWithTheMouse) {
   browser_->click(middle_of("#gate"));
   wait_for("Math.abs(live.moment.obstacles[1].shape.points[0].y - 25) < 0.2");
   EXPECT_EQ(browser_->evaluate("notice.hidden"), true);
-  EXPECT_THAT(browser_->complaints(), testing::IsEmpty());
 }
 
 }  // namespace

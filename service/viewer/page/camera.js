@@ -11,8 +11,8 @@ function freshContext(canvas) {
 }
 
 class Camera {
-  // `events` has changed(), clicked(point) and hovered(point), with points on the ground. If its pressed(point)
-  // returns something, that gets the drag's moved(point) and released(point), and the camera stays.
+  // `events` has changed(), clicked(point, withShift) and hovered(point), with points on the ground. If its
+  // pressed(point) returns something, that gets the drag's moved(point) and released(point), and the camera stays.
   constructor(canvas, map, events) {
     Object.assign(this, { canvas, map, events, fitted: true });
     this.#listen();
@@ -85,7 +85,7 @@ class Camera {
     });
     canvas.addEventListener('pointerup', (event) => {
       if (press?.tool) press.tool.released(this.groundAt(event.offsetX, event.offsetY));
-      else if (press && !press.isDrag) events.clicked(this.groundAt(event.offsetX, event.offsetY));
+      else if (press && !press.isDrag) events.clicked(this.groundAt(event.offsetX, event.offsetY), event.shiftKey);
       press = null;
     });
     canvas.addEventListener('pointercancel', () => (press = null));

@@ -31,7 +31,7 @@ function showStages({ tick, stages }, agents) {
 }
 
 async function watch(id, isSandbox) {
-  const world = await LiveWorld.open(id);
+  const world = await LiveWorld.open(id, (group) => (isSandbox ? sideOf(group)?.colour : undefined));
   await world.nextFrame();
   while (!(await world.look([]))) await pause(LOOK_MS);
   const sandbox = isSandbox ? new Sandbox(world, (choices) => viewer.change(choices), complain) : null;
@@ -39,7 +39,9 @@ async function watch(id, isSandbox) {
     kinds: world.kinds,
     now: () => world.now(),
     pressed: (point) => sandbox?.pressed(point),
-    clicked: (point, agent) => sandbox?.clicked(point, agent),
+    clicked: (point, agent, withShift) => sandbox?.clicked(point, agent, withShift),
+    keys: sandbox?.keys,
+    draw: (pen, moment) => sandbox?.draw(pen, moment),
   }, { colourBy: world.kinds.group.length > 1 ? 'group' : 'status', radius: world.agents[0]?.body.radius ?? 0.4 });
 
   let shownAt = -Infinity;
@@ -65,7 +67,7 @@ async function watch(id, isSandbox) {
     await pause(LOOK_MS);
     await new Promise(requestAnimationFrame);
   });
-  return Object.assign(viewer, { world });
+  return Object.assign(viewer, { world, sandbox });
 }
 
 async function start() {

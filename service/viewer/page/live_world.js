@@ -43,15 +43,16 @@ class LiveWorld {
   #heights = [Infinity, -Infinity];
   #why = null;
 
-  static async open(id) {
+  // `colourOf` takes a group's name. Those that it gives no colour take the server's, in turn.
+  static async open(id, colourOf) {
     for (; ; await pause(100)) {
       const r = await read('map', { world: id });
-      if (r) return new LiveWorld(id, r);
+      if (r) return new LiveWorld(id, r, colourOf);
     }
   }
 
-  constructor(id, r) {
-    this.id = id;
+  constructor(id, r, colourOf) {
+    Object.assign(this, { id, colourOf });
     this.run = readRun(r);
     this.colours = r.list(() => r.colour());
     this.kinds.status = this.run.statuses;
@@ -104,7 +105,8 @@ class LiveWorld {
 
   #group(name) {
     if (!this.#groups.has(name)) {
-      this.#groups.set(name, { name, colour: this.colours[this.#groups.size % this.colours.length] });
+      const colour = this.colourOf(name) ?? this.colours[this.#groups.size % this.colours.length];
+      this.#groups.set(name, { name, colour });
       this.kinds.group = [...this.#groups.values()];
     }
     return this.#groups.get(name);

@@ -2,10 +2,18 @@
 
 const GATE_IDS = ['1', '2'];
 const GATE = { x: 40, y: 22 };
+const BLAST = { radius: 6, speed: 20 };
+const FLASH_MS = 500;
 const TOOL_HINTS = {
-  order: 'Click an agent to take its group, then the ground to send it there. Drag an obstacle to move it.',
+  move: 'Click an agent to select its squad, and the ground to send it there. Shift-click adds a waypoint. ' +
+    'Drag an obstacle to move it.',
+  attack: 'Click where the squad should go. It stops to fight any enemy that it sees on the way. ' +
+    'Shift-click adds a waypoint.',
+  blast: `Click to throw back everyone within ${BLAST.radius} m. Walls give shelter.`,
+  blue: 'Click to add a blue squad. It fights any orange agent that comes near.',
+  orange: 'Click to add an orange squad. It fights any blue agent that comes near.',
   wall: 'Drag to draw a wall.',
-  erase: 'Click an obstacle to take it away.',
+  erase: 'Click an obstacle or a squad to take it away.',
 };
 
 const box = (x0, y0, x1, y1) => ({ box: { min: { x: x0, y: y0 }, max: { x: x1, y: y1 } } });
@@ -19,15 +27,15 @@ function gateWalls(width) {
 }
 
 function firstCommands() {
-  const spawn = (firstId, group, count, radius, area) =>
-    ({ spawn: { firstId, group, radius, maxSpeed: 3, scatter: { count, area } } });
   return [
     ...gateWalls(3),
     { addObstacle: { id: 3, shape: { circle: { center: { x: 54, y: 22 }, radius: 2 } } } },
     { addObstacle: { id: 4, shape: box(52, 32, 58, 36) } },
-    spawn(1, 'crowd', 300, 0.35, box(4, 8, 28, 36)),
-    spawn(1001, 'guards', 40, 0.5, box(62, 4, 76, 14)),
-    { move: { agents: { group: 'crowd' }, goal: { point: { x: 68, y: 28 } } } },
+    { setRelation: { faction: 0, otherFaction: 1, relation: 'RELATION_HOSTILE' } },
+    spawnSquad(SIDES[0], 1, 0.35, { count: 300, area: box(4, 8, 28, 36) }),
+    spawnSquad(SIDES[1], 2, 0.5, { count: 40, area: box(62, 2, 76, 12) }),
+    engage('orange 2', true),
+    { move: { agents: { group: 'blue 1' }, goal: { point: { x: 68, y: 28 } } } },
   ];
 }
 
@@ -43,11 +51,12 @@ function holds({ radius, points }, { x, y }) {
 class Sandbox {
   #queue = [];
   #isSending = false;
-  #group = 'crowd';
+  #flashes = [];
 
   // `change` is the viewer's, and `complain` takes a sentence.
   constructor(world, change, complain) {
     Object.assign(this, { world, change, complain });
+    this.squads = new Squads(world, (commands) => this.#send(commands));
     $('sandbox').hidden = false;
     $('sandbox').onchange = () => this.#showHint();
     $('gate').oninput = () => {
@@ -59,12 +68,18 @@ class Sandbox {
     this.#showHint();
   }
 
+  // The viewer's `keys`: each tool's label shows its own.
+  get keys() {
+    return Object.fromEntries([...$('tools').children].map((label) =>
+      [label.querySelector('kbd').textContent.toLowerCase(), () => label.control.click()]));
+  }
+
   get #tool() { return document.querySelector('[name=tool]:checked').value; }
 
   pressed(from) {
     if (this.#tool === 'wall') return this.#drawWall(from);
     const obstacle = this.#obstacleAt(from);
-    if (!obstacle || this.#tool !== 'order') return null;
+    if (!obstacle || this.#tool !== 'move') return null;
     const moved = (to) => {
       const points = obstacle.shape.points.map(({ x, y }) => ({ x: x + to.x - from.x, y: y + to.y - from.y }));
       this.#send([{ moveObstacle: { id: obstacle.id, shape: asMessage({ ...obstacle.shape, points }) } }], 'drag');
@@ -73,15 +88,39 @@ class Sandbox {
   }
 
   // Returns true if it has used the click up.
-  clicked(point, agent) {
-    if (this.#tool === 'erase') {
+  clicked(point, agent, withShift) {
+    const { squads } = this;
+    const group = agent?.body.group.name;  // empty until the server has said whose a new agent is
+    const side = SIDES.find(({ name }) => name === this.#tool);
+    const fights = this.#tool === 'attack';
+    if (side) {
+      squads.spawn(side, point);
+    } else if (this.#tool === 'blast') {
+      this.#send([{ blast: { center: point, ...BLAST } }]);
+      this.#flashes.push({ point, end: performance.now() + FLASH_MS });
+    } else if (this.#tool === 'erase') {
       const obstacle = this.#obstacleAt(point);
       if (obstacle) this.#send([{ removeObstacle: { id: obstacle.id } }]);
-      return Boolean(obstacle);
+      else if (group) this.#send([{ despawn: { agents: { group } } }]);
+    } else if (group && !withShift && (!fights || sideOf(group) === sideOf(squads.selected))) {
+      squads.selected = group;
+      return false;
+    } else {
+      squads.order(point, { fights, queued: withShift });
     }
-    if (agent) this.#group = agent.body.group.name;
-    else this.#send([{ move: { agents: { group: this.#group }, goal: { point }, urgent: true } }]);
-    return !agent;
+    return true;
+  }
+
+  draw(pen, moment) {
+    this.squads.draw(pen, moment);
+    refill($('squad'), this.squads.selected, () => [this.squads.selected]);
+    const now = performance.now();
+    this.#flashes = this.#flashes.filter(({ end }) => end > now);
+    for (const { point, end } of this.#flashes) {
+      pen.context.globalAlpha = (end - now) / FLASH_MS;
+      pen.disc(point, BLAST.radius * pen.camera.scale).fill(`${COLOURS.blast}55`).stroke(COLOURS.blast, 2);
+    }
+    pen.context.globalAlpha = 1;
   }
 
   #obstacleAt(point) {
@@ -112,14 +151,26 @@ class Sandbox {
   }
 
   // One request is under way at a time. Commands with a topic replace those just before them with the same one.
-  async #send(commands, topic) {
-    if (topic && this.#queue.at(-1)?.topic === topic) this.#queue.pop();
-    this.#queue.push({ commands, topic });
-    if (this.#isSending) return;
+  // Resolves to whether all of them were applied.
+  #send(commands, topic) {
+    if (topic && this.#queue.at(-1)?.topic === topic) this.#queue.pop().done(false);
+    return new Promise((done) => {
+      this.#queue.push({ commands, topic, done });
+      if (!this.#isSending) this.#emptyQueue();
+    });
+  }
+
+  async #emptyQueue() {
     this.#isSending = true;
     while (this.#queue.length > 0) {
-      const batch = this.#queue.splice(0).flatMap((entry) => entry.commands);
-      await sendCommands(this.world.id, batch).catch((error) => this.complain(error.message));
+      const { commands, done } = this.#queue.shift();
+      try {
+        await sendCommands(this.world.id, commands);
+        done(true);
+      } catch (error) {
+        this.complain(error.message);
+        done(false);
+      }
     }
     this.#isSending = false;
   }

@@ -187,7 +187,8 @@ function drawSelection(pen, moment, agent) {
   pen.label(agent, pixelsOf(agent) + 7, agent.body.id, COLOURS.selected);
 }
 
-function drawScene(camera, map, moment, view) {
+// `drawMore` takes the pen and the moment, and draws over the agents.
+function drawScene(camera, map, moment, view, drawMore) {
   const pen = new Pen(camera);
   drawGround(pen, map, view);
   for (const [name, draw] of Object.entries(OVERLAYS)) {
@@ -196,6 +197,7 @@ function drawScene(camera, map, moment, view) {
   drawWalls(pen, map, moment, view);
   drawAgents(pen, map, moment, view);
   if (view.overlays.has('targets')) drawTargets(pen, moment, view);
+  drawMore?.(pen, moment);
   const selected = findAgent(moment, view.selectedId);
   if (selected) drawSelection(pen, moment, selected);
   if (view.sketch) pen.shape(view.sketch).fill(`${COLOURS.wall}aa`).stroke(COLOURS.selected);

@@ -13,6 +13,7 @@ const COLOURS = {
   movingObstacle: '#b98a55',
   selected: '#ffffff',
   trouble: '#ff5a5f',
+  blast: '#ffe9a8',
   goals: '#4cd08a',
   fields: '#6f86ab',
   routes: '#f2e276',

@@ -2,7 +2,7 @@
 
 class Viewer {
   // `run` is as readRun gives it. `source` has now(), which gives the moment to draw, and `kinds`, the groups, statuses
-  // and heights to colour by. It may have `keys`, by name, and the camera's events.
+  // and heights to colour by. It may have `keys`, by name, draw(pen, moment), and the camera's events.
   constructor(run, source, choices) {
     Object.assign(this, { run, source });
     this.view = {
@@ -17,9 +17,9 @@ class Viewer {
     this.camera = new Camera($('view'), run.map, {
       changed: () => this.change(),
       pressed: (point) => source.pressed?.(point),
-      clicked: (point) => {
+      clicked: (point, withShift) => {
         const agent = agentAt(point);
-        if (!source.clicked?.(point, agent)) this.change({ selectedId: agent?.body.id ?? null });
+        if (!source.clicked?.(point, agent, withShift)) this.change({ selectedId: agent?.body.id ?? null });
       },
       hovered: (point) => {
         $('pointer').textContent = `${point.x.toFixed(1)}, ${point.y.toFixed(1)}`;
@@ -43,7 +43,7 @@ class Viewer {
     const { run, source, view, camera } = this;
     const moment = (this.moment = source.now());
     view.bands = source.kinds.height;
-    drawScene(camera, run.map, moment, view);
+    drawScene(camera, run.map, moment, view, source.draw);
     showLegend(source.kinds[view.colourBy], moment, view,
       (kind) => this.change({ highlighted: view.highlighted === kind ? null : kind }));
     $('by-height').parentElement.hidden = view.bands.length === 0;
@@ -94,12 +94,13 @@ class Viewer {
     };
     addEventListener('keydown', (event) => {
       // A focused control keeps the keys that work it.
-      const keepsKey = event.target.matches('#find, #radius, #gate, #token, select') ||
+      const keepsKey = event.target.matches('#find, #token, select') ||
         (event.key === ' ' && event.target.matches('button, [type=checkbox]')) ||
-        (event.key.startsWith('Arrow') && event.target.matches('[type=radio]'));
-      if (keepsKey || event.ctrlKey || event.metaKey || event.altKey || !actions[event.key]) return;
+        (event.key.startsWith('Arrow') && event.target.matches('[type=radio], #radius, #gate'));
+      const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+      if (keepsKey || event.ctrlKey || event.metaKey || event.altKey || !action) return;
       event.preventDefault();
-      actions[event.key](event);
+      action(event);
     });
   }
 }
