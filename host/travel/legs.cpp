@@ -10,6 +10,8 @@ namespace droveway {
 namespace {
 
 constexpr std::size_t kMostMarkers = 31;
+constexpr float kMarchingPace = 0.9F;  // which leaves the slowest a little to catch up with
+constexpr float kWaitingPace = 0.35F;
 
 // Spread evenly through its list, which must have been pruned.
 std::span<Handle> markers_of(const Order& order, std::array<Handle, kMostMarkers>& room) {
@@ -38,8 +40,6 @@ Vec2 median_of(std::span<const Handle> markers, const ValueOf& value_of) {
 
 // Once most are in their places, it slows down until the rest are. Before that, slowing would only block a gate.
 float pace_of(const Leg& leg, std::span<const Handle> markers, const Tables& tables, float top_speed) {
-  constexpr float kMarchingPace = 0.9F;  // which leaves the slowest a little to catch up with
-  constexpr float kWaitingPace = 0.35F;
   constexpr float kInPlaceSeconds = 0.4F;
   std::array<float, kMostMarkers> room{};
   const std::span lags = std::span(room).first(markers.size());
@@ -51,8 +51,17 @@ float pace_of(const Leg& leg, std::span<const Handle> markers, const Tables& tab
   const auto beyond_place = [&](std::size_t index) {
     return std::clamp(lags[index] / kInPlaceSeconds - 1, 0.0F, 1.0F);
   };
-  const float waiting = beyond_place(lags.size() * 9 / 10) * (1 - beyond_place(lags.size() * 2 / 5));
+  const float waiting = beyond_place(lags.size() * 19 / 20) * (1 - beyond_place(lags.size() * 2 / 5));
   return kMarchingPace + (kWaitingPace - kMarchingPace) * waiting;
+}
+
+// While a group is on more than one leg, the last hurry and the rest wait, unless the last are getting nowhere.
+float pace_between_legs(const Order& order, const Tables& tables) {
+  const auto& legs = order.itinerary->legs;
+  const Order& last = *legs.begin()->second;
+  if (&last == &order) return legs.size() > 1 ? 1 : tables.legs[order.slot].pace;
+  const bool is_coming = length(tables.legs[last.slot].velocity) > order.top_speed / 4;
+  return is_coming ? kWaitingPace : tables.legs[order.slot].pace;
 }
 
 Zone place_of(Handle agent, Itinerary& itinerary, const OrderTable& orders, Routers& routers, const Tables& tables) {
@@ -92,6 +101,8 @@ void place_formations(OrderTable& orders, Tables& tables) {
     leg.velocity = median_of(markers, [&](Handle agent) { return tables.states[agent].velocity; });
     leg.pace = pace_of(leg, markers, tables, order->top_speed);
   }
+  for (const auto& [number, order] : orders.marches())
+    tables.legs.edit(order->slot).pace = pace_between_legs(*order, tables);
 }
 
 void add_markers(const OrderTable& orders, std::vector<Handle>& agents) {

@@ -65,7 +65,12 @@ DW_SHARED void keep_places(const TickView& view, const Slots<F>& slots, const Ma
                                     is_near && DW_READ(leg, stops) != 0);
   DW_WRITE(intent, preferred_velocity, choose<F>(sees, wish, DW_READ(intent, preferred_velocity)));
   store_rows(view.intents, slots, intent);
-  const Mask<F> is_there = (flags & kIsStalled) != 0 || left <= DW_READ(leg, slack) + 2 * radius + length(wish) / 4;
+  // A group turns as one, or the last would have to cross the rest to get to their places.
+  const Mask<F> turns =
+      holds_shape && DW_READ(leg, stops) == 0 &&
+      length(DW_READ(leg, goal) - DW_READ(leg, middle)) <= DW_READ(leg, slack) + 2 * radius + length(wish) / 4;
+  const Mask<F> is_there =
+      turns || (flags & kIsStalled) != 0 || left <= DW_READ(leg, slack) + 2 * radius + length(wish) / 4;
   passes = (sees && is_near && is_there) || (!(sees && is_near) && passes);
 }
 
