@@ -9,7 +9,7 @@ namespace droveway {
 namespace {
 
 // How old a field may get, if the budget allows.
-constexpr float kRefreshSeconds = 0.4F;
+constexpr float kRefreshSeconds = 0.5F;
 
 int refresh_ticks(const TickSettings& settings) { return static_cast<int>(kRefreshSeconds * settings.tick_rate) + 1; }
 
@@ -121,7 +121,7 @@ std::vector<int> Hunts::tiles_for(const Quarry& quarry, float reach) {
 
 void Hunts::begin(const Key& key, Pack& pack, const TickSettings& settings) {
   constexpr float kSightMargin = 1.2F;            // for those who go on beyond it
-  constexpr std::uint32_t kAgentsPerTile = 1000;  // so that a large battle's fields keep up with it
+  constexpr std::uint32_t kAgentsPerTile = 2000;  // so that a large battle's fields keep up with it
   const float radius = pack.radii.rbegin()->first;
   const Quarry quarry{settings.hostility.enemies[key.first], radius, pack.row};
   current_ = &pack;

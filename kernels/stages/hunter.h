@@ -56,11 +56,12 @@ DW_SHARED Hunter hunter_of(const TickView& view, Handle agent) {
 }
 
 // The handle may be kNobody, or have gone to another body since it was taken.
-DW_SHARED bool is_hostile(const Hunter& self, Handle other) {
-  if (other == kNobody || self.view.states[other].status == Status::kAbsent) return false;
-  const AgentTraits& traits = self.view.traits[other];
-  return (self.enemies >> traits.faction & 1U) != 0 && self.view.plans[traits.plan].mode != Mode::kObstacle;
+DW_SHARED bool is_hostile(const TickView& view, std::uint32_t enemies, Handle other) {
+  if (other == kNobody || view.states[other].status == Status::kAbsent) return false;
+  const AgentTraits& traits = view.traits[other];
+  return (enemies >> traits.faction & 1U) != 0 && view.plans[traits.plan].mode != Mode::kObstacle;
 }
+DW_SHARED bool is_hostile(const Hunter& self, Handle other) { return is_hostile(self.view, self.enemies, other); }
 
 // Between their edges. Two walkers are as tall as they are wide, so that a slope does not keep them out of range.
 DW_SHARED float gap_to(const Hunter& self, Handle other) {

@@ -57,6 +57,17 @@ DW_SHARED int strip_in(const Strips& strips, Stratum stratum, float y) {
   return stratum == Stratum::kAir ? air_strip_at(strips, y) : strip_at(strips, y, stratum == Stratum::kGiants);
 }
 
+// Where hostiles are few, this is quicker than finding the part of a strip that is in reach.
+DW_SHARED bool may_hold_hostiles(const Hunter& self, int strip) {
+  constexpr int kMostWords = 32;
+  const int first = self.view.strip_starts[strip] / kSlotsPerWord;
+  const int end = (self.view.strip_starts[strip + 1] + kSlotsPerWord - 1) / kSlotsPerWord;
+  for (int word = first; word < end; ++word) {
+    if ((self.view.factions[word] & self.enemies) != 0 || word == first + kMostWords) return true;
+  }
+  return false;
+}
+
 // From its own strip outward, and no farther than the nearest so far.
 DW_SHARED void scan_stratum(Lookout& lookout, Stratum stratum) {
   const Hunter& self = lookout.self;
@@ -78,7 +89,7 @@ DW_SHARED void scan_stratum(Lookout& lookout, Stratum stratum) {
     const int lowest = strip_in(strips, stratum, self.position.y - reach);
     const int highest = strip_in(strips, stratum, self.position.y + reach);
     if (own - away < lowest && own + away > highest) return;
-    if (strip < lowest || strip > highest) continue;
+    if (strip < lowest || strip > highest || (!is_air && !may_hold_hostiles(self, strip))) continue;
     const Range slots = slots_between(self.view, strip, self.position.x - reach, self.position.x + reach);
     if (is_air) {
       lookout.scan_air(slots);

@@ -102,21 +102,33 @@ DW_SHARED Phase phase_of(const Hunter& self, int slot, const Reaction& reaction,
 }
 
 // What track_journey does for one that is under orders. A chaser is never stuck: it waits for room.
-DW_SHARED void track_chase(const Hunter& self, int slot, const Reaction& reaction) {
-  const TickView& view = self.view;
-  AgentState& state = view.states[self.handle];
+DW_SHARED void track_chase(const TickView& view, int slot, AgentState& state) {
   state.pace = eased_pace(state.pace, state.velocity, view.intents[slot].preferred_velocity, view.settings.tick_rate);
   state.trying_ticks = static_cast<std::uint16_t>(state.pace < kFreePace ? one_more<int>(state.trying_ticks) : 0);
   state.still_ticks = 0;
+}
+
+DW_SHARED void note_link_on_trail(const Hunter& self, const Reaction& reaction) {
+  const TickView& view = self.view;
   if (!view.settings.has_links || (reaction.senses & kHasClearRun) != 0 || view.traits[self.handle].on_link) return;
   const FieldView field = Trail{view, view.hunts[view.conducts[self.handle].hunt]}.field();
   const FieldCell cell = field.at(on_floor(field.grid.cell_at(self.position), self.footing.floor));
-  if (cell.heading_x == kByLink) state.connection = static_cast<std::uint8_t>(1 + cell.heading_y);
+  if (cell.heading_x == kByLink) view.states[self.handle].connection = static_cast<std::uint8_t>(1 + cell.heading_y);
 }
 
-DW_SHARED bool is_turn_to_look(const TickSettings& settings, Handle agent) {
-  const unsigned period = 1U << bits_for(static_cast<int>(settings.tick_rate / 4));
-  return ((static_cast<unsigned>(settings.ways.tick) + agent) & (period - 1)) == 0;
+// True of a chaser that only follows its field, and so has nothing to check until it next looks round.
+DW_SHARED bool is_far_off(const TickView& view, int slot, const Reaction& reaction) {
+  return reaction.phase == Phase::kChasing && reaction.senses == kHasScent && !view.settings.has_links &&
+         view.bodies[slot].rank < kUnyielding &&
+         is_hostile(view, view.settings.hostility.enemies[view.flags[slot] >> kFactionShift], reaction.target);
+}
+
+DW_SHARED bool is_turn_to_look(const TickView& view, int slot, const Reaction& reaction) {
+  constexpr float kFarRadii = 16;  // beyond this a chaser looks half as often, which is as often as its field changes
+  const bool is_far = slot < view.settings.agent_count && reaction.senses == kHasScent &&
+                      view.bodies[slot].to_go > kFarRadii * view.bodies[slot].radius;
+  const unsigned period = (is_far ? 2U : 1U) << bits_for(static_cast<int>(view.settings.tick_rate / 4));
+  return ((static_cast<unsigned>(view.settings.ways.tick) + view.handles[slot]) & (period - 1)) == 0;
 }
 
 DW_SHARED void review_target(const Hunter& self, int slot, Reaction& reaction, Sighting& target) {
@@ -137,8 +149,12 @@ DW_SHARED bool choose_target(const TickView& view, int slot) {
   const Handle agent = view.handles[slot];
   if (view.conducts[agent].sight == 0) return false;
   const Reaction before = view.reactions[agent];
-  const bool is_due = is_turn_to_look(view.settings, agent) || (before.senses & kMustLook) != 0;
+  const bool is_due = is_turn_to_look(view, slot, before) || (before.senses & kMustLook) != 0;
   if (!is_due && before.target == kNobody && before.phase == Phase::kNone) return false;
+  if (!is_due && slot < view.settings.agent_count && is_far_off(view, slot, before)) {
+    track_chase(view, slot, view.states[agent]);
+    return false;
+  }
 
   const Hunter self = hunter_of(view, agent);
   Reaction reaction = before;
@@ -157,7 +173,8 @@ DW_SHARED bool choose_target(const TickView& view, int slot) {
     state.trying_ticks = state.still_ticks = 0;
     view.marks[agent] = {self.position};
   } else if (reaction.phase == Phase::kChasing) {
-    track_chase(self, slot, reaction);
+    track_chase(view, slot, state);
+    note_link_on_trail(self, reaction);
     if (reaction.target != before.target) state.trying_ticks = 0;
   } else if (reaction.phase == Phase::kEngaged &&
              (reaction.target != before.target || !(view.states[target.agent].velocity == Vec2{}))) {
