@@ -9,6 +9,7 @@
 #include "host/erase_some.h"
 #include "host/input_error.h"
 #include "host/limits.h"
+#include "kernels/core/search.h"
 #include "kernels/growth.h"
 
 namespace droveway {
@@ -81,7 +82,6 @@ std::uint64_t Roster::publish() {
 void Roster::remove(Handle handle) {
   tables_.states.edit(handle).status = Status::kAbsent;
   removed_.push_back(handle);
-  ++groups_[tables_.traits[handle].group].leavers;
   --count_;
 }
 
@@ -121,39 +121,50 @@ std::optional<Handle> Roster::find_next(AgentId id, std::size_t& place) {
 
 std::string_view Roster::group_of(Handle agent) const { return groups_[tables_.traits[agent].group].name; }
 
-// Looking at every agent's row would cost a large world milliseconds for each tick with a despawn.
-void Roster::drop_removed_ids() {
+// Looking at every agent's row would cost a large world milliseconds for each tick with a despawn. So a few leavers are
+// looked up by id, which works if the list is in that order, as most groups are.
+std::size_t Roster::erase_leavers(std::vector<Handle>& list, std::span<const Handle> leavers) const {
   constexpr std::size_t kRowsPerSearch = 64;
-  if (removed_.size() * kRowsPerSearch > by_id_.size()) {
+  const auto size = static_cast<int>(list.size());
+  std::vector<int> places;
+  int next = 0;
+  for (const Handle agent : leavers.size() * kRowsPerSearch <= list.size() ? leavers : std::span<const Handle>()) {
+    if (next == size || list[next] != agent)
+      next = first_where(next, size, [&](int place) { return id_of(list[place]) >= id_of(agent); });
+    if (next == size || list[next] != agent) break;
+    places.push_back(next++);
+  }
+  if (places.size() < leavers.size()) {
     const auto has_left = [&](Handle agent) { return !is_present(agent); };
-    note_change_at(std::ranges::find_if(by_id_, has_left));
-    std::erase_if(by_id_, has_left);
-    return;
+    const auto first = static_cast<std::size_t>(std::ranges::find_if(list, has_left) - list.begin());
+    erase_some(list, leavers.size(), has_left);
+    return first;
   }
-  std::vector<Handle> in_order = removed_;
-  std::ranges::sort(in_order, {}, [&](Handle agent) { return id_of(agent); });
-  std::vector<std::ptrdiff_t> places;
-  std::size_t next = 0;
-  for (const Handle agent : in_order) {
-    if (next == by_id_.size() || by_id_[next] != agent) next = first_from(id_of(agent)) - by_id_.cbegin();
-    places.push_back(static_cast<std::ptrdiff_t>(next++));
-  }
-  places.push_back(std::ssize(by_id_));
-  auto end = by_id_.begin() + places[0];
-  note_change_at(end);
+  places.push_back(size);
+  auto end = list.begin() + places[0];
   for (std::size_t index = 0; index + 1 < places.size(); ++index)
-    end = std::copy(by_id_.begin() + places[index] + 1, by_id_.begin() + places[index + 1], end);
-  by_id_.erase(end, by_id_.end());
+    end = std::copy(list.begin() + places[index] + 1, list.begin() + places[index + 1], end);
+  list.erase(end, list.end());
+  return places[0];
+}
+
+void Roster::drop_removed() {
+  const auto group_number = [&](Handle agent) { return tables_.traits[agent].group; };
+  std::vector<Handle> leavers = removed_;
+  std::ranges::sort(leavers, {}, [&](Handle agent) { return id_of(agent); });
+  unpublished_from_ = std::min(unpublished_from_, erase_leavers(by_id_, leavers));
+  std::ranges::stable_sort(leavers, {}, group_number);
+  for (auto first = leavers.begin(); first != leavers.end();) {
+    const std::uint32_t group = group_number(*first);
+    const auto end = std::ranges::upper_bound(first, leavers.end(), group, {}, group_number);
+    if (group != 0) erase_leavers(groups_[group].members, {first, end});
+    first = end;
+  }
 }
 
 void Roster::sweep() {
-  const auto has_left = [&](Handle agent) { return !is_present(agent); };
-  if (!removed_.empty()) drop_removed_ids();
-  for (const Handle handle : removed_) {
-    Group& group = groups_[tables_.traits[handle].group];
-    erase_some(group.members, std::exchange(group.leavers, 0), has_left);
-    rows_.give_back(handle);
-  }
+  if (!removed_.empty()) drop_removed();
+  for (const Handle handle : removed_) rows_.give_back(handle);
   clear_and_trim(removed_);
   clear_and_trim(selection_);
 }

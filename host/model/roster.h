@@ -19,7 +19,6 @@ class Roster {
   struct Group {
     std::string_view name;
     std::vector<Handle> members;
-    std::uint32_t leavers = 0;  // of those, since the last sweep
   };
 
   struct Selection {
@@ -85,7 +84,9 @@ class Roster {
 
   [[nodiscard]] bool is_present(Handle handle) const { return tables_.status_of(handle) != Status::kAbsent; }
   [[nodiscard]] AgentId id_of(Handle agent) const { return tables_.traits[agent].id; }
-  void drop_removed_ids();
+  void drop_removed();
+  // The leavers are in ascending id, and there is at least one. Returns the first place that changed.
+  std::size_t erase_leavers(std::vector<Handle>& list, std::span<const Handle> leavers) const;
   void sort_selection();
   Selection part_selection();
   void note_change_at(std::vector<Handle>::const_iterator place);
