@@ -12,6 +12,7 @@ constexpr double kRestingSpeed = 0.01;
 constexpr double kWalkingSpeed = 0.1;          // a slower agent has no heading to reverse
 constexpr double kHeadingMemorySeconds = 0.5;  // a short stop does not hide a reversal
 constexpr double kGoalSlack = 0.1;
+constexpr double kShovedSeconds = 0.5;
 
 double norm(Vec3 vector) { return std::sqrt(dot(vector, vector)); }
 
@@ -30,8 +31,12 @@ void QualityMeter::excuse(double from_seconds, double to_seconds) {
 }
 
 void QualityMeter::observe(std::span<const Command> commands, const StepResult& result, const World& world) {
+  const double now = static_cast<double>(result.tick) / tick_rate_;
   for (std::size_t i = 0; i < commands.size(); ++i) {
-    if (result.results[i].refusal == Refusal::kNone) apply(commands[i], result.results[i], world.inspector());
+    if (result.results[i].refusal != Refusal::kNone) continue;
+    apply(commands[i], result.results[i], world.inspector());
+    if (std::holds_alternative<Push>(commands[i]) || std::holds_alternative<Blast>(commands[i]))
+      shoved_until_seconds_ = now + kShovedSeconds;
   }
   for (const Event& event : result.events) {
     if (event.kind != EventKind::kPushedOut && event.kind != EventKind::kEnteredLink &&
@@ -45,7 +50,6 @@ void QualityMeter::observe(std::span<const Command> commands, const StepResult& 
   world.read_agents(columns_);
   match_agents_to_columns();
 
-  const double now = static_cast<double>(result.tick) / tick_rate_;
   const bool excused = excused_from_seconds_ <= now && now <= excused_to_seconds_;
   std::vector<Overlaps::Disc> discs;
   discs.reserve(agents_.size());
@@ -126,7 +130,7 @@ void QualityMeter::apply(const Command& command, const CommandResult& result, co
     }
     if (result.snapped_goal && move->other_goals.empty())
       move->goals = {world.zone_of(*result.snapped_goal, result.snapped_goal->z)};
-    order(given->agents, move, {});
+    order(given->agents, given->patrol ? nullptr : move, {});
   }
   if (const auto* given = std::get_if<Hold>(&command)) order(given->agents, {}, Vec3{});
   if (const auto* given = std::get_if<Drive>(&command)) order(given->agents, {}, raised(given->velocity, given->climb));
@@ -222,6 +226,7 @@ void QualityMeter::measure_motion(Agent& agent, Vec3 velocity, double now, bool 
     agent.heading = velocity;
     agent.last_walked_seconds = now;
   }
+  if (now <= shoved_until_seconds_) return;
   if (agent.fixed_velocity) {
     raise_to(running_.drift, norm(velocity - *agent.fixed_velocity));
   } else if (!excused && agent.max_speed > 0) {
@@ -232,7 +237,10 @@ void QualityMeter::measure_motion(Agent& agent, Vec3 velocity, double now, bool 
 bool QualityMeter::at_goal(const Agent& agent) {
   if (!agent.move) return false;
   // Only the world knows each agent's place in a formation, and what a goal is in the air.
-  if (agent.move->keep_formation || agent.disc.flies) return agent.status == Status::kArrived;
+  const Move& move = *agent.move;
+  if (move.keep_formation || move.formation || agent.disc.flies) return agent.status == Status::kArrived;
+  // It may cross its goal on the way to somewhere else.
+  if ((!move.via.empty() || move.queued) && agent.status != Status::kArrived) return false;
   // Nor does it say where each of several goals was snapped to.
   if (!agent.move->other_goals.empty() && agent.status == Status::kArrived) return true;
   const auto touches = [&](const Zone& goal) {

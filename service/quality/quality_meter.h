@@ -82,7 +82,8 @@ class QualityMeter {
   double tick_rate_;
   double excused_from_seconds_ = -1;
   double excused_to_seconds_ = -1;
-  std::vector<Agent> agents_;  // in ascending id
+  double shoved_until_seconds_ = -1;  // until then, an agent may be faster than it can walk
+  std::vector<Agent> agents_;         // in ascending id
   AgentColumns columns_;
   std::vector<double> departed_reached_seconds_;
   Overlaps overlaps_;
