@@ -251,3 +251,10 @@ def test_arrays_give_each_agent_its_own_size_speed_and_order(server: RunningServ
     assert "steer_each.vx has 1 entries" in world.step().refusals[0].message
     with pytest.raises(ValueError, match="shape"):
         world.move_each([1, 2], [3, 4])
+
+
+@pytest.mark.parametrize(("name", "ending"), [("skirmish", "units left"), ("horde", "is down")])
+def test_a_game_example_is_short_and_plays_to_its_end(server: RunningServer, name: str, ending: str) -> None:
+    example = ROOT / f"clients/python/examples/{name}.py"
+    assert len(example.read_text().splitlines()) < 80
+    assert run(sys.executable, example, server.address).strip().endswith(ending)
