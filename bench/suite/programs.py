@@ -59,7 +59,7 @@ def stress(workload: str, agents: int, threads: int = 1, seconds: int = 2) -> Fi
         options = [f"--agents={agents}", f"--threads={threads}", f"--seconds={seconds}", f"--report={report}"]
         output_of(BIN / "droveway", "stress", workload, "--backend=cpu", *options)
         run = json.loads(report.read_text())["runs"][0]
-    return {"tick_ms": run["tick"]["mean_ms"], "ms_per_agent": run["tick"]["mean_ms"] / agents, **run}
+    return {"tick_ms": run["tick"]["mean_ms"], "ms_per_agent": run["tick"]["mean_ms"] / run["agents"], **run}
 
 
 def fields() -> Figures:

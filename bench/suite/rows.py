@@ -91,7 +91,7 @@ def scale(count: int, tables: Tables) -> None:
 
 
 def host(count: int, tables: Tables) -> None:
-    bars = {"two-streams": 0.3, "siege": 0.3, "horde": 1.5, "city": 1.5, "churn": 5}
+    bars = {"two-streams": 0.3, "siege": 0.3, "horde": 1.5, "battle": 1.5, "city": 1.5, "churn": 5}
     rounds, names = stress_rounds(count, tables, *[(workload, 1_000_000, 1) for workload in bars])
 
     def share(name: str, figure: str) -> list[float]:
@@ -130,6 +130,20 @@ def asleep(count: int, tables: Tables) -> None:
     rounds, (resting, moving) = stress_rounds(count, tables, ("asleep", LARGE, 1), ("two-streams", LARGE, 1))
     cost = partial(rounds.ratios, resting, moving)
     tables.ratios.append(result("Cost of 90% asleep against all moving, 100,000 agents", cost, bar=Bar(most=0.25)))
+
+
+def fighting(count: int, tables: Tables) -> None:
+    for workload, agents, most, seconds in (("battle", LARGE, 2, 4), ("battle", 1_000_000, 2, 1), ("horde", 15_000, 2.5, 20)):
+        rounds, (fight, march) = stress_rounds(
+            count, tables, (workload, agents, 1), ("two-streams", agents, 1), seconds=seconds
+        )
+        what = f"`{workload}`: cost per agent against two streams, {agents:,} agents"
+        tables.ratios.append(result(what, partial(rounds.ratios, fight, march, "ms_per_agent"), bar=Bar(most=most)))
+
+    def spikes() -> list[float]:
+        return [run["tick"]["p99_ms"] / run["tick_ms"] for run in rounds.runs(fight)]
+
+    tables.ratios.append(result("The same: its p99 tick against its mean", spikes, bar=Bar(most=2)))
 
 
 def field_solver(count: int, tables: Tables) -> None:
@@ -199,6 +213,7 @@ ROWS: dict[str, tuple[Callable[[int, Tables], None], int]] = {
     "threads": (threads, 5),
     "memory": (memory, 1),
     "asleep": (asleep, 3),
+    "fighting": (fighting, 3),
     "fields": (field_solver, 3),
     "grpc": (grpc, 3),
     "hard-cases": (hard_cases, 3),
