@@ -50,7 +50,14 @@ struct Displacement {
     if (auto* given = std::get_if<Move>(&command)) {
       apply(given->goal);
       for (Shape& goal : given->other_goals) apply(goal);
+      for (Via& via : given->via) apply(via.shape);
+      if (given->facing) given->facing = turned(*given->facing, radians);
     }
+    if (auto* given = std::get_if<Face>(&command); given != nullptr && given->direction)
+      given->direction = turned(*given->direction, radians);
+    if (auto* given = std::get_if<Push>(&command))
+      given->velocity = raised(turned(given->velocity.ground(), radians), 0);
+    if (auto* given = std::get_if<Blast>(&command)) apply(given->center);
     if (auto* given = std::get_if<Spawn>(&command)) apply(given->positions);
     if (auto* given = std::get_if<Drive>(&command)) given->velocity = turned(given->velocity, radians);
   }

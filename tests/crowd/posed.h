@@ -17,12 +17,13 @@ class Posed : public testing::TestWithParam<int> {
   [[nodiscard]] static Planner planner() { return kPlanners[GetParam() % 2]; }
   [[nodiscard]] static Move go(const Agents& agents, const Shape& goal) { return {agents, goal, false, planner()}; }
 
-  // These three are in the case's own coordinates.
+  // These four are in the case's own coordinates.
   const StepResult& step(Commands commands) {
     pose_.apply(commands);
     return trial_.step(commands);
   }
   [[nodiscard]] Vec2 at(AgentId agent) const { return pose_.undone(trial_.at(agent)); }
+  [[nodiscard]] Vec2 facing(AgentId agent) const { return turned(trial_.facing(agent), -pose_.radians); }
   // From `first` on.
   [[nodiscard]] Points places(AgentId first = 0) const {
     Points all;

@@ -102,6 +102,7 @@ class Trial {
   [[nodiscard]] Vec2 velocity(AgentId agent) const;
   [[nodiscard]] Vec2 facing(AgentId agent) const;
   [[nodiscard]] Status status(AgentId agent) const;
+  [[nodiscard]] AgentId target(AgentId agent) const { return columns_.target_id.at(row_of(agent)); }
   [[nodiscard]] int count(Status wanted) const;
   [[nodiscard]] Points positions() const;
   // Since the world began.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tests/saves/war.h"
 #include "tests/support/random.h"
 #include "tests/support/simulation.h"
 
@@ -11,6 +12,7 @@ namespace droveway::test {
 struct BusyGame {
   std::uint64_t seed = 1;
   Box bounds{{0, 0}, {80, 48}};
+  bool is_at_war = false;
 
   [[nodiscard]] WorldSettings settings() const {
     WorldSettings world = open_ground(bounds);
@@ -23,12 +25,14 @@ struct BusyGame {
 
   [[nodiscard]] Commands commands(std::uint64_t tick) const {
     Random random(seed * 100'000 + tick);
-    if (tick == 0) return opening(random);
-    Commands some;
+    Commands some = tick == 0 ? opening(random) : Commands{};
+    if (tick == 0 && is_at_war) War(random, bounds).add_opening(some);
+    if (tick == 0) return some;
     if (random.chance(0.5F)) some.push_back(order(random));
     if (random.chance(0.15F)) some.push_back(edit(random));
     if (random.chance(0.15F)) some.push_back(upset(random, tick));
     if (random.chance(0.15F)) some.push_back(flight(random));
+    if (is_at_war && random.chance(0.3F)) some.push_back(War(random, bounds).command(tick));
     return some;
   }
 

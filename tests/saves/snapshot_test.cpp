@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <cstdlib>
+#include <deque>
 #include <fstream>
 #include <future>
 
@@ -25,7 +26,9 @@ testing::AssertionResult step_alike(World& a, World& b, const BusyGame& game) {
   const Commands commands = game.commands(a.tick());
   const StepResult& first = a.step(commands);
   const StepResult& second = b.step(commands);
-  const auto event = [](const Event& e) { return std::tuple(e.kind, e.agent, e.status, e.link, e.position); };
+  const auto event = [](const Event& e) {
+    return std::tuple(e.kind, e.agent, e.status, e.link, e.position, e.waypoint, e.obstacle);
+  };
   const auto refusal = &CommandResult::refusal;
   if (first.state_hash == second.state_hash && first.tick == second.tick && first.map_revision == second.map_revision &&
       first.tiles_rebuilt == second.tiles_rebuilt &&
@@ -37,8 +40,8 @@ testing::AssertionResult step_alike(World& a, World& b, const BusyGame& game) {
 }
 
 TEST(Snapshot, AWorldRestoredAfterEveryFewTicksStepsAsOneThatWasNeverSaved) {
-  for (int seed = 1; seed <= count_from_environment("DROVEWAY_SEEDS", 3); ++seed) {
-    const BusyGame game{.seed = static_cast<std::uint64_t>(seed)};
+  for (int seed = 1; seed <= count_from_environment("DROVEWAY_SEEDS", 4); ++seed) {
+    const BusyGame game{.seed = static_cast<std::uint64_t>(seed), .is_at_war = seed % 2 == 0};
     World undisturbed(game.settings(), kOneThread);
     auto restored = std::make_unique<World>(game.settings(), kOneThread);
     for (int tick = 0; tick < 240; ++tick) {
@@ -186,7 +189,7 @@ std::string facts_of(const std::string& snapshot) {
 
 TEST(Snapshot, OfAnotherVersionLosesNoFactAndCanBeSavedAndRestoredInItsTurn) {
   for (std::uint64_t seed = 1; seed <= 2; ++seed) {
-    const BusyGame game{.seed = seed};
+    const BusyGame game{.seed = seed, .is_at_war = seed == 2};
     World saved(game.settings(), kOneThread);
     for (const std::uint64_t tick : {0, 1, 45, 110, 170}) {
       play_until(saved, game, tick);
@@ -195,6 +198,48 @@ TEST(Snapshot, OfAnotherVersionLosesNoFactAndCanBeSavedAndRestoredInItsTurn) {
       World again(replanned.save(), kOneThread);
       for (int later = 0; later < 15; ++later) ASSERT_TRUE(step_alike(replanned, again, game));
     }
+  }
+}
+
+TEST(War, IsTheSameOnEveryBackEndAndAfterAMoveToTheGpu) {
+  for (int seed = 1; seed <= count_from_environment("DROVEWAY_SEEDS", 1); ++seed) {
+    const BusyGame game{.seed = static_cast<std::uint64_t>(seed), .is_at_war = true};
+    std::deque<Simulation> worlds;
+    for (const BackendOptions& backend : every_backend()) worlds.emplace_back(game.settings(), backend);
+    std::optional<World> moved;
+    for (std::uint64_t tick = 0; tick < 100; ++tick) {
+      if (tick == 70) moved.emplace(worlds.back().world.save(), kEmulatedCuda);
+      for (Simulation& world : worlds) {
+        world.try_step(game.commands(tick));
+        ASSERT_TRUE(same_tick(worlds.front(), world)) << "seed " << seed;
+      }
+      ASSERT_TRUE(!moved || moved->step(game.commands(tick)).state_hash == worlds.front().last.state_hash) << tick;
+    }
+    EXPECT_GT(worlds.front().count(EventKind::kEngaged), 10);
+    EXPECT_GT(worlds.front().count(EventKind::kWaypoint), 0);
+  }
+}
+
+TEST(War, ImpossibleFactsOfItAreRefusedByName) {
+  using Facts = save::v2::Facts;
+  const std::vector<std::pair<std::string, void (*)(Facts&)>> cases = {
+      {"relation", [](Facts& facts) { facts.set_enemies(3, 1); }},
+      {"column", [](Facts& facts) { facts.mutable_conducts()->mutable_sight()->RemoveLast(); }},
+      {"turn_rate", [](Facts& facts) { facts.mutable_conducts()->set_turn_rate(0, 0); }},
+      {"shove", [](Facts& facts) { facts.mutable_conducts()->set_shove_x(0, 1e9); }},
+      {"target", [](Facts& facts) { facts.mutable_conducts()->set_phase(0, 3); }},
+      {"row", [](Facts& facts) { facts.mutable_conducts()->set_faced(0, 1'000'000); }},
+      {"itinerary", [](Facts& facts) { facts.mutable_itineraries(0)->mutable_last()->clear_goals(); }},
+      {"queue", [](Facts& facts) { facts.mutable_queues(0)->set_itineraries(0, 99); }},
+      {"break_cost", [](Facts& facts) { facts.mutable_obstacles(0)->set_break_cost(NAN); }}};
+  const BusyGame game{.is_at_war = true};
+  World world(game.settings(), kOneThread);
+  play_until(world, game, 1);
+  world.step(Commands{Move{.agents = "crowd", .goal = Vec2{5, 5}, .queued = true}});
+  for (const auto& [word, spoil] : cases) {
+    const auto change = [&, spoil = spoil](save::v2::Save& save) { spoil(*save.mutable_facts()); };
+    EXPECT_THAT(restoring(changed(world.save(), kSimulationVersion + 1, change)),
+                ThrowsMessage<InputError>(HasSubstr(word)));
   }
 }
 

@@ -149,27 +149,28 @@ TEST(Workloads, ACityKeepsToTheLargestPartOfItsMap) {
   EXPECT_THAT([&] { make_workload(recipe); }, ThrowsMessage<InputError>(HasSubstr("room for 60 agents, not 61")));
 }
 
-TEST(Workloads, TheHordeHeadsForPlayersWhoKeepRunning) {
-  constexpr int kPlayers = 4;
-  constexpr int kPack = 200;
-  Playing run({"horde", kPlayers * (kPack + 1)});
-  const auto mean_gap = [&] {
-    float sum = 0;
-    for (int row = 0; row < kPlayers * kPack; ++row) sum += distance(run.place(kPlayers + row), run.place(row / kPack));
-    return sum / (kPlayers * kPack);
-  };
-  const float gap = mean_gap();
-  run.play(300);
-  EXPECT_LT(mean_gap(), 0.9F * gap);
-  for (int player = 0; player < kPlayers; ++player) {
-    float nearest = kHuge;
-    for (int row = player * kPack; row < (player + 1) * kPack; ++row)
-      nearest = std::min(nearest, distance(run.place(kPlayers + row), run.place(player)));
-    EXPECT_LT(nearest, 1.5F);
-  }
-  for (int player = 0; player < kPlayers; ++player) {
+TEST(Workloads, TheHordeGoesAfterEveryPlayerWhileADoorSwings) {
+  constexpr AgentId kPlayers = 8;
+  Playing run({"horde", 4000});
+  const std::vector<Command> commands = run.play(300);
+  EXPECT_EQ(only<AddObstacle>(commands).size() + only<RemoveObstacle>(commands).size(), 20U);
+  const std::span targets = std::span(run.agents.target_id).subspan(kPlayers);
+  EXPECT_THAT(std::set(targets.begin(), targets.end()), testing::ElementsAre(0, 1, 2, 3, 4, 5, 6, 7));
+  EXPECT_GT(run.events[EventKind::kEngaged], 8);
+  for (AgentId player = 0; player < kPlayers; ++player)
     EXPECT_NEAR(std::hypot(run.agents.vx[player], run.agents.vy[player]), 3, 0.01);
-  }
+}
+
+TEST(Workloads, InABattleMostHaveATargetAndSomeFall) {
+  Playing run({"battle", 4000});
+  run.play(run.workload.warm_up_ticks);
+  const AgentColumns& agents = run.agents;
+  EXPECT_GT(std::ranges::count(agents.status, Status::kEngaged), 800);
+  int with_targets = 0;
+  for (std::size_t row = 0; row < agents.id.size(); ++row)
+    with_targets += agents.target_id[row] != agents.id[row] ? 1 : 0;
+  EXPECT_GT(with_targets, 3500);
+  EXPECT_THAT(agents.id.size(), testing::AllOf(testing::Gt(3600U), testing::Lt(3980U)));
 }
 
 TEST(Workloads, ChurnEditsTheMapAndReplacesAgentsOnEveryTick) {

@@ -83,6 +83,7 @@ class Simulation {
   [[nodiscard]] Vec2 position_in_row(std::size_t row) const { return {agents.x[row], agents.y[row]}; }
   [[nodiscard]] Vec2 position(AgentId id) const { return position_in_row(row_of(id)); }
   [[nodiscard]] Status status(AgentId id) const { return agents.status[row_of(id)]; }
+  [[nodiscard]] AgentId target(AgentId id) const { return agents.target_id.at(row_of(id)); }
 
   World world;
   StepResult last;
@@ -105,10 +106,11 @@ inline testing::AssertionResult same_tick(const Simulation& a, const Simulation&
   };
   const auto same_event = [](const Event& p, const Event& q) {
     return p.kind == q.kind && p.agent == q.agent && p.position == q.position && p.status == q.status &&
-           p.link == q.link;
+           p.link == q.link && p.waypoint == q.waypoint && p.obstacle == q.obstacle;
   };
   if (a.agents.id != b.agents.id) return differ("ids");
   if (a.agents.status != b.agents.status) return differ("statuses");
+  if (a.agents.target_id != b.agents.target_id) return differ("targets");
   if (a.agents.x != b.agents.x || a.agents.y != b.agents.y || a.agents.z != b.agents.z) return differ("positions");
   if (a.agents.vx != b.agents.vx || a.agents.vy != b.agents.vy || a.agents.vz != b.agents.vz)
     return differ("velocities");
