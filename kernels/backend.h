@@ -68,6 +68,8 @@ struct Tables {
   Table<GoalCell> goal_cells;
   Table<std::int32_t> congestion_directory;  // see CongestionView
   Table<CongestionTile> congestion_tiles;
+  Table<Range> speed_directory;  // see SpeedsView
+  Table<SpeedTile> speed_tiles;
 
   // It fetches nothing, since the host is told of every change of status.
   [[nodiscard]] Status status_of(Handle handle) const { return states.data()[handle].status; }
@@ -114,7 +116,7 @@ struct Tables {
     }(states, facings, marks, traits, waypoints, by_id, ways, conducts, reactions, hunts, shortcuts, quarry_tiles,
       flight_rows, flights, courses, plans, goals, goal_corners, gatherings, legs, places, treads, walls, wall_refs,
       wall_buckets, gap_directory, gap_tiles, field_directory, field_tiles, ground_directory, ground_tiles, goal_cells,
-      congestion_directory, congestion_tiles);
+      congestion_directory, congestion_tiles, speed_directory, speed_tiles);
   }
 };
 

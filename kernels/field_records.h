@@ -64,6 +64,18 @@ struct GapsView {
   }
 };
 
+// What the ground multiplies a walker's speed by, cell by cell.
+struct alignas(4) SpeedTile {
+  static constexpr std::uint16_t kPlain = 4096;
+  std::uint16_t speeds[kTileCells];
+};
+
+struct SpeedsView {
+  // By map tile: no rows for plain ground, one for all factions, or one for each. Null until there has been any.
+  const Range* directory;
+  const SpeedTile* tiles;
+};
+
 // What a crowd adds to the cost of a tile's cells, as weights.
 struct alignas(4) CongestionTile {
   std::uint8_t weights[kTileCells];

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "host/ground/outline.h"
+#include "host/limits.h"
 #include "host/shape_math.h"
+#include "host/tally.h"
 
 namespace droveway {
 
@@ -18,6 +21,7 @@ Profile Areas::profile(Faction faction, std::uint32_t kind) const {
 const Areas::Placed& Areas::add(AreaId id, const Area& area) {
   Placed& placed = areas_[id] = {area, bounds_of(area.shape), heights_.zone_of(area.shape, area.z).band};
   fence(placed);
+  count_speed(area.speed, 1);
   for_tiles_in(grid_, placed.bounds, [&](int tile) {
     by_tile_[tile].insert(std::ranges::lower_bound(by_tile_[tile], id, {}, &Entry::id), {id, &placed});
   });
@@ -26,6 +30,7 @@ const Areas::Placed& Areas::add(AreaId id, const Area& area) {
 
 void Areas::remove(AreaId id) {
   const Placed& placed = areas_.at(id);
+  count_speed(placed.area.speed, -1);
   walls_.remove(placed.walls);
   for_tiles_in(grid_, placed.bounds,
                [&](int tile) { by_tile_[tile].erase(std::ranges::lower_bound(by_tile_[tile], id, {}, &Entry::id)); });
@@ -33,7 +38,8 @@ void Areas::remove(AreaId id) {
 }
 
 std::vector<const Areas::Placed*> Areas::set_profile(Faction faction, std::uint32_t kind, const Profile& profile) {
-  profiles_[{kind, faction}] = profile;
+  count_speed(profile.speed, 1);
+  count_speed(std::exchange(profiles_[{kind, faction}], profile).speed, -1);
   std::vector<const Placed*> affected;
   for (auto& [id, placed] : areas_) {
     if (placed.area.kind != kind) continue;
@@ -68,6 +74,48 @@ std::uint32_t Areas::barred_in(int tile) const {
   return barred;
 }
 
+void Areas::count_speed(std::optional<float> speed, int change) {
+  if (speed) tally(speeds_, *speed, change);
+}
+
+float Areas::speed_of(const Area& area, Faction faction) const {
+  return profile(faction, area.kind).speed.value_or(area.speed.value_or(1));
+}
+
+template <class Value, class ValueOf>
+void Areas::paint(int tile, Value* cells, const ValueOf& value_of) const {
+  for (const Entry& entry : by_tile_[tile]) {
+    const Area& area = entry.placed->area;
+    const auto value = static_cast<Value>(std::lround(value_of(area)));
+    for_cells_in(grid_, tile, entry.placed->bounds, [&](Cell cell) {
+      const Spot centre = heights_.centre(cell);
+      if (entry.placed->band.holds(centre.z) && contains(area.shape, centre)) cells[local_index(cell)] = value;
+    });
+  }
+}
+
+void Areas::publish_speeds(int tile) {
+  Table<Range>& directory = tables_.speed_directory;
+  std::uint32_t count = 0;
+  for (const Entry& entry : speeds_.empty() ? std::span<const Entry>() : by_tile_[tile]) {
+    const float first = speed_of(entry.placed->area, 0);
+    if (first != 1) count = std::max(count, 1U);
+    for (Faction faction = 1; faction < kFactions; ++faction) {
+      if (speed_of(entry.placed->area, faction) != first) count = kFactions;
+    }
+  }
+  if (count == 0 && (directory.size() == 0 || directory[tile].count == 0)) return;
+  if (directory.size() == 0)
+    std::ranges::fill(directory.edit({0, static_cast<std::uint32_t>(grid_.tile_count())}), Range{});
+  speed_rows_.give_back(directory[tile]);
+  const Range rows = directory.edit(tile) = speed_rows_.take(count);
+  for (Faction faction = 0; faction < count; ++faction) {
+    SpeedTile& row = tables_.speed_tiles.edit(rows.first + faction);
+    std::ranges::fill(row.speeds, SpeedTile::kPlain);
+    paint(tile, row.speeds, [&](const Area& area) { return speed_of(area, faction) * SpeedTile::kPlain; });
+  }
+}
+
 std::vector<std::uint8_t> Areas::weights(int tile, Faction faction) const {
   if (by_tile_[tile].empty() && costs_.sixteenths.empty()) return {};
   std::vector<std::uint8_t> weights(kTileCells, kPlainWeight);
@@ -77,15 +125,10 @@ std::vector<std::uint8_t> Areas::weights(int tile, Faction faction) const {
     if (cell.x < costs_.columns && cell.y < costs_.rows)
       weights[index] = costs_.sixteenths[cell.y * costs_.columns + cell.x];
   }
-  for (const Entry& entry : by_tile_[tile]) {
-    const Area& area = entry.placed->area;
-    const auto weight =
-        static_cast<std::uint8_t>(std::lround(profile(faction, area.kind).cost.value_or(area.cost) * kPlainWeight));
-    for_cells_in(grid_, tile, entry.placed->bounds, [&](Cell cell) {
-      const Spot centre = heights_.centre(cell);
-      if (entry.placed->band.holds(centre.z) && contains(area.shape, centre)) weights[local_index(cell)] = weight;
-    });
-  }
+  paint(tile, weights.data(), [&](const Area& area) {
+    const float cost = profile(faction, area.kind).cost.value_or(area.cost) / speed_of(area, faction);
+    return std::clamp(cost, limits::kLeastAreaCost, limits::kAreaCost) * kPlainWeight;
+  });
   if (std::ranges::count(weights, kPlainWeight) == kTileCells) return {};
   return weights;
 }

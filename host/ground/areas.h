@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <vector>
 
 #include "host/ground/floor_heights.h"
 #include "host/ground/wall_index.h"
 #include "host/model/features.h"
+#include "host/row_pool.h"
 
 namespace droveway {
 
@@ -20,8 +22,8 @@ class Areas {
     Range walls;
   };
 
-  Areas(const FloorHeights& heights, const CellCosts& costs, WallIndex& walls)
-      : heights_(heights), costs_(costs), walls_(walls), by_tile_(grid_.tile_count()) {}
+  Areas(const FloorHeights& heights, const CellCosts& costs, WallIndex& walls, Tables& tables)
+      : heights_(heights), costs_(costs), walls_(walls), tables_(tables), by_tile_(grid_.tile_count()) {}
 
   [[nodiscard]] const std::map<AreaId, Placed>& all() const { return areas_; }
   [[nodiscard]] const auto& profiles() const { return profiles_; }
@@ -41,6 +43,11 @@ class Areas {
   // A FieldCell weight per cell of the tile; none if all are plain. Where areas overlap, the highest id counts.
   [[nodiscard]] std::vector<std::uint8_t> weights(int tile, Faction faction) const;
 
+  // No ground multiplies a walker's speed by more. At least 1.
+  [[nodiscard]] float top_speed() const { return speeds_.empty() ? 1 : std::max(speeds_.rbegin()->first, 1.0F); }
+  // Brings the tile up to date for the stages; see SpeedsView.
+  void publish_speeds(int tile);
+
  private:
   struct Entry {
     AreaId id;
@@ -48,11 +55,19 @@ class Areas {
   };
 
   void fence(Placed& placed);
+  void count_speed(std::optional<float> speed, int change);
+  [[nodiscard]] float speed_of(const Area& area, Faction faction) const;
+  // Sets each cell of the tile that an area covers to `value_of(area)`.
+  template <class Value, class ValueOf>
+  void paint(int tile, Value* cells, const ValueOf& value_of) const;
 
   const FloorHeights& heights_;
   const Grid& grid_ = heights_.grid();
   const CellCosts& costs_;
   WallIndex& walls_;
+  Tables& tables_;
+  RowPool speed_rows_;
+  std::map<float, std::int64_t> speeds_;  // how many areas and profiles give each
   std::map<AreaId, Placed> areas_;
   std::map<std::pair<std::uint32_t, Faction>, Profile> profiles_;  // by kind and faction
   std::vector<std::vector<Entry>> by_tile_;                        // in ascending id

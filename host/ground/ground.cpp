@@ -24,12 +24,14 @@ std::uint64_t hash_entry(std::uint64_t id, const Ground::Obstacle& obstacle) {
 }
 
 std::uint64_t hash_entry(AreaId id, const Area& area) {
-  return mix(mix(mix(mix(with_any(hash_of(area.shape), area.z), id), Vec2{area.cost, 0}), std::uint64_t{area.kind}),
-             std::uint64_t{area.open_to});
+  const std::uint64_t place = mix(with_any(hash_of(area.shape), area.z), id);
+  return with_any(mix(mix(mix(place, Vec2{area.cost, 0}), std::uint64_t{area.kind}), std::uint64_t{area.open_to}),
+                  area.speed);
 }
 
 std::uint64_t hash_entry(Faction faction, std::uint32_t kind, const Profile& profile) {
-  return mix(mix(faction, std::uint64_t{kind}), Vec2{profile.cost.value_or(-1), profile.barred ? 1.0F : 0.0F});
+  return with_any(mix(mix(faction, std::uint64_t{kind}), Vec2{profile.cost.value_or(-1), profile.barred ? 1.0F : 0.0F}),
+                  profile.speed);
 }
 
 std::uint64_t hash_entry(LinkId id, const Link& link) {
@@ -54,7 +56,7 @@ Ground::Ground(Map map, Tables& tables)
       heights_(map_.floors, grid_, tables),
       walls_(grid_, tables),
       congestion_(heights_, tables),
-      areas_(heights_, map_.costs, walls_),
+      areas_(heights_, map_.costs, walls_, tables),
       tile_obstacles_(grid_.tile_count()),
       clearances_(grid_.tile_count()),
       editions_(grid_.tile_count()),
@@ -266,6 +268,7 @@ void Ground::update(Workers& workers, TileSet& rebuilt) {
   for (const int tile : stale_.tiles()) {
     editions_[tile] = {editions_[tile].number + 1, stale_parts_[stale_.place_of(tile)]};
     publish_gaps(tile);
+    areas_.publish_speeds(tile);
   }
   revision_ += stale_.empty() ? 0 : 1;
   stale_.clear();

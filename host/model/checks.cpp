@@ -209,6 +209,10 @@ void check_faction(std::string_view field, std::uint32_t faction) {
   if (faction >= kFactions) refuse(field, fmt::format("must be from 0 to {}, and is {}", kFactions - 1, faction));
 }
 
+void check_area_speed(std::string_view field, std::optional<float> speed) {
+  check_range(field, speed.value_or(1), limits::kLeastAreaSpeed, limits::kAreaSpeed);
+}
+
 void check_cost(std::string_view field, float cost) {
   check_range(field, cost, limits::kLeastAreaCost, limits::kAreaCost);
 }

@@ -27,6 +27,7 @@ void check_rule(std::string_view field, float sight, float range);
 void check_faction(std::string_view field, std::uint32_t faction);
 // Of an area, as a multiple of plain ground's.
 void check_cost(std::string_view field, float cost);
+void check_area_speed(std::string_view field, std::optional<float> speed);
 void check_link(std::string_view field, const Link& link, const Box& bounds, float cell_size);
 
 }  // namespace droveway

@@ -26,13 +26,14 @@ struct LinkKey {
 using Factions = std::uint32_t;
 inline constexpr Factions kEveryFaction = 0xffff;
 
-// Ground that costs more or less than plain ground, or that only some factions may enter.
+// Ground that is slower, faster, dearer or cheaper than plain ground, or that only some factions may enter.
 struct Area {
   Shape shape;
   float cost = 1;
   std::uint32_t kind = 0;  // for profiles to refer to
   Factions open_to = kEveryFaction;
-  std::optional<float> z;  // picks a floor; all if left out
+  std::optional<float> z;      // picks a floor; all if left out
+  std::optional<float> speed;  // a multiple of max_speed; 1 if left out
   bool operator==(const Area&) const = default;
 };
 
@@ -40,6 +41,7 @@ struct Area {
 struct Profile {
   std::optional<float> cost;  // in place of the area's own
   bool barred = false;
+  std::optional<float> speed;  // in place of the area's own
   bool operator==(const Profile&) const = default;
 };
 

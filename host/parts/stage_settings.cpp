@@ -30,6 +30,12 @@ TickSettings tick_settings(const WorldSettings& world, const Grid& grid) {
 StageSettings::StageSettings(const WorldSettings& world, Ground& ground, const Census& census)
     : ground_(ground), census_(census), settings_(tick_settings(world, ground.grid())) {}
 
+float StageSettings::top_walking_speed() const {
+  const float limit = limits::kCellsPerTick * settings_.grid.cell_size * settings_.tick_rate;
+  const float own = census_.top_speed();
+  return std::max(own, std::min(own * ground_.areas().top_speed(), limit)) + shove_speed_;
+}
+
 void StageSettings::serve_walkers() {
   static_assert(limits::kCellsPerTick <= kWallSightCells);
   const float cell_size = settings_.grid.cell_size;

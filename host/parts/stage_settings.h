@@ -34,7 +34,7 @@ class StageSettings {
  private:
   friend class Resume;
 
-  [[nodiscard]] float top_walking_speed() const { return census_.top_speed() + shove_speed_; }
+  [[nodiscard]] float top_walking_speed() const;
 
   Ground& ground_;
   const Census& census_;

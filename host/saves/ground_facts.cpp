@@ -74,13 +74,19 @@ void write_areas(const WorldParts& world, saved::Facts& facts) {
     message.set_cost(placed.area.cost);
     message.set_kind(placed.area.kind);
     message.set_open_to(placed.area.open_to);
+    if (placed.area.speed) message.set_speed(*placed.area.speed);
   }
 }
 
 void load(const saved::Area& message, WorldParts& world) {
-  const Area area{read_area_shape(message.shape()), message.cost(), message.kind(), message.open_to(),
-                  maybe(message.has_z(), message.z())};
+  const Area area{read_area_shape(message.shape()),
+                  message.cost(),
+                  message.kind(),
+                  message.open_to(),
+                  maybe(message.has_z(), message.z()),
+                  maybe(message.has_speed(), message.speed())};
   check_cost("the snapshot's area", area.cost);
+  check_area_speed("the snapshot's area", area.speed);
   check_height("the snapshot's area", area.z);
   require_saved(area.open_to <= kEveryFaction && !world.ground.areas().all().contains(message.id()), "an area");
   world.ground.set_area(message.id(), area);
@@ -98,6 +104,7 @@ void write_profiles(const WorldParts& world, saved::Facts& facts) {
     message.set_faction(key.second);
     if (profile.cost) message.set_cost(*profile.cost);
     message.set_barred(profile.barred);
+    if (profile.speed) message.set_speed(*profile.speed);
     message.set_ignored(world.sky.ignored_by(key.second).contains(key.first));
   }
 }
@@ -107,7 +114,10 @@ void load(const saved::Profile& message, WorldParts& world) {
   if (message.has_cost()) check_cost("the snapshot's profile", message.cost());
   require_saved(!message.ignored() || message.kind() != 0, "a profile");
   const auto faction = static_cast<Faction>(message.faction());
-  world.ground.set_profile(faction, message.kind(), {maybe(message.has_cost(), message.cost()), message.barred()});
+  const Profile profile{maybe(message.has_cost(), message.cost()), message.barred(),
+                        maybe(message.has_speed(), message.speed())};
+  check_area_speed("the snapshot's profile", profile.speed);
+  world.ground.set_profile(faction, message.kind(), profile);
   world.sky.set_ignored(faction, message.kind(), message.ignored());
 }
 

@@ -52,6 +52,7 @@ struct TickColumns {
             .field_tiles = tables.field_tiles.in_backend(),
             .congestion = {tables.congestion_directory.in_backend(), tables.congestion_tiles.in_backend()},
             .gaps = {tables.gap_directory.in_backend(), tables.gap_tiles.in_backend()},
+            .speeds = {tables.speed_directory.in_backend(), tables.speed_tiles.in_backend()},
             .ways = tables.ways.in_backend(),
             .hunts = tables.hunts.in_backend(),
             .shortcuts = tables.shortcuts.in_backend(),

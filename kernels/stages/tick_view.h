@@ -186,6 +186,7 @@ struct TickView {
   const FieldTile* field_tiles;
   CongestionView congestion;
   GapsView gaps;
+  SpeedsView speeds;
   const WayAhead* ways;
   const Hunt* hunts;
   const Shortcut* shortcuts;

@@ -18,11 +18,33 @@ struct Party {
 };
 
 template <class F>
+DW_SHARED void heed_ground_speed(const TickView& view, Party<F>& party) {
+  const Grid& grid = view.settings.grid;
+  CellOf<Int<F>> cell = grid.cell_at(DW_READ(party.state, position));
+  cell.floor = DW_READ(party.state, floor);
+  const Rows<F, Range> rows = load_rows(view.speeds.directory, slots_at<F>(grid.tile_of(cell)));
+  const Mask<F> is_special = DW_READ(rows, count) != 0;
+  if (!any<F>(is_special)) return;
+  const Int<F> row = DW_READ(rows, first) + (DW_READ(rows, count) > 1 ? DW_READ(party.traits, faction) : Int<F>{});
+  F part = splat<F>(1);
+  for (const int lane : LanesIn<F>(is_special)) {
+    const SpeedTile& tile = view.speeds.tiles[Lanes<F>::get(row, lane)];
+    Lanes<F>::set(part, lane,
+                  static_cast<float>(tile.speeds[Lanes<F>::get(local_index(cell), lane)]) / SpeedTile::kPlain);
+  }
+  DW_WRITE(party.traits, max_speed, lesser(DW_READ(party.traits, max_speed) * part, splat<F>(view.settings.top_speed)));
+  DW_WRITE(party.plan, top_speed, DW_READ(party.plan, top_speed) * part);
+}
+
+// Their speeds are those that the ground under them allows.
+template <class F>
 DW_SHARED Party<F> load_party(const TickView& view, const Slots<F>& slots) {
   const Slots<F> handles = slots_at<F>(load_integers(view.handles, slots));
   const Rows<F, AgentTraits> traits = load_rows(view.traits, handles);
-  return {handles, load_rows<F, AgentState>(view.states, handles), traits,
-          load_rows(view.plans, slots_at<F>(DW_READ(traits, plan)))};
+  Party<F> party{handles, load_rows<F, AgentState>(view.states, handles), traits,
+                 load_rows(view.plans, slots_at<F>(DW_READ(traits, plan)))};
+  if (view.speeds.directory != nullptr) heed_ground_speed(view, party);
+  return party;
 }
 
 template <class F>
@@ -83,8 +105,8 @@ DW_SHARED bool can_finish(const WallsView& ground, Vec2 position, const GoalOffs
 }
 
 // For one agent that is beside a wall, at a link, nearly there, or off its field.
-DW_SHARED Wish<float> follow_field_with_care(const TickView& view, Handle handle, float height, std::uint32_t directory,
-                                             const GoalOffset<float>& goal) {
+DW_SHARED Wish<float> follow_field_with_care(const TickView& view, Handle handle, float height, float max_speed,
+                                             std::uint32_t directory, const GoalOffset<float>& goal) {
   const TickSettings& settings = view.settings;
   const AgentState& state = view.states[handle];
   const AgentTraits& traits = view.traits[handle];
@@ -94,26 +116,26 @@ DW_SHARED Wish<float> follow_field_with_care(const TickView& view, Handle handle
   const bool is_at_squeeze = squeezer.is_at_squeeze();
   const FieldSample sample = sample_field(ground, field, state.position, state.floor, traits.radius);
   const WayThrough way = !sample.at_link && (!sample.found || is_at_squeeze) ? squeezer.find_way() : WayThrough{};
-  const Vec2 straight = head_for(goal.offset, traits.max_speed, settings.tick_rate);
+  const Vec2 straight = head_for(goal.offset, max_speed, settings.tick_rate);
   const bool finishes = can_finish(ground, state.position, goal, traits.radius);
   if (way.cost < kHuge) {
     const Vec2 offset = way.point - state.position;
-    return {finishes ? straight : capped(offset * settings.tick_rate, traits.max_speed), way.cost + length(offset)};
+    return {finishes ? straight : capped(offset * settings.tick_rate, max_speed), way.cost + length(offset)};
   }
   if (!sample.found) {  // the host answers by the next tick, with a larger field or a place to rejoin it
-    const Vec2 back = head_for(traits.aim - state.position, traits.max_speed, settings.tick_rate);
+    const Vec2 back = head_for(traits.aim - state.position, max_speed, settings.tick_rate);
     return {choose<float>((state.notes & kIsStray) != 0, back, state.velocity), kHuge, kIsStray};
   }
   if (sample.at_goal || finishes) return {straight, sample.cost};
   if (sample.at_link)
-    return {head_for_link<float>(sample.heading, traits.max_speed, settings.tick_rate, state.notes), sample.cost};
+    return {head_for_link<float>(sample.heading, max_speed, settings.tick_rate, state.notes), sample.cost};
   const bool in_sight = in_line_of_sight(sample.heading, sample.cost, goal.offset, settings.grid.cell_size);
-  const Vec2 velocity = in_sight ? straight : unit(sample.heading) * traits.max_speed;
+  const Vec2 velocity = in_sight ? straight : unit(sample.heading) * max_speed;
   if (sample.anchor.x < 0 || !is_head_on(ground, state.position, traits.radius, velocity)) {
     return {velocity, sample.cost};
   }
   const Vec2 centre = next_centre(ground, field, sample.anchor, state.position, traits.radius);
-  return {head_for(centre - state.position, traits.max_speed, settings.tick_rate), sample.cost};
+  return {head_for(centre - state.position, max_speed, settings.tick_rate), sample.cost};
 }
 
 template <class F>
@@ -143,7 +165,7 @@ DW_SHARED Wish<F> follow_field(const TickView& view, const Party<F>& party, cons
   }
   for (const int lane : LanesIn<F>(needs_care && !waits)) {
     const Wish<float> own = follow_field_with_care(view, party.handles.at[lane], L::get(party.height, lane),
-                                                   L::get(DW_READ(party.plan, field), lane),
+                                                   L::get(max_speed, lane), L::get(DW_READ(party.plan, field), lane),
                                                    {lane_of(goal.offset, lane), L::get(goal.arrival_radii, lane)});
     set_lane(wish.velocity, lane, own.velocity);
     L::set(wish.to_go, lane, own.to_go);

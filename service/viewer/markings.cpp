@@ -16,7 +16,8 @@ constexpr Colour kLinkOff = 0x566379;
 
 Colour colour_of(const Area& area) {
   if (area.open_to != kEveryFaction) return kRestricted;
-  return area.cost < 1 ? kCheapArea : (area.cost > 1 ? kDearArea : kPlain);
+  const float cost = area.cost / area.speed.value_or(1);
+  return cost < 1 ? kCheapArea : (cost > 1 ? kDearArea : kPlain);
 }
 
 Shape outline_of(const Link& link) {

@@ -168,12 +168,14 @@ SetArea decode(const v1::SetArea& message) {
            .cost = message.has_cost() ? message.cost() : 1,
            .kind = message.kind(),
            .open_to = decode_factions(message.open_to(), "set_area.open_to"),
-           .z = z_of(message.shape())}};
+           .z = z_of(message.shape()),
+           .speed = message.has_speed() ? std::optional(message.speed()) : std::nullopt}};
 }
 
 SetProfile decode(const v1::SetProfile& message) {
   SetProfile command{message.faction(), message.kind(), {.barred = message.barred()}, message.ignored()};
   if (message.has_cost()) command.profile.cost = message.cost();
+  if (message.has_speed()) command.profile.speed = message.speed();
   return command;
 }
 

@@ -120,6 +120,7 @@ void apply_command(WorldParts& world, const RemoveObstacle& command) {
 void apply_command(WorldParts& world, const SetArea& command) {
   check_area("set_area.shape", command.area.shape, command.area.z);
   check_cost("set_area.cost", command.area.cost);
+  check_area_speed("set_area.speed", command.area.speed);
   if (command.area.open_to > kEveryFaction)
     throw InputError(Refusal::kInvalidValue, "set_area.open_to names a faction above 15");
   const auto& areas = world.ground.areas().all();
@@ -139,6 +140,7 @@ void apply_command(WorldParts& world, const RemoveArea& command) {
 void apply_command(WorldParts& world, const SetProfile& command) {
   check_faction("set_profile.faction", command.faction);
   if (command.profile.cost) check_cost("set_profile.cost", *command.profile.cost);
+  check_area_speed("set_profile.speed", command.profile.speed);
   if (command.ignored) check_kind("set_profile.kind", command.kind);
   if (command.ignored && command.kind == 0)
     throw InputError(Refusal::kInvalidValue, "set_profile.kind: kind 0 cannot be ignored; give the obstacles another");

@@ -238,17 +238,32 @@ class Commands:
         self.send(pb.Command(remove_obstacle=pb.RemoveObstacle(id=id)))
 
     def set_area(
-        self, id: int, shape: Shape, *, cost: float | None = None, kind: int = 0, open_to: Iterable[int] = ()
+        self,
+        id: int,
+        shape: Shape,
+        *,
+        cost: float | None = None,
+        speed: float | None = None,
+        kind: int = 0,
+        open_to: Iterable[int] = (),
     ) -> None:
-        self.send(pb.Command(set_area=pb.SetArea(id=id, shape=shape, cost=cost, kind=kind, open_to=open_to)))
+        area = pb.SetArea(id=id, shape=shape, cost=cost, speed=speed, kind=kind, open_to=open_to)
+        self.send(pb.Command(set_area=area))
 
     def remove_area(self, id: int) -> None:
         self.send(pb.Command(remove_area=pb.RemoveArea(id=id)))
 
     def set_profile(
-        self, faction: int, kind: int, *, cost: float | None = None, barred: bool = False, ignored: bool = False
+        self,
+        faction: int,
+        kind: int,
+        *,
+        cost: float | None = None,
+        speed: float | None = None,
+        barred: bool = False,
+        ignored: bool = False,
     ) -> None:
-        profile = pb.SetProfile(faction=faction, kind=kind, cost=cost, barred=barred, ignored=ignored)
+        profile = pb.SetProfile(faction=faction, kind=kind, cost=cost, speed=speed, barred=barred, ignored=ignored)
         self.send(pb.Command(set_profile=profile))
 
     def set_link(
