@@ -90,8 +90,17 @@ struct alignas(16) AgentTraits {
   Faction faction = 0;
   bool on_link = false;  // the host carries it, and no stage sees it
   bool flies = false;
-  std::uint32_t group = 0;  // for the host alone; see Roster
+  std::uint8_t temperament = 0;  // 0 for a unit. A pedestrian's is drawn from its id; see stride.h
+  std::uint32_t group : 24 = 0;  // for the host alone; see Roster
 };
+
+// Pedestrians who come to stand together keep this many summed radii apart, where there is room.
+inline constexpr float kStandingRadii = 1.5F;
+
+// Of the disc that it takes up in a crowd at rest.
+DW_SHARED float standing_radius(const AgentTraits& traits) {
+  return traits.temperament != 0 && !traits.flies ? kStandingRadii * traits.radius : traits.radius;
+}
 
 enum class GoalKind : std::uint8_t { kPoint, kCircle, kBox, kPolygon };
 
@@ -234,6 +243,7 @@ struct TickSettings {
   bool has_links = false;   // or breaches
   bool has_breaches = false;
   bool has_conducts = false;
+  bool has_pedestrians = false;  // never with plain ORCA
   float agent_horizon = 0;
   float wall_horizon = 0;
   float sight = 0;  // how far off a neighbour can be

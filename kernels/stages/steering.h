@@ -7,15 +7,6 @@
 // Copies each agent into sorted order, and finds the velocity that it would take if it were alone.
 namespace droveway {
 
-DW_SHARED bool is_near_wall(const WallsView& ground, Vec2 point, float near) {
-  bool found = false;
-  for (const WallRef& ref : walls_near(ground, point, near)) {
-    const Wall& wall = ground.walls[ref.wall];
-    found = found || (blocks(wall, ground.planned_for) && distance_to_wall(wall, point) < near);
-  }
-  return found;
-}
-
 // The place beside a wall that an agent is about to pass, if there is one. A stuck agent claims none, which hands a
 // gridlock back to seniority.
 template <class F>
@@ -173,6 +164,12 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
     note_traffic(view, self, position, DW_READ(party.state, floor), wish.velocity, free);
   }
 
+  if (settings.has_pedestrians) {
+    Rows<F, Stride> stride{};
+    DW_WRITE(stride, temperament, DW_READ(party.traits, temperament));
+    store_rows(view.strides, slots, stride);
+    flags |= bits_if<F>(DW_READ(party.traits, temperament) != 0, kIsPedestrian);
+  }
   store_rows(view.motions, slots, {{position.x, position.y, velocity.x, velocity.y}});
   store_rows(view.bodies, slots, {{self.radius, self.to_go, L::from_bits(self.rank), L::from_bits(self.layers)}});
   store_rows(view.intents, slots, {{wish.velocity.x, wish.velocity.y, corner.x, corner.y}});

@@ -39,6 +39,7 @@ struct alignas(16) Intent {
 };
 
 // The bits of TickView::flags, above those of AgentState::notes. Here kInQueue is also set at the narrow place itself.
+inline constexpr std::int32_t kIsPedestrian = kHasNews;  // a note that no stage reads
 inline constexpr std::int32_t kIsStuck = 1 << 8;
 inline constexpr std::int32_t kWatchesTraffic = 1 << 9;  // it is under way to a goal
 inline constexpr std::int32_t kIsAwake = 1 << 10;
@@ -86,6 +87,13 @@ struct alignas(16) Own {
   std::uint8_t findings;
 };
 
+// What an agent makes of its preferred velocity, given who and what is round it. A unit leaves it as it is.
+struct alignas(16) Stride {
+  Vec2 velocity;
+  std::int32_t temperament;
+  std::int32_t near_count;  // of its neighbours. It looks farther than ORCA needs to
+};
+
 // Of TickView::factions.
 inline constexpr int kSlotsPerWord = 32;
 
@@ -117,7 +125,8 @@ struct Strips {
 // Who is heading one way in one square.
 struct alignas(8) Traffic {
   std::uint32_t orders;
-  std::uint32_t layers;
+  std::uint16_t layers;
+  std::uint16_t tracks;  // a bit for each strip of the square, along that way, that they need
 };
 
 struct TrafficGrid {
@@ -211,6 +220,7 @@ struct TickView {
   float* heights;  // only with stacked floors
   Intent* intents;
   Own* own;
+  Stride* strides;  // only with pedestrians
   NeighbourList* neighbours;
   std::int32_t* flags;
   // These must be zero when the tick starts.

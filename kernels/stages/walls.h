@@ -72,6 +72,15 @@ DW_SHARED bool blocks(const Wall& wall, Heeds heeds) {
   return (wall.layers == 0 || (wall.layers & heeds.layers) != 0) && wall.band.holds(heeds.height);
 }
 
+DW_SHARED bool is_near_wall(const WallsView& ground, Vec2 point, float near) {
+  bool found = false;
+  for (const WallRef& ref : walls_near(ground, point, near)) {
+    const Wall& wall = ground.walls[ref.wall];
+    found = found || (blocks(wall, ground.planned_for) && distance_to_wall(wall, point) < near);
+  }
+  return found;
+}
+
 struct Disc {
   Vec2 position;
   float radius;
