@@ -10,6 +10,7 @@ void Census::count(const AgentTraits& walker, int change) {
   const Size size = size_of(walker.radius, cell_size_);
   if (tally(travellers_, {size, walker.faction}, change)) ++revision_;
   walkers_ += change;
+  if (walker.temperament != 0) pedestrians_ += change;
   size_sum_ += std::int64_t{size} * change;
   count_speed(walker.max_speed, change);
 }

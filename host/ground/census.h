@@ -29,6 +29,7 @@ class Census {
   [[nodiscard]] const std::map<Traveller, std::int64_t>& travellers() const { return travellers_; }
   // Changes when one of those comes or goes.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
+  [[nodiscard]] bool has_pedestrians() const { return pedestrians_ > 0; }
   // Each is 0 with no walkers.
   [[nodiscard]] Size largest() const { return travellers_.empty() ? 0 : travellers_.rbegin()->first.size; }
   [[nodiscard]] Size mean() const { return walkers_ > 0 ? static_cast<Size>(size_sum_ / walkers_) : 0; }
@@ -40,6 +41,7 @@ class Census {
   std::map<Traveller, std::int64_t> travellers_;
   std::map<float, std::int64_t> speeds_;
   std::int64_t walkers_ = 0;
+  std::int64_t pedestrians_ = 0;
   std::int64_t size_sum_ = 0;
   std::uint64_t revision_ = 0;
 };

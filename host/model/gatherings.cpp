@@ -45,7 +45,7 @@ float Gatherings::spread_of(const Crowd& crowd, std::int64_t bulk) {
 float Gatherings::spread_of(const Tables& tables, std::span<const Handle> agents) {
   const Crowd crowd{.rows = {0, 1}, .flies = tables.traits[agents[0]].flies};
   std::int64_t bulk = 0;
-  for (const Handle agent : agents) bulk += bulk_of(tables.traits[agent].radius, crowd.flies);
+  for (const Handle agent : agents) bulk += bulk_of(standing_radius(tables.traits[agent]), crowd.flies);
   return spread_of(crowd, bulk);
 }
 

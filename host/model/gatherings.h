@@ -37,7 +37,7 @@ class Gatherings {
   void leave(Order& order);
   // The same, after its goals have been nudged.
   void rejoin(Order& order);
-  // With a `sign` of 1 an agent of this radius has come to the order, and with -1 it has left.
+  // With a `sign` of 1 an agent of this standing_radius has come to the order, and with -1 it has left.
   void count(Order& order, float radius, int sign, bool is_settled);
 
   // On every tick of a follow.

@@ -4,6 +4,7 @@
 
 #include "host/limits.h"
 #include "host/model/checks.h"
+#include "kernels/core/hash.h"
 #include "kernels/records.h"
 
 namespace droveway {
@@ -28,6 +29,8 @@ void set_manner(AgentTraits& traits, const Manner& manner) {
   traits.layers = static_cast<std::uint16_t>(manner.layers.value_or(traits.layers));
   traits.avoids = static_cast<std::uint16_t>(manner.avoids.value_or(traits.avoids));
   traits.faction = static_cast<Faction>(manner.faction.value_or(traits.faction));
+  if (manner.is_pedestrian)
+    traits.temperament = *manner.is_pedestrian ? static_cast<std::uint8_t>(1 + mix(1, traits.id) % 255) : 0;
 }
 
 }  // namespace droveway

@@ -18,11 +18,12 @@ struct Manner {
   std::optional<std::uint32_t> faction;   // 0 (the default) to 15
   std::optional<float> turn_rate;         // in radians a second; the default is 8
   std::optional<bool> moves_forward;
+  std::optional<bool> is_pedestrian;
 };
 
 // Throws an InputError whose message starts with `command`.
 void check_manner(std::string_view command, const Manner& manner);
-// Of the part that traits hold. Conducts has the rest.
+// Of the part that traits hold, whose id must be set. Conducts has the rest.
 void set_manner(AgentTraits& traits, const Manner& manner);
 
 }  // namespace droveway

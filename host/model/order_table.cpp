@@ -161,7 +161,7 @@ void OrderTable::displaced(Handle agent) {
   const Status status = tables_.status_of(agent);
   if (status == Status::kArrived && !order->target) return;
   if (has_settled(status)) {
-    gatherings_.note_setting_off(*order, tables_.traits[agent].radius);
+    gatherings_.note_setting_off(*order, standing_radius(tables_.traits[agent]));
     log_.set(agent, Status::kPending, EventKind::kDisplaced);
   }
   outdate(*order);
@@ -170,7 +170,7 @@ void OrderTable::displaced(Handle agent) {
 void OrderTable::call_away(Handle agent) {
   Order* order = order_of(agent);
   if (order == nullptr || !has_settled(tables_.status_of(agent)) || is_leaving(agent)) return;
-  gatherings_.note_setting_off(*order, tables_.traits[agent].radius);
+  gatherings_.note_setting_off(*order, standing_radius(tables_.traits[agent]));
   log_.set(agent, Status::kPending, EventKind::kDisplaced);
   travellers_of(agent).displaced(agent);
   outdate(*order);
@@ -182,8 +182,8 @@ void OrderTable::changed(Handle agent, const AgentTraits& before) {
   Order* order = order_of(agent);
   if (order == nullptr) return;
   note_speed(*order, std::min(before.max_speed, tables_.traits[agent].max_speed));
-  gatherings_.count(*order, tables_.traits[agent].radius, 1, has_settled(tables_.status_of(agent)));
-  gatherings_.count(*order, before.radius, -1, has_settled(tables_.status_of(agent)));
+  gatherings_.count(*order, standing_radius(tables_.traits[agent]), 1, has_settled(tables_.status_of(agent)));
+  gatherings_.count(*order, standing_radius(before), -1, has_settled(tables_.status_of(agent)));
 }
 
 Order& OrderTable::begin(Order terms, std::span<const Handle> agents, const Order* elder) {
@@ -257,7 +257,7 @@ void OrderTable::assign(Handle agent, Order* order, Status status, EventKind rea
   const bool carries_on = order != nullptr && previous != nullptr && previous->seniority == order->seniority;
   const bool goes_on =
       order != nullptr && previous != nullptr && order->itinerary && previous->itinerary == order->itinerary;
-  const float radius = tables_.traits[agent].radius;
+  const float radius = standing_radius(tables_.traits[agent]);
   if (order != nullptr) {
     ++order->members;
     if (order->itinerary && order->itinerary->marches())

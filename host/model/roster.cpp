@@ -149,7 +149,7 @@ std::size_t Roster::erase_leavers(std::vector<Handle>& list, std::span<const Han
 }
 
 void Roster::drop_removed() {
-  const auto group_number = [&](Handle agent) { return tables_.traits[agent].group; };
+  const auto group_number = [&](Handle agent) -> std::uint32_t { return tables_.traits[agent].group; };
   std::vector<Handle> leavers = removed_;
   std::ranges::sort(leavers, {}, [&](Handle agent) { return id_of(agent); });
   unpublished_from_ = std::min(unpublished_from_, erase_leavers(by_id_, leavers));
@@ -227,8 +227,11 @@ bool Roster::restore_group(const std::string& name, std::span<const Handle> memb
   if (name.empty() || group_numbers_.contains(name)) return false;
   const std::uint32_t group = group_named(name);
   groups_[group].members.assign(members.begin(), members.end());
-  return std::ranges::all_of(members,
-                             [&](Handle agent) { return std::exchange(tables_.traits.edit(agent).group, group) == 0; });
+  for (const Handle agent : members) {
+    if (tables_.traits[agent].group != 0) return false;
+    tables_.traits.edit(agent).group = group;
+  }
+  return true;
 }
 
 }  // namespace droveway

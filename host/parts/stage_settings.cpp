@@ -9,6 +9,7 @@ namespace droveway {
 namespace {
 
 constexpr float kCrowdAgentHorizon = 0.5F;
+constexpr float kPedestrianHorizon = 0.9F;  // people step aside sooner than they have to
 constexpr float kCrowdWallHorizon = 0.1F;
 constexpr float kPlainHorizon = 2;
 constexpr float kPlainSight = 5;
@@ -64,8 +65,9 @@ const TickSettings& StageSettings::for_tick(const Roster& roster, const AirSetti
   settings_.top_speed = std::max(top_walking_speed(), discs_.speed);
   settings_.air.top_speed += shove_speed_;
   if (shove_ticks_left_ > 0 && --shove_ticks_left_ == 0) shove_speed_ = 0;
-  if (settings_.crowd_rules)
-    settings_.sight = std::max(2 * settings_.top_speed * settings_.agent_horizon, settings_.largest_radius);
+  settings_.has_pedestrians = settings_.crowd_rules && census_.has_pedestrians();
+  const float horizon = std::max(settings_.agent_horizon, settings_.has_pedestrians ? kPedestrianHorizon : 0);
+  if (settings_.crowd_rules) settings_.sight = std::max(2 * settings_.top_speed * horizon, settings_.largest_radius);
   settings_.has_breaches = !ground_.breakables().empty();
   settings_.has_links = !ground_.links().empty() || settings_.has_breaches;
   return settings_;

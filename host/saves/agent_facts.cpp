@@ -34,6 +34,8 @@ void write_columns(const Bulk& bulk, saved::Agents& columns) {
   fill_vector(columns.mutable_facing_x(), columns.mutable_facing_y(),
               [&](Handle agent) { return bulk.facings[agent].direction; });
   fill_vector(columns.mutable_aim_x(), columns.mutable_aim_y(), trait(&AgentTraits::aim));
+  const auto is_pedestrian = [&](Handle agent) { return bulk.traits[agent].temperament != 0; };
+  if (std::ranges::any_of(bulk.by_id, is_pedestrian)) fill(columns.mutable_is_pedestrian(), is_pedestrian);
 }
 
 void turn_handles_to_rows(const Bulk& bulk, saved::Facts& facts) {
@@ -62,6 +64,8 @@ void check_columns(const saved::Facts& facts) {
         agents.y_size(), agents.floor_size(), agents.vx_size(), agents.vy_size(), agents.facing_x_size(),
         agents.facing_y_size(), agents.aim_x_size(), agents.aim_y_size()})
     require_saved(size == agents.id_size(), "the length of a column");
+  require_saved(agents.is_pedestrian().empty() || agents.is_pedestrian_size() == agents.id_size(),
+                "the length of a column");
   const saved::Flyers& flyers = facts.flyers();
   for (const int size : {flyers.z_size(), flyers.vz_size(), flyers.facing_z_size(), flyers.aim_z_size()})
     require_saved(size == flyers.agent_size(), "the length of a column");
@@ -72,8 +76,9 @@ void check_columns(const saved::Facts& facts) {
 void load_agent(const saved::Agents& agents, int row, Handle agent, WorldParts& world) {
   check_radius("the snapshot's radius", agents.radius(row), world.cell_size());
   check_speed("the snapshot's max_speed", agents.max_speed(row), world.cell_size(), world.settings.tick_rate);
-  const Manner manner{agents.priority(row), agents.max_acceleration(row), agents.layers(row), agents.avoids(row),
-                      agents.faction(row)};
+  Manner manner{agents.priority(row), agents.max_acceleration(row), agents.layers(row), agents.avoids(row),
+                agents.faction(row)};
+  manner.is_pedestrian = !agents.is_pedestrian().empty() && agents.is_pedestrian(row);
   check_manner("the snapshot's agent", manner);
   AgentTraits traits{.id = agents.id(row), .radius = agents.radius(row), .max_speed = agents.max_speed(row)};
   set_manner(traits, manner);

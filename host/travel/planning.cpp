@@ -252,7 +252,7 @@ void Planning::send(Handle agent, OrderPlan& plan, const Branch& branch, Cell an
     if (!partial) tables_.traits.edit(agent).aim = nearest_in(goals, crossings_.footing(agent));
     return;
   }
-  if (has_settled(before)) gatherings_.note_setting_off(order, tables_.traits[agent].radius);
+  if (has_settled(before)) gatherings_.note_setting_off(order, standing_radius(tables_.traits[agent]));
   if (branch.field == nullptr && !has_starts_left() && !order.is_urgent && can_go_coarsely(order) && !partial &&
       !routes_.has_journey(agent) && !told_unreachable_[agent]) {
     send_coarsely(agent, plan);

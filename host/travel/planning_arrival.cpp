@@ -128,7 +128,7 @@ bool Planning::call_back(Handle agent, const OrderPlan& plan) {
   }
   if (called_back_[agent] || length(tables_.traits[agent].aim - spot) <= reach) return false;
   called_back_[agent] = true;
-  gatherings_.note_setting_off(order, radius);
+  gatherings_.note_setting_off(order, standing_radius(tables_.traits[agent]));
   log_.set(agent, Status::kPending, EventKind::kDisplaced);
   return true;
 }
@@ -147,7 +147,7 @@ void Planning::bring_to_rest(Handle agent, OrderPlan& plan) {
   }
   const bool has_way = traits.plan != plan.own_plan;
   if (order.crowd != nullptr && has_way)
-    gatherings_.note_rest(order, goal.index, traits.radius, (state.notes & kOnItsGround) != 0);
+    gatherings_.note_rest(order, goal.index, standing_radius(traits), (state.notes & kOnItsGround) != 0);
   // A point that it shares, or that another has taken, is not worth going back to.
   const bool is_shared = order.crowd != nullptr && order.crowd->members > 1;
   if (order.homes && (is_shared || length(goal.offset) > traits.radius))

@@ -130,6 +130,8 @@ class CpuBackend final : public Backend {
     for_chunks(count, [&](int first, int end) { stages_.find_neighbours(view, first, end); });
     output.seconds[kNeighbours] = watch.lap();
 
+    if (settings.has_pedestrians)
+      for_chunks(count, [&](int first, int end) { stages_.find_strides(view, first, end); });
     for_chunks(count, [&](int first, int end) { stages_.choose_velocities(view, first, end); });
     if (settings.has_conducts) for_chunks(count, [&](int first, int end) { stages_.apply_conducts(view, first, end); });
     output.seconds[kOrca] = watch.lap();

@@ -12,6 +12,7 @@
 #include "kernels/stages/neighbours.h"
 #include "kernels/stages/orca.h"
 #include "kernels/stages/pursuit.h"
+#include "kernels/stages/stride.h"
 
 // Runs the stage maths over a chunk. Each stages_*.cpp instantiates this for its own lane type.
 namespace droveway {
@@ -177,6 +178,12 @@ struct StageLoops {
     }
   }
 
+  static void find_strides(const TickView& view, int first, int end) {
+    for (int slot = first; slot < end; slot += kWidth<F>) {
+      if (may_be_awake(view, slot, end)) find_stride(view, slots_from<F>(slot, end));
+    }
+  }
+
   static void choose_velocities(const TickView& view, int first, int end) {
     if (view.settings.crowd_rules) {
       choose_by_rules<true>(view, first, end);
@@ -289,6 +296,7 @@ struct StageLoops {
             steer_all,
             keep_all_right,
             find_all_neighbours,
+            find_strides,
             choose_velocities,
             apply_conducts,
             resolve_all_contacts,

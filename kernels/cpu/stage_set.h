@@ -25,6 +25,7 @@ struct StageSet {
   void (*steer)(const TickView& view, int first, int end);
   void (*keep_right)(const TickView& view, int first, int end);
   void (*find_neighbours)(const TickView& view, int first, int end);
+  void (*find_strides)(const TickView& view, int first, int end);
   void (*choose_velocities)(const TickView& view, int first, int end);
   void (*apply_conducts)(const TickView& view, int first, int end);
   // Round 0 fills in `crowded` for the others.

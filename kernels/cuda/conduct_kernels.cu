@@ -3,6 +3,7 @@
 #include "kernels/stages/conduct.h"
 #include "kernels/stages/march.h"
 #include "kernels/stages/pursuit.h"
+#include "kernels/stages/stride.h"
 
 namespace droveway::cuda {
 namespace {
@@ -23,6 +24,12 @@ __global__ void __launch_bounds__(kThreads, kLeastBlocks) pursuit_kernel(ViewPoi
   brake_for_walls(view, slot);
 }
 
+__global__ void __launch_bounds__(kThreads, kLeastBlocks) stride_kernel(ViewPointer tick) {
+  const TickView& view = *tick;
+  const int slot = thread_index();
+  if (slot < view.settings.agent_count && is_awake(view, slot)) find_stride<float>(view, {{slot}});
+}
+
 __global__ void __launch_bounds__(kThreads, kLeastBlocks) conduct_kernel(ViewPointer tick) {
   const TickView& view = *tick;
   const int slot = thread_index();
@@ -37,6 +44,10 @@ void march_all(const Stream& stream, const DeviceTick& tick) {
 
 void pursue_all(const Stream& stream, const DeviceTick& tick) {
   stream.launch(over("pursuit", tick.room.slots, kThreads), pursuit_kernel, tick.view);
+}
+
+void find_strides(const Stream& stream, const DeviceTick& tick) {
+  stream.launch(over("strides", tick.room.slots, kThreads), stride_kernel, tick.view);
 }
 
 void apply_conducts(const Stream& stream, const DeviceTick& tick) {

@@ -27,7 +27,8 @@ void TickGraph::queue(const TickSettings& settings, Tables& tables) {
       std::max(key_bits, shape_.key_bits),
       settings.crowd_rules,
       settings.has_conducts,
-      tables.legs.size() > 0};
+      tables.legs.size() > 0,
+      settings.has_pedestrians};
 
   TickView& view = host_view_[0] = columns_.view(
       settings, tables, shape.room, [](auto& column, int count) { return column.room_for(count).for_device(); });
@@ -72,6 +73,7 @@ void TickGraph::queue_stages() {
   note_end_of(kKeepRight);
   find_all_neighbours(stream_, tick);
   note_end_of(kNeighbours);
+  if (shape_.has_pedestrians) find_strides(stream_, tick);
   choose_velocities(stream_, tick, shape_.crowd_rules);
   if (shape_.has_conducts) apply_conducts(stream_, tick);
   note_end_of(kOrca);

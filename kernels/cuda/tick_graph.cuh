@@ -34,6 +34,7 @@ class TickGraph {
     bool crowd_rules = false;
     bool has_conducts = false;
     bool has_legs = false;
+    bool has_pedestrians = false;
 
     bool operator==(const Shape&) const = default;
   };

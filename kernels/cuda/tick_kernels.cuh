@@ -36,6 +36,7 @@ void make_sort_keys(const Stream& stream, const DeviceTick& tick, DevicePointer<
 void find_strip_starts(const Stream& stream, const DeviceTick& tick);
 void steer_all(const Stream& stream, const DeviceTick& tick);
 void march_all(const Stream& stream, const DeviceTick& tick);
+void find_strides(const Stream& stream, const DeviceTick& tick);
 void approach_all(const Stream& stream, const DeviceTick& tick);
 void pursue_all(const Stream& stream, const DeviceTick& tick);
 void keep_all_right(const Stream& stream, const DeviceTick& tick);

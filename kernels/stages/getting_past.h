@@ -72,7 +72,8 @@ DW_SHARED Firmness<F> meet_near_goal(const TickView& view, const Standing<F>& se
                                      Int<F> other_flags, F distance, Courtesy<F>& courtesy) {
   const Int<F> other_rank = other.standing.rank;
   const Mask<F> is_pile = other.concerns && is_of_pile(self.rank, courtesy.flags, other_rank);
-  go_round_pile(self, other, other_flags, distance, is_pile, courtesy);
+  const Mask<F> keeps_off = is_pile && (courtesy.flags & (kIsPedestrian | kFights)) == kIsPedestrian;
+  go_round_pile(self, other, other_flags, keeps_off ? distance * (1 / kStandingRadii) : distance, is_pile, courtesy);
   Firmness<F> firm{is_of_pile(other_rank, other_flags, self.rank), is_pile};
   if (any<F>(((courtesy.flags | other_flags) & kFollows) != 0 && (self.rank & other_rank & kUnderWay) == 0)) {
     const Rows<F, Intent> intent = load_rows<F, Intent>(view.intents, other.slots);

@@ -126,9 +126,16 @@ DW_SHARED Program<F> build_program(const TickView& view, const Slots<F>& slots, 
                 root(greater(length_squared(program.velocity), length_squared(program.preferred))),
                 enemies_of<F>(view, flags)};
   }
+  Int<F> near_count = Int<F>{} + kMaxNeighbours;
+  if (kCrowdRules && view.settings.has_pedestrians) {
+    const Rows<F, Stride> stride = load_rows<F, Stride>(view.strides, slots);
+    program.preferred = DW_READ(stride, velocity);
+    near_count = DW_READ(stride, near_count);
+  }
   Neighbours<F> neighbours(view, slots);
   for (int k = 0; k < kMaxNeighbours; ++k) {
-    const Int<F> others = neighbours.next();
+    const Int<F> listed = neighbours.next();
+    const Int<F> others = near_count > k ? listed : self.slot;
     if (!any<F>(others != self.slot)) break;
     const Encounter<F> other = encounter(view, slots_at<F>(others), self, program.position);
     F share = makes_no_effort(other.standing, self) ? splat<F>(1) : splat<F>(0.5F);

@@ -71,6 +71,7 @@ struct TickColumns {
             .heights = sized(heights, settings.grid.is_stacked() ? count : 0),
             .intents = sized(intents, count),
             .own = sized(own, count),
+            .strides = sized(strides, settings.has_pedestrians ? count : 0),
             .neighbours = sized(neighbours, room.handles),  // the CPU's sort borrows it
             .flags = sized(flags, count),
             .disturbed = zeros,
@@ -88,6 +89,7 @@ struct TickColumns {
   Column<float> heights;
   Column<Intent> intents;
   Column<Own> own;
+  Column<Stride> strides;
   Column<NeighbourList> neighbours;
   Column<std::int32_t> flags;
   Column<std::uint8_t> zeroed;

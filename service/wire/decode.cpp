@@ -47,6 +47,11 @@ Manner decode_manner(const Message& message) {
   if (message.has_faction()) manner.faction = message.faction();
   if (message.has_turn_rate()) manner.turn_rate = message.turn_rate();
   if (message.has_moves_forward()) manner.moves_forward = message.moves_forward();
+  if (!v1::Gait_IsValid(message.gait())) {
+    refuse(std::is_same_v<Message, v1::Spawn> ? "spawn.gait" : "change.gait",
+           fmt::format(" has the unknown value {}", static_cast<int>(message.gait())));
+  }
+  if (message.gait() != v1::GAIT_UNSPECIFIED) manner.is_pedestrian = message.gait() == v1::GAIT_PEDESTRIAN;
   return manner;
 }
 

@@ -17,7 +17,7 @@ target_compile_definitions(crowd_invariants_test PRIVATE DROVEWAY_PROPERTY_SEEDS
 droveway_test(crowd_scenes_test SOURCES scenes.cpp scenes_test.cpp LIBRARIES crowd_trial droveway_cuda fmt::fmt)
 droveway_test(crowd_cases_test
   SOURCES arriving_test.cpp breaking_test.cpp fighting_test.cpp getting_past_test.cpp marching_test.cpp
-          settling_test.cpp turning_test.cpp
+          pedestrians_test.cpp settling_test.cpp turning_test.cpp
   LIBRARIES crowd_trial droveway_cuda fmt::fmt)
 droveway_test(crowd_test
   SOURCES avoidance_test.cpp obstacles_test.cpp orders_test.cpp outcomes_test.cpp quality_meter_test.cpp

@@ -225,6 +225,8 @@ TEST(War, ImpossibleFactsOfItAreRefusedByName) {
   const std::vector<std::pair<std::string, void (*)(Facts&)>> cases = {
       {"relation", [](Facts& facts) { facts.set_enemies(3, 1); }},
       {"column", [](Facts& facts) { facts.mutable_conducts()->mutable_sight()->RemoveLast(); }},
+      {"column", [](Facts& facts) { facts.mutable_agents()->mutable_is_pedestrian()->RemoveLast(); }},
+      {"area", [](Facts& facts) { facts.mutable_areas(0)->set_speed(0); }},
       {"turn_rate", [](Facts& facts) { facts.mutable_conducts()->set_turn_rate(0, 0); }},
       {"shove", [](Facts& facts) { facts.mutable_conducts()->set_shove_x(0, 1e9); }},
       {"target", [](Facts& facts) { facts.mutable_conducts()->set_phase(0, 3); }},

@@ -5,7 +5,7 @@
 
 namespace droveway::test {
 
-// What a BusyGame that is at war gives on top: fights, waypoints, formations, shoves and barricades.
+// What a BusyGame that is at war gives on top: fights, waypoints, formations, shoves, barricades, pedestrians and mud.
 class War {
  public:
   War(Random& random, const Box& bounds) : random_(random), bounds_(bounds) {}
@@ -15,15 +15,19 @@ class War {
     Spawn hawks = spawn_in(kFirstRaider + kRaiders, "hawks", 4, Box{{12, 20}, {20, 30}}, 0.3F);
     hawks.flies = true;
     raiders.manner.faction = hawks.manner.faction = 1;
-    all.insert(all.end(), {raiders, hawks, SetRelation{0, 1, true}, Engage{"raiders", 100, 0.3F},
-                           Engage{"hawks", 12, 2}, Engage{"squad", 10, 4, true},
-                           AddObstacle{.id = 103, .shape = Box{{30, 40}, {31, 42}}, .break_cost = 2}});
+    all.insert(
+        all.end(),
+        {raiders, hawks, SetRelation{0, 1, true}, Engage{"raiders", 100, 0.3F}, Engage{"hawks", 12, 2},
+         Engage{"squad", 10, 4, true}, AddObstacle{.id = 103, .shape = Box{{30, 40}, {31, 42}}, .break_cost = 2},
+         Change{.agents = "flock", .manner = {.is_pedestrian = true}},
+         Change{.agents = "raiders", .manner = {.is_pedestrian = true}},
+         SetArea{103, {.shape = Box{{8, 8}, {40, 24}}, .kind = 9, .speed = 0.5F}}, SetProfile{1, 9, {.speed = 1.5F}}});
   }
 
   Command command(std::uint64_t tick) {
     const Vec2 place = random_.point_in(bounds_);
     const auto id = static_cast<std::uint64_t>(103 + random_.below(3));
-    switch (random_.below(14)) {
+    switch (random_.below(16)) {
       case 0:
         return Engage{some(), random_.one_of({0.0F, 6.0F, 100.0F}), random_.one_of({0.0F, 3.0F}), random_.chance(0.5F)};
       case 1:
@@ -47,6 +51,10 @@ class War {
         more.manner.faction = 1;
         return more;
       }
+      case 9:
+        return Change{.agents = some(), .manner = {.is_pedestrian = random_.chance(0.7F)}};
+      case 10:
+        return SetArea{id, {.shape = random_.area(bounds_, 12), .kind = 9, .speed = random_.between(0.2F, 3)}};
       default:
         return move(place);
     }

@@ -123,18 +123,18 @@ TEST(Decode, KeepsEveryFieldOfAreasProfilesLinksAndBudgets) {
 
 TEST(Decode, KeepsAnUnsetValueApartFromZero) {
   constexpr auto kUnset = std::nullopt;
-  const auto no_manner = testing::FieldsAre(kUnset, kUnset, kUnset, kUnset, kUnset, kUnset, kUnset);
+  const auto no_manner = testing::FieldsAre(kUnset, kUnset, kUnset, kUnset, kUnset, kUnset, kUnset, kUnset);
   EXPECT_THAT(decode_one<Spawn>(R"({"spawn": {}})").manner, no_manner);
   EXPECT_THAT(
       decode_one<Spawn>(R"({"spawn": {"priority": 1, "max_acceleration": 2, "layers": 3, "avoids": 0, "faction": 4}})")
           .manner,
-      testing::FieldsAre(1U, 2.0F, 3U, 0U, 4U, kUnset, kUnset));
+      testing::FieldsAre(1U, 2.0F, 3U, 0U, 4U, kUnset, kUnset, kUnset));
   EXPECT_THAT(decode_one<Change>(R"({"change": {"agents": {"group": "a"}}})"),
               testing::FieldsAre(Agents("a"), kUnset, kUnset, no_manner));
   EXPECT_THAT(
       decode_one<Change>(R"({"change": {"agents": {"group": "a"}, "radius": 2, "max_speed": 0, "priority": 0}})"),
       testing::FieldsAre(Agents("a"), 2.0F, 0.0F,
-                         testing::FieldsAre(0U, kUnset, kUnset, kUnset, kUnset, kUnset, kUnset)));
+                         testing::FieldsAre(0U, kUnset, kUnset, kUnset, kUnset, kUnset, kUnset, kUnset)));
   EXPECT_EQ(decode_one<Move>(R"({"move": {"agents": {"group": "a"}, "goal": {"point": {}}}})").snap_distance, kUnset);
 
   v1::World world = small_world();

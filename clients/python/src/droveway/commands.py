@@ -24,6 +24,7 @@ class Manner(TypedDict, total=False):
     faction: int
     turn_rate: float
     moves_forward: bool
+    gait: Literal["GAIT_UNIT", "GAIT_PEDESTRIAN"]
 
 
 class Formation(NamedTuple):
