@@ -190,7 +190,7 @@ time_workloads() {
   section 68 'Games, with a frame of every column'
   say '| Workload | Agents | Subject ms | Of which the frame | Of which the host | p99 of the tick | Reference ms | Times faster | Hashes |' \
     '|---|---|---|---|---|---|---|---|---|'
-  for workload in two-streams siege horde battle city churn; do
+  for workload in two-streams siege horde battle plaza city churn; do
     rows "$workload" $(($(seconds_left) / 2)) workload "$workload" --agents "$large"
   done
 }

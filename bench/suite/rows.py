@@ -146,6 +146,12 @@ def fighting(count: int, tables: Tables) -> None:
     tables.ratios.append(result("The same: its p99 tick against its mean", spikes, bar=Bar(most=2)))
 
 
+def pedestrians(count: int, tables: Tables) -> None:
+    rounds, (people, units) = stress_rounds(count, tables, ("plaza", LARGE, 1), ("plaza-units", LARGE, 1))
+    cost = partial(rounds.ratios, people, units)
+    tables.ratios.append(result("`plaza`: cost against the same with units, 100,000 agents", cost, bar=Bar(most=1.25)))
+
+
 def field_solver(count: int, tables: Tables) -> None:
     rounds = Rounds(count, {"fields": fields})
 
@@ -214,6 +220,7 @@ ROWS: dict[str, tuple[Callable[[int, Tables], None], int]] = {
     "memory": (memory, 1),
     "asleep": (asleep, 3),
     "fighting": (fighting, 3),
+    "pedestrians": (pedestrians, 3),
     "fields": (field_solver, 3),
     "grpc": (grpc, 3),
     "hard-cases": (hard_cases, 3),

@@ -23,6 +23,8 @@ Workload siege(const Recipe& recipe);
 Workload city(const Recipe& recipe);
 Workload horde(const Recipe& recipe);
 Workload battle(const Recipe& recipe);
+Workload plaza(const Recipe& recipe);
+Workload plaza_of_units(const Recipe& recipe);
 Workload churn(const Recipe& recipe);
 
 // How many agents a city can start on this map.

@@ -16,11 +16,13 @@ struct Generator {
   Workload (*make)(const Recipe&);
 };
 
-constexpr std::array<Generator, 10> kGenerators = {{{"two-streams", two_streams},
+constexpr std::array<Generator, 12> kGenerators = {{{"two-streams", two_streams},
                                                     {"siege", siege},
                                                     {"city", city},
                                                     {"horde", horde},
                                                     {"battle", battle},
+                                                    {"plaza", plaza},
+                                                    {"plaza-units", plaza_of_units},
                                                     {"churn", churn},
                                                     {"giants", giants},
                                                     {"sparse", sparse},
