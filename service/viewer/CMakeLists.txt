@@ -3,7 +3,7 @@ find_package(ZLIB REQUIRED)
 
 # The scripts go into the page in the order given, after those that both pages have.
 function(embed_page name connect)
-  set(scripts reader.js camera.js shapes.js dots.js overlays.js scene.js panels.js viewer.js ${ARGN})
+  set(scripts reader.js camera.js shapes.js dots.js density.js overlays.js scene.js panels.js viewer.js ${ARGN})
   list(TRANSFORM scripts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/page/)
   add_custom_command(
     OUTPUT ${name}.cpp

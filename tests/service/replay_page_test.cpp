@@ -193,6 +193,21 @@ TEST_F(ReplayPage, AClickAfterPanningAndZoomingExplainsThatAgent) {
   EXPECT_GT(number("replay.moment.agents.filter((one) => replay.moment.explain(one)?.blockers.length > 0).length"), 5);
 }
 
+TEST_F(ReplayPage, ColoursByDensity) {
+  std::string block;  // at 4 a square metre
+  for (int index = 0; index < 400; ++index)
+    block += fmt::format(R"({{"x": {}, "y": {}}},)", 2.2 + index % 20 * 0.5, 2.1 + (index - index % 20) / 40.0);
+  simulate_and_open(R"({"world": {"map": {"bounds": {"min": {}, "max": {"x": 24, "y": 14}}}}, "duration_seconds": 0.2,
+      "script": [{"commands": [{"spawn": {"first_id": 1, "radius": 0.2, "max_speed": 1, "positions": [)" +
+                    block + R"({"x": 20, "y": 7}]}}]}]})");
+  browser->click(middle_of("#by-density"));
+  browser->wait_until("replay.moment.agents[0].density !== undefined");
+  EXPECT_NEAR(number("replay.moment.agents[210].density"), 3.6, 0.3);  // it does not count itself
+  EXPECT_EQ(number("replay.moment.agents[400].density"), 0);
+  EXPECT_EQ(colour_at(19.87, 7), "#4da3ff");
+  EXPECT_EQ(colour_at(7.07, 7.1), "#ff8f3d");
+}
+
 TEST_F(ReplayPage, EachOverlayAndEachColouringChangesThePicture) {
   simulate_and_open(kYard);
   seek(150);

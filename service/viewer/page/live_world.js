@@ -32,7 +32,7 @@ class LiveBody {
 }
 
 class LiveWorld {
-  kinds = { group: [], status: [], height: [] };
+  kinds = { group: [], status: [], height: [], density: DENSITY_BANDS };
   layers = { obstacles: [], markings: [], fields: [], routes: [], portals: [], congestion: [] };
   frame = { tick: -1, roster: 0 };
   agents = [];

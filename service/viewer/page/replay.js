@@ -17,6 +17,7 @@ function play(replayData) {
       group: replayData.groups.filter((group) => spawned.has(group)),
       status: replayData.statuses.filter(({ number }) => history.some(({ counts }) => counts[number] > 0)),
       height: heightBands(...rangeOfHeights(replayData)),
+      density: DENSITY_BANDS,
     },
     keys: {
       ' ': () => timeline.toggle(),

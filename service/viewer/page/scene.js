@@ -2,6 +2,7 @@
 
 function kindOf(agent, view) {
   if (view.colourBy === 'height') return view.bands.find((band) => agent.z >= band.low) ?? view.bands.at(-1);
+  if (view.colourBy === 'density') return DENSITY_BANDS.find((band) => agent.density >= band.low);
   return view.colourBy === 'group' ? agent.body.group : agent.status;
 }
 

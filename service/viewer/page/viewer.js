@@ -1,12 +1,12 @@
 // Joins the controls and the picture. It draws only when something has changed.
 
 class Viewer {
-  // `run` is as readRun gives it. `source` has now(), which gives the moment to draw, and `kinds`, the groups, statuses
-  // and heights to colour by. It may have `keys`, by name, draw(pen, moment), and the camera's events.
+  // `run` is as readRun gives it. `source` has now(), which gives the moment to draw, and `kinds`, the groups, statuses,
+  // heights and densities to colour by. It may have `keys`, by name, draw(pen, moment), and the camera's events.
   constructor(run, source, choices) {
     Object.assign(this, { run, source });
     this.view = {
-      highlighted: null,  // a group, a status or a range of heights
+      highlighted: null,  // a group, a status or a range of heights or densities
       selectedId: null,
       overlays: new Set(),
       field: 0,
@@ -43,6 +43,7 @@ class Viewer {
     const { run, source, view, camera } = this;
     const moment = (this.moment = source.now());
     view.bands = source.kinds.height;
+    if (view.colourBy === 'density') measureDensity(moment.agents);
     drawScene(camera, run.map, moment, view, source.draw);
     showLegend(source.kinds[view.colourBy], moment, view,
       (kind) => this.change({ highlighted: view.highlighted === kind ? null : kind }));
