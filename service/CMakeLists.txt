@@ -24,7 +24,7 @@ endif()
 add_library(droveway_wire STATIC
   wire/chunks.cpp wire/command_batch.cpp wire/decode.cpp wire/encode.cpp wire/encode_frame.cpp wire/json_error.cpp
   wire/json_file.cpp wire/map.cpp wire/map_file.cpp wire/parse_request.cpp wire/payload.cpp wire/scene.cpp
-  wire/geometry.cpp wire/questions.cpp wire/scene_run.cpp wire/tick_commands.cpp wire/view.cpp)
+  wire/geometry.cpp wire/measures.cpp wire/questions.cpp wire/scene_run.cpp wire/tick_commands.cpp wire/view.cpp)
 target_link_libraries(droveway_wire PUBLIC droveway_host droveway_proto PRIVATE droveway_levels droveway_stress fmt::fmt)
 
 # Journals and recordings, and the log that they and the server write to.
@@ -54,7 +54,7 @@ add_subdirectory(viewer)
 add_executable(droveway
   cli/import.cpp cli/main.cpp cli/output_file.cpp cli/path.cpp cli/picture_file.cpp cli/progress.cpp cli/report.cpp
   cli/serve.cpp cli/replay.cpp cli/simulate.cpp cli/stress.cpp cli/stress_plot.cpp cli/stress_report.cpp
-  cli/settings_file.cpp cli/trajectory.cpp)
+  cli/flow_plot.cpp cli/settings_file.cpp cli/svg.cpp cli/trajectory.cpp)
 target_compile_definitions(droveway PRIVATE DROVEWAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(droveway
   PRIVATE droveway_server droveway_viewer droveway_quality droveway_stress droveway_levels droveway_cuda CLI11::CLI11

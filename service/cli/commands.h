@@ -35,6 +35,7 @@ struct SimulateOptions {
   std::filesystem::path html;        // empty for none
   std::filesystem::path png;         // empty for none
   PictureKind png_kind = PictureKind::kFrame;
+  std::filesystem::path plot;  // empty for none
 };
 
 void simulate(const SimulateOptions& options);

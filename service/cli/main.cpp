@@ -191,6 +191,8 @@ void add_simulate(CLI::App& app, SimulateOptions& options) {
   add_backend_options(command, options.backend);
   command.add_option("--trajectory", options.trajectory, "Write every agent at every tick")->type_name("FILE.csv");
   command.add_option("--report", options.report, "Write the closing figures")->type_name("FILE.json");
+  command.add_option("--plot", options.plot, "Draw the scene's measures: flow, density and speed")
+      ->type_name("FILE.svg");
   add_picture_options(command, options);
   command.footer("Example:\n  droveway simulate scenes/door-shuts.json --html run.html --report run.json");
   command.callback([&options] { simulate(options); });

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <google/protobuf/util/json_util.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "droveway/v1/scene.pb.h"
@@ -31,6 +32,46 @@ void encode(const Quality& quality, v1::Quality& message) {
   message.set_stuck_at_end(static_cast<std::uint32_t>(quality.stuck_now));
 }
 
+void encode(const Flows& flows, v1::Report& report) {
+  report.set_sample_seconds(flows.sample_seconds);
+  for (const LineFlow& line : flows.lines) {
+    v1::LineFlow& message = *report.add_lines();
+    message.set_name(line.name);
+    message.set_length(line.length);
+    message.set_forward(line.forward);
+    message.set_backward(line.backward);
+    if (line.steady_flow) message.set_steady_flow(*line.steady_flow);
+    message.mutable_forward_flow()->Add(line.forward_flow.begin(), line.forward_flow.end());
+    message.mutable_backward_flow()->Add(line.backward_flow.begin(), line.backward_flow.end());
+  }
+  for (const AreaCrowding& area : flows.areas) {
+    v1::AreaCrowding& message = *report.add_areas();
+    message.set_name(area.name);
+    message.set_square_metres(area.square_metres);
+    message.set_mean_density(area.mean_density);
+    message.set_mean_speed(area.mean_speed);
+    message.mutable_density()->Add(area.density.begin(), area.density.end());
+    message.mutable_speed()->Add(area.speed.begin(), area.speed.end());
+  }
+}
+
+std::string as_text(const Flows& flows) {
+  std::string text;
+  for (const LineFlow& line : flows.lines) {
+    text += fmt::format("line           {}: {} forward, {} backward", line.name, line.forward, line.backward);
+    if (line.steady_flow) {
+      text += fmt::format("; steadily {:.2f} a second, {:.2f} per metre", *line.steady_flow,
+                          *line.steady_flow / line.length);
+    }
+    text += '\n';
+  }
+  for (const AreaCrowding& area : flows.areas) {
+    text += fmt::format("area           {}: {:.2f} a square metre, {:.2f} at most; {:.2f} m/s\n", area.name,
+                        area.mean_density, std::ranges::max(area.density), area.mean_speed);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::vector<Figure> quality_figures(const Report& report) {
@@ -52,6 +93,7 @@ std::string as_text(const Report& report) {
   text += fmt::format("agents         {} at most, {} at the end\n", run.peak_agents, run.final_agents);
   if (run.refused_commands > 0) text += fmt::format("refused        {} of the commands\n", run.refused_commands);
   for (const Figure& figure : quality_figures(report)) text += fmt::format("{:<14} {}\n", figure.name, figure.value);
+  text += as_text(report.flows);
   text += fmt::format("agent-steps/s  {:.0f}\n", run.agent_steps_per_second);
   text += fmt::format("tick           p50 {:.3f} ms, p99 {:.3f} ms\n", run.tick_p50_seconds * 1000,
                       run.tick_p99_seconds * 1000);
@@ -86,6 +128,7 @@ std::string as_json(const Report& report) {
   }
   message.set_state_hash(fmt::format("{:016x}", run.state_hash));
   if (report.quality) encode(*report.quality, *message.mutable_quality());
+  encode(report.flows, message);
 
   google::protobuf::util::JsonPrintOptions options;
   options.add_whitespace = true;

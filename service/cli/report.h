@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "service/quality/flow_meter.h"
 #include "service/quality/quality_meter.h"
 #include "service/viewer/figure.h"
 #include "service/wire/scene_run.h"
@@ -15,6 +16,7 @@ struct Report {
   std::string backend_reason;
   RunFigures figures;
   std::optional<Quality> quality;  // none if it was not measured
+  Flows flows;
 };
 
 std::vector<Figure> quality_figures(const Report& report);

@@ -7,6 +7,7 @@
 #include "host/levels/text_file.h"
 #include "host/world/choose_backend.h"
 #include "service/cli/commands.h"
+#include "service/cli/flow_plot.h"
 #include "service/cli/output_file.h"
 #include "service/cli/picture_file.h"
 #include "service/cli/progress.h"
@@ -60,7 +61,9 @@ void simulate(const SimulateOptions& options) {
   }
   std::vector<std::filesystem::path> inputs = scene.map_files;
   inputs.push_back(options.scene);
-  check_outputs_are_separate(inputs, {options.trajectory, options.report, options.html, options.png});
+  check_outputs_are_separate(inputs, {options.trajectory, options.report, options.html, options.png, options.plot});
+  if (!options.plot.empty() && scene.measures.empty())
+    throw std::runtime_error(options.scene.string() + ": --plot needs lines or areas under measures in the scene");
   const ChosenBackend backend = choose_backend(options.backend);
   World world = blaming(options.scene, 0, [&] { return World(scene.world, backend.options); });
   const std::uint32_t ticks = ticks_to_run(options, scene);
@@ -69,10 +72,13 @@ void simulate(const SimulateOptions& options) {
   std::optional<Trajectory> trajectory;
   std::optional<OutputFile> report_file;
   std::optional<OutputFile> html_file;
+  std::optional<OutputFile> plot_file;
   std::optional<PictureFile> picture;
   std::optional<ReplayWriter> replay_writer;
+  FlowMeter flow_meter(scene.measures, world, scene.world.tick_rate);
   std::optional<QualityMeter> meter(std::in_place, scene.world.tick_rate);
   if (!options.trajectory.empty()) trajectory.emplace(options.trajectory, has_heights(scene));
+  if (!options.plot.empty()) plot_file.emplace(options.plot);
   if (!options.report.empty()) report_file.emplace(options.report);
   if (!options.png.empty()) picture.emplace(options.png, options.png_kind, scene.world);
   if (!options.html.empty()) {
@@ -92,6 +98,7 @@ void simulate(const SimulateOptions& options) {
     const std::span<const Command> commands = commands_at(scene, step.tick - 1).commands();
     if (!report_file && world.agent_count() > kMostAgentsMeasured) meter.reset();
     if (meter) meter->observe(commands, step, world);
+    if (!scene.measures.empty()) flow_meter.observe(world);
     if (trajectory) trajectory->add_tick(world);
     if (replay_writer) replay_writer->add_tick(commands, step, world);
     if (picture) picture->add_tick(commands, world);
@@ -102,9 +109,11 @@ void simulate(const SimulateOptions& options) {
                 .figures = run_scene(scene, world, ticks, after_tick)};
   progress.clear();
   if (meter) report.quality = meter->quality();
+  report.flows = flow_meter.flows();
 
   if (trajectory) trajectory->close();
   if (report_file) report_file->finish(as_json(report));
+  if (plot_file) plot_file->finish(flow_plot(report.flows));
   if (html_file)
     html_file->finish(replay_page(replay_writer->bytes(options.scene.stem().string(), quality_figures(report))));
   if (picture) fmt::print("picture        {}\n", picture->finish(world));

@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "service/cli/svg.h"
+
 namespace droveway {
 namespace {
 
@@ -17,7 +19,10 @@ constexpr double kSweepRight = 560;
 constexpr double kBarsLeft = 690;
 constexpr double kLongestBar = 170;
 
-constexpr std::string_view kFaint = "#dddddd";
+using svg::bar;
+using svg::kFaint;
+using svg::line;
+using svg::text;
 
 struct Series {
   std::string_view name;
@@ -46,38 +51,21 @@ struct LogAxis {
   double per_decade;
 };
 
-// `content` must be UTF-8 with no control characters.
-std::string text(double x, double y, std::string_view content, std::string_view attributes = "") {
-  std::string escaped;
-  for (const char c : content) escaped += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : std::string{c};
-  return fmt::format("<text x='{:.1f}' y='{:.1f}' {}>{}</text>\n", x, y, attributes, escaped);
-}
-
-std::string line(double x1, double y1, double x2, double y2, std::string_view colour,
-                 std::string_view dashes = "none") {
-  return fmt::format("<path d='M{:.1f} {:.1f}L{:.1f} {:.1f}' stroke='{}' stroke-dasharray='{}'/>\n", x1, y1, x2, y2,
-                     colour, dashes);
-}
-
-std::string bar(double x, double y, double width, std::string_view colour) {
-  return fmt::format("<rect x='{:.1f}' y='{:.1f}' width='{:.1f}' height='12' fill='{}'/>\n", x, y - 10, width, colour);
-}
-
 std::string heading(const StressReport& report) {
   const StressOptions& options = report.options;
   std::string title = options.workload;
   // {:?} spells out the bytes that XML cannot hold.
   if (!options.map.empty()) title += fmt::format(" on {:?}", options.map.filename().string());
   if (report.hold) title += ": " + as_text(*report.hold);
-  std::string svg = text(20, 30, title, "font-size='18' font-weight='bold'");
-  svg += text(20, 52,
-              fmt::format("{}, {} avoidance, seed {}, {} ticks timed in each run", report.runs.front().backend,
-                          stress::name_of(options.avoidance), options.seed, report.runs.front().timed_ticks));
+  std::string drawn = text(20, 30, title, "font-size='18' font-weight='bold'");
+  drawn += text(20, 52,
+                fmt::format("{}, {} avoidance, seed {}, {} ticks timed in each run", report.runs.front().backend,
+                            stress::name_of(options.avoidance), options.seed, report.runs.front().timed_ticks));
   for (double x = kSweepRight - 50; const Series& series : kSeries) {
-    svg += bar(x, kTop - 18, 12, series.colour) + text(x + 17, kTop - 18, series.name);
+    drawn += bar(x, kTop - 18, 12, series.colour) + text(x + 17, kTop - 18, series.name);
     x -= 60;
   }
-  return svg;
+  return drawn;
 }
 
 std::string sweep(const StressReport& report) {
@@ -95,21 +83,21 @@ std::string sweep(const StressReport& report) {
   const LogAxis across(report.runs.front().agents, report.runs.back().agents, kSweepLeft, kSweepRight);
   const LogAxis up(least, most, kBottom, kTop);
 
-  std::string svg = text(20, kTop - 18, "Tick time, ms", "font-weight='bold'");
-  svg += text((kSweepLeft + kSweepRight) / 2, kBottom + 42, "Agents", "text-anchor='middle'");
+  std::string drawn = text(20, kTop - 18, "Tick time, ms", "font-weight='bold'");
+  drawn += text((kSweepLeft + kSweepRight) / 2, kBottom + 42, "Agents", "text-anchor='middle'");
   for (int power = across.low; power <= across.high; ++power) {
     const double x = across.pixel(std::pow(10, power));
     const std::string label = fmt::format("{}{}", std::pow(10, power % 3), std::array{"", "k", "M"}.at(power / 3));
-    svg += line(x, kTop, x, kBottom, kFaint) + text(x, kBottom + 20, label, "text-anchor='middle'");
+    drawn += line(x, kTop, x, kBottom, kFaint) + text(x, kBottom + 20, label, "text-anchor='middle'");
   }
   for (int power = up.low; power <= up.high; ++power) {
     const double y = up.pixel(std::pow(10, power));
-    svg += line(kSweepLeft, y, kSweepRight, y, kFaint);
-    svg += text(kSweepLeft - 8, y + 4, fmt::format("{:g}", std::pow(10, power)), "text-anchor='end'");
+    drawn += line(kSweepLeft, y, kSweepRight, y, kFaint);
+    drawn += text(kSweepLeft - 8, y + 4, fmt::format("{:g}", std::pow(10, power)), "text-anchor='end'");
   }
   const double budget = up.pixel(1e3 / hz);
-  svg += line(kSweepLeft, budget, kSweepRight, budget, "#222222", "5 4");
-  svg += text(kSweepLeft + 8, budget - 6, fmt::format("{} Hz", hz));
+  drawn += line(kSweepLeft, budget, kSweepRight, budget, svg::kInk, "5 4");
+  drawn += text(kSweepLeft + 8, budget - 6, fmt::format("{} Hz", hz));
 
   for (const Series& series : kSeries) {
     std::string points;
@@ -117,37 +105,35 @@ std::string sweep(const StressReport& report) {
       const double x = across.pixel(static_cast<double>(run.agents));
       const double y = up.pixel(ms(run, series.seconds));
       points += fmt::format("{:.1f},{:.1f} ", x, y);
-      svg += fmt::format("<circle cx='{:.1f}' cy='{:.1f}' r='3.5' fill='{}'/>\n", x, y, series.colour);
+      drawn += svg::dot(x, y, series.colour);
     }
-    svg += fmt::format("<polyline points='{}' fill='none' stroke='{}' stroke-width='2'/>\n", points, series.colour);
+    drawn += svg::curve(points, series.colour);
   }
-  return svg;
+  return drawn;
 }
 
 std::string stages(const stress::Measurement& run) {
   double longest = 1e-9;
   for (const stress::StageSpread& stage : run.stages) longest = std::max(longest, stage.spread.max);
   const double pitch = (kBottom - kTop) / static_cast<double>(run.stages.size());
-  std::string svg = text(kBarsLeft - 80, kTop - 18, fmt::format("Stages at {} agents: p50 / max, ms", run.agents),
-                         "font-weight='bold'");
+  std::string drawn = text(kBarsLeft - 80, kTop - 18, fmt::format("Stages at {} agents: p50 / max, ms", run.agents),
+                           "font-weight='bold'");
   for (double y = kTop + pitch / 2; const stress::StageSpread& stage : run.stages) {
-    svg += text(kBarsLeft - 8, y, stage.name, "text-anchor='end'");
+    drawn += text(kBarsLeft - 8, y, stage.name, "text-anchor='end'");
     for (const Series& series : kSeries) {
-      svg += bar(kBarsLeft, y, stage.spread.*series.seconds / longest * kLongestBar, series.colour);
+      drawn += bar(kBarsLeft, y, stage.spread.*series.seconds / longest * kLongestBar, series.colour);
     }
-    svg += text(kBarsLeft + stage.spread.max / longest * kLongestBar + 6, y,
-                fmt::format("{:.2f} / {:.2f}", stage.spread.p50 * 1e3, stage.spread.max * 1e3));
+    drawn += text(kBarsLeft + stage.spread.max / longest * kLongestBar + 6, y,
+                  fmt::format("{:.2f} / {:.2f}", stage.spread.p50 * 1e3, stage.spread.max * 1e3));
     y += pitch;
   }
-  return svg;
+  return drawn;
 }
 
 }  // namespace
 
 std::string stress_plot(const StressReport& report) {
-  return "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 980 500' font-family='sans-serif' font-size='13' "
-         "fill='#222222'>\n<rect width='980' height='500' fill='white'/>\n" +
-         heading(report) + sweep(report) + stages(report.runs.back()) + "</svg>\n";
+  return svg::document(980, 500, heading(report) + sweep(report) + stages(report.runs.back()));
 }
 
 }  // namespace droveway

@@ -8,6 +8,7 @@
 #include "service/wire/json_file.h"
 #include "service/wire/map.h"
 #include "service/wire/map_file.h"
+#include "service/wire/measures.h"
 
 namespace droveway {
 namespace {
@@ -68,7 +69,8 @@ Scene load_scene(const std::filesystem::path& file) {
   Scene scene{.world = blaming(file, 0, [&] { return decode_world(message.world()); }),
               .duration_seconds = message.duration_seconds(),
               .map_files = std::move(level.files),
-              .map_warnings = std::move(level.notes.warnings)};
+              .map_warnings = std::move(level.notes.warnings),
+              .measures = blaming(file, 0, [&] { return decode_measures(message.measures()); })};
   for (const v1::ScriptEntry& entry : message.script()) decode_commands(entry.commands(), scene.script[entry.tick()]);
   return scene;
 }

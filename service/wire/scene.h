@@ -5,6 +5,7 @@
 #include <map>
 
 #include "host/world/world.h"
+#include "service/quality/measures.h"
 #include "service/wire/command_batch.h"
 
 namespace droveway {
@@ -19,6 +20,7 @@ struct Scene {
   std::map<std::uint64_t, CommandBatch> script;  // by tick
   std::vector<std::filesystem::path> map_files;  // all that were read for world.map
   std::vector<std::string> map_warnings;
+  Measures measures;
 };
 
 // Throws InputError, naming the file. The values in `world` are judged later, by World.
