@@ -123,7 +123,9 @@ bool Planning::call_back(Handle agent, const OrderPlan& plan) {
   tables_.marks.edit(agent) = {spot};
   float reach = kRadiiCarried * radius / 2 + order.range;
   if (order.crowd != nullptr) {
-    const Gathering& gathering = gatherings_.of(order, 0);
+    // Its row is from the last tick, and so is not there in a world that has just been restored.
+    const Gathering gathering =
+        gatherings_.site_of(order, 0).gathering(Gatherings::spreads_of(*order.crowd), order.crowd->range, false);
     reach += gathering.reach + gathering.spread / 2;
   }
   if (called_back_[agent] || length(tables_.traits[agent].aim - spot) <= reach) return false;
