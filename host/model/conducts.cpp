@@ -40,8 +40,8 @@ void Conducts::set_rule(Handle agent, float sight, float range, bool needs_line_
   Conduct& conduct = edit(agent);
   fighters_ += (sight > 0 ? 1 : 0) - (conduct.sight > 0 ? 1 : 0);
   conduct.sight = sight;
-  conduct.range = range;
-  conduct.needs_line_of_sight = needs_line_of_sight;
+  conduct.range = sight > 0 ? range : 0;
+  conduct.needs_line_of_sight = sight > 0 && needs_line_of_sight;
   Reaction& reaction = tables_.reactions.edit(agent);
   reaction.senses |= kMustLook;
   if (sight > 0) return;

@@ -7,8 +7,14 @@
 namespace droveway {
 namespace {
 
-void write_itinerary(const Itinerary& itinerary, const OrderTable& orders, saved::Itinerary& message) {
-  const std::vector<Handle> agents = orders.formation_of(itinerary);
+// Handles are no fact, so they must not set the order.
+void sort_by_id(std::vector<Handle>& agents, const Tables& tables) {
+  std::ranges::sort(agents, {}, [&](Handle agent) { return tables.traits[agent].id; });
+}
+
+void write_itinerary(const Itinerary& itinerary, const WorldParts& world, saved::Itinerary& message) {
+  std::vector<Handle> agents = world.orders.formation_of(itinerary);
+  sort_by_id(agents, world.tables);
   write_order(itinerary.last, agents, *message.mutable_last());
   message.set_flies(itinerary.last.flies);
   for (const Zone& zone : itinerary.via) write_goal(zone, *message.add_via());
@@ -50,7 +56,7 @@ std::map<const Itinerary*, std::uint32_t> write_itineraries(const WorldParts& wo
   std::map<const Itinerary*, std::uint32_t> places;
   const auto place_of = [&](const Itinerary& itinerary) {
     const auto [entry, is_new] = places.try_emplace(&itinerary, places.size());
-    if (is_new) write_itinerary(itinerary, world.orders, *facts.add_itineraries());
+    if (is_new) write_itinerary(itinerary, world, *facts.add_itineraries());
     return entry->second;
   };
   for (const auto& [number, order] : world.orders.all()) {
@@ -59,7 +65,7 @@ std::map<const Itinerary*, std::uint32_t> write_itineraries(const WorldParts& wo
   std::vector<Handle> agents;
   agents.reserve(world.orders.queues().size());
   for (const auto& [agent, queue] : world.orders.queues()) agents.push_back(agent);
-  std::ranges::sort(agents);
+  sort_by_id(agents, world.tables);
   for (const Handle agent : agents) {
     saved::Queue& message = *facts.add_queues();
     message.set_agent(agent);
