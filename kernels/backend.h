@@ -84,6 +84,10 @@ struct Tables {
 
   [[nodiscard]] bool has_conducts() const { return conducts.size() > 0; }
 
+  void stop_shove(Handle handle) {
+    if (has_conducts() && reactions[handle].shove_ticks > 0) reactions.edit(handle).shove_ticks = 0;
+  }
+
   // For a body that is put somewhere afresh. It writes all of its mirrored rows, and so fetches nothing.
   AgentState& reset(Handle handle, const AgentState& state) {
     mirror.freshen(handle);

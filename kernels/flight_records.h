@@ -39,6 +39,7 @@ struct alignas(16) Course {
   float turn_rate = kTurnRadiansPerSecond;  // these two are as in Conduct
   bool moves_forward = false;
   Vec3 shove;  // `max_speed` allows for it
+  Vec3 last_shove;
 };
 
 // The same for every flyer in a tick.

@@ -85,6 +85,7 @@ void Flights::set_ignored(Faction faction, std::uint32_t kind, bool is_ignored) 
 void Flights::set_holder(Handle agent, bool holds) {
   std::vector<Solid> solids;
   const AgentTraits& traits = tables_.traits[agent];
+  if (holds) tables_.stop_shove(agent);
   if (holds && traits.layers != 0) {
     solids.push_back(ball(flight_of(agent).position, traits.radius));
     solids[0].kind = kHolderKind;

@@ -69,6 +69,7 @@ void Flights::apply_conduct(const Flyer& flyer, Course& course) const {
   if (reaction.phase != Phase::kNone) fight(flyer, reaction, course);
   if (reaction.shove_ticks == 0) return;
   course.shove = raised(reaction.shove, flyer.shove_up) * static_cast<float>(reaction.shove_ticks);
+  course.last_shove = course.shove + raised(reaction.shove, flyer.shove_up);
   course.max_speed += length(course.shove);
 }
 

@@ -56,6 +56,7 @@ void Walkers::set_holder(Handle agent, bool holds) {
   const AgentTraits& traits = tables_.traits[agent];
   AgentState& state = tables_.states.edit(agent);
   if (!is_under_way(state.status)) state.still_ticks = 0;  // so that it wakes whoever it overlaps
+  if (holds) tables_.stop_shove(agent);
   if (holds && !traits.on_link) {
     routers_.ground().set_holder(agent, routers_.heights().spot_of(state), traits.radius, traits.layers);
   } else {

@@ -27,7 +27,7 @@ DW_SHARED void take_off(const TickView& view, int place) {
   flyer.row = view.air.rows[handle];
   flyer.position = view.air.flights[flyer.row].position;
   flyer.velocity = view.air.flights[flyer.row].velocity;
-  if (const Vec3 shove = view.air.courses[flyer.row].shove; !(shove == Vec3{}))
+  if (const Vec3 shove = view.air.courses[flyer.row].last_shove; !(shove == Vec3{}))
     flyer.velocity = without_shove<float>(flyer.velocity, shove);
   flyer.radius = traits.radius;
   flyer.faction = traits.faction;

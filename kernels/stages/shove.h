@@ -10,7 +10,8 @@ DW_SHARED Vec<F> shove_of(const Rows<F, Reaction>& reaction) {
   return DW_READ(reaction, shove) * Lanes<F>::to_float(DW_READ(reaction, shove_ticks));
 }
 
-// The velocity that an agent had of its own, or one with limited acceleration would keep up the shove's.
+// The velocity that an agent had of its own, or one with limited acceleration would keep up the shove's. `shove` is
+// that of the last tick.
 template <class F, class Vector>
 DW_SHARED Vector without_shove(Vector velocity, Vector shove) {
   const Vector way = unit(shove);

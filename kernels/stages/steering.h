@@ -120,7 +120,8 @@ DW_SHARED void steer(const TickView& view, const Slots<F>& slots) {
   if (settings.has_conducts) {
     const Rows<F, Reaction> reaction = load_rows<F, Reaction>(view.reactions, party.handles);
     reacts = DW_READ(reaction, shove_ticks) > 0;
-    if (any<F>(reacts)) velocity = choose<F>(reacts, without_shove<F>(velocity, shove_of(reaction)), velocity);
+    if (any<F>(reacts))
+      velocity = choose<F>(reacts, without_shove<F>(velocity, shove_of(reaction) + DW_READ(reaction, shove)), velocity);
     fights = !is(DW_READ(reaction, phase), Phase::kNone);
     chases = is(DW_READ(reaction, phase), Phase::kChasing);
   }

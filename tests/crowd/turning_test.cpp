@@ -80,6 +80,12 @@ TEST_P(Turning, APushCarriesAQuarterOfASecondsWorthAndDoesNotTurnAnyone) {
   EXPECT_NEAR(at(2).x, -2, 0.15);
   EXPECT_NEAR(at(3).x, 0, 0.001);
   EXPECT_EQ(facing(1), faced);
+
+  step({Push{"all", {8, 0, 0}}});
+  step({Hold{ids({1})}});
+  const Vec2 held = at(1);
+  trial_.wait(1);
+  EXPECT_LT(distance(at(1), held), 0.001);
 }
 
 TEST_P(Turning, NoShoveGetsThroughAThinWallOrAnEnemy) {
