@@ -69,11 +69,10 @@ bool FieldCache::find_slice(int& nodes) {
   Field& field = *slices_.field;
   add_own_tiles(field, slices_.coverage.tiles());
   field.wanted_tiles.clear();
-  std::vector<int> tiles = slices_.coverage.tiles().tiles();
-  std::ranges::sort(tiles);
+  const std::vector<int>& tiles = slices_.coverage.tiles().tiles();
   expect_tiles(tiles.size());
   slices_.goal = goal_of(field);
-  next_.begin(std::move(tiles), slices_.goal->cells);
+  next_.begin(tiles, slices_.goal->cells);
   slices_.has_tiles = true;
   return true;
 }

@@ -115,7 +115,6 @@ std::vector<int> Hunts::tiles_for(const Quarry& quarry, float reach) {
       if (router_->passable().tile(tile).region_count > 0) tiles.push_back(tile);
     }
   }
-  std::ranges::sort(tiles);
   return tiles;
 }
 
@@ -126,7 +125,7 @@ void Hunts::begin(const Key& key, Pack& pack, const TickSettings& settings) {
   const Quarry quarry{settings.hostility.enemies[key.first], radius, pack.row};
   current_ = &pack;
   router_ = routers_.router(routers_.traveller_of({.radius = radius, .faction = key.first}));
-  std::vector<int> tiles =
+  const std::vector<int> tiles =
       tiles_for(quarry, kSightMargin * pack.sights.rbegin()->first + radius + settings.largest_radius);
 
   // Their work is spread evenly over the ticks, but a field that has none before it is hurried.
@@ -136,7 +135,7 @@ void Hunts::begin(const Key& key, Pack& pack, const TickSettings& settings) {
   const std::size_t even = total / refresh_ticks(settings) + 1;
   pace_ = static_cast<int>(pack.field.tiles.empty() ? most : std::min(even, most));
   rows_.expect(tiles.size());
-  next_.begin(std::move(tiles), quarry);
+  next_.begin(tiles, quarry);
 }
 
 void Hunts::publish(const Pack& pack) {

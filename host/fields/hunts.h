@@ -39,7 +39,6 @@ class Hunts {
   }
   void drop_empty();
   void begin(const Key& key, Pack& pack, const TickSettings& settings);
-  // Sorted.
   std::vector<int> tiles_for(const Quarry& quarry, float reach);
   void publish(const Pack& pack);
 

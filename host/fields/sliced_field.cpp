@@ -7,13 +7,15 @@
 
 namespace droveway {
 
-void SlicedField::begin(std::vector<int> tiles, const GoalCells& goal) {
-  tiles_ = std::move(tiles);
+void SlicedField::begin(std::span<const int> tiles, const GoalCells& goal) {
+  tiles_.assign(tiles.begin(), tiles.end());
+  std::ranges::sort(tiles_);
   goal_rows_ = rows_.store(goal);
 }
 
-void SlicedField::begin(std::vector<int> tiles, const Quarry& quarry) {
-  tiles_ = std::move(tiles);
+void SlicedField::begin(std::span<const int> tiles, const Quarry& quarry) {
+  tiles_.assign(tiles.begin(), tiles.end());
+  std::ranges::sort(tiles_);
   quarry_ = quarry;
 }
 

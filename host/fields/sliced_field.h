@@ -19,8 +19,8 @@ class SlicedField {
       : backend_(backend), slicer_(slicer), grid_(grid), rows_(rows), ground_tiles_(ground_tiles) {}
 
   // The tiles are sorted. A field for a quarry starts from where that is once they have been filled.
-  void begin(std::vector<int> tiles, const GoalCells& goal);
-  void begin(std::vector<int> tiles, const Quarry& quarry);
+  void begin(std::span<const int> tiles, const GoalCells& goal);
+  void begin(std::span<const int> tiles, const Quarry& quarry);
   [[nodiscard]] const std::vector<int>& tiles() const { return tiles_; }
   [[nodiscard]] bool is_solving() const { return is_solving_; }
 

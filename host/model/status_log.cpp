@@ -93,7 +93,8 @@ void StatusLog::report_obstacle(Handle agent, ObstacleId obstacle) {
 void StatusLog::report_step(Handle agent) {
   Entry& entry = entry_of(agent);
   const Phase phase = tables_.phase_of(agent);
-  const bool fought = std::exchange(entry.fights, phase != Phase::kNone);
+  const bool fought = entry.fights;
+  entry.fights = phase != Phase::kNone;
   const Status status = tables_.shown_status_of(agent);
   if (entry.reported == status) return;
   note_reported(agent, status);

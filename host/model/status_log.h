@@ -51,8 +51,8 @@ class StatusLog {
   struct Entry {
     Status reported = Status::kIdle;
     EventKind reason{};
-    bool open = false;
-    bool fights = false;
+    bool open : 1 = false;
+    bool fights : 1 = false;
   };
 
   Entry& entry_of(Handle agent);
