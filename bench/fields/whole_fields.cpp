@@ -34,7 +34,7 @@ Map strewn_map(int side) {
 }
 
 WholeFields::WholeFields(const Map& map)
-    : ground_(map, walls_), passable_(built(ground_, workers_), {size_of(kRadius, 1)}, {}, workers_) {}
+    : ground_(map, walls_), passable_(built(ground_, workers_), {size_of(kRadius, 1)}, false, {}, workers_) {}
 
 std::vector<Cell> WholeFields::open_cells(int count) const {
   std::mt19937 random(2);

@@ -133,6 +133,11 @@ def test_every_kind_of_command_has_a_method_that_the_server_accepts(server: Runn
     world.set_link(1, (-5, 8), (5, 8))
     world.switch_link(1, False)
     world.remove_link(1)
+    world.set_relation(1, 2, hostile=True)
+    world.engage(1, sight=3, range=1)
+    world.face(1, (0, 1))
+    world.push(1, (5, 0))
+    world.blast((19, 9), radius=1, speed=1)
     for each in (world.move_each, world.drive_each, world.steer_each):
         each([], [])
     kinds = {command.WhichOneof("kind") for command in world._queued}

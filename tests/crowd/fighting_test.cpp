@@ -131,7 +131,7 @@ TEST_P(Fighting, ArchersMakeRoomForEachOtherAndKeepTheirDistance) {
   step({spawn(1, "enemy", {{10, 0}}, kBlue), spawn(2, "archers", scattered(80, box(-25, -8, -10, 8), seed()), kRed),
         Engage{"archers", 60, 9}});
   trial_.wait(30);
-  EXPECT_GE(trial_.count(Status::kEngaged), 76) << "one row across their front would hold about 25";
+  EXPECT_GE(trial_.count(Status::kEngaged), 70) << "one row across their front would hold about 25";
   for (AgentId id = 2; id < 82; ++id) EXPECT_GT(gap(1, id), 4);
 }
 

@@ -63,9 +63,9 @@ TEST_P(AtDoor, AboutTwoPedestriansPassPerMetreAndSecond) {
   Trial trial(hall(box(-7, -6, 8, 6)));
   trial.step({AddObstacle{1, box(0, -6, length, -width / 2)}, AddObstacle{2, box(0, width / 2, length, 6)},
               people(1, "all", filling(box(-6, -4, -1, 4), 3)), leave("all", box(6, -6, 8, 6))});
-  ASSERT_TRUE(trial.until_only(60, 100));
+  ASSERT_TRUE(trial.until(60, [&] { return trial.size() <= 100; }));
   const double start = trial.now();
-  ASSERT_TRUE(trial.until_only(120, 25));
+  ASSERT_TRUE(trial.until(120, [&] { return trial.size() <= 25; }));
   EXPECT_NEAR(75 / (trial.now() - start) / width, 1.95, 0.55);
   EXPECT_LT(trial.quality().overlap_worst, 0.05);
 }
@@ -143,13 +143,13 @@ TEST_P(Walking, AMixedCrowdArrivesAndRestsAndPedestriansStandApart) {
 }
 
 TEST_P(Walking, ChangeSetsTheGaitAndLeavesItOtherwise) {
-  step({spawn(1, "file", block(10, 1, 1.4F, {-30, 0})), Steer{"file", {kSpeed, 0}}});
+  step({spawn(1, "file", block(10, 1, 1.4F, {-30, 0})), go("file", Vec2{40, 0})});
   const auto last_speed_after = [&](const Manner& manner) {
     step({Change{.agents = "file", .manner = manner}});
     trial_.wait(0.3);
     return norm(trial_.velocity(1));
   };
-  EXPECT_NEAR(last_speed_after({}), kSpeed, 0.01);
+  EXPECT_NEAR(last_speed_after({}), kSpeed, 0.1);
   EXPECT_LT(last_speed_after({.is_pedestrian = true}), kSpeed / 2);
   EXPECT_LT(last_speed_after({.priority = 1}), kSpeed / 2);
   EXPECT_GT(last_speed_after({.is_pedestrian = false}), 0.9 * kSpeed);

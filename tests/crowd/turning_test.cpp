@@ -77,7 +77,7 @@ TEST_P(Turning, APushCarriesAQuarterOfASecondsWorthAndDoesNotTurnAnyone) {
   EXPECT_EQ(trial_.velocity(1), Vec2{});
   trial_.wait(1);
   EXPECT_NEAR(at(1).x, -2, 0.15);
-  EXPECT_NEAR(at(2).x, -2, 0.15);
+  EXPECT_NEAR(at(2).x, at(1).x, 0.08);  // it has to brake from the last tick's 0.53 m/s, which takes 7 cm
   EXPECT_NEAR(at(3).x, 0, 0.001);
   EXPECT_EQ(facing(1), faced);
 

@@ -151,7 +151,7 @@ TEST(Islands, AreThoseOfAFloodFill) {
     const float radius = random.one_of({0.05F, 0.2F, 0.6F});
     Site site({.bounds = {{0, 0}, {40, 33}}}, radius);
     site.litter(radius < 0.5F ? 250 : 90, 2, random);
-    EXPECT_GT(check_islands(PassableCells(site.ground, {size_of(radius, 0.5F)}, {}, site.workers)), 3U);
+    EXPECT_GT(check_islands(PassableCells(site.ground, {size_of(radius, 0.5F)}, false, {}, site.workers)), 3U);
   }
 }
 

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "host/shape_math.h"
 #include "tests/routes/support.h"
 #include "tests/support/random.h"
 

@@ -68,9 +68,11 @@ class War {
 
   Move move(Vec2 place) {
     Move move{.agents = some(), .goal = place, .patrol = random_.chance(0.2F), .queued = random_.chance(0.4F)};
-    for (int count = random_.below(3); count > 0; --count)
-      move.via.push_back(
-          {random_.chance(0.5F) ? Shape(random_.point_in(bounds_)) : Circle{random_.point_in(bounds_), 25}});
+    move.via.resize(random_.below(3));
+    for (Via& via : move.via) {
+      via.shape = random_.point_in(bounds_);
+      if (random_.chance(0.5F)) via.shape = Circle{random_.point_in(bounds_), 25};
+    }
     if (random_.chance(0.5F)) move.facing = random_.direction();
     if (random_.chance(0.4F)) move.formation = Formation{};
     return move;

@@ -64,7 +64,7 @@ class ReplayPage : public testing::Test {
     browser->open(file);
     browser->wait_until("['ready', 'failed'].includes(document.body?.dataset.state)");
   }
-  void simulate_and_open(const char* scene, const char* name = "yard.json") {
+  void simulate_and_open(const std::string& scene, const char* name = "yard.json") {
     const Outcome run = run_droveway({"simulate", folder.write(name, scene), "--html", folder.path("run.html")});
     ASSERT_THAT(run, testing::FieldsAre(0, testing::_, ""));
     open(folder.path("run.html"));

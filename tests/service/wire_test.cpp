@@ -20,7 +20,7 @@ using testing::ThrowsMessage;
 v1::StepResponse encode_step(const StepResult& step, std::span<const CommandResult> results, const AgentColumns& agents,
                              std::size_t max_bytes) {
   const auto picture = std::make_shared<HostPicture>(
-      agents.id.size(), parts_of({}) & ~(part_bit(kZ) | part_bit(kVz) | part_bit(kFacingZ)),
+      agents.id.size(), parts_of({}) & ~(part_bit(kZ) | part_bit(kVz) | part_bit(kFacingZ) | part_bit(kTargets)),
       std::make_shared<BlockCache>(std::pmr::new_delete_resource()));
   const PictureView& view = picture->view();
   std::ranges::copy(agents.id, view.ids);
