@@ -16,7 +16,7 @@ def code_of(page: str, language: str, server: RunningServer) -> list[str]:
     return blocks
 
 
-@pytest.mark.parametrize("page", ["first-game.md", "orders.md", "clients.md"])
+@pytest.mark.parametrize("page", ["first-game.md", "orders.md", "pedestrians.md", "clients.md"])
 def test_a_pages_python_runs_as_one_program(page: str, server: RunningServer) -> None:
     run(sys.executable, "-c", "".join(code_of(page, "python", server)))
 
