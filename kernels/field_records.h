@@ -16,6 +16,8 @@ inline constexpr std::uint8_t kGoalWeight = 0;  // the cell's cost is given, and
 
 // As a heading_x, it says that the way on is a link. heading_y then tells apart the links out of the cell.
 inline constexpr std::int8_t kByLink = -128;
+// As an AgentState::connection: it is pressed to a wall, in a cell with no way on, and the next cell takes a link.
+inline constexpr std::uint8_t kBesideConnection = 255;
 
 struct alignas(8) FieldCell {
   std::uint32_t cost = kUnreached;

@@ -12,9 +12,7 @@ namespace droveway {
 // One that is jostled off its place for a moment gives no second event.
 void Crossings::wait_at(Handle agent, std::uint64_t obstacle) {
   constexpr float kSecondsAway = 3;
-  AgentState& state = tables_.states.edit(agent);
-  state.still_ticks = 0;
-  state.notes |= kInQueue;
+  tables_.states.edit(agent).still_ticks = 0;  // it is no queue: those behind come up beside it
   if (obstacle_before(agent) != obstacle) log_.report_obstacle(agent, obstacle);
   waits_[agent] = {obstacle, static_cast<std::uint32_t>(kSecondsAway * tick_rate_)};
 }

@@ -59,8 +59,8 @@ DW_SHARED Int<F> connection_under(const TickView& view, const Party<F>& party, M
     const auto start = static_cast<std::uint32_t>(Lanes<F>::get(DW_READ(party.plan, field), lane));
     const FieldView field{view.settings.grid, view.field_directory + start, view.field_tiles};
     const Cell under = field.grid.cell_at(lane_of(DW_READ(party.state, position), lane));
-    const FieldCell cell = field.at(on_floor(under, Lanes<F>::get(DW_READ(party.state, floor), lane)));
-    if (cell.heading_x == kByLink) Lanes<F>::set(connections, lane, 1 + cell.heading_y);
+    const Cell cell = on_floor(under, Lanes<F>::get(DW_READ(party.state, floor), lane));
+    Lanes<F>::set(connections, lane, field.connection_at(cell, view.settings.has_breaches));
   }
   return connections;
 }

@@ -36,6 +36,16 @@ struct FieldView {
     const std::int32_t row = directory[grid.tile_of(cell)];
     return row < 0 ? FieldCell{} : tiles[row].cells[local_index(cell)];
   }
+
+  // See AgentState::connection.
+  [[nodiscard]] DW_SHARED std::uint8_t connection_at(Cell cell, bool has_breaches) const {
+    const FieldCell own = at(cell);
+    if (own.heading_x == kByLink) return static_cast<std::uint8_t>(1 + own.heading_y);
+    for (int step = 0; step < kSteps && has_breaches && own.cost >= kUnreached; ++step) {
+      if (at(cell + step_offset(step)).heading_x == kByLink) return kBesideConnection;
+    }
+    return 0;
+  }
 };
 
 // What steering needs of a FieldCell.

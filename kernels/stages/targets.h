@@ -112,8 +112,9 @@ DW_SHARED void note_link_on_trail(const Hunter& self, const Reaction& reaction) 
   const TickView& view = self.view;
   if (!view.settings.has_links || (reaction.senses & kHasClearRun) != 0 || view.traits[self.handle].on_link) return;
   const FieldView field = Trail{view, view.hunts[view.conducts[self.handle].hunt]}.field();
-  const FieldCell cell = field.at(on_floor(field.grid.cell_at(self.position), self.footing.floor));
-  if (cell.heading_x == kByLink) view.states[self.handle].connection = static_cast<std::uint8_t>(1 + cell.heading_y);
+  const Cell cell = on_floor(field.grid.cell_at(self.position), self.footing.floor);
+  if (const std::uint8_t connection = field.connection_at(cell, view.settings.has_breaches))
+    view.states[self.handle].connection = connection;
 }
 
 // True of a chaser that only follows its field, and so has nothing to check until it next looks round.

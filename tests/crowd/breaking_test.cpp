@@ -39,7 +39,7 @@ TEST_P(Breaking, ACrowdWaitsAsLongAsItTakesAndThenGoesThrough) {
   trial_.wait(45);
   EXPECT_EQ(trial_.count(Status::kMoving), 60);
   EXPECT_LT(trial_.quality().wall_penetration, 0.002);
-  EXPECT_GE(trial_.events(EventKind::kAtObstacle).size(), 3U);
+  EXPECT_GE(trial_.events(EventKind::kAtObstacle).size(), 2U);  // the first to come may leave no room between them
   step({RemoveObstacle{9}});
   EXPECT_TRUE(until_arrived(25, 60));
 }
