@@ -27,17 +27,25 @@ void Roster::check_ids_free(AgentId first, std::uint32_t count) const {
 }
 
 void Roster::check_room_for_group(std::string_view name) const {
-  if (group_numbers_.size() < limits::kGroups || name.empty() || group_numbers_.contains(name)) return;
-  throw InputError(
-      Refusal::kOverLimit,
-      fmt::format("spawn.group: a world holds at most {} groups, counting those that are empty; use a name again",
-                  limits::kGroups));
+  if (group_numbers_.size() < limits::kGroups || !empty_groups_.empty() || name.empty() ||
+      group_numbers_.contains(name))
+    return;
+  throw InputError(Refusal::kOverLimit,
+                   fmt::format("spawn.group: a world holds at most {} groups that have agents", limits::kGroups));
 }
 
 std::uint32_t Roster::group_named(const std::string& name) {
   if (name.empty()) return 0;
   const auto [entry, is_new] = group_numbers_.try_emplace(name, groups_.size());
-  if (is_new) groups_.push_back({entry->first});
+  if (is_new && group_numbers_.size() <= limits::kGroups) {
+    groups_.emplace_back();
+  } else if (is_new) {
+    entry->second = empty_groups_.begin()->second;
+    group_numbers_.erase(group_numbers_.find(groups_[entry->second].name));
+  }
+  Group& group = groups_[entry->second];
+  group.name = entry->first;
+  empty_groups_.erase({std::exchange(group.emptied, 0), entry->second});
   return entry->second;
 }
 
@@ -158,6 +166,10 @@ void Roster::drop_removed() {
     const std::uint32_t group = group_number(*first);
     const auto end = std::ranges::upper_bound(first, leavers.end(), group, {}, group_number);
     if (group != 0) erase_leavers(groups_[group].members, {first, end});
+    if (group != 0 && groups_[group].members.empty()) {
+      groups_[group].emptied = empty_groups_.empty() ? 0 : empty_groups_.rbegin()->first + 1;
+      empty_groups_.emplace(groups_[group].emptied, group);
+    }
     first = end;
   }
 }
@@ -223,10 +235,11 @@ void Roster::restore_agent(Handle handle, const AgentTraits& traits) {
   ++count_;
 }
 
-bool Roster::restore_group(const std::string& name, std::span<const Handle> members) {
+bool Roster::restore_group(const std::string& name, std::span<const Handle> members, std::uint64_t emptied) {
   if (name.empty() || group_numbers_.contains(name)) return false;
   const std::uint32_t group = group_named(name);
   groups_[group].members.assign(members.begin(), members.end());
+  if (members.empty()) empty_groups_.emplace(groups_[group].emptied = emptied, group);
   for (const Handle agent : members) {
     if (tables_.traits[agent].group != 0) return false;
     tables_.traits.edit(agent).group = group;

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -19,6 +20,7 @@ class Roster {
   struct Group {
     std::string_view name;
     std::vector<Handle> members;
+    std::uint64_t emptied = 0;  // if it is empty: the lower, the longer it has been
   };
 
   struct Selection {
@@ -43,7 +45,7 @@ class Roster {
 
   // Throws InputError if one of the ids is taken.
   void check_ids_free(AgentId first, std::uint32_t count) const;
-  // Throws InputError if the name is new, and the world has all the groups that it may.
+  // Throws InputError if the name is new, and the world has all the groups that it may, and none is empty.
   void check_room_for_group(std::string_view name) const;
   // Adds idle agents, for the caller to place. The result lasts until the next call.
   const std::vector<Handle>& add(const Spawn& spawn, std::uint32_t count);
@@ -63,7 +65,7 @@ class Roster {
   std::optional<Handle> find_next(AgentId id, std::size_t& place);
   // The ids that have been skipped since the last call.
   std::vector<AgentId> take_skipped() { return std::exchange(skipped_, {}); }
-  // Oldest first. Call sweep first if any agents were removed.
+  // Call sweep first if any agents were removed.
   [[nodiscard]] std::span<const Group> groups() const { return std::span(groups_).subspan(1); }
   // Empty if it has none.
   [[nodiscard]] std::string_view group_of(Handle agent) const;
@@ -77,7 +79,7 @@ class Roster {
   // Then the agents, in ascending id. Each is idle, for the caller to place.
   void restore_agent(Handle handle, const AgentTraits& traits);
   // Returns false if the name or one of the members is taken.
-  bool restore_group(const std::string& name, std::span<const Handle> members);
+  bool restore_group(const std::string& name, std::span<const Handle> members, std::uint64_t emptied);
 
  private:
   friend class Resume;
@@ -90,6 +92,7 @@ class Roster {
   void sort_selection();
   Selection part_selection();
   void note_change_at(std::vector<Handle>::const_iterator place);
+  // With no room for a new one, the longest-empty is forgotten.
   std::uint32_t group_named(const std::string& name);
   [[nodiscard]] std::vector<Handle>::const_iterator first_from(AgentId id) const;
   [[nodiscard]] std::optional<Handle> look_up(AgentId id) const;
@@ -101,6 +104,7 @@ class Roster {
   std::uint64_t edition_ = 0;
   std::vector<Group> groups_{1};  // by AgentTraits::group, of which 0 is none. A group outlives its agents
   std::map<std::string, std::uint32_t, std::less<>> group_numbers_;
+  std::set<std::pair<std::uint64_t, std::uint32_t>> empty_groups_;  // Group::emptied, and the number
   std::vector<Handle> removed_;
   std::vector<Handle> selection_;
   std::vector<AgentId> skipped_;

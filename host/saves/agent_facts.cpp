@@ -137,6 +137,7 @@ std::function<void(const Bulk&, saved::Facts&)> write_agents(const WorldParts& w
   for (const Roster::Group& group : world.roster.groups()) {
     saved::Group& message = *facts.add_groups();
     message.set_name(std::string(group.name));
+    message.set_emptied(group.emptied);
     message.mutable_agents()->Add(group.members.begin(), group.members.end());
   }
   for (const auto& [agent, crossing] : world.crossings.all()) {
@@ -172,7 +173,7 @@ void load_agents(const saved::Facts& facts, const SavedRows& rows, WorldParts& w
   require_saved(std::cmp_less_equal(facts.groups_size(), limits::kGroups), "the number of groups");
   for (const saved::Group& group : facts.groups()) {
     require_saved(group.name().size() <= limits::kGroupNameBytes &&
-                      world.roster.restore_group(group.name(), rows.handles_of(group.agents())),
+                      world.roster.restore_group(group.name(), rows.handles_of(group.agents()), group.emptied()),
                   "a group");
   }
   for (const saved::Crossing& crossing : facts.crossings())

@@ -253,6 +253,19 @@ TEST_F(UnderAMemoryCap, AWorldHoldsTheStatedGroupsAndCanStillAddToThem) {
   fill(groups, [&](std::uint64_t id) { return spawn_in(id, id); });
   EXPECT_THAT(refusal_of(spawn_in(groups, groups)), HasSubstr(fmt::format("{} groups", groups)));
   EXPECT_EQ(refusal_of(spawn_in(7, groups)), "");
+
+  const auto despawn = [](int group) { return fmt::format(R"({{"despawn": {{"agents": {{"group": "{}"}}}}}})", group); };
+  for (const int group : {9, 3, 5}) ASSERT_EQ(refusal_of(despawn(group)), "");
+  v1::SaveWorldRequest save;
+  save.set_world_id("w");
+  save.set_max_reply_bytes(1U << 22U);
+  v1::SaveWorldResponse saved;
+  const auto context = client.new_context();
+  ASSERT_TRUE(client.stub->SaveWorld(context.get(), save)->Read(&saved) && saved.has_snapshot());
+  ASSERT_TRUE(client.remove("w").ok() && client.restore("w", saved.snapshot().data()).ok());
+  EXPECT_EQ(refusal_of(spawn_in(groups, groups + 1)), "");
+  EXPECT_THAT(refusal_of(despawn(9)), HasSubstr("there is no group"));
+  EXPECT_EQ(refusal_of(despawn(3)), "");
 }
 
 TEST_F(UnderAMemoryCap, AWorldHoldsTheStatedLinksAndCanStillChangeThem) {
