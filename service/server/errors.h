@@ -8,6 +8,7 @@
 #include <string>
 
 #include "droveway/v1/limits.pb.h"
+#include "host/input_error.h"
 
 namespace droveway {
 
@@ -15,7 +16,7 @@ namespace droveway {
 class CallError : public std::runtime_error {
  public:
   CallError(v1::Reason reason, const std::string& message, std::optional<std::uint64_t> expected_tick = {})
-      : std::runtime_error(message), reason_(reason), expected_tick_(expected_tick) {}
+      : std::runtime_error(shortened(message)), reason_(reason), expected_tick_(expected_tick) {}
 
   [[nodiscard]] v1::Reason reason() const { return reason_; }
   [[nodiscard]] std::optional<std::uint64_t> expected_tick() const { return expected_tick_; }

@@ -242,6 +242,17 @@ TEST_F(ServerTest, OffersStandardHealthAndReflection) {
               HasSubstr("droveway.v1.CrowdService"));
 }
 
+TEST_F(ServerTest, ARefusalQuotesOnlyTheEndsOfALongName) {
+  for (std::string name : {"", "x", "xx"}) {
+    while (name.size() < 1'000'000) name += "\xE2\x82\xAC";
+    v1::StepRequest step = request("w", reply.tick());
+    step.add_commands()->mutable_stop()->mutable_agents()->set_group(name);
+    ASSERT_THAT(client.step(step, reply), has_code(grpc::OK));  // which it would not be if a letter were cut
+    EXPECT_THAT(reply.results(0).message(), testing::StartsWith("stop.agents.group"));
+    EXPECT_LT(reply.results(0).message().size(), 2000U);
+  }
+}
+
 TEST_F(ServerTest, APortInUseIsAnError) {
   EXPECT_THAT([&] { Server({.listen = server.address()}); }, testing::ThrowsMessage<InputError>(HasSubstr("in use")));
 }
