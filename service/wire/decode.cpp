@@ -119,7 +119,7 @@ Move decode(const v1::Move& message) {
     move.other_goals.push_back(decode_shape(goal, "move.other_goals"));
     move.z.push_back(elevation_of(goal));
   }
-  if (message.has_facing()) move.facing = decode_point(message.facing());
+  if (message.has_facing()) move.facing = decode_place(message.facing(), "move.facing");
   if (message.has_formation()) move.formation = {message.formation().columns(), message.formation().spacing()};
   for (const v1::Shape& shape : message.via())
     move.via.push_back({decode_shape(shape, "move.via"), elevation_of(shape)});
@@ -209,7 +209,7 @@ SetRelation decode(const v1::SetRelation& message) {
 
 Face decode(const v1::Face& message) {
   Face face{decode(message.agents(), "face.agents")};
-  if (message.has_direction()) face.direction = decode_point(message.direction());
+  if (message.has_direction()) face.direction = decode_place(message.direction(), "face.direction");
   if (message.has_target_id()) face.target_id = message.target_id();
   return face;
 }
@@ -335,7 +335,7 @@ Decoded decode_ends(const Message& message, std::string_view field) {
   require(message.has_to(), field, ".to");
   Decoded query{.asker = decode(message.asker()),
                 .from = decode_point(message.from()),
-                .to = decode_point(message.to()),
+                .to = decode_place(message.to(), field, ".to"),
                 .from_z = z_of(message.from())};
   if constexpr (requires { query.to_z; }) query.to_z = z_of(message.to());
   return query;

@@ -1,5 +1,7 @@
 #include "service/wire/geometry.h"
 
+#include <cmath>
+
 #include "service/wire/require.h"
 
 namespace droveway {
@@ -29,21 +31,30 @@ std::vector<Vec2> decode_points(const google::protobuf::RepeatedPtrField<v1::Vec
   return points;
 }
 
+Vec2 decode_place(const v1::Vec3& point, std::string_view field, std::string_view part) {
+  if (!std::isfinite(point.z())) refuse(field, fmt::format("{}.z must be a finite number, and is {}", part, point.z()));
+  return decode_point(point);
+}
+
 Shape decode_shape(const v1::Shape& shape, std::string_view field) {
+  if (!std::isfinite(shape.height()))
+    refuse(field, fmt::format(".height must be a finite number, and is {}", shape.height()));
   switch (shape.kind_case()) {
     case v1::Shape::kPoint:
-      return decode_point(shape.point());
+      return decode_place(shape.point(), field);
     case v1::Shape::kBox:
       require(shape.box().has_min(), field, ".box.min");
       require(shape.box().has_max(), field, ".box.max");
-      return Box{.min = decode_point(shape.box().min()), .max = decode_point(shape.box().max())};
+      return Box{.min = decode_place(shape.box().min(), field),
+                 .max = decode_place(shape.box().max(), field, ".box.max")};
     case v1::Shape::kCircle:
       require(shape.circle().has_center(), field, ".circle.center");
-      return Circle{.center = decode_point(shape.circle().center()), .radius = shape.circle().radius()};
+      return Circle{.center = decode_place(shape.circle().center(), field), .radius = shape.circle().radius()};
     case v1::Shape::kSphere:
       require(shape.sphere().has_center(), field, ".sphere.center");
-      return Circle{.center = decode_point(shape.sphere().center()), .radius = shape.sphere().radius()};
+      return Circle{.center = decode_place(shape.sphere().center(), field), .radius = shape.sphere().radius()};
     case v1::Shape::kPolygon:
+      for (const v1::Vec3& point : shape.polygon().points()) decode_place(point, field);
       return Polygon{.points = decode_points(shape.polygon().points())};
     case v1::Shape::KIND_NOT_SET:
       break;

@@ -11,6 +11,8 @@
 namespace droveway {
 
 Vec2 decode_point(const v1::Vec3& point);
+// The same, where nothing else may check its z. Throws InputError if that is not finite.
+Vec2 decode_place(const v1::Vec3& point, std::string_view field, std::string_view part = "");
 std::vector<Vec2> decode_points(const google::protobuf::RepeatedPtrField<v1::Vec3>& messages);
 // An absent shape reads as one with no kind. Throws InputError, naming `field`.
 Shape decode_shape(const v1::Shape& shape, std::string_view field);

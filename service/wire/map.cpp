@@ -145,7 +145,8 @@ Map unpacked(const v1::Map& message, const AdmitCells& admit) {
         std::max({count_of(message.blocked_cells(), ".blocked_cells"), count_of(message.costs(), ".costs"),
                   count_of(message.floors(), ".floors", message.floors().count())})));
   }
-  Map map{.bounds = {decode_point(bounds.min()), decode_point(bounds.max())},
+  Map map{.bounds = {decode_place(bounds.min(), "world.map.bounds.min"),
+                     decode_place(bounds.max(), "world.map.bounds.max")},
           .cells = decode(message.blocked_cells()),
           .costs = decode(message.costs()),
           .floors = decode(message.floors())};

@@ -10,7 +10,7 @@ target_link_libraries(droveway_process PRIVATE droveway_options)
 droveway_test(service_test
   SOURCES access_test.cpp browser.cpp cli_test.cpp clock_test.cpp end_to_end_test.cpp hosting_test.cpp heights_test.cpp import_test.cpp
           limits_test.cpp live_view_test.cpp operations_test.cpp picture_test.cpp replay_writer_test.cpp replay_page_test.cpp scene_test.cpp
-          heaps_test.cpp measures_test.cpp server_test.cpp stress_cli_test.cpp views_test.cpp wire_test.cpp
+          heaps_test.cpp measures_test.cpp numbers_test.cpp server_test.cpp stress_cli_test.cpp views_test.cpp wire_test.cpp
   LIBRARIES droveway_process droveway_server droveway_viewer droveway_grpc droveway_cuda fmt::fmt
             nlohmann_json::nlohmann_json PNG::PNG PkgConfig::httplib)
 # The tests' own code waits on servers, and optimising it would double the time to compile it.
