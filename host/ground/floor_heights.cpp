@@ -19,9 +19,15 @@ namespace {
 void fill_gaps(const Grid& grid, std::span<Tread> floor) {
   std::vector<bool> is_filled(floor.size());
   std::queue<Cell> frontier;
-  for (int index = 0; index < std::ssize(floor); ++index) {
-    is_filled[index] = floor[index].is_there;
-    if (is_filled[index]) frontier.push({index % grid.columns, index / grid.columns});
+  for (int y = 0; y < grid.rows; ++y) {
+    for (int x = 0, index = y * grid.columns; x < grid.columns; ++x, ++index) {
+      if (!floor[index].is_there) continue;
+      is_filled[index] = true;
+      const bool is_inland = x > 0 && y > 0 && x + 1 < grid.columns && y + 1 < grid.rows && floor[index - 1].is_there &&
+                             floor[index + 1].is_there && floor[index - grid.columns].is_there &&
+                             floor[index + grid.columns].is_there;
+      if (!is_inland) frontier.push({x, y});
+    }
   }
   for (; !frontier.empty(); frontier.pop()) {
     for (int step = 0; step < kSteps; step += 2) {

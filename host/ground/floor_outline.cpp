@@ -11,16 +11,17 @@ namespace {
 class Edges {
  public:
   Edges(const FloorHeights& heights, int out)
-      : heights_(heights), grid_(heights.grid()), out_(out), along_((out + 6) % kSteps), is_done_(grid_.cell_count()) {}
+      : heights_(heights), grid_(heights.grid()), out_(out), outward_(step_offset(out)), along_((out + 6) % kSteps), is_done_(grid_.cell_count()) {}
 
   void add_walls(std::vector<Wall>& walls) {
     // In the direction of the walls, so that each is met at its start.
     const bool ascends = along_ == kEast || along_ == kNorth;
-    for (int column = 0; column < grid_.columns * grid_.rows; ++column) {
-      const int index = ascends ? column : grid_.columns * grid_.rows - 1 - column;
-      for (int floor = 0; floor < grid_.floors; ++floor) {
-        const Cell cell{index % grid_.columns, index / grid_.columns, floor};
-        if (!is_done_[grid_.index_of(cell)] && is_edge(cell)) walls.push_back(wall_from(cell));
+    for (int row = 0; row < grid_.rows; ++row) {
+      for (int column = 0; column < grid_.columns; ++column) {
+        Cell cell = ascends ? Cell{column, row} : Cell{grid_.columns - 1 - column, grid_.rows - 1 - row};
+        for (; cell.floor < grid_.floors; ++cell.floor) {
+          if (is_edge(cell) && !is_done_[grid_.index_of(cell)]) walls.push_back(wall_from(cell));
+        }
       }
     }
   }
@@ -28,7 +29,10 @@ class Edges {
  private:
   // The map's bounds are walls already.
   [[nodiscard]] bool is_edge(Cell cell) const {
-    return heights_.tread(cell).is_there && grid_.contains(cell + step_offset(out_)) && !heights_.beyond(cell, out_);
+    const FloorHeightsView view = heights_.view();
+    const Cell next = cell + outward_;
+    return view.at(cell).is_there && grid_.contains(next) &&
+           view.step_onto(next, {cell.floor, view.at(cell).height}).floor < 0;
   }
 
   // Reaches halfway to the nearest ground that passes over the edge, and to that which passes under it. Any other
@@ -79,6 +83,7 @@ class Edges {
   const FloorHeights& heights_;
   const Grid& grid_;
   int out_;
+  Cell outward_;
   int along_;
   std::vector<bool> is_done_;
 };

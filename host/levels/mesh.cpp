@@ -211,6 +211,30 @@ double cell_size_for(const MeshOptions& options, double unit, double gradient, N
   return cell;
 }
 
+// The default cell is doubled, up to 1 m, while the level has over 2048 by 2048 of them and nothing so small or so
+// steep that it would need them.
+double coarsened(double cell, double area, const Triangles& triangles, double rise) {
+  constexpr double kPlentyOfCells = 1 << 22;
+  constexpr double kCellsAcrossATriangle = 64;
+  double largest = 1;
+  for (std::size_t index = 0; index < triangles.size() && largest >= 2 * cell; ++index) {
+    const Triangle triangle = triangles[index];
+    const auto& [x, y, z] = triangle.normal;
+    double longest = 0;
+    for (int corner = 0; corner < 3; ++corner) {
+      const Triple& from = triangle.corners[corner];
+      const Triple& to = triangle.corners[(corner + 1) % 3];
+      longest = std::max(longest, std::hypot(to[0] - from[0], to[1] - from[1], to[2] - from[2]));
+    }
+    if (triangle.normal == Triple{}) continue;
+    largest = std::min(largest, 2 * std::hypot(x, y, z) / longest / kCellsAcrossATriangle);
+    if (triangles.facing_of(triangle) == Facing::kGround && std::hypot(x, y) > 0)
+      largest = std::min(largest, rise * z / std::hypot(x, y));
+  }
+  while (2 * cell <= largest && area > kPlentyOfCells * cell * cell) cell *= 2;
+  return cell;
+}
+
 // For flyers. One that reaches out of the world, as a sky box may, is left out.
 std::vector<Vec3> triangles_over(const Box& bounds, const Mesh& mesh, const MeshOptions& options) {
   std::vector<Vec3> kept;
@@ -264,7 +288,12 @@ Map map_of_mesh(const Mesh& mesh, const MeshOptions& options, Notes* notes, cons
   const auto [low, high] = bounds_of_ground(triangles);
   const double unit = height_unit(low[2], high[2], options);
   const double gradient = std::tan(options.max_slope_degrees * std::numbers::pi / 180);
-  const double cell = cell_size_for(options, unit, gradient, said);
+  double cell = cell_size_for(options, unit, gradient, said);
+  if (const double fine = cell; options.cell_size == 0) {
+    cell = coarsened(fine, (high[0] - low[0]) * (high[1] - low[1]), triangles, options.step_height - 2 * unit);
+    if (cell > fine)
+      said.remarks.push_back(fmt::format("cells are {:g} m, as the level is large and has no fine detail", cell));
+  }
   // Cells have their edges, and levels their middles, on round numbers, where levels are usually built.
   const double base = (std::floor(low[2] / unit) - 2) * unit;
   const Lattice lattice{

@@ -37,7 +37,7 @@ struct MeshOptions {
   Axes axes = Axes::kYUp;
   Winding winding = Winding::kUsual;
   float scale = 0;      // metres in the source's unit; 0 means 1, or 0.01 for Unreal
-  float cell_size = 0;  // 0 means 0.25, or less if the steepest slope would rise by over a step in that
+  float cell_size = 0;  // 0 means 0.25, less if the steepest slope needs it, or more for a vast and plain level
   float max_slope_degrees = 45;
   float step_height = 0.5F;  // under half of head_room
   float head_room = 2;

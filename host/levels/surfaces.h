@@ -49,7 +49,8 @@ struct Surfaces {
 
   // Places in `all`.
   [[nodiscard]] auto in(int x, int y) const {
-    const int cell = ((y / kSide * tile_columns() + x / kSide) * kSide + y % kSide) * kSide + x % kSide;
+    const auto [column, row] = std::array{static_cast<unsigned>(x), static_cast<unsigned>(y)};  // which divide quicker
+    const unsigned cell = ((row / kSide * tile_columns() + column / kSide) * kSide + row % kSide) * kSide + column % kSide;
     return std::views::iota(starts[cell], starts[cell + 1]);
   }
   [[nodiscard]] bool is_kept(std::uint32_t surface) const { return all[surface].level != Floors::kNoSurface; }
@@ -66,8 +67,10 @@ struct Surfaces {
     };
     for (int y = 0; y < space.rows; ++y) {
       for (int x = 0; x < space.columns; ++x) {
-        if (x > 0) between(in(x - 1, y), in(x, y));
-        if (y > 0) between(in(x, y - 1), in(x, y));
+        const auto here = in(x, y);
+        if (here.empty()) continue;
+        if (x > 0) between(in(x - 1, y), here);
+        if (y > 0) between(in(x, y - 1), here);
       }
     }
   }

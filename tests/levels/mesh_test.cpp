@@ -77,6 +77,25 @@ TEST(MeshImport, APlaneIsCoveredToItsEdgesAcrossTiles) {
   EXPECT_THAT(heights_at(map, {0, 10}), ElementsAre(near(1.5F, 1e-5F)));
 }
 
+TEST(MeshImport, OnlyAVastLevelWithNoDetailAndNoSlopeGetsLargerCells) {
+  const auto cells_for = [](const Mesh& mesh) {
+    try {
+      map_of_mesh(mesh, kZUp, nullptr, [](std::int64_t cells) { throw std::range_error(std::to_string(cells)); });
+    } catch (const std::range_error& before_any_memory) {
+      return std::stoi(before_any_memory.what());
+    }
+    return 0;
+  };
+  EXPECT_EQ(cells_for(yard({2000, 2000})), 2000 * 2000);
+  EXPECT_EQ(cells_for(yard({500, 500})), 2000 * 2000);
+  Mesh with_a_hut = yard({2000, 2000});
+  add_block(with_a_hut, {{2, 2}, {6, 6}}, 0, 3);
+  EXPECT_EQ(cells_for(with_a_hut), 8000 * 8000);
+  Mesh with_a_hill = yard({2000, 2000});
+  add_face(with_a_hill, {{0, 0, 0}, {200, 0, 150}, {200, 200, 150}, {0, 200, 0}});
+  EXPECT_EQ(cells_for(with_a_hill), 4000 * 4000);
+}
+
 TEST(MeshImport, PlatformsKeepTheirHeightsAndTheirEdges) {
   Mesh mesh = yard();
   add_block(mesh, {{2, 2}, {6, 6}}, 0, 0.4F);
@@ -278,7 +297,7 @@ TEST(MeshImport, BadArraysAndOptionsAreRefusedByName) {
 }
 
 TEST(MeshImport, AHugeLevelIsRefusedBeforeItIsRasterised) {
-  EXPECT_THAT(complaint(yard({4000, 4000})), HasSubstr("16000 by 16000 cells is too many"));
+  EXPECT_THAT(complaint(yard({16000, 16000})), HasSubstr("16000 by 16000 cells is too many"));
   Mesh layered;
   for (int layer = 0; layer < 600; ++layer) add_plane(layered, {{0, 0}, {250, 250}}, 0);
   EXPECT_THAT(complaint(layered), HasSubstr("the triangles cover about"));
