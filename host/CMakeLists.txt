@@ -3,9 +3,9 @@ find_package(Protobuf REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
-# The importers need these and nothing else of the engine.
+# The importers need these and nothing else of the host.
 add_library(droveway_shapes STATIC shape_math.cpp triangulate.cpp)
-target_link_libraries(droveway_shapes PUBLIC droveway_options)
+target_link_libraries(droveway_shapes PUBLIC droveway_kernels)
 
 droveway_messages(droveway_save_proto droveway/save/v2/save)
 

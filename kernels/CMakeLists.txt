@@ -1,7 +1,7 @@
 find_package(TBB CONFIG REQUIRED)
 
 add_library(droveway_kernels STATIC
-  block_cache.cpp gpus.cpp host_memory.cpp mirror.cpp picture.cpp workers.cpp
+  block_cache.cpp check_in.cpp gpus.cpp host_memory.cpp mirror.cpp picture.cpp workers.cpp
   cpu/bodies.cpp cpu/bulk_copier.cpp cpu/cpu_backend.cpp cpu/field_solver.cpp cpu/flight_loops.cpp cpu/host_picture.cpp
   cpu/pricing.cpp cpu/slot_order.cpp cpu/target_loops.cpp
   cpu/stages_avx2.cpp cpu/stages_avx512.cpp cpu/stages_portable.cpp cpu/stages_scalar.cpp)

@@ -5,6 +5,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <thread>
 
 namespace droveway {
 
@@ -21,7 +22,14 @@ Workers::~Workers() = default;
 void Workers::run(int count, void (*call)(Workers&, int)) {
   // The threads are shared with the game, which may use oneTBB too. This gives them the caller's floating-point mode.
   tbb::task_group_context context(tbb::task_group_context::isolated, tbb::task_group_context::fp_settings);
-  arena_->tasks.execute([&] { tbb::parallel_for(0, count, [&](int index) { call(*this, index); }, context); });
+  const bool is_overseen = Overseer::current() != nullptr;
+  const auto run_one = [&](int index) {
+    check_in();
+    // A helper has no overseer to make way for it.
+    if (is_overseen && Overseer::current() == nullptr) std::this_thread::yield();
+    call(*this, index);
+  };
+  arena_->tasks.execute([&] { tbb::parallel_for(0, count, run_one, context); });
 }
 
 }  // namespace droveway

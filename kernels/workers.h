@@ -3,6 +3,8 @@
 #include <atomic>
 #include <memory>
 
+#include "kernels/check_in.h"
+
 namespace droveway {
 
 // A world's share of the process's oneTBB threads.
@@ -16,11 +18,14 @@ class Workers {
 
   [[nodiscard]] int threads() const { return threads_; }
 
-  // Calls job(index) for each index below `count`, in any order, and waits for them all.
+  // Calls job(index) for each index below `count`, in any order, and waits for them all. It checks in between jobs.
   template <class Job>
   void for_each(int count, const Job& job) {
     if (threads_ == 1 || count <= 1) {
-      for (int index = 0; index < count; ++index) job(index);
+      for (int index = 0; index < count; ++index) {
+        check_in();
+        job(index);
+      }
       return;
     }
     // oneTBB orders memory by itself, but inside a library that ThreadSanitizer cannot see. These atomics show it.

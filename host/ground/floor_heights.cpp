@@ -10,6 +10,7 @@
 #include "host/input_error.h"
 #include "host/limits.h"
 #include "host/shape_math.h"
+#include "kernels/check_in.h"
 
 namespace droveway {
 namespace {
@@ -20,6 +21,7 @@ void fill_gaps(const Grid& grid, std::span<Tread> floor) {
   std::vector<bool> is_filled(floor.size());
   std::queue<Cell> frontier;
   for (int y = 0; y < grid.rows; ++y) {
+    check_in();
     for (int x = 0, index = y * grid.columns; x < grid.columns; ++x, ++index) {
       if (!floor[index].is_there) continue;
       is_filled[index] = true;
@@ -30,6 +32,7 @@ void fill_gaps(const Grid& grid, std::span<Tread> floor) {
     }
   }
   for (; !frontier.empty(); frontier.pop()) {
+    if (frontier.front().x % kTileSide == 0 || frontier.front().y % kTileSide == 0) check_in();
     for (int step = 0; step < kSteps; step += 2) {
       const Cell next = frontier.front() + step_offset(step);
       if (!grid.contains(next) || is_filled[grid.index_of(next)]) continue;
@@ -48,6 +51,7 @@ FloorHeights::FloorHeights(const Floors& floors, const Grid& grid, Tables& table
   const std::span<Tread> treads = tables.treads.edit({0, per_floor * floors.count});
   for (int floor = 0; floor < floors.count; ++floor) {
     for (int y = 0; y < std::min(floors.rows, grid.rows); ++y) {
+      check_in();
       for (int x = 0; x < std::min(floors.columns, grid.columns); ++x) {
         const std::uint16_t level = floors.levels[(floor * floors.rows + y) * floors.columns + x];
         if (level == Floors::kNoSurface) continue;
@@ -63,6 +67,7 @@ FloorHeights::FloorHeights(const Floors& floors, const Grid& grid, Tables& table
 void FloorHeights::find_seams() {
   seams_.resize(grid_.tile_count());
   for (int tile = 0; tile < grid_.tile_count(); ++tile) {
+    check_in();
     const Box box = box_of_tile(grid_, tile);
     for_cells_in(grid_, tile, box, [&](Cell cell) {
       for (int step = 0; step < kSteps && tread(cell).is_there; ++step) {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "host/ground/outline.h"
+#include "kernels/check_in.h"
 
 namespace droveway {
 namespace {
@@ -11,12 +12,18 @@ namespace {
 class Edges {
  public:
   Edges(const FloorHeights& heights, int out)
-      : heights_(heights), grid_(heights.grid()), out_(out), outward_(step_offset(out)), along_((out + 6) % kSteps), is_done_(grid_.cell_count()) {}
+      : heights_(heights),
+        grid_(heights.grid()),
+        out_(out),
+        outward_(step_offset(out)),
+        along_((out + 6) % kSteps),
+        is_done_(grid_.cell_count()) {}
 
   void add_walls(std::vector<Wall>& walls) {
     // In the direction of the walls, so that each is met at its start.
     const bool ascends = along_ == kEast || along_ == kNorth;
     for (int row = 0; row < grid_.rows; ++row) {
+      check_in();
       for (int column = 0; column < grid_.columns; ++column) {
         Cell cell = ascends ? Cell{column, row} : Cell{grid_.columns - 1 - column, grid_.rows - 1 - row};
         for (; cell.floor < grid_.floors; ++cell.floor) {

@@ -247,6 +247,7 @@ void Ground::serve(float radius, float look_ahead) {
   served_reach_ = std::max({served_reach_, for_planning, radius + look_ahead, narrow_width(radius, grid_.cell_size)});
   cap_grew_ = cap_grew_ || cap > cap_;
   cap_ = std::max(cap_, cap);
+  const Uninterrupted whole;
   walls_.extend_reach(served_reach_);
 }
 
@@ -262,9 +263,17 @@ void Ground::forget_unserved(std::uint64_t tick) {
 void Ground::update(Workers& workers, TileSet& rebuilt) {
   walls_.update();
   for (const int tile : stale_.tiles()) rebuilt.add(tile);
-  if (cap_grew_) touch(map_.bounds);  // changes nothing for the sizes already served, so it is not reported
+  // A larger cap changes nothing for the sizes already served, so it is not reported, even after an interruption.
+  auto edited = cap_grew_ ? std::optional(std::pair(stale_, stale_parts_)) : std::nullopt;
+  try {
+    if (cap_grew_) touch(map_.bounds);
+    workers.for_each(stale_.size(), [&](int index) { rebuild_clearance(stale_.tiles()[index], stale_parts_[index]); });
+  } catch (...) {
+    if (edited) std::tie(stale_, stale_parts_) = std::move(*edited);
+    throw;
+  }
+  const Uninterrupted whole;
   cap_grew_ = false;
-  workers.for_each(stale_.size(), [&](int index) { rebuild_clearance(stale_.tiles()[index], stale_parts_[index]); });
   for (const int tile : stale_.tiles()) {
     editions_[tile] = {editions_[tile].number + 1, stale_parts_[stale_.place_of(tile)]};
     publish_gaps(tile);

@@ -106,7 +106,8 @@ class Ground {
 
   // Brings walls(), is_solid and fits up to date.
   void update_walls() { walls_.update(); }
-  // Brings everything up to date, and adds the tiles that edits have touched to `rebuilt`.
+  // Brings everything up to date, and adds the tiles that edits have touched to `rebuilt`. If it is interrupted, the
+  // next call starts again.
   void update(Workers& workers, TileSet& rebuilt);
 
   [[nodiscard]] const WallIndex& walls() const { return walls_; }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "host/shape_math.h"
+#include "kernels/check_in.h"
 
 namespace droveway {
 namespace {
@@ -45,6 +46,7 @@ void add_cell_walls(const BlockedCells& cells, const Grid& grid, int step, std::
     return grid.origin + (as_vector(cell) + (Vec2{1, 1} + as_vector(out + end)) * 0.5F) * grid.cell_size;
   };
   for (int y = 0; y < std::min(cells.rows, grid.rows); ++y) {
+    check_in();
     for (int x = 0; x < std::min(cells.columns, grid.columns); ++x) {
       const Cell first{x, y};
       if (!is_edge(first) || (grid.contains(first + behind) && is_edge(first + behind))) continue;

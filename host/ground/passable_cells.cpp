@@ -6,6 +6,7 @@
 #include "host/ground/minor_edit.h"
 #include "host/shape_math.h"
 #include "host/sort_unique.h"
+#include "kernels/check_in.h"
 
 namespace droveway {
 namespace {
@@ -130,6 +131,7 @@ PassableChange PassableCells::update(const TileSet& rebuilt, Others others, Work
   std::vector<Portal> portals;
   for (const int index : at_borders) {
     if (index < 0) continue;
+    check_in();
     find_portals(*this, index, portals);
     if (portals == portals_[index]) continue;
     portals_[index] = portals;

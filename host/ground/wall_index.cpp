@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "host/shape_math.h"
+#include "kernels/check_in.h"
 
 namespace droveway {
 namespace {
@@ -113,7 +114,11 @@ void WallIndex::trim() {
 }
 
 void WallIndex::update() {
-  for (const int tile : stale_.tiles()) list_buckets(tile);
+  for (const int tile : stale_.tiles()) {
+    check_in();
+    const Uninterrupted whole;
+    list_buckets(tile);
+  }
   stale_.clear();
 }
 

@@ -37,22 +37,22 @@ std::vector<Piece> measure(const Surfaces& surfaces, const Numbering& terraces) 
   std::vector<Piece> pieces(terraces.count);
   std::vector<std::uint32_t> stack;
   std::vector<std::uint32_t> last_stack;
-  for (int cell = 0; cell < surfaces.space.columns * surfaces.space.rows; ++cell) {
+  surfaces.for_each_cell([&](auto places) {
     stack.clear();
-    for (const std::uint32_t surface : surfaces.in(cell % surfaces.space.columns, cell / surfaces.space.columns)) {
+    for (const std::uint32_t surface : places) {
       if (!surfaces.is_kept(surface)) continue;
       Piece& piece = pieces[stack.emplace_back(terraces.of[surface])];
       ++piece.cells;
       piece.level_sum += surfaces.all[surface].level;
     }
-    if (stack == last_stack) continue;
+    if (stack == last_stack) return;
     for (const std::uint32_t one : stack) {
       for (const std::uint32_t other : stack) {
         if (one != other) pieces[one].overlaps.insert(other);
       }
     }
     std::swap(stack, last_stack);
-  }
+  });
   return pieces;
 }
 
@@ -131,13 +131,15 @@ Floors assign_floors(const Surfaces& surfaces, const AdmitFloors& admit) {
   Floors floors{.columns = space.columns, .rows = space.rows, .count = static_cast<int>(ranks.size())};
   const int cells = space.columns * space.rows;
   floors.levels.resize(ranks.size() * cells, Floors::kNoSurface);
-  for (int cell = 0; cell < cells; ++cell) {
-    for (const std::uint32_t surface : surfaces.in(cell % space.columns, cell / space.columns)) {
+  int cell = 0;
+  surfaces.for_each_cell([&](auto places) {
+    for (const std::uint32_t surface : places) {
       if (!surfaces.is_kept(surface)) continue;
       const int floor = ranks[pieces[merged.find(terraces.of[surface])].floor];
       floors.levels[floor * cells + cell] = surfaces.all[surface].level;
     }
-  }
+    ++cell;
+  });
   return floors;
 }
 

@@ -8,6 +8,7 @@
 #include "host/input_error.h"
 #include "host/levels/surfaces.h"
 #include "host/limits.h"
+#include "kernels/check_in.h"
 #include "kernels/core/grid.h"
 
 namespace droveway::meshes {
@@ -249,6 +250,7 @@ Surfaces rasterise(std::span<const Face> faces, const Space& space, const AdmitF
   surfaces.starts.reserve(tiles.size() * kSide * kSide + 1);
   TileRasteriser rasteriser(faces, space);
   for (int tile = 0; tile < std::ssize(tiles); ++tile) {
+    check_in();
     const Cell corner{tile % surfaces.tile_columns() * kSide, tile / surfaces.tile_columns() * kSide};
     if (const int most = rasteriser.add_tile(corner, tiles[tile], surfaces); most > floors) {
       floors = most;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "host/levels/mesh.h"
+#include "kernels/check_in.h"
 
 // The steps from a mesh to floors. Here x and y are in cells from the map's corner, and z is in levels.
 namespace droveway::meshes {
@@ -50,10 +51,20 @@ struct Surfaces {
   // Places in `all`.
   [[nodiscard]] auto in(int x, int y) const {
     const auto [column, row] = std::array{static_cast<unsigned>(x), static_cast<unsigned>(y)};  // which divide quicker
-    const unsigned cell = ((row / kSide * tile_columns() + column / kSide) * kSide + row % kSide) * kSide + column % kSide;
+    const unsigned cell =
+        ((row / kSide * tile_columns() + column / kSide) * kSide + row % kSide) * kSide + column % kSide;
     return std::views::iota(starts[cell], starts[cell + 1]);
   }
   [[nodiscard]] bool is_kept(std::uint32_t surface) const { return all[surface].level != Floors::kNoSurface; }
+
+  // Calls visit(in(x, y)), row by row.
+  template <class Visit>
+  void for_each_cell(Visit visit) const {
+    for (int y = 0; y < space.rows; ++y) {
+      check_in();
+      for (int x = 0; x < space.columns; ++x) visit(in(x, y));
+    }
+  }
 
   // Calls visit(a, b) once for each pair that an agent can step between.
   template <class Visit>
@@ -66,6 +77,7 @@ struct Surfaces {
       }
     };
     for (int y = 0; y < space.rows; ++y) {
+      check_in();
       for (int x = 0; x < space.columns; ++x) {
         const auto here = in(x, y);
         if (here.empty()) continue;

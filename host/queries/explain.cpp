@@ -47,7 +47,7 @@ Explanation blocked_by(const std::vector<AgentId>& blockers) {
 
 }  // namespace
 
-Explanation WorldInspector::explain(AgentId id, const std::function<void()>& check_wanted) const {
+Explanation WorldInspector::explain(AgentId id) const {
   const Handle agent = world_.roster.find("agent", id);
   const Status status = tables_.shown_status_of(agent);
   Explanation result;
@@ -72,7 +72,7 @@ Explanation WorldInspector::explain(AgentId id, const std::function<void()>& che
   } else if (tables_.traits[agent].on_link) {
     result = {status, Cause::kNone, "It is crossing a link."};
   } else if (status == Status::kUnreachable || tables_.plans[tables_.traits[agent].plan].partial) {
-    result = explain_no_route(agent, check_wanted);
+    result = explain_no_route(agent);
   } else {
     result = explain_motion(agent);
   }
@@ -88,25 +88,24 @@ Explanation WorldInspector::explain(AgentId id, const std::function<void()>& che
   return result;
 }
 
-std::optional<Bottleneck> WorldInspector::bottleneck_of(Handle agent, const std::function<void()>& check_wanted) const {
+std::optional<Bottleneck> WorldInspector::bottleneck_of(Handle agent) const {
   constexpr std::size_t kMostKept = 1024;
   const AgentTraits& traits = tables_.traits[agent];
   const PassableCells& passable = routers_.peek(routers_.traveller_of(traits)).passable();
   const Goals& goals = world_.walkers.plan_of(*world_.orders.order_of(agent)).goals();
   const Spot from = world_.spot_of(agent);
   const std::optional<Cell> anchor = anchor_of({passable, traits.radius}, from);
-  if (!anchor) return find_bottleneck(passable, from, anchor, goals, check_wanted);
+  if (!anchor) return find_bottleneck(passable, from, anchor, goals);
   const std::uint64_t revision = world_.ground.revision() + routers_.built_count();  // a new router has other islands
   if (std::exchange(revision_, revision) != revision || bottlenecks_.size() == kMostKept) bottlenecks_.clear();
   const std::tuple key(passable.traveller(), passable.island(*anchor), hash_of(goals));
-  if (!bottlenecks_.contains(key))
-    bottlenecks_.emplace(key, find_bottleneck(passable, from, anchor, goals, check_wanted));
+  if (!bottlenecks_.contains(key)) bottlenecks_.emplace(key, find_bottleneck(passable, from, anchor, goals));
   return bottlenecks_.at(key);
 }
 
-Explanation WorldInspector::explain_no_route(Handle agent, const std::function<void()>& check_wanted) const {
+Explanation WorldInspector::explain_no_route(Handle agent) const {
   const float radius = tables_.traits[agent].radius;
-  const std::optional<Bottleneck> tight = bottleneck_of(agent, check_wanted);
+  const std::optional<Bottleneck> tight = bottleneck_of(agent);
   if (!tight) return {{}, Cause::kNoRoute, "Walls, or areas barred to its faction, close every way to its goal."};
   if (tight->link) {
     const Link& link = world_.ground.links().at(*tight->link);

@@ -104,12 +104,8 @@ class Inspector {
   Inspector(const Inspector&) = delete;
   Inspector& operator=(const Inspector&) = delete;
 
-  // Throws InputError for an unknown id. While it looks for why an agent has no route it calls `check_wanted`, which
-  // may throw to stop it.
-  [[nodiscard]] virtual Explanation explain(AgentId agent, const std::function<void()>& check_wanted) const = 0;
-  [[nodiscard]] Explanation explain(AgentId agent) const {
-    return explain(agent, [] {});
-  }
+  // Throws InputError for an unknown id.
+  [[nodiscard]] virtual Explanation explain(AgentId agent) const = 0;
 
   [[nodiscard]] virtual const Grid& grid() const = 0;
   // In ascending id, like World::read_agents.

@@ -50,6 +50,9 @@ Answer QueryDesk::ask(const Query& query, float largest_agent) {
     return result;
   } catch (const InputError& error) {
     return {error.refusal(), error.what()};
+  } catch (...) {
+    guests_.clear();  // one may be half built
+    throw;
   }
 }
 

@@ -14,7 +14,7 @@ class WorldInspector final : public Inspector {
  public:
   explicit WorldInspector(WorldParts& world) : world_(world), routers_(world.routers) {}
 
-  [[nodiscard]] Explanation explain(AgentId id, const std::function<void()>& check_wanted) const override;
+  [[nodiscard]] Explanation explain(AgentId id) const override;
   [[nodiscard]] const Grid& grid() const override { return world_.ground.grid(); }
   [[nodiscard]] std::vector<AgentInfo> agents() const override;
   [[nodiscard]] std::vector<ObstacleInfo> obstacles() const override;
@@ -35,8 +35,8 @@ class WorldInspector final : public Inspector {
   [[nodiscard]] std::vector<CostlyCell> congestion() const override;
 
  private:
-  [[nodiscard]] std::optional<Bottleneck> bottleneck_of(Handle agent, const std::function<void()>& check_wanted) const;
-  [[nodiscard]] Explanation explain_no_route(Handle agent, const std::function<void()>& check_wanted) const;
+  [[nodiscard]] std::optional<Bottleneck> bottleneck_of(Handle agent) const;
+  [[nodiscard]] Explanation explain_no_route(Handle agent) const;
   [[nodiscard]] Explanation explain_fight(Handle agent) const;
   [[nodiscard]] Explanation explain_flight(Handle agent) const;
   [[nodiscard]] Explanation explain_motion(Handle agent) const;

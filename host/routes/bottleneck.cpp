@@ -11,6 +11,7 @@
 #include "host/ground/places.h"
 #include "host/routes/goal_cells.h"
 #include "host/shape_math.h"
+#include "kernels/check_in.h"
 #include "kernels/stages/walls.h"
 
 namespace droveway {
@@ -44,7 +45,7 @@ class WidestWay {
   [[nodiscard]] int held_room() const { return size_; }
 
   // It searches from the side that has less ground.
-  std::optional<Way> find(Spot from, std::optional<Cell> anchor, const std::function<void()>& check_wanted) {
+  std::optional<Way> find(Spot from, std::optional<Cell> anchor) {
     constexpr std::size_t kStepsBetweenChecks = 4096;
     std::vector<Cell> starts = anchor ? std::vector{*anchor} : cells_round(from);
     std::vector<Cell> ends = goal_cells();
@@ -55,13 +56,13 @@ class WidestWay {
     for (const Cell cell : ends) last.insert(node_of(cell));
     for (const Cell cell : last.empty() ? std::vector<Cell>() : starts) open_.push({free_room(), 0, cell, from});
     for (std::size_t steps = 0; !open_.empty(); ++steps) {
-      if (steps % kStepsBetweenChecks == 0) check_wanted();
+      if (steps % kStepsBetweenChecks == 0) check_in();
       const Way way = open_.top();
       open_.pop();
       const Node node = node_of(way.cell);
       if (!reached_.insert(node).second) continue;
       if (last.contains(node)) return way;
-      passable_.is_open(way.cell) ? leave_island(way, check_wanted) : leave(way, way.cell);
+      passable_.is_open(way.cell) ? leave_island(way) : leave(way, way.cell);
       for (auto [entry, end] = links_.equal_range(node); entry != end; ++entry) {
         const Way& over = entry->second;
         open_.push(over.room < way.room ? over : Way{way.room, way.to_goal, over.cell, way.tightest, way.link});
@@ -140,11 +141,11 @@ class WidestWay {
     }
   }
 
-  void leave_island(const Way& way, const std::function<void()>& check_wanted) {
+  void leave_island(const Way& way) {
     for (const auto& [tile, region] : regions_.at(passable_.island(way.cell))) {
       const PassableTile& cells = passable_.tile(tile);
       if (&cells == open_tile().get()) continue;
-      check_wanted();
+      check_in();
       for (int index = 0; index < kTileCells; ++index) {
         if (cells.regions[index] == region && cells.steps[index] != 0xff)
           leave(way, grid_.first_cell(tile) + local_cell(index));
@@ -227,11 +228,11 @@ std::optional<Vec2> nearest_wall_point(const Ground& ground, Faction faction, Sp
 }  // namespace
 
 std::optional<Bottleneck> find_bottleneck(const PassableCells& passable, Spot from, std::optional<Cell> anchor,
-                                          const Goals& goals, const std::function<void()>& check_wanted) {
+                                          const Goals& goals) {
   const Ground& ground = passable.ground();
   const Faction faction = passable.traveller().faction;
   WidestWay search(passable, goals);
-  const std::optional<Way> way = search.find(from, anchor, check_wanted);
+  const std::optional<Way> way = search.find(from, anchor);
   if (!way) return std::nullopt;
   if (way->link) return Bottleneck{.position = way->tightest, .link = way->link};
   // A goal that the agent can see but not stand at is itself the tight place.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 
 #include "host/ground/passable_cells.h"
@@ -17,8 +16,7 @@ struct Bottleneck {
 
 // Nothing if there is no way for an agent of any size. It takes each of the traveller's islands in one step, and walks
 // cell by cell only through what is too tight for it. All on one island get the same answer.
-// It calls `check_wanted` now and then, which may throw.
 std::optional<Bottleneck> find_bottleneck(const PassableCells& passable, Spot from, std::optional<Cell> anchor,
-                                          const Goals& goals, const std::function<void()>& check_wanted);
+                                          const Goals& goals);
 
 }  // namespace droveway

@@ -54,8 +54,14 @@ void PortalGraph::update(const PassableChange& change, Others others) {
     });
   }
   bool has_other_nodes = change.connections;
-  for (const int tile : change.tiles) has_other_nodes |= lay_out(tile, others);
-  for (const int tile : change.tiles) join_up(tile);
+  for (const int tile : change.tiles) {
+    check_in();
+    has_other_nodes |= lay_out(tile, others);
+  }
+  for (const int tile : change.tiles) {
+    check_in();
+    join_up(tile);
+  }
   if (has_other_nodes) ++revision_;
 }
 

@@ -5,12 +5,14 @@
 
 #include "host/routes/step_cost.h"
 #include "host/shape_math.h"
+#include "kernels/check_in.h"
 
 namespace droveway {
 namespace {
 
 constexpr PortalGraph::Node kNoNode = PortalGraph::kNoNode;
 constexpr std::size_t kFoursAtOnce = 16;  // a bit for each end
+constexpr int kNodesBetweenCheckIns = 1024;
 
 // Routes by way of portals run well over the straight line, so an estimate that is a little too high (this, in 256ths)
 // spares much of a long search. It could cost a fifth in length, but costs well under a hundredth on average.
@@ -161,7 +163,7 @@ bool PortalSearch::advance(Cell start, int& nodes) {
     if (nodes <= 0) return false;
     const Node node = settle_next();
     if (node == kNoNode) continue;
-    --nodes;
+    if (--nodes % kNodesBetweenCheckIns == 0) check_in();
     if (graph_->place(node).tile == tile) try_way_out(node);
   }
   return true;

@@ -6,6 +6,7 @@
 #include "host/routes/smoothing.h"
 #include "host/routes/step_cost.h"
 #include "host/shape_math.h"
+#include "kernels/check_in.h"
 
 namespace droveway {
 namespace {
@@ -129,6 +130,7 @@ void RouteFinder::find(const PortalGraph& graph, const GoalCells& goal, Spot fro
   int nodes = std::numeric_limits<int>::max();
   begin(graph, goal);
   advance(graph.passable(), from, anchor, kAllHops, nodes, route);
+  check_in();
   hug_walls(graph.passable(), route.corners);
 }
 

@@ -45,6 +45,7 @@ bool Routers::is_present(Size size) const {
 void Routers::update() {
   if (!entries_.empty()) ground_.serve(radius_of(entries_.rbegin()->first.size, grid().cell_size), 0);
   ground_.update(workers_, just_rebuilt_);
+  const Uninterrupted whole;
   for (auto& [traveller, entry] : entries_) {
     entry.router->fall_behind(just_rebuilt_);
     if (entry.is_in_use) entry.router->catch_up(all_, workers_);
@@ -90,6 +91,7 @@ const std::shared_ptr<Router>& Routers::router(Traveller traveller) {
 
 const Router& Routers::peek(Traveller traveller) {
   update();
+  const Uninterrupted whole;
   return *caught_up(traveller).router;
 }
 

@@ -10,6 +10,7 @@
 
 #include "host/input_error.h"
 #include "host/limits.h"
+#include "kernels/check_in.h"
 
 namespace droveway {
 namespace {
@@ -75,6 +76,7 @@ std::string unseal_snapshot(std::string_view snapshot) {
   std::string save;
   std::size_t wanted = 1;
   while (wanted != 0 && out.pos == out.size && out.pos <= size) {
+    check_in();
     save.resize(std::min<std::uint64_t>(std::max(2 * save.size(), kFirstBytes), size + 1));
     out = {save.data(), save.size(), out.pos};
     wanted = ZSTD_decompressStream(context.get(), &out, &in);

@@ -4,6 +4,7 @@
 #include "host/limits.h"
 #include "host/model/checks.h"
 #include "host/saves/facts.h"
+#include "kernels/check_in.h"
 
 namespace droveway {
 namespace {
@@ -183,7 +184,10 @@ void load_ground(const saved::Facts& facts, WorldParts& world) {
   require_saved(facts.links_size() <= limits::kLinks, "the number of links");
   for (const saved::Profile& profile : facts.profiles()) load(profile, world);
   for (const saved::Area& area : facts.areas()) load(area, world);
-  for (const saved::Obstacle& obstacle : facts.obstacles()) load(obstacle, world);
+  for (const saved::Obstacle& obstacle : facts.obstacles()) {
+    check_in();
+    load(obstacle, world);
+  }
   for (const saved::Link& link : facts.links()) load(link, world);
   load_relations(facts, world);
 }

@@ -13,6 +13,7 @@
 #include "host/saves/resume/resume.h"
 #include "host/saves/values.h"
 #include "host/saves/wire_fields.h"
+#include "kernels/check_in.h"
 
 namespace droveway {
 namespace {
@@ -23,6 +24,7 @@ bool count_parts(std::string_view bytes, const google::protobuf::Descriptor& typ
   return for_each_field(bytes, [&](const WireField& wire) {
     const google::protobuf::FieldDescriptor* field = type.FindFieldByNumber(wire.number);
     if (field != nullptr && field->message_type() == nullptr) return true;
+    check_in();
     if (++parts > limits::kSnapshotParts) {
       throw InputError(Refusal::kOverLimit,
                        fmt::format("the snapshot has over {} parts, which is the limit", limits::kSnapshotParts));
@@ -48,6 +50,7 @@ saved::Save unpack(std::string_view snapshot, const SnapshotHeader& header) {
     return save;
   }
   check_parts(bytes);
+  check_in();
   require_saved(save.ParseFromString(bytes), "its length");
   return save;
 }

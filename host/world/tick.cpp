@@ -4,6 +4,7 @@
 
 #include "host/model/apply/apply.h"
 #include "host/travel/legs.h"
+#include "kernels/check_in.h"
 #include "kernels/core/hash.h"
 #include "kernels/growth.h"
 #include "kernels/stopwatch.h"
@@ -23,6 +24,7 @@ void apply_commands(WorldParts& world, std::span<const Command> commands, const 
   results.clear();
   const auto apply = [&](const auto& known) { apply_command(world, known); };
   for (const Command& command : commands) {
+    check_in();
     results.emplace_back();
     try {
       screen ? std::visit(apply, screen(command)) : std::visit(apply, command);

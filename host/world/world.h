@@ -47,10 +47,11 @@ class World {
   World& operator=(const World&) = delete;
 
   // Applies the commands in order, then advances one tick. A refused command changes nothing and stops no other.
-  // The result is valid until the next step. Throws BackendError.
+  // The result is valid until the next step. Throws BackendError. After any exception, the world is of no more use.
   const StepResult& step(std::span<const Command> commands = {}, const Screen& screen = {}, const Glance& glance = {});
 
-  // Between steps. It never changes what a step does. A bad query gets a refusal in its answer.
+  // Between steps. It never changes what a step does. A bad query gets a refusal in its answer. If check_in
+  // ends it, the world is still whole.
   Answer ask(const Query& query);
 
   // All of the world, compressed. Like a query, it never changes what a step does. Throws BackendError, or InputError

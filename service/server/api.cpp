@@ -87,6 +87,9 @@ class Caller {
     return api_.worlds;
   }
   std::shared_ptr<Match> find(const std::string& id) { return worlds_for(id).find(id); }
+  Lender borrow(const std::string& id) {
+    return [this, match = find(id)](const std::function<void(World&)>& question) { match->ask(wanted(), question); };
+  }
   Hosting& hosting() { return api_.hosting; }
 
  private:
@@ -214,18 +217,12 @@ void watch(Caller& caller) {
 
 void explain(Caller& caller) {
   const auto request = caller.read<v1::ExplainRequest>();
-  v1::ExplainResponse reply;
-  caller.find(request.world_id())->ask(caller.wanted(), [&](World& world) {
-    reply = explain_agents(world, request, caller.wanted());
-  });
-  caller.reply(reply);
+  caller.reply(explain_agents(caller.borrow(request.world_id()), request));
 }
 
 void query(Caller& caller) {
   const auto request = caller.read<v1::QueryRequest>();
-  v1::QueryResponse reply;
-  caller.find(request.world_id())->ask(caller.wanted(), [&](World& world) { reply = answer_queries(world, request); });
-  caller.reply(reply);
+  caller.reply(answer_queries(caller.borrow(request.world_id()), request));
 }
 
 struct Method {

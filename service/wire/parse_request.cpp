@@ -9,6 +9,7 @@
 #include "droveway/v1/service.pb.h"
 #include "host/input_error.h"
 #include "host/saves/wire_fields.h"
+#include "kernels/check_in.h"
 #include "service/wire/call_limits.h"
 #include "service/wire/payload.h"
 
@@ -53,7 +54,9 @@ class PartCounter {
   }
 
   void add(std::size_t parts) {
+    constexpr std::size_t kPartsBetweenCheckIns = 1024;
     parts_ += parts;
+    if (parts_ % kPartsBetweenCheckIns == 0) check_in();
     if (parts_ <= limits::kRequestParts) return;
     throw InputError(Refusal::kOverLimit,
                      fmt::format("the request has over {} nested messages and list entries", limits::kRequestParts));

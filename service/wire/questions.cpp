@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <bit>
+#include <chrono>
 #include <set>
 #include <type_traits>
 #include <utility>
 
 #include "host/limits.h"
+#include "kernels/check_in.h"
 #include "service/wire/call_limits.h"
 #include "service/wire/decode.h"
 #include "service/wire/encode.h"
@@ -20,14 +22,11 @@ constexpr std::size_t kMostIds = 1'000'000;
 // The queries of one call. It refuses those that would make the call hold its world for long, or its reply huge.
 class QueryBatch {
  public:
-  explicit QueryBatch(World& world) : world_(world) {}
-
-  Answer ask(const v1::Query& message);
+  Answer ask(World& world, const v1::Query& message);
 
  private:
   void admit(const Query& query);
 
-  World& world_;
   std::set<std::pair<std::uint32_t, std::uint32_t>> askers_;  // the radius's bits, and the faction
   std::size_t ids_ = 0;
 };
@@ -52,11 +51,11 @@ void QueryBatch::admit(const Query& query) {
       query);
 }
 
-Answer QueryBatch::ask(const v1::Query& message) {
+Answer QueryBatch::ask(World& world, const v1::Query& message) {
   try {
     const Query query = decode_query(message);
     admit(query);
-    Answer answer = world_.ask(query);
+    Answer answer = world.ask(query);
     ids_ += answer.agents.size();
     return answer;
   } catch (const InputError& error) {
@@ -72,9 +71,9 @@ void check_count(std::string_view field, std::size_t count, std::size_t most, st
 }
 
 // An agent can leave between a step and the question, so an unknown one does not fail the call.
-v1::Explanation explain_agent(const Inspector& inspector, AgentId agent, const std::function<void()>& check_wanted) {
+v1::Explanation explain_agent(const Inspector& inspector, AgentId agent) {
   try {
-    return encode_explanation(agent, inspector.explain(agent, check_wanted));
+    return encode_explanation(agent, inspector.explain(agent));
   } catch (const InputError&) {
     v1::Explanation unknown;
     unknown.set_agent_id(agent);
@@ -84,25 +83,42 @@ v1::Explanation explain_agent(const Inspector& inspector, AgentId agent, const s
   }
 }
 
+// Calls answer(world, index) for each index, and gives the world back whenever it has had it for a while.
+template <class Reply, class AnswerOne>
+void answer_in_turns(const Lender& lender, int count, Reply& reply, const AnswerOne& answer) {
+  constexpr std::chrono::milliseconds kTurn{20};
+  for (int index = 0; index < count;) {
+    lender([&](World& world) {
+      if (index > 0 && reply.tick() != world.tick()) reply.set_spans_ticks(true);
+      reply.set_tick(world.tick());
+      const auto end = std::chrono::steady_clock::now() + kTurn;
+      do {
+        check_in();
+        answer(world, index);
+      } while (++index < count && std::chrono::steady_clock::now() < end);
+    });
+  }
+}
+
 }  // namespace
 
-v1::ExplainResponse explain_agents(const World& world, const v1::ExplainRequest& request,
-                                   const std::function<void()>& check_wanted) {
+v1::ExplainResponse explain_agents(const Lender& lender, const v1::ExplainRequest& request) {
   check_count("agent_ids", request.agent_ids_size(), limits::kExplainedPerCall, "ids");
   v1::ExplainResponse reply;
-  reply.set_tick(world.tick());
-  for (const AgentId agent : request.agent_ids())
-    *reply.add_explanations() = explain_agent(world.inspector(), agent, check_wanted);
+  answer_in_turns(lender, request.agent_ids_size(), reply, [&](const World& world, int index) {
+    *reply.add_explanations() = explain_agent(world.inspector(), request.agent_ids(index));
+  });
   return reply;
 }
 
-v1::QueryResponse answer_queries(World& world, const v1::QueryRequest& request) {
+v1::QueryResponse answer_queries(const Lender& lender, const v1::QueryRequest& request) {
   check_count("queries", request.queries_size(), limits::kQueriesPerCall, "queries");
   v1::QueryResponse reply;
-  reply.set_tick(world.tick());
-  reply.set_map_revision(world.map_revision());
-  QueryBatch batch(world);
-  for (const v1::Query& query : request.queries()) *reply.add_answers() = encode_answer(batch.ask(query));
+  QueryBatch batch;
+  answer_in_turns(lender, request.queries_size(), reply, [&](World& world, int index) {
+    reply.set_map_revision(world.map_revision());
+    *reply.add_answers() = encode_answer(batch.ask(world, request.queries(index)));
+  });
   return reply;
 }
 

@@ -6,9 +6,16 @@
 // The calls that change nothing. Each throws InputError if it is asked nothing, or too much.
 namespace droveway {
 
-// It calls `check_wanted` now and then, which may throw to stop it.
-v1::ExplainResponse explain_agents(
-    const World& world, const v1::ExplainRequest& request, const std::function<void()>& check_wanted = [] {});
-v1::QueryResponse answer_queries(World& world, const v1::QueryRequest& request);
+// Calls its argument with the world, which nothing else may use meanwhile. A long call borrows the world many times,
+// so that it can step in between.
+using Lender = std::function<void(const std::function<void(World&)>&)>;
+
+// For a world that only this thread uses.
+inline Lender lend(World& world) {
+  return [&world](const std::function<void(World&)>& use) { use(world); };
+}
+
+v1::ExplainResponse explain_agents(const Lender& lender, const v1::ExplainRequest& request);
+v1::QueryResponse answer_queries(const Lender& lender, const v1::QueryRequest& request);
 
 }  // namespace droveway

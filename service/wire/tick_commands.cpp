@@ -6,6 +6,7 @@
 #include "droveway/v1/journal.pb.h"
 #include "host/limits.h"
 #include "host/saves/wire_fields.h"
+#include "kernels/check_in.h"
 #include "service/wire/decode.h"
 #include "service/wire/payload.h"
 
@@ -29,6 +30,7 @@ void for_each_command(std::string_view list, const Visit& visit) {
 TickCommands::TickCommands(std::string list) : bytes(std::move(list)) {
   v1::Command message;
   for_each_command(bytes, [&](std::string_view command) {
+    check_in();
     if (!message.ParseFromArray(command.data(), static_cast<int>(command.size()))) refuse_list();
     const std::uint64_t count = std::uint64_t{message.spawn().scatter().count()} + message.spawn().positions_size();
     if (count <= limits::kAgents) spawns += count;  // the world refuses a larger one

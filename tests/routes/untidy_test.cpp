@@ -6,6 +6,7 @@
 
 #include "tests/routes/support.h"
 #include "tests/support/environment.h"
+#include "tests/support/interruption.h"
 #include "tests/support/lockstep.h"
 
 namespace droveway::test {
@@ -163,11 +164,37 @@ TEST(Explain, NamesTheLinkThatIsTheOnlyWayAndStopsWhenItIsNoLongerWanted) {
   Simulation sim(open_ground(kMap));
   sim.step({AddObstacle{1, Box{{80, 0}, {81, 96}}}, SetLink{7, {.from = {83, 40}, .to = {78, 40}, .one_way = true}},
             spawn_at(1, "", {{70, 5}}), move_to(Ids{1}, Vec2{150, 5})});
-  EXPECT_THROW((void)sim.world.inspector().explain(1, [] { throw std::runtime_error("too late"); }),
-               std::runtime_error);
+  {
+    const Interruption at_once;
+    EXPECT_THROW((void)sim.world.inspector().explain(1), std::runtime_error);
+  }
   const Explanation why = sim.world.inspector().explain(1);
   EXPECT_EQ(why.cause, Cause::kNoRoute);
   EXPECT_THAT(why.text, HasSubstr("link 7, which leads only the other way"));
+}
+
+TEST(AQuery, ThatIsInterruptedAnywhereChangesNoTickAndNoLaterAnswer) {
+  const Commands start{AddObstacle{1, Box{{80, 0}, {81, 80}}}, spawn_in(1, "all", 20, Box{{60, 5}, {70, 15}}),
+                       move_to("all", Vec2{150, 5})};
+  const FindPath wide{{1.9F}, {5, 5}, {150, 5}};
+  int interrupted = 0;
+  for (int after = 0; after < 500; after += 1 + after / 3) {
+    Simulation calm(open_ground(kMap));
+    Simulation asked(open_ground(kMap));
+    for (Simulation* sim : {&calm, &asked}) sim->step(start);
+    try {
+      const Interruption later(after);
+      asked.world.ask(wide);
+    } catch (const std::runtime_error&) {
+      ++interrupted;
+    }
+    for (Simulation* sim : {&calm, &asked}) sim->step({AddObstacle{2, Box{{80, 90}, {81, 96}}}});
+    EXPECT_EQ(asked.last.tiles_rebuilt, calm.last.tiles_rebuilt) << after;
+    for (Simulation* sim : {&calm, &asked}) sim->run(3);
+    ASSERT_TRUE(same_tick(calm, asked)) << after;
+    EXPECT_EQ(asked.world.ask(wide).cost, calm.world.ask(wide).cost) << after;
+  }
+  EXPECT_GE(interrupted, 10);
 }
 
 TEST(Despawns, OfAFewOrOfManyLeaveTheRestInOrderAndInTheirGroup) {

@@ -41,8 +41,8 @@ class LocalSession final : public Session {
     results_ = batch.all_results(result.results);
     return frames_.of(result, agents_, results_);
   }
-  v1::QueryResponse query(v1::QueryRequest request) override { return answer_queries(world(), request); }
-  v1::ExplainResponse explain(v1::ExplainRequest request) override { return explain_agents(world(), request); }
+  v1::QueryResponse query(v1::QueryRequest request) override { return answer_queries(lend(world()), request); }
+  v1::ExplainResponse explain(v1::ExplainRequest request) override { return explain_agents(lend(world()), request); }
   std::string save() override { return world().save(); }
   void destroy() override { world_.reset(); }
 

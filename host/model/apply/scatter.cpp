@@ -12,6 +12,7 @@
 #include "host/input_error.h"
 #include "host/model/agent_rows.h"
 #include "host/shape_math.h"
+#include "kernels/check_in.h"
 #include "kernels/core/hash.h"
 
 namespace droveway {
@@ -108,6 +109,7 @@ struct Placer {
     std::vector<Spot> places;
     for (int misses = 0; places.size() < scatter.count && misses < kMissesInARow; ++misses) {
       const Spot point = land({random.between(box.min.x, box.max.x), random.between(box.min.y, box.max.y)});
+      check_in();
       if (!is_free(point, taken)) continue;
       taken.add({point, 2 * radius});
       places.push_back(point);
@@ -144,6 +146,7 @@ struct Placer {
     std::vector<Spot> places;
     std::vector<std::pair<float, float>> stretches;
     for (std::int64_t row = 0, row_of_cells = -1; row < rows && row * columns < kMostPoints; ++row) {
+      check_in();
       const Vec2 first = box.min + Vec2{row % 2 == 1 ? spacing / 2 : 0, static_cast<float>(row) * row_spacing};
       if (const int under = ground.grid().cell_at(first).y; std::exchange(row_of_cells, under) != under)
         stretches = stretches_in(under);
