@@ -38,8 +38,15 @@ class Caller {
     if (!bytes) return {};
     if (api_.hosting.stopping) throw draining();
     Request request;
-    commands_ = parse_request(*bytes, request);
+    parse(*bytes, request);
     return request;
+  }
+
+  void parse(std::string_view bytes, Message& message) {
+    constexpr std::size_t kQuickBytes = 1U << 16U;
+    std::optional<Work> work;
+    if (bytes.size() > kQuickBytes) work.emplace(api_.hosting, account_, Work::Kind::kTick, wanted());
+    commands_ = parse_request(bytes, message);
   }
 
   // Those of the last request.
@@ -96,6 +103,7 @@ class Caller {
   Api& api_;
   Call& call_;
   Role role_;
+  Scheduler::Account account_;
   TickCommands commands_;
 };
 
@@ -106,7 +114,7 @@ void get_info(Caller& caller) {
 
 void create_world(Caller& caller) {
   const auto request = caller.read<v1::CreateWorldRequest>();
-  caller.reply(caller.worlds_for(request.world_id()).create(request.world_id(), request.world()));
+  caller.reply(caller.worlds_for(request.world_id()).create(request.world_id(), request.world(), caller.wanted()));
 }
 
 void upload_world(Caller& caller) {
@@ -114,9 +122,9 @@ void upload_world(Caller& caller) {
   Worlds& worlds = caller.worlds_for(first.world_id());
   check_world_id(first.world_id());
   v1::World world;
-  parse_request(caller.read_chunks(first, limits::kRequestBytes), world);
+  caller.parse(caller.read_chunks(first, limits::kRequestBytes), world);
   v1::UploadWorldResponse reply;
-  *reply.mutable_created() = worlds.create(first.world_id(), world);
+  *reply.mutable_created() = worlds.create(first.world_id(), world, caller.wanted());
   caller.reply(reply);
 }
 
@@ -130,7 +138,7 @@ void restore_world(Caller& caller) {
   const auto first = caller.read<v1::RestoreWorldRequest>();
   Worlds& worlds = caller.worlds_for(first.world_id());
   check_world_id(first.world_id());
-  caller.reply(worlds.restore(first.world_id(), caller.read_chunks(first, limits::kSnapshotBytes)));
+  caller.reply(worlds.restore(first.world_id(), caller.read_chunks(first, limits::kSnapshotBytes), caller.wanted()));
 }
 
 void rewind_world(Caller& caller) {

@@ -2,6 +2,7 @@
 
 #include "kernels/gpus.h"
 #include "service/log.h"
+#include "kernels/check_in.h"
 
 namespace droveway {
 
@@ -12,6 +13,7 @@ void Failover::run(const std::function<void(World&)>& work) {
     if (!history_.has_begun()) throw;
     leave_gpu(error);
     try {
+      const Uninterrupted whole;
       world_ = history_.rebuild(history_.last_tick(), backend_);
     } catch (const std::exception& second) {
       give_up_(second);

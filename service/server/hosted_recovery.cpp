@@ -12,13 +12,13 @@
 
 namespace droveway {
 
-void HostedWorld::recover() {
-  const Scheduler::Turn turn(hosting_.scheduler, account_);
+void HostedWorld::recover(const CheckWanted& check_wanted) {
+  const Work work(hosting_, account_, Work::Kind::kTick, check_wanted);
   try {
     failover_.start([&] {
       replies_ = {};
       publisher_.start_again();
-      load_journal(turn);
+      load_journal();
     });
   } catch (const InputError& error) {
     const std::string file = file_stem_of(id_) + ".journal";
@@ -30,13 +30,13 @@ void HostedWorld::recover() {
   replies_.forget_view();  // the writer may have changed along the way
 }
 
-void HostedWorld::load_journal(const Scheduler::Turn& turn) {
+void HostedWorld::load_journal() {
   auto [entries, versions] = history_.read_journal();
   restore(entries.front().checkpoint().snapshot());
   quotas_.count_agents(world().agent_count());
   std::size_t calls_left = std::ranges::count_if(entries, ends_a_call);
   for (const v1::JournalEntry& entry : entries) {
-    if (entry.has_tick()) replay(entry, versions, calls_left <= limits::kRepliesKept, turn);
+    if (entry.has_tick()) replay(entry, versions, calls_left <= limits::kRepliesKept);
     if (ends_a_call(entry)) --calls_left;
     if (versions.has_our_rules()) check_replayed(world(), entry);
   }
@@ -59,17 +59,16 @@ void HostedWorld::load_journal(const Scheduler::Turn& turn) {
          {"to_tick", world().tick()},
          {"original", original}});
   }
-  history_.begin(world(), entries.back().writer());
+  history_.begin(world().save(), world(), entries.back().writer());
 }
 
 // As it first ran, so that the last replies are there again for a writer that never got them.
-void HostedWorld::replay(const v1::JournalEntry& entry, const JournalVersions& versions, bool keeps_reply,
-                         const Scheduler::Turn& turn) {
+void HostedWorld::replay(const v1::JournalEntry& entry, const JournalVersions& versions, bool keeps_reply) {
   const v1::JournalEntry::Call& call = entry.tick().call();
   const bool is_first = world().tick() == call.tick();
   const StoredTick stored(entry.tick(), versions);
   const StepResult& step = stored.play(failover_.world());
-  note_tick(step, turn);
+  note_tick(step, 0);
   publisher_.drop_events();
   if (!entry.tick().has_call() || (ends_a_call(entry) && !keeps_reply)) {
     replies_ = {};

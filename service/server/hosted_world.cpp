@@ -25,21 +25,25 @@ HostedWorld::HostedWorld(std::string id, Origin origin, Hosting& hosting, Audien
   if (origin.settings || origin.snapshot) {
     failover_.start([&] { begin(origin); });
   } else {
-    recover();
+    recover(origin.check_wanted);
   }
   publish();
 }
 
 void HostedWorld::begin(const Origin& origin) {
-  const Scheduler::Turn turn(hosting_.scheduler, account_);
-  if (origin.settings) {
-    quotas_.admit_map(origin.settings->map);
-    failover_.hold(std::make_unique<World>(*origin.settings, failover_.backend()));
-  } else {
-    restore(*origin.snapshot);
-    quotas_.admit_agents(world().agent_count());
+  std::string snapshot;
+  {
+    const Work work(hosting_, account_, Work::Kind::kNewWorld, origin.check_wanted);
+    if (origin.settings) {
+      quotas_.admit_map(origin.settings->map);
+      failover_.hold(std::make_unique<World>(*origin.settings, failover_.backend()));
+    } else {
+      restore(*origin.snapshot);
+      quotas_.admit_agents(world().agent_count());
+    }
+    snapshot = world().save();
   }
-  history_.begin(world(), {});
+  history_.begin(std::move(snapshot), world(), {});
 }
 
 void HostedWorld::restore(std::string_view snapshot) {
@@ -89,15 +93,9 @@ void HostedWorld::run(const StepCall& call, const v1::StepRequest& request, Tick
                       expected);
     }
     reserve_agents(commands.spawns);
-    const Scheduler::Turn turn(hosting_.scheduler, account_);
-    check_wanted();
-    replies_.start(call, advance(tick, std::move(commands), writer(), turn, glance()));
+    replies_.start(call, advance(tick, std::move(commands), writer(), check_wanted, glance()));
   }
-  while (world().tick() < call.tick + ticks_of(request)) {
-    const Scheduler::Turn turn(hosting_.scheduler, account_);
-    check_wanted();
-    advance(tick, {}, writer(), turn, glance());
-  }
+  while (world().tick() < call.tick + ticks_of(request)) advance(tick, {}, writer(), check_wanted, glance());
 }
 
 std::vector<CommandResult> HostedWorld::step_freely(TickCommands commands, std::uint64_t sequence) {
@@ -105,7 +103,7 @@ std::vector<CommandResult> HostedWorld::step_freely(TickCommands commands, std::
   next.set_sequence(sequence);
   history_.mend();
   std::vector<CommandResult> results =
-      advance({}, std::move(commands), next, Scheduler::Turn(hosting_.scheduler, account_));
+      advance({}, std::move(commands), next, [] {});
   commit();
   publish();
   replies_ = {};
@@ -114,13 +112,15 @@ std::vector<CommandResult> HostedWorld::step_freely(TickCommands commands, std::
 }
 
 std::vector<CommandResult> HostedWorld::advance(v1::JournalEntry::Tick tick, TickCommands commands,
-                                                const WriterState& writer, const Scheduler::Turn& turn,
+                                                const WriterState& writer, const CheckWanted& check_wanted,
                                                 const Glance& glance) {
+  std::optional<Work> work(std::in_place, hosting_, account_, Work::Kind::kTick);
+  check_wanted();
   try {
     std::vector<CommandResult> results;
     failover_.run([&](World& world) {
       const StepResult& step = world.step(commands.batch.commands(), {}, glance);
-      note_tick(step, turn);
+      note_tick(step, work->waited_seconds());
       results = commands.batch.all_results(step.results);
     });
     commands.bytes.shrink_to_fit();
@@ -134,13 +134,13 @@ std::vector<CommandResult> HostedWorld::advance(v1::JournalEntry::Tick tick, Tic
   }
 }
 
-void HostedWorld::note_tick(const StepResult& step, const Scheduler::Turn& turn) {
+void HostedWorld::note_tick(const StepResult& step, double waited_seconds) {
   const auto events =
       step.events.empty() ? nullptr : std::make_shared<const TickEvents>(TickEvents{step.tick, step.events});
   if (events) replies_.add_events(events);
   publisher_.add_tick(step, events);
   quotas_.count_agents(world().agent_count());
-  hosting_.metrics.count_tick(step.stage_times, turn.waited_seconds());
+  hosting_.metrics.count_tick(step.stage_times, waited_seconds);
 }
 
 void HostedWorld::commit() {
@@ -188,7 +188,7 @@ std::shared_ptr<const Frame> HostedWorld::answer(const View& view, std::optional
 void HostedWorld::keep_history() {
   try {
     if (history_.is_checkpoint_due()) {
-      const Scheduler::Turn turn(hosting_.scheduler, account_);
+      const Work work(hosting_, account_, Work::Kind::kTick);
       failover_.run([&](const World& world) { history_.add_checkpoint(world); });
     }
     history_.trim();
@@ -208,8 +208,7 @@ void HostedWorld::fail(const std::exception& error) {
 }
 
 void HostedWorld::ask(const CheckWanted& check_wanted, const std::function<void(World&)>& question) {
-  const Scheduler::Turn turn(hosting_.scheduler, account_);
-  check_wanted();
+  const Work work(hosting_, account_, Work::Kind::kQuestion, check_wanted);
   failover_.run(question);
 }
 
@@ -222,8 +221,7 @@ void HostedWorld::rewind(std::uint64_t tick, const CheckWanted& check_wanted) {
         now);
   }
   if (tick == now) return;
-  const Scheduler::Turn turn(hosting_.scheduler, account_);
-  check_wanted();
+  const Work work(hosting_, account_, Work::Kind::kTick, check_wanted);
   history_.expect_rewinds();
   std::unique_ptr<World> earlier = failover_.rebuild(tick);
   quotas_.count_agents(std::max(earlier->agent_count(), world().agent_count()));

@@ -11,17 +11,16 @@
 #include "service/server/replies.h"
 #include "service/server/world_quotas.h"
 #include "service/wire/tick_commands.h"
+#include "service/server/work.h"
 
 namespace droveway {
-
-// Throws CallError if the caller no longer waits for the answer.
-using CheckWanted = std::function<void()>;
 
 // What a world is made from: settings, or else a snapshot, or else its journal.
 struct Origin {
   std::optional<WorldSettings> settings;
   std::optional<std::string> snapshot;
   std::unique_ptr<Journal> journal;  // null with no state folder
+  CheckWanted check_wanted;          // may be empty
 };
 
 // A world on a server: it takes each tick through quotas, history, observers and replies, in that order. Not thread
@@ -73,8 +72,8 @@ class HostedWorld {
            const Glance& at_last_tick);
   // Every new tick comes through here, before anyone is told of it.
   std::vector<CommandResult> advance(v1::JournalEntry::Tick tick, TickCommands commands, const WriterState& writer,
-                                     const Scheduler::Turn& turn, const Glance& glance = {});
-  void note_tick(const StepResult& step, const Scheduler::Turn& turn);
+                                     const CheckWanted& check_wanted, const Glance& glance = {});
+  void note_tick(const StepResult& step, double waited_seconds);
   // Stores the ticks so far, or else undoes them.
   void commit();
   Sight look(const View& view);
@@ -83,10 +82,9 @@ class HostedWorld {
   [[noreturn]] void fail(const std::exception& error);
 
   // These are in hosted_recovery.cpp.
-  void recover();
-  void load_journal(const Scheduler::Turn& turn);
-  void replay(const v1::JournalEntry& entry, const JournalVersions& versions, bool keeps_reply,
-              const Scheduler::Turn& turn);
+  void recover(const CheckWanted& check_wanted);
+  void load_journal();
+  void replay(const v1::JournalEntry& entry, const JournalVersions& versions, bool keeps_reply);
 
   std::string id_;
   Hosting& hosting_;

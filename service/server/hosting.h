@@ -1,6 +1,8 @@
 #pragma once
 
 #include <atomic>
+#include <algorithm>
+#include <thread>
 
 #include "service/server/metrics.h"
 #include "service/server/options.h"
@@ -8,6 +10,8 @@
 #include "service/server/scheduler.h"
 
 namespace droveway {
+
+inline int core_count() { return std::max(1, static_cast<int>(std::thread::hardware_concurrency())); }
 
 // What the worlds of one server share. Thread safe.
 struct Hosting {
@@ -18,7 +22,10 @@ struct Hosting {
   Quota agents{"agents in all worlds", options.quotas.agents};
   Quota map_cells{"map cells in all worlds", options.quotas.map_cells};
   Quota calls{"calls in progress", options.quotas.calls};
-  Scheduler scheduler{options.ticks_at_once};
+  // Twice the cores, so that long ticks on every core still leave the system room to fit short ones in.
+  Scheduler scheduler{options.ticks_at_once > 0 ? options.ticks_at_once : 2 * core_count(), std::chrono::milliseconds(10)};
+  // For long work that is not a tick.
+  Scheduler chores{std::max(1, core_count() / 2), std::chrono::milliseconds(3)};
   Metrics metrics;
   std::atomic<bool> ready = true;      // new worlds are taken
   std::atomic<bool> stopping = false;  // no request is

@@ -4,6 +4,7 @@
 
 #include "service/wire/call_limits.h"
 #include "service/wire/decode.h"
+#include "host/saves/envelope.h"
 
 namespace droveway {
 namespace {
@@ -90,11 +91,25 @@ void Match::ask(const CheckWanted& check_wanted, const std::function<void(World&
 
 v1::Snapshot Match::save(const CheckWanted& check_wanted) {
   v1::Snapshot snapshot;
-  ask(check_wanted, [&](const World& world) {
-    snapshot.set_data(world.save());
+  std::function<std::string()> finish;
+  const auto note = [&](const World& world) {
     snapshot.set_tick(world.tick());
     snapshot.set_state_hash(world.state_hash());
+  };
+  ask(check_wanted, [&](const World& world) {
+    finish = world.begin_save();
+    note(world);
   });
+  try {
+    Scheduler::Account account;
+    const Work work(hosting_, account, Work::Kind::kQuestion, check_wanted);
+    snapshot.set_data(seal_snapshot(finish(), kSimulationVersion));
+  } catch (const BackendError&) {  // the copy was lost with its GPU, which the world now leaves
+    ask(check_wanted, [&](const World& world) {
+      snapshot.set_data(world.save());
+      note(world);
+    });
+  }
   return snapshot;
 }
 

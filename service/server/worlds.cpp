@@ -71,19 +71,23 @@ Worlds::Worlds(Hosting& hosting) : hosting_(hosting) {
   }
 }
 
-v1::CreateWorldResponse Worlds::create(const std::string& id, const v1::World& world) {
-  check_world_id(id);
+WorldSettings Worlds::decode(const v1::World& world, const CheckWanted& check_wanted) {
+  Scheduler::Account account;
+  const Work work(hosting_, account, Work::Kind::kNewWorld, check_wanted);
   // A small mesh can make a large map, so its cells are counted while it is decoded too.
   Quota::Share cells(hosting_.map_cells, 0);
-  WorldSettings settings = decode_world(world, [&](std::int64_t count) { cells.resize(count); });
-  cells.resize(0);
-  return created(*host(id, {.settings = std::move(settings)}));
+  return decode_world(world, [&](std::int64_t count) { cells.resize(count); });
 }
 
-v1::RestoreWorldResponse Worlds::restore(const std::string& id, std::string snapshot) {
+v1::CreateWorldResponse Worlds::create(const std::string& id, const v1::World& world, const CheckWanted& check_wanted) {
+  check_world_id(id);
+  return created(*host(id, {.settings = decode(world, check_wanted), .check_wanted = check_wanted}));
+}
+
+v1::RestoreWorldResponse Worlds::restore(const std::string& id, std::string snapshot, const CheckWanted& check_wanted) {
   v1::RestoreWorldResponse reply;
   reply.set_saved_simulation_version(read_snapshot_header(snapshot).simulation_version);
-  const std::shared_ptr<Match> match = host(id, {.snapshot = std::move(snapshot)});
+  const std::shared_ptr<Match> match = host(id, {.snapshot = std::move(snapshot), .check_wanted = check_wanted});
   *reply.mutable_created() = created(*match);
   reply.set_tick(match->first_tick());
   return reply;
@@ -132,7 +136,10 @@ std::shared_ptr<Match> Worlds::find_loaded(const std::string& id) {
 std::shared_ptr<Match> Worlds::find(const std::string& id) {
   if (std::shared_ptr<Match> match = find_loaded(id)) return match;
   if (!state_dir_ || !state_dir_->has_world(id)) throw unknown_world(id);
-  return host(id, {});
+  // Its caller's deadline does not end the loading, or a large world might never be loaded.
+  return host(id, {.check_wanted = [this] {
+                if (hosting_.stopping) throw draining();
+              }});
 }
 
 void Worlds::hand_over(const StateDir& folder) {

@@ -22,8 +22,8 @@ class Worlds {
 
   explicit Worlds(Hosting& hosting);
 
-  v1::CreateWorldResponse create(const std::string& id, const v1::World& world);
-  v1::RestoreWorldResponse restore(const std::string& id, std::string snapshot);
+  v1::CreateWorldResponse create(const std::string& id, const v1::World& world, const CheckWanted& check_wanted = {});
+  v1::RestoreWorldResponse restore(const std::string& id, std::string snapshot, const CheckWanted& check_wanted = {});
   // Every call reaches its world through here, which loads it if it is in the state folder.
   // A world is not idle while its match is held.
   std::shared_ptr<Match> find(const std::string& id);
@@ -45,6 +45,7 @@ class Worlds {
     Clock::time_point last_used;
   };
 
+  WorldSettings decode(const v1::World& world, const CheckWanted& check_wanted);
   // Every world is made or loaded here.
   std::shared_ptr<Match> host(const std::string& id, Origin origin);
   [[nodiscard]] static std::unique_ptr<Journal> take_journal(const StateDir& folder, const std::string& id,

@@ -8,6 +8,7 @@
 #include "service/log.h"
 #include "service/store/stored_tick.h"
 #include "service/wire/call_limits.h"
+#include "kernels/check_in.h"
 
 namespace droveway {
 namespace {
@@ -63,11 +64,14 @@ v1::JournalEntry History::checkpoint_of(std::string snapshot, std::uint64_t tick
   return entry;
 }
 
-void History::begin(const World& world, const WriterState& writer) {
-  resume({checkpoint_of(world.save(), world.tick(), writer)}, world);
+void History::begin(std::string snapshot, const World& world, const WriterState& writer) {
+  Entries entries;
+  entries.push_back(checkpoint_of(std::move(snapshot), world.tick(), writer));
+  resume(std::move(entries), world);
 }
 
 void History::resume(Entries entries, const World& world) {
+  const Uninterrupted whole;
   store_whole(entries);
   entries_ = std::move(entries);
   const auto latest = checkpoint_before(entries_, 0, 0);

@@ -36,7 +36,7 @@ class History {
   std::string keep_original(std::uint32_t simulation_version);
 
   // Call one of these first. The second goes on from entries that have just been replayed, and led to this world.
-  void begin(const World& world, const WriterState& writer);
+  void begin(std::string snapshot, const World& world, const WriterState& writer);
   void resume(Entries entries, const World& world);
 
   [[nodiscard]] bool has_begun() const { return !entries_.empty(); }

@@ -9,6 +9,7 @@
 #include "service/server/worlds.h"
 #include "service/wire/call_limits.h"
 #include "service/wire/chunks.h"
+#include "service/wire/questions.h"
 #include "tests/service/messages.h"
 #include "tests/support/process.h"
 
@@ -102,7 +103,7 @@ TEST(Inbox, GivesEachSenderItsOwnResultsAndTakesARefusedRequestAgain) {
 }
 
 TEST(Scheduler, TheWorldThatHasUsedLeastGoesNextAndRestEarnsNoCredit) {
-  Scheduler scheduler(1);
+  Scheduler scheduler(1, 1h);
   std::string order;
   std::vector<std::future<void>> worlds;
   std::map<char, Scheduler::Account> accounts = {{'a', {3000}}, {'b', {1000}}, {'c', {2000}}, {'r', {0}}};
@@ -125,6 +126,75 @@ TEST(Scheduler, TheWorldThatHasUsedLeastGoesNextAndRestEarnsNoCredit) {
     worlds.clear();
   }
   EXPECT_EQ(order, "bcabr");
+}
+
+TEST(Scheduler, APlacePassesOnWhenItsLeaseIsOverAndItsHolderThenWaitsForAnother) {
+  Scheduler scheduler(1, 200ms);
+  std::array<Scheduler::Account, 2> accounts;
+  Scheduler::Turn endless(scheduler, accounts[0]);
+  const auto start = Scheduler::Clock::now();
+  const Scheduler::Turn next(scheduler, accounts[1]);
+  endless.renew();
+  EXPECT_GE(Scheduler::Clock::now() - start, 300ms);
+}
+
+// It asks until it is ended.
+void ask_for_ever(Match& match, const CheckWanted& check_wanted, std::atomic<int>& begun) {
+  match.ask(check_wanted, [&](World& /*world*/) {
+    for (++begun;;) check_in();
+  });
+}
+
+TEST_F(Hosted, SlowQuestionsKeepNoTickFromItsTurnAndEndWhenTheirCallersLeave) {
+  const int count = 2 * core_count() + 1;
+  std::atomic<int> begun = 0;
+  std::atomic<bool> have_left = false;
+  const CheckWanted wanted = [&] {
+    if (have_left) throw CallError(v1::REASON_CANCELLED, "left");
+  };
+  std::vector<std::future<void>> questions;
+  for (int index = 0; index < count; ++index) {
+    worlds.create(std::to_string(index), yard());
+    questions.push_back(std::async(std::launch::async,
+                                   [&, index] { ask_for_ever(*worlds.find(std::to_string(index)), wanted, begun); }));
+  }
+  wait_until([&] { return begun == count; });
+  EXPECT_EQ(worlds.find("w")->step(ten_ticks, commands_of(ten_ticks), [] {})->tick, 10U);
+  have_left = true;
+  for (auto& question : questions) EXPECT_THAT([&] { question.get(); }, throws(v1::REASON_CANCELLED));
+}
+
+TEST_F(Hosted, AnImportAndARestoreEndPartOfTheWayWhenTheirCallersLeave) {
+  const auto plain = from_json<v1::World>(R"({"map": {"cell_size": 1, "mesh": {"axes": "AXES_Z_UP",
+      "vertices": [0, 0, 0, 700, 0, 0, 0, 700, 0], "indices": [0, 1, 2]}}})");
+  EXPECT_THAT([&] { worlds.create("v", plain, leaves_after(5)); }, throws(v1::REASON_CANCELLED));
+  worlds.create("v", plain);
+  const std::string snapshot = worlds.find("v")->save([] {}).data();
+  worlds.remove("v", {});
+  EXPECT_THAT([&] { worlds.restore("v", snapshot, leaves_after(3)); }, throws(v1::REASON_CANCELLED));
+  EXPECT_EQ(hosting.worlds.used(), 1U);
+}
+
+TEST_F(Hosted, ALongBatchOfQueriesLetsAStepInAndSaysSo) {
+  v1::QueryRequest request;
+  for (int index = 0; index < 2; ++index)
+    *request.add_queries() = from_json<v1::Query>(R"({"nearest_agents": {"point": {}}})");
+  struct Slow final : Overseer {
+    void check_in() override { std::this_thread::sleep_for(25ms); }
+  };
+  const auto match = worlds.find("w");
+  const v1::QueryResponse reply = answer_queries(
+      [&](const std::function<void(World&)>& question) {
+        match->ask([] {},
+                   [&](World& world) {
+                     const Slow slow;
+                     question(world);
+                   });
+        match->step(ten_ticks, commands_of(ten_ticks), [] {});
+      },
+      request);
+  EXPECT_TRUE(reply.spans_ticks());
+  EXPECT_EQ(reply.tick(), 10U);
 }
 
 TEST(Audience, ASlowObserverGetsTheLatestStateWithEveryEventOrIsTold) {
