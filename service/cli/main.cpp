@@ -74,6 +74,13 @@ void add_quota_options(CLI::App& command, Quotas& quotas) {
   add_most("--max-map-cells", quotas.map_cells, "Map cells in all worlds");
   add_most("--max-observers-per-world", quotas.observers_per_world, "Watch streams on one world");
   add_most("--max-calls", quotas.calls, "Calls and streams in progress");
+  const auto add_bytes = [&](const std::string& name, std::uint64_t& most, const std::string& description) {
+    command.add_option(name, most, description)
+        ->transform(CLI::AsSizeValue(true).description(""))
+        ->check(CLI::Range(std::int64_t{1}, std::int64_t{1} << 60).description(""))
+        ->type_name("BYTES");
+  };
+  add_bytes("--max-memory", quotas.memory_bytes, "Memory for all worlds, such as 8GiB; the default is 3/4 of what there is");
   add_seconds(command, "--idle-seconds", quotas.idle_seconds,
               "Unload a world with no call for this long, or with no --state-dir delete it; 0 is never");
 }

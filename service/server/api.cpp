@@ -44,6 +44,7 @@ class Caller {
 
   void parse(std::string_view bytes, Message& message) {
     constexpr std::size_t kQuickBytes = 1U << 16U;
+    api_.hosting.memory.check(0, std::ssize(bytes), MemoryQuota::Purpose::kTick);  // before it waits with them
     std::optional<Work> work;
     if (bytes.size() > kQuickBytes) work.emplace(api_.hosting, account_, Work::Kind::kTick, wanted());
     commands_ = parse_request(bytes, message);
@@ -74,8 +75,10 @@ class Caller {
   template <class Request>
   std::string read_chunks(const Request& first, std::size_t most_bytes) {
     ChunkJoiner joiner(most_bytes);
-    joiner.add(first.chunk());
-    while (const std::optional<Request> request = next<Request>()) joiner.add(request->chunk());
+    for (std::optional<Request> request = first; request; request = next<Request>()) {
+      const MemoryQuota::Use use(api_.hosting.memory, MemoryQuota::Purpose::kNewWorld);
+      joiner.add(request->chunk());
+    }
     check_wanted();
     return joiner.take();
   }

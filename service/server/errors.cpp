@@ -6,6 +6,7 @@
 
 #include "host/input_error.h"
 #include "service/log.h"
+#include "service/server/memory_quota.h"
 #include "service/store/file.h"
 
 namespace droveway {
@@ -58,6 +59,8 @@ CallError current_error() {
   } catch (const StorageError& error) {
     log_error("the state folder failed", {{"error", error.what()}});
     return {v1::REASON_STORAGE, error.what()};
+  } catch (const OverMemoryQuota& error) {
+    return {v1::REASON_OVER_QUOTA, error.what()};
   } catch (const std::bad_alloc&) {
     log_error("out of memory");
     return {v1::REASON_OUT_OF_MEMORY, "the server is out of memory"};

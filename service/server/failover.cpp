@@ -1,8 +1,8 @@
 #include "service/server/failover.h"
 
+#include "kernels/check_in.h"
 #include "kernels/gpus.h"
 #include "service/log.h"
-#include "kernels/check_in.h"
 
 namespace droveway {
 
@@ -29,6 +29,11 @@ void Failover::start(const std::function<void()>& work) {
     leave_gpu(error);
     work();
   }
+}
+
+void Failover::remake() {
+  world_.reset();
+  start([&] { world_ = history_.rebuild(history_.last_tick(), backend_); });
 }
 
 std::unique_ptr<World> Failover::rebuild(std::uint64_t tick) {

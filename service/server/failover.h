@@ -25,6 +25,8 @@ class Failover {
   void run(const std::function<void(World&)>& work);
   // The same for work that makes the world, and begins its history.
   void start(const std::function<void()>& work);
+  // The world at the history's last tick. The present one is freed first. After an exception it has none.
+  void remake();
   // The world at an earlier tick of the history. The present one is still held.
   std::unique_ptr<World> rebuild(std::uint64_t tick);
 

@@ -61,7 +61,7 @@ std::shared_ptr<const Frame> HostedWorld::step(const v1::StepRequest& request, T
   std::optional<Sight> sight;
   try {
     run(call, request, std::move(commands), check_wanted, [&] { sight = look(view); });
-  } catch (const CallError&) {
+  } catch (const std::exception&) {
     if (!failure_) {
       reserve_agents(0);
       commit();
@@ -129,6 +129,10 @@ std::vector<CommandResult> HostedWorld::advance(v1::JournalEntry::Tick tick, Tic
     tick.set_state_hash(world().state_hash());
     history_.add_tick(std::move(tick), writer, world());
     return results;
+  } catch (const std::bad_alloc&) {
+    work.reset();
+    go_back();
+    throw;
   } catch (const std::exception& error) {
     fail(error);
   }
@@ -147,22 +151,30 @@ void HostedWorld::commit() {
   try {
     history_.commit();
   } catch (const std::exception&) {
-    const std::uint64_t tick = history_.last_tick();
-    replies_.undo_after(tick);
-    publisher_.undo_after(tick);
-    try {
-      failover_.hold(failover_.rebuild(tick));
-      quotas_.count_agents(world().agent_count());
-    } catch (const std::exception& error) {
-      fail(error);
-    }
+    go_back();
     throw;
+  }
+}
+
+void HostedWorld::go_back() {
+  const std::uint64_t tick = history_.last_tick();
+  replies_.undo_after(tick);
+  publisher_.undo_after(tick);
+  try {
+    const Uninterrupted whole;
+    const Work work(hosting_, account_, Work::Kind::kTick);
+    failover_.remake();
+    quotas_.count_agents(world().agent_count());
+  } catch (const std::exception& error) {
+    fail(error);
   }
 }
 
 void HostedWorld::publish(const std::shared_ptr<const Picture>& picture) {
   try {
     failover_.run([&](const World& world) { publisher_.publish(world, picture); });
+  } catch (const std::bad_alloc&) {
+    throw;  // the world is whole, and its next tick goes out with this one's events
   } catch (const std::exception& error) {
     fail(error);
   }
@@ -177,6 +189,8 @@ HostedWorld::Sight HostedWorld::look(const View& view) {
 std::shared_ptr<const Frame> HostedWorld::answer(const View& view, std::optional<Sight> sight) {
   try {
     if (!sight) failover_.run([&](const World& /*world*/) { sight = look(view); });
+  } catch (const std::bad_alloc&) {
+    throw;  // the world is whole, and the same request gets this reply
   } catch (const std::exception& error) {
     fail(error);
   }

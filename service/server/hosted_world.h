@@ -24,7 +24,7 @@ struct Origin {
 };
 
 // A world on a server: it takes each tick through quotas, history, observers and replies, in that order. Not thread
-// safe; see Match. Calls throw CallError, or StorageError having changed nothing. No caller or observer learns of a
+// safe; see Match. Calls throw CallError, or StorageError or std::bad_alloc having kept only whole ticks. No caller or observer learns of a
 // tick before its history has stored it.
 class HostedWorld {
  public:
@@ -76,6 +76,8 @@ class HostedWorld {
   void note_tick(const StepResult& step, double waited_seconds);
   // Stores the ticks so far, or else undoes them.
   void commit();
+  // Makes the world again as its history has it, after a tick that was not kept.
+  void go_back();
   Sight look(const View& view);
   std::shared_ptr<const Frame> answer(const View& view, std::optional<Sight> sight = {});
   void keep_history();

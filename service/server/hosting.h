@@ -8,20 +8,25 @@
 #include "service/server/options.h"
 #include "service/server/quota.h"
 #include "service/server/scheduler.h"
+#include "service/server/memory_quota.h"
 
 namespace droveway {
 
 inline int core_count() { return std::max(1, static_cast<int>(std::thread::hardware_concurrency())); }
 
+// With the quotas that were left to the machine.
+ServerOptions settled(ServerOptions options);
+
 // What the worlds of one server share. Thread safe.
 struct Hosting {
-  explicit Hosting(ServerOptions given) : options(std::move(given)) {}
+  explicit Hosting(ServerOptions given) : options(settled(std::move(given))) {}
 
   const ServerOptions options;
   Quota worlds{"worlds", options.quotas.worlds};
   Quota agents{"agents in all worlds", options.quotas.agents};
   Quota map_cells{"map cells in all worlds", options.quotas.map_cells};
   Quota calls{"calls in progress", options.quotas.calls};
+  MemoryQuota memory{options.quotas.memory_bytes};
   // Twice the cores, so that long ticks on every core still leave the system room to fit short ones in.
   Scheduler scheduler{options.ticks_at_once > 0 ? options.ticks_at_once : 2 * core_count(), std::chrono::milliseconds(10)};
   // For long work that is not a tick.

@@ -56,6 +56,7 @@ v1::GetInfoResponse info_of(const Quotas& given) {
   quotas.set_observers_per_world(given.observers_per_world);
   quotas.set_calls(given.calls);
   quotas.set_idle_seconds(given.idle_seconds);
+  quotas.set_memory_bytes(given.memory_bytes);
   return info;
 }
 

@@ -187,7 +187,9 @@ void Match::run_clock(const std::stop_token& stop) {
     try {
       const std::uint64_t tick = hosted_->world().tick();
       inbox_.answer(tick, hosted_->step_freely(inbox_.take_commands(), inbox_.sequence()));
-    } catch (const StorageError&) {  // the tick has been undone, and is tried again
+    } catch (const StorageError&) {  // here and below, the tick has been undone, and is tried again
+      inbox_.refuse(current_error());
+    } catch (const std::bad_alloc&) {
       inbox_.refuse(current_error());
     } catch (const std::exception&) {
       const CallError error = current_error();

@@ -62,6 +62,7 @@ std::string Metrics::scrape(const Census& census) {
   gauge("droveway_observers", "Watch streams.", census.observers);
   gauge("droveway_waiting_turns", "Ticks and questions that wait for their turn.", census.waiting_turns);
   gauge("droveway_open_calls", "Calls and streams in progress.", census.calls);
+  gauge("droveway_memory_bytes", "Memory that counts against --max-memory.", census.memory_bytes);
   gauge("droveway_gpus", "GPUs that worlds can be put on.", census.gpus.sound);
   gauge("droveway_lost_gpus", "GPUs that have failed, and are not used until the server restarts.", census.gpus.lost);
   const prometheus::TextSerializer text;

@@ -20,6 +20,7 @@ struct Census {
   std::uint64_t observers = 0;
   std::uint64_t waiting_turns = 0;
   std::uint64_t calls = 0;
+  std::uint64_t memory_bytes = 0;
   Gpus::Census gpus;
 };
 

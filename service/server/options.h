@@ -19,6 +19,7 @@ struct Quotas {
   std::uint64_t observers_per_world = 256;
   std::uint64_t calls = 4096;
   double idle_seconds = 3600;  // 0 is never
+  std::uint64_t memory_bytes = 0;  // 0 is a share of the machine
 };
 
 // PEM files. With none, connections are not encrypted.

@@ -9,6 +9,7 @@ void Publisher::add_tick(const StepResult& step, const std::shared_ptr<const Tic
 
 void Publisher::undo_after(std::uint64_t tick) {
   std::erase_if(unpublished_, [&](const auto& events) { return events->tick > tick; });
+  if (state_ && state_->picture) world_ = nullptr;  // the next may be made at the same address
 }
 
 void Publisher::publish(const World& world, std::shared_ptr<const Picture> picture) {

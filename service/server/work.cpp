@@ -17,13 +17,16 @@ Work::Work(Hosting& hosting, Scheduler::Account& account, Kind kind, CheckWanted
       is_due_to_leave_(kind != Kind::kTick),
       turn_(std::in_place, hosting.scheduler, account),
       waited_seconds_(turn_->waited_seconds()),
-      next_check_(Scheduler::Clock::now() + kFirstCheck) {
+      next_check_(Scheduler::Clock::now() + kFirstCheck),
+      memory_(hosting.memory, kind) {
+  memory_.check();
   if (check_wanted_) check_wanted_();
 }
 
 void Work::check_in() {
   if (Scheduler::Clock::now() < next_check_) return;
   if (!Uninterrupted::holds()) {
+    memory_.check();
     if (check_wanted_) check_wanted_();
   }
   if (std::exchange(is_due_to_leave_, false)) turn_.emplace(hosting_.chores, chore_account_);

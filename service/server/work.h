@@ -12,14 +12,11 @@ namespace droveway {
 using CheckWanted = std::function<void()>;
 
 // What this thread does for a world while this lives. It waits for its turn. If it goes on for long it makes way for
-// others at each check-in, and there it ends if it is no longer wanted.
+// others at each check-in, and there it ends if it is no longer wanted, or has taken too much memory.
 class Work final : public Overseer {
  public:
-  enum class Kind : std::uint8_t {
-    kTick,
-    kQuestion,  // these two are chores: after a moment they leave the ticks' queue for a narrower one
-    kNewWorld,
-  };
+  // All but ticks are chores: after a moment they leave the ticks' queue for a narrower one.
+  using Kind = MemoryQuota::Purpose;
 
   // `check_wanted` may be empty.
   Work(Hosting& hosting, Scheduler::Account& account, Kind kind, CheckWanted check_wanted = {});
@@ -35,6 +32,7 @@ class Work final : public Overseer {
   std::optional<Scheduler::Turn> turn_;
   double waited_seconds_;
   Scheduler::Clock::time_point next_check_;
+  MemoryQuota::Use memory_;
 };
 
 }  // namespace droveway

@@ -11,7 +11,8 @@
 namespace droveway {
 
 WorldQuotas::WorldQuotas(Hosting& hosting)
-    : most_agents_(hosting.options.quotas.agents_per_world),
+    : memory_(hosting.memory),
+      most_agents_(hosting.options.quotas.agents_per_world),
       place_(hosting.worlds, 1),
       cells_(hosting.map_cells, 0),
       agents_(hosting.agents, 0) {}
@@ -37,6 +38,9 @@ void WorldQuotas::reserve_agents(std::uint64_t present, std::uint64_t spawns) {
     throw CallError(v1::REASON_OVER_QUOTA,
                     fmt::format("this would make {} agents in one world, and the quota is {}", wanted, most_agents_));
   }
+  // Less than they will take. This only spares a tick that would have to be undone.
+  constexpr std::int64_t kLeastAgentBytes = 256;
+  memory_.check(static_cast<std::int64_t>(wanted - present) * kLeastAgentBytes, 0, MemoryQuota::Purpose::kTick);
   agents_.resize(wanted);
 }
 

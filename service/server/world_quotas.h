@@ -21,6 +21,7 @@ class WorldQuotas {
   void count_agents(std::uint64_t count) { agents_.resize(count); }
 
  private:
+  const MemoryQuota& memory_;
   std::uint64_t most_agents_;
   Quota::Share place_;
   Quota::Share cells_;

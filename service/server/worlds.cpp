@@ -225,7 +225,7 @@ std::vector<std::pair<std::string, std::shared_ptr<Match>>> Worlds::loaded() {
 
 // It waits for no tick, and keeps no world from being idle.
 Census Worlds::census() {
-  Census census{.waiting_turns = hosting_.scheduler.waiting(), .calls = hosting_.calls.used()};
+  Census census{.waiting_turns = hosting_.scheduler.waiting() + hosting_.chores.waiting(), .calls = hosting_.calls.used(), .memory_bytes = MemoryQuota::used()};
   std::vector<std::shared_ptr<const WorldState>> states;
   {
     const std::scoped_lock lock(mutex_);

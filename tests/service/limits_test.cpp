@@ -7,6 +7,7 @@
 #include <xxhash.h>
 
 #include "service/server/errors.h"
+#include "service/server/memory_quota.h"
 #include "tests/service/server_fixture.h"
 #include "tests/support/process.h"
 
@@ -85,7 +86,7 @@ class UnderAMemoryCap : public testing::Test {
     }
   }
 
-  ServerProcess server{{"--backend", "cpu", "--threads", "1"}};
+  ServerProcess server{{"--backend", "cpu", "--threads", "1", "--max-memory", "1TiB"}};
   Client client{server.address};
   v1::GetInfoResponse info;
   const v1::Limits& most() const { return info.limits(); }
@@ -254,7 +255,9 @@ TEST_F(UnderAMemoryCap, AWorldHoldsTheStatedGroupsAndCanStillAddToThem) {
   EXPECT_THAT(refusal_of(spawn_in(groups, groups)), HasSubstr(fmt::format("{} groups", groups)));
   EXPECT_EQ(refusal_of(spawn_in(7, groups)), "");
 
-  const auto despawn = [](int group) { return fmt::format(R"({{"despawn": {{"agents": {{"group": "{}"}}}}}})", group); };
+  const auto despawn = [](int group) {
+    return fmt::format(R"({{"despawn": {{"agents": {{"group": "{}"}}}}}})", group);
+  };
   for (const int group : {9, 3, 5}) ASSERT_EQ(refusal_of(despawn(group)), "");
   v1::SaveWorldRequest save;
   save.set_world_id("w");
@@ -300,23 +303,68 @@ TEST_F(UnderAMemoryCap, ASnapshotIsUnpackedNoFurtherThanTheLimitOrTheSizeThatItS
   EXPECT_THAT(client.step(request("w", 0), reply), has_code(grpc::OK));
 }
 
-TEST_F(UnderAMemoryCap, AWorldWhoseTickRunsOutOfMemoryFailsAloneAndCanOnlyBeDeleted) {
+TEST_F(UnderAMemoryCap, ATickThatRunsOutOfMemoryIsUndoneAndItsWorldLives) {
   ASSERT_THAT(client.create("v", open_ground(200, 200)), has_code(grpc::OK));
   WatchStream observer(client, "v");
   ASSERT_TRUE(observer.read(reply));
   const std::string multitude = fmt::format(R"({{"spawn": {{"radius": 0.01, "max_speed": 1, "scatter": {{"count": {},
       "area": {{"box": {{"min": {{}}, "max": {{"x": 200, "y": 200}}}}}}}}}}}})",
-                                            most().agents());
-  const auto has_failed = is_refused(grpc::INTERNAL, v1::REASON_WORLD_FAILED, "failed at tick 0");
-  ASSERT_THAT(client.step(request("v", 0, multitude), reply), has_failed);
-  EXPECT_THAT(observer.finish(), has_failed);
-  EXPECT_THAT(client.step(request("v", 0), reply), has_failed);
-  v1::ExplainResponse explained;
-  EXPECT_THAT(client.explain("v", {1}, explained), has_failed);
+                                            most().agents() - 10);
+  ASSERT_THAT(client.step(request("v", 0, spawn(1'000'000'000, 10), 5), reply), has_code(grpc::OK));
+  v1::StepRequest too_much = request("v", 5, multitude);
+  too_much.set_max_reply_bytes(INT32_MAX);
+  ASSERT_THAT(client.step(too_much, reply), is_refused(grpc::RESOURCE_EXHAUSTED, v1::REASON_OUT_OF_MEMORY));
 
-  EXPECT_THAT(client.step(request("w", 0, spawn(1, 10)), reply), has_code(grpc::OK));
-  EXPECT_THAT(client.remove("v"), has_code(grpc::OK));
-  EXPECT_THAT(client.create("v", yard()), has_code(grpc::OK));
+  ASSERT_THAT(client.create("twin", open_ground(200, 200)), has_code(grpc::OK));
+  ASSERT_THAT(client.step(request("twin", 0, spawn(1'000'000'000, 10), 6), reply), has_code(grpc::OK));
+  const std::uint64_t hash = reply.state_hash();
+  ASSERT_THAT(client.step(request("v", 5), reply), has_code(grpc::OK));
+  EXPECT_EQ(reply.state_hash(), hash);
+  while (observer.read(reply) && reply.tick() < 6) EXPECT_LE(reply.agents().id_size(), 10);
+  EXPECT_EQ(reply.state_hash(), hash);
+}
+
+TEST(Quota, OfMemoryRefusesNewWorldsAndGreedyTicksWhileASmallMatchGoesOn) {
+  const ServerProcess server({"--backend", "cpu", "--max-memory", "64MiB", "--in-memory"});
+  const Client client(server.address);
+  v1::StepResponse reply;
+  ASSERT_TRUE(client.create("small", yard()).ok() && client.create("greedy", open_ground(1024, 1024)).ok());
+  ASSERT_THAT(client.step(request("small", 0, kCrowdSetsOff, 20), reply), has_code(grpc::OK));
+  const std::uint64_t hash = reply.state_hash();
+  ASSERT_TRUE(client.remove("small").ok() && client.create("small", yard()).ok());
+
+  int made = 0;
+  for (const float side : {2048.0F, 256.0F, 20.0F}) {
+    while (made < 1000 && client.create(std::to_string(made), open_ground(side, side)).ok()) ++made;
+  }
+  EXPECT_THAT(client.create("last", open_ground(256, 256)), is_over_quota("--max-memory"));
+  EXPECT_THAT(client.step(request("greedy", 0, spawn(1, 100'000)), reply), is_over_quota("--max-memory"));
+  v1::StepRequest walls = request("greedy", 0);
+  for (int index = 0; index < 32 * 32; ++index) {  // one in each tile, which takes far more memory than its command
+    *walls.add_commands() = from_json<v1::Command>(fmt::format(
+        R"({{"add_obstacle": {{"id": {}, "shape": {{"circle": {{"center": {{"x": {}, "y": {}}}, "radius": 1}}}}}}}})",
+        index, 16 + index % 32 * 32, 16 + index / 32 * 32));
+  }
+  EXPECT_THAT(client.step(walls, reply), is_over_quota("--max-memory"));
+  EXPECT_THAT(client.step(request("greedy", 0), reply), has_code(grpc::OK));
+  ASSERT_THAT(client.step(request("small", 0, kCrowdSetsOff, 20), reply), has_code(grpc::OK));
+  EXPECT_EQ(reply.state_hash(), hash);
+  for (int index = 0; index < made; ++index) ASSERT_THAT(client.remove(std::to_string(index)), has_code(grpc::OK));
+  walls.set_tick(1);
+  EXPECT_THAT(client.step(walls, reply), has_code(grpc::OK));
+}
+
+TEST(Quota, OfMemoryIsByDefaultThreeQuartersOfTheTightestCgroup) {
+  const TempFolder root;
+  for (const char* folder : {"proc/self", "sys/fs/cgroup/pod/game", "sys/fs/cgroup/memory"})
+    std::filesystem::create_directories(root.path(folder));
+  (void)root.write("sys/fs/cgroup/pod/game/memory.max", "max\n");
+  (void)root.write("sys/fs/cgroup/pod/memory.max", "4000000\n");
+  (void)root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", "8000000\n");
+  (void)root.write("proc/self/cgroup", "0::/pod/game\n");
+  EXPECT_EQ(default_memory_quota(root.path("")), 3'000'000U);
+  (void)root.write("proc/self/cgroup", "5:cpu:/\n4:memory:/docker/unseen\n");
+  EXPECT_EQ(default_memory_quota(root.path("")), 6'000'000U);
 }
 
 TEST(Quota, OfWorldsAndMapCellsIsGivenBackWhenAWorldGoes) {
