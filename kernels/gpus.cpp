@@ -1,9 +1,19 @@
 #include "kernels/gpus.h"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 namespace droveway {
+namespace {
+
+std::atomic<double> share_kept_free = 0;
+
+}  // namespace
+
+void keep_gpu_memory_free(double share) { share_kept_free = share; }
+
+double gpu_memory_kept_free() { return share_kept_free; }
 namespace {
 
 // So that empty and small worlds are spread out too.

@@ -51,4 +51,8 @@ class Gpus {
   std::function<void(int, int)> listener_;
 };
 
+// Of each GPU's memory, for the whole process; 0 at first. A world that would leave less is told that there is none.
+void keep_gpu_memory_free(double share);
+double gpu_memory_kept_free();
+
 }  // namespace droveway

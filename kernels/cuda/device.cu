@@ -2,6 +2,7 @@
 
 #include "kernels/backend_choice.h"
 #include "kernels/cuda/device.cuh"
+#include "kernels/gpus.h"
 
 namespace droveway::cuda {
 namespace {
@@ -121,6 +122,13 @@ void Graph::forget() {
 }
 
 void* allocate_on_device(std::size_t bytes) {
+  if (const double share = gpu_memory_kept_free(); share > 0) {
+    std::size_t spare = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&spare, &total), "asking how much GPU memory is free");
+    if (spare < bytes + static_cast<std::size_t>(share * static_cast<double>(total)))
+      throw BackendError("the GPU's memory is full, but for the share that is kept free");
+  }
   void* address = nullptr;
   check(cudaMalloc(&address, bytes), "allocating GPU memory");
   return address;

@@ -5,6 +5,7 @@
 #include "service/cli/commands.h"
 #include "service/server/heaps.h"
 #include "service/server/server.h"
+#include "kernels/gpus.h"
 
 namespace droveway {
 namespace {
@@ -44,6 +45,8 @@ void serve(const ServeOptions& options) {
   set_log_format(options.log_format);
 
   const ChosenBackend backend = choose_backend(options.server.backend);
+  // The driver needs some for graphs and kernels' stacks, and a failure there can lose the GPU.
+  keep_gpu_memory_free(0.1);
   ServerOptions settled = options.server;
   settled.backend = backend.options;
   Server server(settled);

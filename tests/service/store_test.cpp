@@ -337,6 +337,17 @@ TEST_F(Store, AGpuThatFailsInAStepLosesNoTick) {
   }
 }
 
+TEST_F(Store, AWorldThatWouldEatIntoAGpusReserveGoesOnOnTheCpu) {
+  Host host("", BackendKind::kCuda);
+  host.worlds.create("w", SiegeGame::world());
+  keep_gpu_memory_free(1 - 1e4 / simt::kDeviceBytes);
+  host.play(game, 0, 2);
+  keep_gpu_memory_free(0);
+  const std::uint64_t launches = simt::counters().launches;
+  EXPECT_EQ(host.play(game, 2, 4), game.hashes(4)[4]);
+  EXPECT_EQ(simt::counters().launches, launches);
+}
+
 TEST_F(Store, AfterAStickyGpuErrorOldNewAndRestoredWorldsGoOnOnTheCpu) {
   const std::vector<std::uint64_t> hashes = game.hashes(30);
   const auto changes_at = [&](const char* id, std::uint64_t tick) {

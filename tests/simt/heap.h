@@ -39,6 +39,11 @@ class Heap {
   }
 
   [[nodiscard]] std::size_t size() const { return sizes_.size(); }
+  [[nodiscard]] std::size_t bytes() const {
+    std::size_t sum = 0;
+    for (const auto& [start, size] : sizes_) sum += size;
+    return sum;
+  }
 
  private:
   static constexpr std::align_val_t kAlignment{256};

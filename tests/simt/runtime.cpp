@@ -254,6 +254,14 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
 
 cudaError_t cudaMalloc(void** pointer, std::size_t bytes) { return allocate(current_memory(), pointer, bytes); }
 
+cudaError_t cudaMemGetInfo(std::size_t* spare, std::size_t* total) {
+  const std::scoped_lock lock(device().mutex);
+  if (broken) return fail(cudaErrorIllegalAddress);
+  *total = kDeviceBytes;
+  *spare = kDeviceBytes - current_memory().bytes();
+  return cudaSuccess;
+}
+
 cudaError_t cudaMallocHost(void** pointer, std::size_t bytes) { return allocate(device().pinned, pointer, bytes); }
 
 cudaError_t cudaFree(void* pointer) {

@@ -35,6 +35,8 @@ Counters counters();
 void fail_allocation_after(int count);
 
 inline constexpr int kMostDevices = 4;
+// What each says that it has. It does not limit allocations.
+inline constexpr std::size_t kDeviceBytes = std::size_t{1} << 34U;
 // It is 1 at first. A stream or memory of one GPU is refused while another is current.
 void set_device_count(int count);
 // As after a kernel's bad access: until it is mended, every call fails. Those that free something still do so.
@@ -92,6 +94,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device);
 
 cudaError_t cudaMalloc(void** pointer, std::size_t bytes);
 cudaError_t cudaFree(void* pointer);
+cudaError_t cudaMemGetInfo(std::size_t* spare, std::size_t* total);
 cudaError_t cudaMallocHost(void** pointer, std::size_t bytes);
 cudaError_t cudaFreeHost(void* pointer);
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream);
