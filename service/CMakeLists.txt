@@ -41,7 +41,7 @@ add_library(droveway_server STATIC
   server/heaps.cpp server/hosting.cpp server/info.cpp server/match.cpp server/memory_quota.cpp server/metrics.cpp server/quota.cpp
   server/scheduler.cpp server/server.cpp server/status_server.cpp server/tls.cpp server/tokens.cpp server/worlds.cpp
   server/failover.cpp server/hosted_recovery.cpp server/http_server.cpp server/live_view.cpp server/publisher.cpp
-  server/replies.cpp server/work.cpp server/world_quotas.cpp)
+  server/replies.cpp server/reply_size.cpp server/work.cpp server/world_quotas.cpp)
 set_source_files_properties(server/memory_quota.cpp server/server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(server/info.cpp PROPERTIES COMPILE_DEFINITIONS DROVEWAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(droveway_server

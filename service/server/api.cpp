@@ -14,17 +14,15 @@
 #include "service/wire/encode_frame.h"
 #include "service/wire/parse_request.h"
 #include "service/wire/questions.h"
+#include "service/server/reply_size.h"
 
 namespace droveway {
 namespace {
 
 using google::protobuf::Message;
 
-constexpr std::size_t kDefaultReplyBytes = std::size_t{4} << 20U;
 constexpr std::size_t kLeastChunkBytes = 1024;
 constexpr std::chrono::milliseconds kObserverPatience{200};  // how soon an idle stream notices that its caller left
-
-std::size_t reply_limit(std::uint32_t asked) { return asked == 0 ? kDefaultReplyBytes : asked; }
 
 // A call whose role has been checked. Worlds are reached only through it, which checks the token's scope.
 class Caller {
@@ -171,7 +169,8 @@ void step(Caller& caller) {
 void stream_steps(Caller& caller) {
   std::shared_ptr<Match> match;  // held between steps, so that the world is not idle
   std::future<void> sending;
-  while (const auto request = caller.next<v1::StreamStepsRequest>()) {
+  while (auto request = caller.next<v1::StreamStepsRequest>()) {
+    request->mutable_step()->set_allow_omission(true);  // there will be none
     match = caller.find(request->step().world_id());
     const auto frame = match->step(request->step(), caller.take_commands(), caller.wanted());
     if (sending.valid()) sending.get();

@@ -6,6 +6,7 @@
 
 #include "service/log.h"
 #include "service/store/stored_tick.h"
+#include "service/server/reply_size.h"
 
 namespace droveway {
 namespace {
@@ -55,12 +56,14 @@ std::shared_ptr<const Frame> HostedWorld::step(const v1::StepRequest& request, T
                                                const CheckWanted& check_wanted) {
   const StepCall call{request.tick(), commands.fingerprint(ticks_of(request))};
   if (std::shared_ptr<const Frame> frame = replies_.repeat_of(call)) {
+    check_reply_fits(request, *frame);
     hosting_.metrics.count_repeat();
     return frame;
   }
   std::optional<Sight> sight;
   try {
-    run(call, request, std::move(commands), check_wanted, [&] { sight = look(view); });
+    run(call, request, std::move(commands), view, check_wanted, [&] { sight = look(view); });
+    if (!request.allow_omission()) undo_unless_it_fits(request, view, sight);
   } catch (const std::exception&) {
     if (!failure_) {
       reserve_agents(0);
@@ -75,7 +78,7 @@ std::shared_ptr<const Frame> HostedWorld::step(const v1::StepRequest& request, T
   return frame;
 }
 
-void HostedWorld::run(const StepCall& call, const v1::StepRequest& request, TickCommands commands,
+void HostedWorld::run(const StepCall& call, const v1::StepRequest& request, TickCommands commands, const View& view,
                       const CheckWanted& check_wanted, const Glance& at_last_tick) {
   const auto glance = [&] { return world().tick() + 1 == call.tick + ticks_of(request) ? at_last_tick : Glance(); };
   v1::JournalEntry::Tick tick;
@@ -92,10 +95,22 @@ void HostedWorld::run(const StepCall& call, const v1::StepRequest& request, Tick
                                   call.tick < expected ? ", and this repeats none of its last steps" : ""),
                       expected);
     }
+    check_reply_may_fit(request, view, commands, world().agent_count());
     reserve_agents(commands.spawns);
     replies_.start(call, advance(tick, std::move(commands), writer(), check_wanted, glance()));
   }
   while (world().tick() < call.tick + ticks_of(request)) advance(tick, {}, writer(), check_wanted, glance());
+}
+
+void HostedWorld::undo_unless_it_fits(const v1::StepRequest& request, const View& view, std::optional<Sight>& sight) {
+  if (!sight) failover_.run([&](const World& /*world*/) { sight = look(view); });
+  try {
+    check_reply_fits(request, replies_.preview(sight->look, {world().tick(), world().state_hash(), world().map_revision()}));
+  } catch (const CallError&) {
+    history_.drop_uncommitted();
+    go_back();
+    throw;
+  }
 }
 
 std::vector<CommandResult> HostedWorld::step_freely(TickCommands commands, std::uint64_t sequence) {

@@ -68,8 +68,10 @@ class HostedWorld {
   void begin(const Origin& origin);
   void restore(std::string_view snapshot);
 
-  void run(const StepCall& call, const v1::StepRequest& request, TickCommands commands, const CheckWanted& check_wanted,
+  void run(const StepCall& call, const v1::StepRequest& request, TickCommands commands, const View& view, const CheckWanted& check_wanted,
            const Glance& at_last_tick);
+  // For a reply whose size could not be foreseen. Throws CallError if it has undone the ticks.
+  void undo_unless_it_fits(const v1::StepRequest& request, const View& view, std::optional<Sight>& sight);
   // Every new tick comes through here, before anyone is told of it.
   std::vector<CommandResult> advance(v1::JournalEntry::Tick tick, TickCommands commands, const WriterState& writer,
                                      const CheckWanted& check_wanted, const Glance& glance = {});

@@ -15,6 +15,12 @@ std::optional<StepCall> Replies::unfinished() const {
   return unfinished_ ? std::optional(unfinished_->call) : std::nullopt;
 }
 
+Frame Replies::preview(const ViewFilter::Look& look, const WorldState& state) const {
+  Frame frame = ViewFilter().next(look, state, unanswered_);
+  frame.results = unfinished_->results;
+  return frame;
+}
+
 std::shared_ptr<const Frame> Replies::answer(ViewFilter::Look look, const WorldState& state) {
   if (replies_.size() == limits::kRepliesKept) replies_.pop_front();
   const auto frame = std::make_shared<Frame>(view_.next(std::move(look), state, unanswered_));

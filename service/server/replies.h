@@ -30,6 +30,8 @@ class Replies {
   [[nodiscard]] ViewFilter::Look look(std::shared_ptr<const Picture> picture, const View& view) const {
     return view_.look(std::move(picture), view);
   }
+  // What `answer` would give.
+  [[nodiscard]] Frame preview(const ViewFilter::Look& look, const WorldState& state) const;
   // Of the unfinished call.
   std::shared_ptr<const Frame> answer(ViewFilter::Look look, const WorldState& state);
 

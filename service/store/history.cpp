@@ -131,7 +131,7 @@ void History::offer_recent(const World& world, std::uint64_t now) {
 
 void History::commit() {
   if (journal_ && !journal_->can_append()) finish_packing();
-  const auto first = entries_.end() - static_cast<std::ptrdiff_t>(std::exchange(uncommitted_, 0));
+  const auto first = entries_.end() - static_cast<std::ptrdiff_t>(uncommitted_);
   const std::ranges::subrange added(first, entries_.end());
   if (journal_ && !added.empty()) {
     try {
@@ -143,14 +143,19 @@ void History::commit() {
         store_whole(entries_);
       }
     } catch (...) {
-      entries_.erase(first, entries_.end());
-      recent_.forget_after(last_tick());
+      drop_uncommitted();
       throw;
     }
   }
+  uncommitted_ = 0;
   for (const v1::JournalEntry& entry : added) {
     if (recording_ && entry.has_tick()) recording_->add(entry);
   }
+}
+
+void History::drop_uncommitted() {
+  entries_.resize(entries_.size() - std::exchange(uncommitted_, 0));
+  recent_.forget_after(last_tick());
 }
 
 void History::set_writer(const WriterState& writer) {

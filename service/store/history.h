@@ -51,6 +51,7 @@ class History {
   void add_tick(v1::JournalEntry::Tick tick, const WriterState& writer, const World& world);
   // Stores the ticks that have been added, or else drops them.
   void commit();
+  void drop_uncommitted();
   void set_writer(const WriterState& writer);
 
   // These are for between calls, with all committed.

@@ -114,6 +114,7 @@ TEST_F(Clock, CallersThatRaceWithOneRequestShareOneTick) {
 TEST_F(Clock, ARepeatWithMoreRoomGetsWhatWasOmitted) {
   v1::StepRequest step = request("w", 0, kCrowdSetsOff);
   step.set_max_reply_bytes(100);
+  step.set_allow_omission(true);
   EXPECT_TRUE(stepped(step).events_omitted());
   step.clear_max_reply_bytes();
   EXPECT_EQ(stepped(step).DebugString(), twin_after(1).DebugString());

@@ -70,6 +70,7 @@ class UnderAMemoryCap : public testing::Test {
   std::string refusal_of(const v1::Command& command) {
     v1::StepRequest step = request("w", reply.tick());
     *step.add_commands() = command;
+    step.set_allow_omission(true);
     EXPECT_THAT(client.step(step, reply), has_code(grpc::OK));
     return reply.results().empty() ? "" : reply.results(0).message();
   }
@@ -80,6 +81,7 @@ class UnderAMemoryCap : public testing::Test {
     constexpr std::uint64_t kBatch = 65536;
     for (std::uint64_t first = 0; first < count; first += kBatch) {
       v1::StepRequest step = request("w", reply.tick());
+      step.set_allow_omission(true);
       for (std::uint64_t id = first; id < std::min(first + kBatch, count); ++id) *step.add_commands() = make(id);
       ASSERT_THAT(client.step(step, reply), has_code(grpc::OK));
       for (const v1::CommandResult& result : reply.results()) ASSERT_EQ(result.message(), "");

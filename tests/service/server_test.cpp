@@ -181,9 +181,10 @@ TEST_F(ServerTest, ABadWorldIsRefusedByFieldAndTakesNoId) {
   EXPECT_THAT(client.create("v", yard()), has_code(grpc::OK));
 }
 
-TEST_F(ServerTest, AReplyPastTheCallersLimitLeavesTheAgentsOut) {
+TEST_F(ServerTest, AReplyPastTheCallersLimitLeavesTheAgentsOutIfItMay) {
   v1::StepRequest small = request("w", 0, kCrowdSetsOff);
   small.set_max_reply_bytes(500);
+  small.set_allow_omission(true);
   ASSERT_THAT(client.step(small, reply), has_code(grpc::OK));
   EXPECT_TRUE(reply.agents_omitted());
   EXPECT_LE(reply.ByteSizeLong(), 500U);
@@ -194,15 +195,33 @@ TEST_F(ServerTest, AReplyPastTheCallersLimitLeavesTheAgentsOut) {
   EXPECT_EQ(reply.agents().id_size(), 60);
 }
 
+TEST_F(ServerTest, AStepWhoseReplyIsOneByteTooLargeIsRefusedAndChangesNothing) {
+  ASSERT_THAT(client.create("twin", yard()), has_code(grpc::OK));
+  std::string whole;
+  client.call_raw("/droveway.v1.CrowdService/Step", request("twin", 0, kCrowdSetsOff, 3).SerializeAsString(), &whole);
+  v1::StepRequest step = request("w", 0, kCrowdSetsOff, 3);
+  for (const std::size_t room : {std::size_t{500}, whole.size() - 1}) {  // foreseen, and not
+    step.set_max_reply_bytes(room);
+    EXPECT_THAT(client.step(step, reply), is_refused(grpc::RESOURCE_EXHAUSTED, v1::REASON_OVER_LIMIT, "StreamSteps"));
+    EXPECT_EQ(client.step(request("w", 9), reply).expected_tick, "0");
+  }
+  step.set_max_reply_bytes(whole.size());
+  std::string same;
+  client.call_raw("/droveway.v1.CrowdService/Step", step.SerializeAsString(), &same);
+  EXPECT_TRUE(same == whole);
+}
+
 TEST_F(ServerTest, AStockClientCanStepACrowdTooLargeForOneReply) {
   const std::string square = R"({"min": {}, "max": {"x": 1000, "y": 1000}})";
   ASSERT_THAT(client.create("big", from_json<v1::World>(R"({"map": {"cell_size": 4, "bounds": )" + square + "}}")),
               has_code(grpc::OK));
   // With ids this long an agent takes 35 bytes, so these pass 4 MiB.
-  const v1::StepRequest spawn = request("big", 0,
+  v1::StepRequest spawn = request("big", 0,
                                         R"({"spawn": {"first_id": "10000000000000000000", "radius": 0.2,
       "max_speed": 1, "scatter": {"count": 160000, "area": {"box": )" +
                                             square + "}}}}");
+  ASSERT_THAT(client.step(spawn, reply), has_code(grpc::RESOURCE_EXHAUSTED, "allow_omission"));
+  spawn.set_allow_omission(true);
   ASSERT_THAT(client.step(spawn, reply), has_code(grpc::OK));
   EXPECT_EQ(reply.results(0).message(), "");
   EXPECT_TRUE(reply.agents_omitted());

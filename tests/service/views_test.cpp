@@ -66,6 +66,7 @@ TEST_F(Views, IdsAreLeftOutOnlyWhileTheCallerHasThem) {
   const auto ids_in = [&](const std::string& commands, const std::string& more = "", std::uint32_t most_bytes = 0) {
     v1::StepRequest step = with_view(request("w", tick++, commands), R"({"omit_unchanged_ids": true)" + more + "}");
     step.set_max_reply_bytes(most_bytes);
+    step.set_allow_omission(true);
     reply = stepped(step);
     EXPECT_EQ(reply.ids_unchanged() ? 0 : reply.agents().x_size(), reply.agents().id_size());
     return std::vector(reply.agents().id().begin(), reply.agents().id().end());
