@@ -31,7 +31,7 @@ void HostedWorld::recover(const CheckWanted& check_wanted) {
 }
 
 void HostedWorld::load_journal() {
-  auto [entries, versions] = history_.read_journal();
+  auto [entries, versions, was_torn] = history_.read_journal();
   restore(entries.front().checkpoint().snapshot());
   quotas_.count_agents(world().agent_count());
   std::size_t calls_left = std::ranges::count_if(entries, ends_a_call);
@@ -39,6 +39,11 @@ void HostedWorld::load_journal() {
     if (entry.has_tick()) replay(entry, versions, calls_left <= limits::kRepliesKept);
     if (ends_a_call(entry)) --calls_left;
     if (versions.has_our_rules()) check_replayed(world(), entry);
+  }
+  if (was_torn) {
+    const std::string original = history_.keep_original(fmt::format("damaged-at-{}", world().tick()));
+    log_warning("a journal has lost its end, so its world goes on from the last whole tick",
+                {{"world", id_}, {"tick", world().tick()}, {"original", original}});
   }
   if (versions.has_our_rules()) {
     history_.resume(std::move(entries), world());
@@ -49,7 +54,7 @@ void HostedWorld::load_journal() {
     log_warning("a journal is from another simulation version, so its world's hashes will differ",
                 {{"world", id_}, {"simulation_version", versions.simulation}});
   } else {
-    const std::string original = history_.keep_original(versions.simulation);
+    const std::string original = history_.keep_original(fmt::format("simulation-{}", versions.simulation));
     log_warning(
         "a journal is from another simulation version, so its last ticks were played again under this "
         "release's rules",

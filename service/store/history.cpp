@@ -41,8 +41,7 @@ History::Stored History::read_journal() const {
   Stored stored{.versions = reader.versions()};
   Entries& entries = stored.entries;
   while (std::optional<v1::JournalEntry> entry = reader.next()) entries.push_back(std::move(*entry));
-  if (reader.was_torn())
-    log_warning("dropped the torn end of a journal", {{"world", world_id_}, {"tick", entries.back().at_tick()}});
+  stored.was_torn = reader.was_torn();
   if (entries.front().checkpoint().world_id() != world_id_)
     throw InputError(Refusal::kInvalidValue, "it is another world's");
   entries.erase(entries.begin(), stored.versions.has_our_rules()
@@ -51,9 +50,7 @@ History::Stored History::read_journal() const {
   return stored;
 }
 
-std::string History::keep_original(std::uint32_t simulation_version) {
-  return journal_->copy_aside(simulation_version).filename();
-}
+std::string History::keep_original(const std::string& label) { return journal_->copy_aside(label).filename(); }
 
 v1::JournalEntry History::checkpoint_of(std::string snapshot, std::uint64_t tick, const WriterState& writer) const {
   v1::JournalEntry entry;

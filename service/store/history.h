@@ -30,10 +30,11 @@ class History {
   struct Stored {
     Entries entries;
     JournalVersions versions;
+    bool was_torn = false;
   };
   [[nodiscard]] Stored read_journal() const;
-  // Copies the journal of another simulation version before `begin` replaces it, and returns the copy's name.
-  std::string keep_original(std::uint32_t simulation_version);
+  // Copies the journal before it is replaced, and returns the copy's name.
+  std::string keep_original(const std::string& label);
 
   // Call one of these first. The second goes on from entries that have just been replayed, and led to this world.
   void begin(std::string snapshot, const World& world, const WriterState& writer);

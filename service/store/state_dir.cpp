@@ -13,9 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Comes between a journal's name and a simulation version.
-constexpr const char* kCopyMark = ".simulation-";
-
 fs::path with_extension(fs::path path, const char* extension) { return path.replace_extension(extension); }
 
 void check(const std::error_code& error, std::string_view action) {
@@ -109,9 +106,10 @@ void Journal::append(std::string_view bytes, bool sync) {
   is_sound_ = true;
 }
 
-fs::path Journal::copy_aside(std::uint32_t simulation_version) const {
+fs::path Journal::copy_aside(const std::string& label) const {
   check_still_owned();
-  const fs::path copy = fmt::format("{}{}{}", path_.string(), kCopyMark, simulation_version);
+  fs::path copy = fmt::format("{}.{}", path_.string(), label);
+  for (int number = 2; is_there(copy); ++number) copy = fmt::format("{}.{}-{}", path_.string(), label, number);
   Draft next(with_extension(path_, ".draft"));
   std::error_code error;
   fs::copy_file(path_, next.path_, fs::copy_options::overwrite_existing, error);
@@ -129,7 +127,7 @@ void Journal::remove() {
   check(error, "remove a journal");
   file_.reset();
   try_to_remove(with_extension(path_, ".draft"));
-  const std::string copy_start = path_.string() + kCopyMark;
+  const std::string copy_start = path_.string() + '.';
   for (fs::directory_iterator entry(path_.parent_path(), error), end; entry != end; entry.increment(error)) {
     if (entry->path().string().starts_with(copy_start)) try_to_remove(entry->path());
   }

@@ -50,8 +50,8 @@ class Journal {
   // With the draft, if there is one, and then the bytes. All or nothing, and on the disk when it returns.
   void replace(std::unique_ptr<Draft> start, std::string_view bytes);
   void append(std::string_view bytes, bool sync);
-  // Copies it to a file beside it, named for that version, and returns that once it is on the disk.
-  std::filesystem::path copy_aside(std::uint32_t simulation_version) const;
+  // Copies it to a new file beside it, with the label in its name, and returns that once it is on the disk.
+  [[nodiscard]] std::filesystem::path copy_aside(const std::string& label) const;
   // With its copies.
   void remove();
 

@@ -104,6 +104,18 @@ TEST_F(Store, ATornEndIsDroppedAndItsTickCanBeSentAgain) {
   }
 }
 
+TEST_F(Store, AJournalThatHasLostItsEndIsKeptUntilItsWorldIsDeleted) {
+  store_ticks(4);
+  const std::string cut = contents_of(journal).substr(0, contents_of(journal).size() - 20);
+  for (const char* const label : {".damaged-at-3", ".damaged-at-3-2"}) {
+    write_journal(cut);
+    Host(state).play(game, 3, 5);
+    EXPECT_TRUE(contents_of(journal + label) == cut);
+  }
+  Host(state).worlds.remove("w", {});
+  EXPECT_EQ(std::distance(std::filesystem::recursive_directory_iterator(state), {}), 1);  // the folder "wanted"
+}
+
 TEST_F(Store, ADamagedJournalIsReportedAndKept) {
   store_ticks(4);
   const std::string bytes = contents_of(journal);
