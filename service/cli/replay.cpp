@@ -63,7 +63,7 @@ class Rerun {
     ++ticks_;
     if (replay_writer_ && std::ranges::binary_search(outline_.lasting, place))
       replay_writer_->add_tick(stored.commands(), step, *world_);
-    if (difference_.empty() && step.state_hash != entry.tick().state_hash()) {
+    if (difference_.empty() && !entry.tick().is_ahead() && step.state_hash != entry.tick().state_hash()) {
       difference_ = fmt::format("the hash first differs at tick {}: {:016x} was recorded, and this run gives {:016x}",
                                 entry.at_tick(), entry.tick().state_hash(), step.state_hash);
     }

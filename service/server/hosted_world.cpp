@@ -131,6 +131,9 @@ std::vector<CommandResult> HostedWorld::advance(v1::JournalEntry::Tick tick, Tic
                                                 const Glance& glance) {
   std::optional<Work> work(std::in_place, hosting_, account_, Work::Kind::kTick);
   check_wanted();
+  commands.bytes.shrink_to_fit();
+  tick.set_commands(std::move(commands.bytes));
+  if (tick.call().ticks() <= 1) history_.write_ahead(tick, writer, world());
   try {
     std::vector<CommandResult> results;
     failover_.run([&](World& world) {
@@ -138,14 +141,13 @@ std::vector<CommandResult> HostedWorld::advance(v1::JournalEntry::Tick tick, Tic
       note_tick(step, work->waited_seconds());
       results = commands.batch.all_results(step.results);
     });
-    commands.bytes.shrink_to_fit();
-    tick.set_commands(std::move(commands.bytes));
     record_refusals(results, tick);
     tick.set_state_hash(world().state_hash());
     history_.add_tick(std::move(tick), writer, world());
     return results;
   } catch (const std::bad_alloc&) {
     work.reset();
+    history_.retract();
     go_back();
     throw;
   } catch (const std::exception& error) {
@@ -229,6 +231,7 @@ void HostedWorld::keep_history() {
 
 void HostedWorld::fail(const std::exception& error) {
   if (!history_.has_begun()) throw;  // it is still being loaded, and nobody has it yet
+  history_.retract();
   log_error("a world failed", {{"world", id_}, {"tick", history_.last_tick()}, {"error", error.what()}});
   failure_.emplace(v1::REASON_WORLD_FAILED, fmt::format("world {:?} failed at tick {}, and can only be deleted: {}",
                                                         id_, history_.last_tick(), error.what()));

@@ -24,6 +24,16 @@ History::Entries::iterator checkpoint_before(History::Entries& entries, std::siz
   return entry;
 }
 
+v1::JournalEntry outcome_of(const v1::JournalEntry& whole) {
+  v1::JournalEntry entry;
+  entry.set_at_tick(whole.at_tick());
+  v1::JournalEntry::Tick& outcome = *entry.mutable_outcome();
+  outcome.set_state_hash(whole.tick().state_hash());
+  *outcome.mutable_refused() = whole.tick().refused();
+  *outcome.mutable_refusals() = whole.tick().refusals();
+  return entry;
+}
+
 }  // namespace
 
 bool ends_a_call(const v1::JournalEntry& entry) {
@@ -99,6 +109,23 @@ void History::mend() {
   store_whole(entries_);
 }
 
+void History::write_ahead(const v1::JournalEntry::Tick& tick, const WriterState& writer, const World& world) {
+  constexpr std::size_t kLeastAgents = 1000;  // a smaller world's tick is over before another thread could help
+  if (!journal_ || !options_.sync || world.agent_count() < kLeastAgents) return;
+  v1::JournalEntry entry;
+  entry.set_at_tick(last_tick() + 1);
+  *entry.mutable_writer() = writer;
+  *entry.mutable_tick() = tick;
+  entry.mutable_tick()->set_is_ahead(true);
+  std::string bytes;
+  append_record(entry, bytes);
+  journal_->begin_append(bytes);
+}
+
+void History::retract() {
+  if (journal_ && journal_->is_appending()) journal_->retract();
+}
+
 void History::add_tick(v1::JournalEntry::Tick tick, const WriterState& writer, const World& world) {
   v1::JournalEntry entry;
   entry.set_at_tick(last_tick() + 1);
@@ -133,8 +160,11 @@ void History::commit() {
   if (journal_ && !added.empty()) {
     try {
       std::string bytes;
-      for (const v1::JournalEntry& entry : added) append_record(entry, bytes);
-      if (journal_->can_append()) {
+      if (journal_->is_appending()) {
+        append_record(outcome_of(added.front()), bytes);
+        journal_->finish_append(bytes);
+      } else if (journal_->can_append()) {
+        for (const v1::JournalEntry& entry : added) append_record(entry, bytes);
         journal_->append(bytes, options_.sync);
       } else {
         store_whole(entries_);
@@ -151,6 +181,7 @@ void History::commit() {
 }
 
 void History::drop_uncommitted() {
+  retract();
   entries_.resize(entries_.size() - std::exchange(uncommitted_, 0));
   recent_.forget_after(last_tick());
 }

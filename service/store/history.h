@@ -48,6 +48,10 @@ class History {
 
   // Before a tick. It throws while the disk is still failing, which spares stepping the world only to undo that.
   void mend();
+  // Before a tick that will be committed alone. If that is worth it, the disk takes its commands while it runs.
+  void write_ahead(const v1::JournalEntry::Tick& tick, const WriterState& writer, const World& world);
+  // The tick has failed.
+  void retract();
   // The world has just made it.
   void add_tick(v1::JournalEntry::Tick tick, const WriterState& writer, const World& world);
   // Stores the ticks that have been added, or else drops them.

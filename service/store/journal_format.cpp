@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 #include "host/input_error.h"
 #include "host/saves/format1/journal.h"
@@ -81,6 +82,19 @@ JournalReader::JournalReader(std::istream& in) : in_(in) {
 }
 
 std::optional<v1::JournalEntry> JournalReader::next() {
+  std::optional<v1::JournalEntry> entry = peeked_ ? std::exchange(peeked_, {}) : next_entry();
+  if (entry && entry->has_outcome()) refuse("an outcome has no tick before it");
+  if (!entry || !entry->tick().is_ahead()) return entry;
+  peeked_ = next_entry();
+  if (peeked_ && peeked_->has_outcome()) {
+    entry->mutable_tick()->MergeFrom(peeked_->outcome());
+    entry->mutable_tick()->clear_is_ahead();
+    peeked_.reset();
+  }
+  return entry;
+}
+
+std::optional<v1::JournalEntry> JournalReader::next_entry() {
   const std::optional<std::string> record = next_record();
   if (!record) {
     if (!tick_) refuse("it has no checkpoint");

@@ -32,12 +32,13 @@ class JournalReader {
 
   [[nodiscard]] const JournalVersions& versions() const { return versions_; }
   // In today's format, or nothing at the end. The first is a checkpoint, and each tick is one on from the entry before
-  // it.
+  // it. A tick comes joined to its outcome, and is_ahead only if it has none.
   std::optional<v1::JournalEntry> next();
   // The file ended in an entry that was never finished, which has been skipped.
   [[nodiscard]] bool was_torn() const { return was_torn_; }
 
  private:
+  std::optional<v1::JournalEntry> next_entry();
   std::optional<std::string> next_record();
   // Fewer at the end of the file.
   std::string read(std::size_t count);
@@ -48,6 +49,7 @@ class JournalReader {
   JournalVersions versions_;
   std::uint64_t record_start_ = 0;
   std::optional<std::uint64_t> tick_;
+  std::optional<v1::JournalEntry> peeked_;
   bool was_torn_ = false;
 };
 

@@ -93,17 +93,44 @@ void Journal::replace(std::unique_ptr<Draft> start, std::string_view bytes) {
 }
 
 void Journal::append(std::string_view bytes, bool sync) {
-  is_sound_ = false;
-  try {
+  write_or_retract([&] {
     file_->write(bytes);
     if (sync) file_->sync();
+  });
+  size_ += bytes.size();
+}
+
+void Journal::begin_append(std::string_view bytes) {
+  write_or_retract([&] {
+    file_->write(bytes);
+    syncing_ = std::async(std::launch::async, &File::sync, file_.get());
+  });
+  begun_bytes_ = bytes.size();
+}
+
+void Journal::finish_append(std::string_view rest) {
+  write_or_retract([&] {
+    syncing_.get();
+    file_->write(rest);
+  });
+  size_ += begun_bytes_ + rest.size();
+}
+
+void Journal::write_or_retract(const std::function<void()>& write) {
+  try {
+    write();
     check_still_owned();
-  } catch (const StorageError&) {
-    file_->try_to_cut(size_);  // or ticks that were undone would come back with the next load
+  } catch (const std::exception&) {
+    retract();
     throw;
   }
-  size_ += bytes.size();
-  is_sound_ = true;
+}
+
+// Or ticks that were undone would come back with the next load.
+void Journal::retract() {
+  syncing_ = {};
+  is_sound_ = false;
+  file_->try_to_cut(size_);
 }
 
 fs::path Journal::copy_aside(const std::string& label) const {

@@ -6,6 +6,8 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <future>
+#include <functional>
 
 #include "service/store/file.h"
 
@@ -50,6 +52,12 @@ class Journal {
   // With the draft, if there is one, and then the bytes. All or nothing, and on the disk when it returns.
   void replace(std::unique_ptr<Draft> start, std::string_view bytes);
   void append(std::string_view bytes, bool sync);
+  // The same in two parts, with the wait for the disk between them. `rest` reaches the disk with the next append.
+  void begin_append(std::string_view bytes);
+  void finish_append(std::string_view rest);
+  // In place of finish_append.
+  void retract();
+  [[nodiscard]] bool is_appending() const { return syncing_.valid(); }
   // Copies it to a new file beside it, with the label in its name, and returns that once it is on the disk.
   [[nodiscard]] std::filesystem::path copy_aside(const std::string& label) const;
   // With its copies.
@@ -57,12 +65,15 @@ class Journal {
 
  private:
   void check_still_owned() const;
+  void write_or_retract(const std::function<void()>& write);
 
   std::filesystem::path path_;
   std::unique_ptr<File> lock_;
   std::unique_ptr<File> file_;
   std::size_t size_ = 0;
   bool is_sound_ = false;
+  std::size_t begun_bytes_ = 0;
+  std::future<void> syncing_;  // after the file, as it waits for a thread that uses that
 };
 
 // The folder of journals, which several servers may share. Thread safe. Calls throw StorageError.

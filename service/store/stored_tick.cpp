@@ -91,7 +91,8 @@ std::vector<CommandResult> StoredTick::results_of(const StepResult& step) const 
 }
 
 void check_replayed(const World& world, const v1::JournalEntry& entry) {
-  if (world.tick() == entry.at_tick() && (!entry.has_tick() || world.state_hash() == entry.tick().state_hash())) return;
+  const bool has_hash = entry.has_tick() && !entry.tick().is_ahead();
+  if (world.tick() == entry.at_tick() && (!has_hash || world.state_hash() == entry.tick().state_hash())) return;
   throw InputError(Refusal::kInvalidValue, fmt::format("tick {} does not come out as it was stored", entry.at_tick()));
 }
 

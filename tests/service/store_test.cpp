@@ -116,6 +116,52 @@ TEST_F(Store, AJournalThatHasLostItsEndIsKeptUntilItsWorldIsDeleted) {
   EXPECT_EQ(std::distance(std::filesystem::recursive_directory_iterator(state), {}), 1);  // the folder "wanted"
 }
 
+// Large enough that each tick is written before it runs.
+class WrittenBefore : public Store {
+ public:
+  void SetUp() override {
+    host->worlds.create("w", SiegeGame::world());
+    auto crowd = from_json<v1::StepRequest>(R"({"world_id": "w", "commands": [{"spawn": {"first_id": 5000, "radius": 0.2,
+        "scatter": {"count": 1000, "area": {"box": {"min": {"x": 25, "y": 1}, "max": {"x": 55, "y": 31}}}}}}]})");
+    host->step(crowd);
+  }
+
+  std::optional<Host> host{std::in_place, state};
+};
+
+TEST_F(WrittenBefore, ATickWhoseOutcomeNeverReachedTheDiskIsThereWithItsReply) {
+  const std::string reply = host->reply_to(game.step(1));
+  host.reset();
+  const std::string whole = contents_of(journal);
+  const auto last_entry = [&] {
+    std::ifstream file(journal, std::ios::binary);
+    JournalReader reader(file);
+    v1::JournalEntry last;
+    while (const auto entry = reader.next()) last = *entry;
+    return last;
+  };
+  EXPECT_NE(last_entry().tick().state_hash(), 0U);
+  write_journal(whole.substr(0, whole.size() - 10));
+  ASSERT_TRUE(last_entry().tick().is_ahead());
+  for (int restart = 0; restart < 2; ++restart) {
+    Host again(state);
+    EXPECT_EQ(again.worlds.find("w")->first_tick(), 2U);
+    EXPECT_TRUE(again.reply_to(game.step(1)) == reply);
+  }
+}
+
+TEST_F(WrittenBefore, ATickThatIsUndoneDoesNotComeBack) {
+  v1::StepRequest cramped = game.step(1);
+  cramped.set_max_reply_bytes(100);
+  EXPECT_THAT([&] { host->step(cramped); }, fails_with(v1::REASON_OVER_LIMIT));
+  host.emplace(state);
+  EXPECT_EQ(host->worlds.find("w")->first_tick(), 1U);
+  EXPECT_THAT([&] { host->step(cramped); }, fails_with(v1::REASON_OVER_LIMIT));
+  const std::uint64_t hash = host->play({.seed = 2}, 1, 4);
+  host.emplace(state);
+  EXPECT_EQ(host->play({.seed = 2}, 3, 4), hash);
+}
+
 TEST_F(Store, ADamagedJournalIsReportedAndKept) {
   store_ticks(4);
   const std::string bytes = contents_of(journal);
