@@ -35,18 +35,18 @@ target_link_libraries(droveway_store
   PUBLIC droveway_wire
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL spdlog::spdlog)
 
-# Only server.cpp sees gRPC's headers, which are slow to compile.
+# Only server.cpp and grpc_calls.cpp see gRPC's headers, which are slow to compile.
 add_library(droveway_server STATIC
-  server/address.cpp server/api.cpp server/audience.cpp server/errors.cpp server/hosted_world.cpp server/inbox.cpp
+  server/address.cpp server/api.cpp server/audience.cpp server/call_threads.cpp server/grpc_calls.cpp server/errors.cpp server/hosted_world.cpp server/inbox.cpp
   server/heaps.cpp server/hosting.cpp server/info.cpp server/match.cpp server/memory_quota.cpp server/metrics.cpp server/quota.cpp
   server/scheduler.cpp server/server.cpp server/status_server.cpp server/tls.cpp server/tokens.cpp server/worlds.cpp
   server/failover.cpp server/hosted_recovery.cpp server/http_server.cpp server/live_view.cpp server/publisher.cpp
   server/replies.cpp server/reply_size.cpp server/work.cpp server/world_quotas.cpp)
-set_source_files_properties(server/memory_quota.cpp server/server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(server/grpc_calls.cpp server/memory_quota.cpp server/server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(server/info.cpp PROPERTIES COMPILE_DEFINITIONS DROVEWAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(droveway_server
   PUBLIC droveway_store
-  PRIVATE droveway_levels droveway_viewer gRPC::grpc++ gRPC::grpc++_reflection fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL
+  PRIVATE droveway_levels droveway_viewer droveway_grpc gRPC::grpc++_reflection fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL
           PkgConfig::httplib prometheus-cpp::core)
 
 add_subdirectory(viewer)

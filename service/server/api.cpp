@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <future>
 #include <utility>
 
 #include "service/server/info.h"
@@ -60,13 +59,16 @@ class Caller {
   }
 
   void reply(const Message& message) { reply(payload_of(message.SerializeAsString())); }
-  void reply(const Payload& payload) { call_.write_last(payload); }
+  void reply(Payload payload) { call_.write_last(std::move(payload)); }
 
-  // Whole if it fits, or else in chunks. See split_for_stream.
+  // Whole if it fits, or else in chunks; see split_for_stream. It waits only for what was streamed before.
   void stream(const Payload& whole, std::uint32_t max_reply_bytes) {
-    for (const Payload& message : split_for_stream(whole, std::max(reply_limit(max_reply_bytes), kLeastChunkBytes))) {
-      if (!call_.write(message)) throw CallError(v1::REASON_CANCELLED, "the caller has left");
-    }
+    flush();
+    for (Payload& message : split_for_stream(whole, std::max(reply_limit(max_reply_bytes), kLeastChunkBytes)))
+      call_.write(std::move(message));
+  }
+  void flush() {
+    if (!call_.flush()) throw CallError(v1::REASON_CANCELLED, "the caller has left");
   }
 
   // Joins the chunk of `first` with those of the requests that follow it.
@@ -133,6 +135,7 @@ void save_world(Caller& caller) {
   const auto request = caller.read<v1::SaveWorldRequest>();
   std::string bytes = caller.find(request.world_id())->save(caller.wanted()).SerializeAsString();
   caller.stream(payload_of(std::move(bytes)), request.max_reply_bytes());
+  caller.flush();
 }
 
 void restore_world(Caller& caller) {
@@ -168,17 +171,12 @@ void step(Caller& caller) {
 // ahead before it reads cannot deadlock, however large both are.
 void stream_steps(Caller& caller) {
   std::shared_ptr<Match> match;  // held between steps, so that the world is not idle
-  std::future<void> sending;
   while (auto request = caller.next<v1::StreamStepsRequest>()) {
     request->mutable_step()->set_allow_omission(true);  // there will be none
     match = caller.find(request->step().world_id());
     const auto frame = match->step(request->step(), caller.take_commands(), caller.wanted());
-    if (sending.valid()) sending.get();
-    sending = std::async(std::launch::async, [&caller, frame, most = request->step().max_reply_bytes()] {
-      caller.stream(encode_frame(*frame), most);
-    });
+    caller.stream(encode_frame(*frame), request->step().max_reply_bytes());
   }
-  if (sending.valid()) sending.get();
 }
 
 void set_clock(Caller& caller) {
@@ -222,6 +220,7 @@ void watch(Caller& caller) {
     frame.fell_behind = std::exchange(fell_behind, false) || frame.fell_behind;
     if (frame.fell_behind) caller.hosting().metrics.count_fall_behind();
     caller.stream(encode_frame(frame), request.max_reply_bytes());
+    caller.flush();  // so that its next frame is the latest
   }
 }
 

@@ -8,7 +8,7 @@
 
 namespace droveway {
 
-// One gRPC call of any kind, as bytes. One thread may read while another writes.
+// One gRPC call of any kind, as bytes, for one thread.
 class Call {
  public:
   Call() = default;
@@ -18,9 +18,12 @@ class Call {
 
   // Nothing, once the caller has sent its last request or has left.
   virtual std::optional<std::string> read() = 0;
-  // Waits while the caller is slow. Returns false if it has left.
-  virtual bool write(const Payload& message) = 0;
-  virtual void write_last(const Payload& message) = 0;
+  // It does not wait. All that has been written goes out before the call ends.
+  virtual void write(Payload message) = 0;
+  // Waits until that has gone. Returns false if the caller has left.
+  virtual bool flush() = 0;
+  // It goes out with the call's status.
+  virtual void write_last(Payload message) = 0;
 
   // The caller has left, or its deadline has passed.
   [[nodiscard]] virtual bool is_cancelled() const = 0;
