@@ -10,7 +10,7 @@ for name in "$@"; do
       wanted+=(cmake ninja-build g++ ccache libgrpc++-dev protobuf-compiler-grpc protobuf-compiler libprotobuf-dev
         libtbb-dev libcli11-dev libspdlog-dev libfmt-dev libxxhash-dev libzstd-dev libpng-dev zlib1g-dev
         nlohmann-json3-dev libssl-dev prometheus-cpp-dev libcpp-httplib-dev pkgconf librecast-dev libtinyobjloader-dev
-        libpugixml-dev libtomlplusplus-dev)
+        libpugixml-dev libtomlplusplus-dev grpc-proto)
       ;;
     test)
       wanted+=(libgtest-dev libgmock-dev libboost-context-dev patchelf openssl haproxy python3-venv)

@@ -35,6 +35,10 @@ target_link_libraries(droveway_store
   PUBLIC droveway_wire
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL spdlog::spdlog)
 
+# gRPC serves the health service without its descriptor, which reflection needs.
+find_path(GRPC_PROTOS grpc/health/v1/health.proto PATHS /usr/share/grpc-proto REQUIRED)
+droveway_messages(droveway_health_proto ROOT ${GRPC_PROTOS} grpc/health/v1/health)
+
 # Only server.cpp and grpc_calls.cpp see gRPC's headers, which are slow to compile.
 add_library(droveway_server STATIC
   server/address.cpp server/api.cpp server/audience.cpp server/call_threads.cpp server/grpc_calls.cpp server/errors.cpp server/hosted_world.cpp server/inbox.cpp
@@ -46,7 +50,7 @@ set_source_files_properties(server/grpc_calls.cpp server/memory_quota.cpp server
 set_source_files_properties(server/info.cpp PROPERTIES COMPILE_DEFINITIONS DROVEWAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(droveway_server
   PUBLIC droveway_store
-  PRIVATE droveway_levels droveway_viewer droveway_grpc gRPC::grpc++_reflection fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL
+  PRIVATE droveway_levels droveway_viewer droveway_grpc droveway_health_proto gRPC::grpc++_reflection fmt::fmt nlohmann_json::nlohmann_json OpenSSL::SSL
           PkgConfig::httplib prometheus-cpp::core)
 
 add_subdirectory(viewer)

@@ -8,6 +8,7 @@
 
 #include <chrono>
 
+#include "grpc/health/v1/health.pb.h"
 #include "service/log.h"
 #include "service/server/address.h"
 #include "service/server/grpc_calls.h"
@@ -82,6 +83,7 @@ Server::Server(const ServerOptions& options) {
   const std::shared_ptr<grpc::ServerCredentials> credentials = credentials_for(options.tls);
   parts_ = std::make_unique<Parts>(options);
   grpc::EnableDefaultHealthCheckService(true);
+  grpc::health::v1::HealthCheckRequest::descriptor();  // links it in, for reflection
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
 
   int port = 0;

@@ -217,9 +217,9 @@ TEST_F(ServerTest, AStockClientCanStepACrowdTooLargeForOneReply) {
               has_code(grpc::OK));
   // With ids this long an agent takes 35 bytes, so these pass 4 MiB.
   v1::StepRequest spawn = request("big", 0,
-                                        R"({"spawn": {"first_id": "10000000000000000000", "radius": 0.2,
+                                  R"({"spawn": {"first_id": "10000000000000000000", "radius": 0.2,
       "max_speed": 1, "scatter": {"count": 160000, "area": {"box": )" +
-                                            square + "}}}}");
+                                      square + "}}}}");
   ASSERT_THAT(client.step(spawn, reply), has_code(grpc::RESOURCE_EXHAUSTED, "allow_omission"));
   spawn.set_allow_omission(true);
   ASSERT_THAT(client.step(spawn, reply), has_code(grpc::OK));
@@ -259,6 +259,14 @@ TEST_F(ServerTest, OffersStandardHealthAndReflection) {
   const std::string list_services = "\x3A\x01*";
   EXPECT_THAT(raw_call(client, "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo", list_services),
               HasSubstr("droveway.v1.CrowdService"));
+  for (const auto& [symbol, method] :
+       {std::pair<std::string, std::string>("grpc.health.v1.Health", "HealthCheckRequest"),
+        {"droveway.v1.CrowdService", "StreamStepsRequest"}}) {
+    const std::string describe = std::string{'\x22', static_cast<char>(symbol.size())} + symbol;
+    EXPECT_THAT(raw_call(client, "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo", describe),
+                HasSubstr(method));
+  }
+  EXPECT_THAT(client.call_raw("/droveway.v1.CrowdService/Nothing", ""), has_code(grpc::UNIMPLEMENTED));
 }
 
 TEST_F(ServerTest, ARefusalQuotesOnlyTheEndsOfALongName) {
