@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <openssl/ssl.h>
 
+#include <array>
 #include <fstream>
 #include <memory>
 #include <sstream>
@@ -19,6 +20,15 @@ std::string read_accepted(const std::filesystem::path& file, int accepted, std::
   if (accepted != 1)
     throw InputError(Refusal::kInvalidValue, fmt::format("{}: this is not {}", file.string(), expected));
   return text.str();
+}
+
+// OpenSSL takes more kinds than BoringSSL, which most gRPC clients are built with.
+bool suits_grpc_clients(const EVP_PKEY* key) {
+  if (EVP_PKEY_is_a(key, "RSA") == 1) return true;
+  std::array<char, 64> curve{};
+  EVP_PKEY_get_group_name(key, curve.data(), curve.size(), nullptr);
+  const std::string_view name = curve.data();
+  return name == SN_X9_62_prime256v1 || name == SN_secp384r1;
 }
 
 }  // namespace
@@ -38,6 +48,11 @@ TlsKeys read_tls(const TlsFiles& files) {
   const bool key_fits = SSL_CTX_use_PrivateKey_file(context, files.key.c_str(), SSL_FILETYPE_PEM) == 1 &&
                         SSL_CTX_check_private_key(context) == 1;
   keys.key = read_accepted(files.key, key_fits ? 1 : 0, "the certificate's key, in PEM with no password");
+  if (!suits_grpc_clients(SSL_CTX_get0_privatekey(context))) {
+    throw InputError(Refusal::kInvalidValue,
+                     fmt::format("{}: gRPC clients cannot use this kind of key. Make one with RSA, P-256 or P-384",
+                                 files.certificate.string()));
+  }
   if (!files.client_ca.empty()) {
     keys.client_ca =
         read_accepted(files.client_ca, SSL_CTX_load_verify_locations(context, files.client_ca.c_str(), nullptr),

@@ -41,8 +41,9 @@ class Access : public testing::Test {
   }
 
   // Writes NAME.key and NAME.pem, for 127.0.0.1. With no signer it is an authority.
-  void make_certificate(const std::string& name, const std::string& signer = "") const {
-    std::vector<std::string> words = {"req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes"};
+  void make_certificate(const std::string& name, const std::string& signer = "", const std::string& kind = "P-256") const {
+    std::vector<std::string> words = {"req", "-x509", "-nodes", "-newkey", kind.starts_with("P-") ? "ec" : kind};
+    if (kind.starts_with("P-")) words.insert(words.end(), {"-pkeyopt", "ec_paramgen_curve:" + kind});
     words.insert(words.end(), {"-subj", "/CN=" + name, "-addext", "subjectAltName=IP:127.0.0.1", "-keyout",
                                folder.path(name + ".key"), "-out", folder.path(name + ".pem")});
     if (!signer.empty()) {
@@ -180,6 +181,19 @@ TEST_F(Access, TlsTakesOnlyEncryptedCallsAndMutualTlsOnlySignedClients) {
   EXPECT_THAT(ask_over_tls(mutual.address, "authority", "game"), has_code(grpc::OK));
   EXPECT_THAT(ask_over_tls(mutual.address, "authority"), has_code(grpc::UNAVAILABLE));
   EXPECT_THAT(ask_over_tls(mutual.address, "authority", "stranger"), has_code(grpc::UNAVAILABLE));
+}
+
+TEST_F(Access, ACertificateIsTakenOnlyIfClientsCanUseItsKey) {
+  for (const std::string kind : {"rsa:2048", "P-384", "P-521", "ed25519", "ed448"}) {
+    make_certificate("own", "", kind);
+    ServerOptions options = on_loopback();
+    options.tls = {folder.path("own.pem"), folder.path("own.key")};
+    if (kind == "rsa:2048" || kind == "P-384") {
+      EXPECT_THAT(ask_over_tls(Server(options).address(), "own"), has_code(grpc::OK)) << kind;
+    } else {
+      EXPECT_THAT([&] { const Server server(options); }, ThrowsMessage<InputError>(HasSubstr("RSA, P-256"))) << kind;
+    }
+  }
 }
 
 TEST_F(Access, ABadTlsFileIsNamed) {
