@@ -29,7 +29,7 @@ target_link_libraries(droveway_wire PUBLIC droveway_host droveway_proto PRIVATE 
 
 # Journals and recordings, and the log that they and the server write to.
 add_library(droveway_store STATIC
-  log.cpp store/file.cpp store/history.cpp store/journal_format.cpp store/recent_states.cpp store/recording.cpp
+  log.cpp store/file.cpp store/history.cpp store/journal_format.cpp store/open_files.cpp store/recent_states.cpp store/recording.cpp
   store/state_dir.cpp store/stored_tick.cpp ${PROJECT_SOURCE_DIR}/host/saves/format1/journal.cpp)
 target_link_libraries(droveway_store
   PUBLIC droveway_wire
@@ -42,7 +42,7 @@ droveway_messages(droveway_health_proto ROOT ${GRPC_PROTOS} grpc/health/v1/healt
 # Only server.cpp and grpc_calls.cpp see gRPC's headers, which are slow to compile.
 add_library(droveway_server STATIC
   server/address.cpp server/api.cpp server/audience.cpp server/call_threads.cpp server/grpc_calls.cpp server/errors.cpp server/hosted_world.cpp server/inbox.cpp
-  server/heaps.cpp server/hosting.cpp server/info.cpp server/match.cpp server/memory_quota.cpp server/metrics.cpp server/quota.cpp
+  server/heaps.cpp server/hosting.cpp server/info.cpp server/listener.cpp server/match.cpp server/memory_quota.cpp server/metrics.cpp server/quota.cpp
   server/scheduler.cpp server/server.cpp server/status_server.cpp server/tls.cpp server/tokens.cpp server/worlds.cpp
   server/failover.cpp server/hosted_recovery.cpp server/http_server.cpp server/live_view.cpp server/publisher.cpp
   server/replies.cpp server/reply_size.cpp server/work.cpp server/world_quotas.cpp)

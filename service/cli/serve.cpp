@@ -6,6 +6,7 @@
 #include "service/server/heaps.h"
 #include "service/server/server.h"
 #include "kernels/gpus.h"
+#include "service/store/open_files.h"
 
 namespace droveway {
 namespace {
@@ -38,6 +39,7 @@ void pause_for(double seconds) {
 
 void serve(const ServeOptions& options) {
   keep_one_heap_per_core();
+  raise_open_file_limit();
   // Blocked before any thread starts, so that only sigwait sees them.
   const sigset_t signals = set_of({SIGINT, SIGTERM, SIGHUP});
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);

@@ -16,6 +16,7 @@
 #include "service/server/status_server.h"
 #include "service/server/tls.h"
 #include "service/wire/call_limits.h"
+#include "service/server/listener.h"
 
 namespace droveway {
 namespace {
@@ -51,7 +52,6 @@ void check_exposure(const Address& address, const ServerOptions& options) {
 }
 
 void configure(grpc::ServerBuilder& builder) {
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // or two servers would silently share the callers
   builder.SetMaxReceiveMessageSize(limits::kRequestBytes);
   // gRPC 1.51 receives a message whole, and inflates it whole, before it measures it.
   builder.SetResourceQuota(grpc::ResourceQuota().Resize(kMostBufferedBytes));
@@ -66,47 +66,66 @@ void configure(grpc::ServerBuilder& builder) {
 }  // namespace
 
 struct Server::Parts {
-  explicit Parts(const ServerOptions& options) : api(options) {}
+  Parts(std::unique_ptr<Listener> bound, const ServerOptions& options) : listener(std::move(bound)), api(options) {}
 
+  // Each says what is wrong, or nothing.
+  [[nodiscard]] std::string_view liveness() const {
+    return api.hosting.stopping || listener->is_answering() ? "" : "the gRPC port does not answer";
+  }
+  [[nodiscard]] std::string_view readiness() const {
+    if (!api.hosting.ready) return "draining";
+    return listener->has_room() ? liveness() : "too many open files";
+  }
+  void tell_health() {
+    const std::scoped_lock lock(health_mutex);
+    server->GetHealthCheckService()->SetServingStatus(kServiceName, readiness().empty());
+  }
+
+  std::unique_ptr<Listener> listener;
+  std::string address = listener->address().text();
   Api api;
-  std::optional<GrpcCalls> calls;
   std::optional<StatusServer> status;
   std::optional<LiveView> viewer;
+  std::optional<GrpcCalls> calls;
+  std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor;
   std::unique_ptr<grpc::Server> server;
-  std::string address;
+  std::mutex health_mutex;
 };
 
 Server::Server(const ServerOptions& options) {
-  Address address(options.listen);
+  const Address address(options.listen);
   check_exposure(address, options);
   if (!options.viewer.empty()) check_exposure(Address(options.viewer), options);
   const std::shared_ptr<grpc::ServerCredentials> credentials = credentials_for(options.tls);
-  parts_ = std::make_unique<Parts>(options);
+  parts_ = std::make_unique<Parts>(std::make_unique<Listener>(address), options);
+  Parts& parts = *parts_;
+  if (!options.viewer.empty()) parts.viewer.emplace(options.viewer, parts.api);
+  if (!options.http_listen.empty()) {
+    parts.status.emplace(
+        options.http_listen, [&parts] { return parts.api.hosting.metrics.scrape(parts.api.worlds.census()); },
+        [&parts] { return parts.liveness(); }, [&parts] { return parts.readiness(); });
+  }
+
   grpc::EnableDefaultHealthCheckService(true);
   grpc::health::v1::HealthCheckRequest::descriptor();  // links it in, for reflection
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-
-  int port = 0;
-  grpc::ServerBuilder builder;
-  builder.AddListeningPort(options.listen, credentials, &port);
-  configure(builder);
-  parts_->calls.emplace(parts_->api, builder);
-  gpr_set_log_function([](gpr_log_func_args*) {});  // its report of a failed bind is a screenful
-  parts_->server = builder.BuildAndStart();
   gpr_set_log_function([](gpr_log_func_args* line) { log_warning("gRPC says", {{"text", line->message}}); });
   google::protobuf::SetLogHandler(nullptr);  // it would write a line of its own for each malformed request
-  if (!parts_->server || port == 0) throw address.cannot_listen();
-  parts_->calls->start();
-  parts_->server->GetHealthCheckService()->SetServingStatus(kServiceName, true);
-  address.port = static_cast<std::uint16_t>(port);
-  parts_->address = address.text();
-
-  if (!options.viewer.empty()) parts_->viewer.emplace(options.viewer, parts_->api);
-  if (options.http_listen.empty()) return;
-  Api& api = parts_->api;
-  parts_->status.emplace(
-      options.http_listen, [&api] { return api.hosting.metrics.scrape(api.worlds.census()); },
-      [&api] { return api.hosting.ready.load(); });
+  grpc::ServerBuilder builder;
+  configure(builder);
+  parts.acceptor = builder.experimental().AddExternalConnectionAcceptor(
+      grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD, credentials);
+  parts.calls.emplace(parts.api, builder);
+  parts.server = builder.BuildAndStart();
+  if (!parts.server) throw std::runtime_error("gRPC could not start; the log says why");
+  parts.calls->start();
+  parts.tell_health();
+  parts.listener->start(
+      [&parts](int socket, int connection) {
+        grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters given{socket, connection};
+        parts.acceptor->HandleNewConnection(&given);
+      },
+      [&parts] { parts.tell_health(); });
 }
 
 Server::~Server() {
@@ -114,6 +133,7 @@ Server::~Server() {
   begin_drain();
   hosting.stopping = true;
   parts_->api.worlds.halt();
+  parts_->listener->stop();
   parts_->server->GetHealthCheckService()->Shutdown();
   const std::chrono::duration<double> grace(hosting.options.grace_seconds);
   parts_->server->Shutdown(std::chrono::system_clock::now() +
@@ -123,7 +143,7 @@ Server::~Server() {
 
 void Server::begin_drain() {
   parts_->api.hosting.ready = false;
-  parts_->server->GetHealthCheckService()->SetServingStatus(kServiceName, false);
+  parts_->tell_health();
 }
 
 void Server::reload_tokens() { parts_->api.tokens.reload(); }

@@ -3,17 +3,21 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 
 namespace droveway {
 
 class HttpServer;
 
+// Says what is wrong, or nothing.
+using Probe = std::function<std::string_view()>;
+
 // Serves /metrics, /livez and /readyz over HTTP on its own threads, for as long as it lives.
 class StatusServer {
  public:
   // Throws InputError if it cannot listen there.
-  StatusServer(const std::string& listen, const std::function<std::string()>& metrics,
-               const std::function<bool()>& is_ready);
+  StatusServer(const std::string& listen, const std::function<std::string()>& metrics, const Probe& liveness,
+               const Probe& readiness);
   ~StatusServer();
   StatusServer(const StatusServer&) = delete;
   StatusServer& operator=(const StatusServer&) = delete;

@@ -9,6 +9,7 @@
 #include "service/server/heaps.h"
 #include "service/wire/call_limits.h"
 #include "service/wire/decode.h"
+#include "service/store/open_files.h"
 
 namespace droveway {
 namespace {
@@ -96,6 +97,12 @@ v1::RestoreWorldResponse Worlds::restore(const std::string& id, std::string snap
 std::shared_ptr<Match> Worlds::host(const std::string& id, Origin origin) {
   const bool is_new = origin.settings || origin.snapshot;
   if (!hosting_.ready) throw draining();
+  if (!has_a_file_for(FileUse::kWorld)) {
+    throw CallError(v1::REASON_OVER_QUOTA,
+                    fmt::format("the server is near its limit of {} open files, and takes no more worlds. Each needs "
+                                "two, and each connection one; raise the hard limit, as with ulimit -Hn",
+                                open_file_limit()));
+  }
   std::unique_lock lock(mutex_);
   const auto [entry, is_free] = table_.try_emplace(id);
   if (!is_free) throw is_new ? taken_id(id) : moving_world(id);

@@ -5,10 +5,11 @@
 #include <ranges>
 
 #include "host/saves/envelope.h"
+#include "kernels/check_in.h"
 #include "service/log.h"
+#include "service/store/open_files.h"
 #include "service/store/stored_tick.h"
 #include "service/wire/call_limits.h"
-#include "kernels/check_in.h"
 
 namespace droveway {
 namespace {
@@ -219,6 +220,7 @@ History::Packed History::pack(const std::function<std::string()>& finish_save, s
   Packed packed{checkpoint_of(seal_snapshot(finish_save(), kSimulationVersion), tick, writer)};
   // With checkpoints this close, the next would come before the journal could start at this one.
   if (!journal_ || options_.checkpoint_ticks <= limits::kRewindTicks) return packed;
+  if (!has_a_file_for(FileUse::kWorld)) return packed;  // a draft stays open for many ticks
   try {
     std::string bytes = journal_header(kSimulationVersion);
     append_record(packed.checkpoint, bytes);

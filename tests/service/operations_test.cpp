@@ -4,6 +4,8 @@
 
 #include <csignal>
 #include <nlohmann/json.hpp>
+#include <sys/resource.h>
+#include <list>
 
 #include "tests/service/server_fixture.h"
 #include "tests/support/process.h"
@@ -96,6 +98,39 @@ TEST(Operations, ADrainingServerIsLiveButNotReadyAndServesOnlyTheWorldsThatItHas
     EXPECT_THAT(steps.finish(), sent_away);
   }
   EXPECT_EQ(server.process.wait().exit_code, 0);
+}
+
+TEST(Operations, TheSoftLimitOnOpenFilesIsRaised) {
+  const Process server("prlimit", {"--nofile=64:512", droveway_program(), "serve", "--listen", "127.0.0.1:0"});
+  const Client client(server.line(0).substr(std::string_view("listening on ").size()));
+  for (int index = 0; index < 50; ++index) ASSERT_THAT(client.create(std::to_string(index), yard()), has_code(grpc::OK));
+}
+
+TEST(Operations, NearTheLimitOnOpenFilesWorldsAndThenConnectionsAreRefusedAndTheProbesSaySo) {
+  const ServerProcess server({"--http-listen", "127.0.0.1:0", "--checkpoint-ticks", "40"});
+  const rlimit limit{128, 128};
+  ASSERT_EQ(prlimit(server.process.id(), RLIMIT_NOFILE, &limit, nullptr), 0);
+  const Client client(server.address);
+  int made = 0;
+  while (made < 128 && client.create(std::to_string(made), yard()).ok()) ++made;
+  EXPECT_GT(made, 32);
+  EXPECT_THAT(client.create("last", yard()), is_refused(grpc::RESOURCE_EXHAUSTED, v1::REASON_OVER_QUOTA, "open files"));
+  Probes probes(server);
+  EXPECT_EQ(probes.status_of("/readyz"), 200);
+
+  const auto is_let_in = [](const Client& other) { return other.call(&Client::Stub::GetInfo, v1::GetInfoRequest()).ok(); };
+  std::list<Client> others;
+  while (others.size() < 128 && is_let_in(others.emplace_back(server.address))) {
+  }
+  server.process.wait_for_log("too many open files");
+  EXPECT_EQ(probes.status_of("/readyz"), 503);
+  EXPECT_EQ(probes.status_of("/livez"), 200);
+  v1::StepResponse reply;
+  for (std::uint64_t tick = 0; tick < 90; ++tick) ASSERT_THAT(client.step(request("0", tick), reply), has_code(grpc::OK));
+
+  others.clear();
+  wait_until([&] { return probes.status_of("/readyz") == 200; });
+  EXPECT_TRUE(is_let_in(Client(server.address)));
 }
 
 TEST(Operations, AStreamThatSaysNothingCannotKeepTheServerFromStopping) {
