@@ -5,7 +5,7 @@ set -euo pipefail
 bin=$1 scene=$2 replay=$3
 
 log=$(mktemp)
-"$bin/droveway" serve --listen 127.0.0.1:0 >"$log" 2>&1 &
+"$bin/droveway" serve --listen 127.0.0.1:0 --in-memory >"$log" 2>&1 &
 server=$!
 trap 'kill "$server" 2>/dev/null; wait "$server"; rm -f "$log"' EXIT
 # From here on failures are handled by hand, so that the clean-up always runs to its end.

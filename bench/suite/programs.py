@@ -72,7 +72,7 @@ def untidy_input() -> Figures:
 
 
 def over_grpc(agents: int) -> Figures:
-    command = [str(BIN / "droveway"), "serve", "--listen=127.0.0.1:0", "--backend=cpu", "--threads=1"]
+    command = [str(BIN / "droveway"), "serve", "--listen=127.0.0.1:0", "--backend=cpu", "--threads=1", "--in-memory"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout and server.stderr

@@ -19,6 +19,7 @@ struct ServeOptions {
   ServerOptions server;  // its back end need not be settled
   LogFormat log_format = LogFormat::kText;
   double drain_seconds = 0;  // for which it still serves its worlds after a signal to stop
+  bool in_memory = false;
 };
 
 // Returns on SIGINT or SIGTERM. SIGHUP reloads the tokens.

@@ -82,7 +82,7 @@ void add_quota_options(CLI::App& command, Quotas& quotas) {
   };
   add_bytes("--max-memory", quotas.memory_bytes, "Memory for all worlds, such as 8GiB; the default is 3/4 of what there is");
   add_seconds(command, "--idle-seconds", quotas.idle_seconds,
-              "Unload a world with no call for this long, or with no --state-dir delete it; 0 is never");
+              "Unload a world with no call for this long, or with --in-memory delete it; 0 is never");
 }
 
 void add_store_options(CLI::App& command, StoreOptions& store) {
@@ -92,7 +92,7 @@ void add_store_options(CLI::App& command, StoreOptions& store) {
         ->check([](const std::string& given) { return given.empty() ? "give a folder" : ""; })
         ->type_name("FOLDER");
   };
-  add_folder("--state-dir", store.state_dir, "Keep every world here, so that it outlives the server");
+  add_folder("--state-dir", store.state_dir, "Keep worlds here; the default is a folder for the address, in ~/.local/state/droveway");
   add_folder("--record-dir", store.record_dir, "Record every world here, for droveway replay");
   command.add_option("--checkpoint-ticks", store.checkpoint_ticks, "Ticks between checkpoints")
       ->check(CLI::Range(1, 1'000'000).description(""))
@@ -150,6 +150,7 @@ void add_serve(CLI::App& app, ServeOptions& options) {
   add_access_options(command, server);
   add_quota_options(command, server.quotas);
   add_store_options(command, server.store);
+  command.add_flag("--in-memory", options.in_memory, "Keep no state folder, so that worlds are lost when the server stops");
   command
       .add_option("--ticks-at-once", server.ticks_at_once, "Worlds at work at once; 0, the default, is twice the cores")
       ->check(CLI::Range(0, kMaxThreads).description(""))

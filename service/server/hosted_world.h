@@ -9,9 +9,9 @@
 #include "service/server/failover.h"
 #include "service/server/publisher.h"
 #include "service/server/replies.h"
+#include "service/server/work.h"
 #include "service/server/world_quotas.h"
 #include "service/wire/tick_commands.h"
-#include "service/server/work.h"
 
 namespace droveway {
 
@@ -21,11 +21,12 @@ struct Origin {
   std::optional<std::string> snapshot;
   std::unique_ptr<Journal> journal;  // null with no state folder
   CheckWanted check_wanted;          // may be empty
+  bool is_scratch = false;           // it gets no journal
 };
 
 // A world on a server: it takes each tick through quotas, history, observers and replies, in that order. Not thread
-// safe; see Match. Calls throw CallError, or StorageError or std::bad_alloc having kept only whole ticks. No caller or observer learns of a
-// tick before its history has stored it.
+// safe; see Match. Calls throw CallError, or StorageError or std::bad_alloc having kept only whole ticks. No caller or
+// observer learns of a tick before its history has stored it.
 class HostedWorld {
  public:
   // Takes its quotas before its memory. Also throws InputError or BackendError.
@@ -68,8 +69,8 @@ class HostedWorld {
   void begin(const Origin& origin);
   void restore(std::string_view snapshot);
 
-  void run(const StepCall& call, const v1::StepRequest& request, TickCommands commands, const View& view, const CheckWanted& check_wanted,
-           const Glance& at_last_tick);
+  void run(const StepCall& call, const v1::StepRequest& request, TickCommands commands, const View& view,
+           const CheckWanted& check_wanted, const Glance& at_last_tick);
   // For a reply whose size could not be foreseen. Throws CallError if it has undone the ticks.
   void undo_unless_it_fits(const v1::StepRequest& request, const View& view, std::optional<Sight>& sight);
   // Every new tick comes through here, before anyone is told of it.

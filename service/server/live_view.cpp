@@ -232,7 +232,7 @@ class LiveView::Routes {
       const std::string id = fmt::format("sandbox-{}", number);
       api_.tokens.check(request.get_header_value("Authorization"), Role::kAdmin, id);
       try {
-        api_.worlds.create(id, world);
+        api_.worlds.create_scratch(id, world);
       } catch (const CallError& error) {
         if (error.reason() == v1::REASON_WORLD_EXISTS) continue;
         throw;

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "host/saves/envelope.h"
 #include "service/wire/call_limits.h"
 #include "service/wire/decode.h"
-#include "host/saves/envelope.h"
 
 namespace droveway {
 namespace {
@@ -17,6 +17,7 @@ constexpr int kMostTicksLate = 4;
 Match::Match(const std::string& id, Origin origin, Hosting& hosting)
     : id_(id),
       hosting_(hosting),
+      is_kept_(origin.journal != nullptr),
       audience_(hosting.options.quotas.observers_per_world),
       hosted_(std::in_place, id, std::move(origin), hosting, audience_),
       backend_name_(hosted_->world().backend_name()),

@@ -37,6 +37,8 @@ class Match {
   // Its first news is the world as it is.
   std::unique_ptr<Audience::Seat> take_seat();
   Audience& audience() { return audience_; }
+  // In a state folder.
+  [[nodiscard]] bool is_kept() const { return is_kept_; }
   // These two are as they were when the world was made or loaded.
   [[nodiscard]] const std::string& backend_name() const { return backend_name_; }
   [[nodiscard]] std::uint64_t first_tick() const { return first_tick_; }
@@ -54,6 +56,7 @@ class Match {
 
   std::string id_;
   Hosting& hosting_;
+  bool is_kept_;
   Audience audience_;
 
   FairMutex mutex_;

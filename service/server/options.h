@@ -39,6 +39,7 @@ struct ServerOptions {
   bool allow_open = false;       // to listen beyond loopback with neither TLS nor tokens
   Quotas quotas;
   StoreOptions store;
+  std::filesystem::path state_home;  // if given, the state folder is the one in it for the address that is listened on
   int ticks_at_once = 0;     // 0 is twice the cores
   double grace_seconds = 5;  // for calls in progress, when the server stops
 };

@@ -12,11 +12,11 @@
 #include "service/log.h"
 #include "service/server/address.h"
 #include "service/server/grpc_calls.h"
+#include "service/server/listener.h"
 #include "service/server/live_view.h"
 #include "service/server/status_server.h"
 #include "service/server/tls.h"
 #include "service/wire/call_limits.h"
-#include "service/server/listener.h"
 
 namespace droveway {
 namespace {
@@ -63,10 +63,28 @@ void configure(grpc::ServerBuilder& builder) {
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, kLeastClientPingMs);
 }
 
+// A port that the system picks must not bring an earlier server's worlds with it.
+std::unique_ptr<Listener> listen_apart(const Address& address, const std::filesystem::path& state_home) {
+  constexpr int kTries = 16;
+  auto listener = std::make_unique<Listener>(address);
+  for (int tries = 0; tries < kTries && address.port == 0 && !state_home.empty(); ++tries) {
+    std::error_code ignored;
+    if (!std::filesystem::exists(default_state_dir(state_home, listener->address().text()), ignored)) break;
+    listener = std::make_unique<Listener>(address);
+  }
+  return listener;
+}
+
+ServerOptions with_state_dir(ServerOptions options, const std::string& address) {
+  if (!options.state_home.empty()) options.store.state_dir = default_state_dir(options.state_home, address);
+  return options;
+}
+
 }  // namespace
 
 struct Server::Parts {
-  Parts(std::unique_ptr<Listener> bound, const ServerOptions& options) : listener(std::move(bound)), api(options) {}
+  Parts(std::unique_ptr<Listener> bound, const ServerOptions& options)
+      : listener(std::move(bound)), api(with_state_dir(options, address)) {}
 
   // Each says what is wrong, or nothing.
   [[nodiscard]] std::string_view liveness() const {
@@ -97,7 +115,7 @@ Server::Server(const ServerOptions& options) {
   check_exposure(address, options);
   if (!options.viewer.empty()) check_exposure(Address(options.viewer), options);
   const std::shared_ptr<grpc::ServerCredentials> credentials = credentials_for(options.tls);
-  parts_ = std::make_unique<Parts>(std::make_unique<Listener>(address), options);
+  parts_ = std::make_unique<Parts>(listen_apart(address, options.state_home), options);
   Parts& parts = *parts_;
   if (!options.viewer.empty()) parts.viewer.emplace(options.viewer, parts.api);
   if (!options.http_listen.empty()) {
@@ -132,6 +150,8 @@ Server::~Server() {
   Hosting& hosting = parts_->api.hosting;
   begin_drain();
   hosting.stopping = true;
+  if (const std::uint64_t count = parts_->api.worlds.loaded().size(); count > 0 && state_dir().empty())
+    log_warning("the worlds are lost, as there is no state folder", {{"worlds", count}});
   parts_->api.worlds.halt();
   parts_->listener->stop();
   parts_->server->GetHealthCheckService()->Shutdown();
@@ -139,6 +159,10 @@ Server::~Server() {
   parts_->server->Shutdown(std::chrono::system_clock::now() +
                            std::chrono::duration_cast<std::chrono::system_clock::duration>(grace));
   parts_->calls->stop();
+  const std::filesystem::path picked = hosting.options.state_home.empty() ? "" : state_dir();
+  const bool had_any_port = Address(hosting.options.listen).port == 0;
+  parts_.reset();
+  if (had_any_port && !picked.empty()) StateDir::remove_if_empty(picked);
 }
 
 void Server::begin_drain() {
@@ -149,6 +173,8 @@ void Server::begin_drain() {
 void Server::reload_tokens() { parts_->api.tokens.reload(); }
 
 const std::string& Server::address() const { return parts_->address; }
+
+const std::filesystem::path& Server::state_dir() const { return parts_->api.hosting.options.store.state_dir; }
 
 std::string Server::viewer_url() const { return parts_->viewer ? parts_->viewer->url() : ""; }
 

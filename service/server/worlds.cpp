@@ -85,6 +85,11 @@ v1::CreateWorldResponse Worlds::create(const std::string& id, const v1::World& w
   return created(*host(id, {.settings = decode(world, check_wanted), .check_wanted = check_wanted}));
 }
 
+void Worlds::create_scratch(const std::string& id, const v1::World& world) {
+  if (state_dir_ && state_dir_->has_world(id)) throw taken_id(id);
+  host(id, {.settings = decode(world, {}), .is_scratch = true});
+}
+
 v1::RestoreWorldResponse Worlds::restore(const std::string& id, std::string snapshot, const CheckWanted& check_wanted) {
   v1::RestoreWorldResponse reply;
   reply.set_saved_simulation_version(read_snapshot_header(snapshot).simulation_version);
@@ -110,7 +115,7 @@ std::shared_ptr<Match> Worlds::host(const std::string& id, Origin origin) {
 
   std::shared_ptr<Match> match;
   try {
-    if (state_dir_) origin.journal = take_journal(*state_dir_, id, is_new);
+    if (state_dir_ && !origin.is_scratch) origin.journal = take_journal(*state_dir_, id, is_new);
     match = std::make_shared<Match>(id, std::move(origin), hosting_);
   } catch (...) {
     lock.lock();
@@ -206,7 +211,7 @@ void Worlds::expire_idle(Clock::time_point now) {
     }
   }
   for (const auto& [id, match] : idle) {
-    if (!state_dir_) {
+    if (!match->is_kept()) {
       discard(id, *match, {}, "idle");
       continue;
     }

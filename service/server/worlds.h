@@ -23,6 +23,8 @@ class Worlds {
   explicit Worlds(Hosting& hosting);
 
   v1::CreateWorldResponse create(const std::string& id, const v1::World& world, const CheckWanted& check_wanted = {});
+  // One that is not kept in the state folder.
+  void create_scratch(const std::string& id, const v1::World& world);
   v1::RestoreWorldResponse restore(const std::string& id, std::string snapshot, const CheckWanted& check_wanted = {});
   // Every call reaches its world through here, which loads it if it is in the state folder.
   // A world is not idle while its match is held.

@@ -7,6 +7,8 @@
 #include <array>
 #include <chrono>
 #include <thread>
+#include <algorithm>
+#include <unistd.h>
 
 namespace droveway {
 namespace {
@@ -37,6 +39,22 @@ std::string file_stem_of(const std::string& world_id) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
   SHA256(reinterpret_cast<const unsigned char*>(world_id.data()), world_id.size(), digest.data());
   return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+// As the XDG Base Directory Specification has it, a relative path counts as none.
+fs::path default_state_home() {
+  const auto folder_in = [](const char* variable) {
+    const char* const value = std::getenv(variable);
+    return value != nullptr && *value == '/' ? fs::path(value) : fs::path();
+  };
+  if (const fs::path state = folder_in("XDG_STATE_HOME"); !state.empty()) return state / "droveway";
+  const fs::path home = folder_in("HOME");
+  return home.empty() ? home : home / ".local/state/droveway";
+}
+
+fs::path default_state_dir(const fs::path& home, std::string address) {
+  std::ranges::replace_if(address, [](char letter) { return letter == ':' || letter == '/'; }, '_');
+  return home / address;
 }
 
 // Always a new file, since a server that has lost the world may still have the old one open.
@@ -165,6 +183,15 @@ StateDir::StateDir(const fs::path& folder) : folder_(fs::absolute(folder)), want
   std::error_code error;
   fs::create_directories(wanted_, error);
   check(error, "make the state folder " + folder.string());
+  if (access(folder_.c_str(), W_OK) != 0) error.assign(errno, std::generic_category());
+  check(error, "write in the state folder " + folder.string());
+}
+
+void StateDir::remove_if_empty(const fs::path& folder) {
+  std::error_code error;
+  if (std::distance(fs::directory_iterator(folder, error), {}) != 1) return;
+  try_to_remove(folder / "wanted");
+  try_to_remove(folder);
 }
 
 bool StateDir::has_world(const std::string& id) const { return is_there(folder_ / (file_stem_of(id) + ".journal")); }

@@ -16,6 +16,11 @@ namespace droveway {
 // The name of a world's files: a hash of its id, so that nothing a client sends becomes a path.
 std::string file_stem_of(const std::string& world_id);
 
+// Where the state folders of servers that are given none lie. Empty if the environment names no such place.
+std::filesystem::path default_state_home();
+// Of a server that listens at this HOST:PORT.
+std::filesystem::path default_state_dir(const std::filesystem::path& home, std::string address);
+
 // The start of a journal's next file, on the disk. The file goes with this, unless Journal::replace has taken it.
 class Draft {
  public:
@@ -81,6 +86,8 @@ class StateDir {
  public:
   // Makes the folder if it is not there.
   explicit StateDir(const std::filesystem::path& folder);
+  // It throws nothing.
+  static void remove_if_empty(const std::filesystem::path& folder);
 
   [[nodiscard]] bool has_world(const std::string& id) const;
   // If another server has the world, this asks for it and waits a little. Null if it has not let go by then.

@@ -130,7 +130,7 @@ TEST(Client, AttachingLocksOutTheLastWriter) {
   EXPECT_THAT([&] { first.step(); }, fails_with(DW_SUPERSEDED, ""));
   EXPECT_EQ(play(second, 10), hash_in_process(10));
   second.destroy();
-  EXPECT_THAT([&] { World::attach(host, "yard"); }, fails_with(DW_UNKNOWN_WORLD, "--state-dir"));
+  EXPECT_THAT([&] { World::attach(host, "yard"); }, fails_with(DW_UNKNOWN_WORLD, "--in-memory"));
 }
 
 TEST(Client, ASnapshotMovesAMatchBetweenAProcessAndAServer) {

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from typing_extensions import Self
@@ -33,7 +34,8 @@ class RunningServer:
     """It keeps its address when it is started again."""
 
     def __init__(self, *options: str | Path, program: Path = PROGRAM) -> None:
-        self._command = [program, "serve", "--threads", "1", *options]
+        self._state_home = tempfile.TemporaryDirectory()
+        self._command = ["env", f"XDG_STATE_HOME={self._state_home.name}", program, "serve", "--threads", "1", *options]
         self.address = "127.0.0.1:0"
         self.start()
 
@@ -52,3 +54,4 @@ class RunningServer:
 
     def __exit__(self, *_: object) -> None:
         self.stop()
+        self._state_home.cleanup()

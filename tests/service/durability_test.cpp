@@ -46,9 +46,45 @@ class Durability : public testing::Test {
     return {"--state-dir", folder.path("state"), "--checkpoint-ticks", "35", "--threads", "1"};
   }
 
+  // With no option but its address, which it keeps.
+  std::unique_ptr<Process> start_plain(const std::string& variable) {
+    auto server = std::make_unique<Process>(
+        "env", std::vector<std::string>{"-u", "XDG_STATE_HOME", "-u", "HOME", variable, droveway_program(), "serve", "--listen", address});
+    address = server->line(0).substr(std::string_view("listening on ").size());
+    return server;
+  }
+
   TempFolder folder;
   SiegeGame game;
+  std::string address = "127.0.0.1:0";
 };
+
+TEST_F(Durability, ByDefaultWorldsOutliveTheServerInAFolderForItsAddress) {
+  for (const auto& [variable, place] : {std::pair<std::string, std::string>("XDG_STATE_HOME=", "/droveway/127.0.0.1_"),
+                                        {"HOME=", "/.local/state/droveway/127.0.0.1_"}}) {
+    const std::string home = folder.path("home");
+    const std::unique_ptr<Process> first = start_plain(variable + home);
+    ASSERT_THAT(Client(address).create("w", SiegeGame::world()), has_code(grpc::OK));
+    play(Client(address), game, 0, 5);
+    EXPECT_THAT(first->stop(SIGTERM).err, HasSubstr(home + place + address.substr(address.find(':') + 1)));
+    const std::unique_ptr<Process> second = start_plain(variable + home);
+    EXPECT_EQ(play(Client(address), game, 5, 6), game.hashes(6)[6]);
+  }
+}
+
+TEST_F(Durability, WithNowhereToWriteTheServerNamesBothWaysOut) {
+  for (const std::string& variable : {std::string("HOME="), "XDG_STATE_HOME=" + folder.write("a-file", "")}) {
+    EXPECT_THAT([&] { start_plain(variable); }, testing::ThrowsMessage<std::runtime_error>(
+                                                   testing::AllOf(HasSubstr("--state-dir"), HasSubstr("--in-memory"))));
+  }
+}
+
+TEST_F(Durability, InMemoryItSaysAtTheStartAndTheStopWhatIsLost) {
+  ServerProcess server({"--in-memory"});
+  ASSERT_THAT(Client(server.address).create("w", SiegeGame::world()), has_code(grpc::OK));
+  EXPECT_THAT(server.process.stop(SIGTERM).err,
+              testing::ContainsRegex("warning worlds are only in memory.*warning the worlds are lost.* worlds=1"));
+}
 
 TEST_F(Durability, ASnapshotFromAJamGoesOnInANewProcessForAThousandTicks) {
   v1::Snapshot snapshot;
@@ -77,16 +113,17 @@ TEST_F(Durability, ASnapshotFromAJamGoesOnInANewProcessForAThousandTicks) {
 TEST_F(Durability, KillsAtRandomMomentsLoseNoTickAndApplyNoneTwice) {
   const int kills = count_from_environment("DROVEWAY_KILLS", 5);
   std::mt19937 random(1);
+  game.bystanders = 880;  // so that ticks are written after they run at first, and later before
   std::vector<std::uint64_t> hashes{0};
   for (int round = 0; round <= kills; ++round) {
-    ServerProcess server(keeping());
-    const Client client(server.address);
+    const std::unique_ptr<Process> server = start_plain("HOME=" + folder.path("home"));
+    const Client client(address);
     if (round == 0) {
       ASSERT_THAT(client.create("w", SiegeGame::world()), has_code(grpc::OK));
     }
     std::jthread killer;
     if (round < kills) {
-      killer = std::jthread([id = server.process.id(), wait = std::chrono::microseconds(random() % 200'000)] {
+      killer = std::jthread([id = server->id(), wait = std::chrono::microseconds(random() % 200'000)] {
         std::this_thread::sleep_for(wait);
         kill(id, SIGKILL);
       });

@@ -2,10 +2,10 @@
 
 #include <httplib.h>
 
-#include <csignal>
-#include <nlohmann/json.hpp>
 #include <sys/resource.h>
+#include <csignal>
 #include <list>
+#include <nlohmann/json.hpp>
 
 #include "tests/service/server_fixture.h"
 #include "tests/support/process.h"
@@ -103,7 +103,8 @@ TEST(Operations, ADrainingServerIsLiveButNotReadyAndServesOnlyTheWorldsThatItHas
 TEST(Operations, TheSoftLimitOnOpenFilesIsRaised) {
   const Process server("prlimit", {"--nofile=64:512", droveway_program(), "serve", "--listen", "127.0.0.1:0"});
   const Client client(server.line(0).substr(std::string_view("listening on ").size()));
-  for (int index = 0; index < 50; ++index) ASSERT_THAT(client.create(std::to_string(index), yard()), has_code(grpc::OK));
+  for (int index = 0; index < 50; ++index)
+    ASSERT_THAT(client.create(std::to_string(index), yard()), has_code(grpc::OK));
 }
 
 TEST(Operations, NearTheLimitOnOpenFilesWorldsAndThenConnectionsAreRefusedAndTheProbesSaySo) {
@@ -118,7 +119,9 @@ TEST(Operations, NearTheLimitOnOpenFilesWorldsAndThenConnectionsAreRefusedAndThe
   Probes probes(server);
   EXPECT_EQ(probes.status_of("/readyz"), 200);
 
-  const auto is_let_in = [](const Client& other) { return other.call(&Client::Stub::GetInfo, v1::GetInfoRequest()).ok(); };
+  const auto is_let_in = [](const Client& other) {
+    return other.call(&Client::Stub::GetInfo, v1::GetInfoRequest()).ok();
+  };
   std::list<Client> others;
   while (others.size() < 128 && is_let_in(others.emplace_back(server.address))) {
   }
@@ -126,7 +129,8 @@ TEST(Operations, NearTheLimitOnOpenFilesWorldsAndThenConnectionsAreRefusedAndThe
   EXPECT_EQ(probes.status_of("/readyz"), 503);
   EXPECT_EQ(probes.status_of("/livez"), 200);
   v1::StepResponse reply;
-  for (std::uint64_t tick = 0; tick < 90; ++tick) ASSERT_THAT(client.step(request("0", tick), reply), has_code(grpc::OK));
+  for (std::uint64_t tick = 0; tick < 90; ++tick)
+    ASSERT_THAT(client.step(request("0", tick), reply), has_code(grpc::OK));
 
   others.clear();
   wait_until([&] { return probes.status_of("/readyz") == 200; });
@@ -157,7 +161,7 @@ TEST(Operations, EachLineOfAJsonLogIsAnObjectWithTheClientsTextAsItWas) {
     EXPECT_EQ(entry.at("level"), "info");
     story.push_back(entry.value("message", "") + entry.value("world", ""));
   }
-  EXPECT_THAT(story, testing::ElementsAre("started", "created world" + id, "draining", "stopping"));
+  EXPECT_THAT(story, testing::ElementsAre("started", "keeping worlds", "created world" + id, "draining", "stopping"));
 }
 
 TEST(Operations, AnOptionOutranksTheEnvironmentWhichOutranksTheFile) {
@@ -209,8 +213,8 @@ TEST(Operations, ABadSettingIsNamed) {
               HasSubstr("the port is in use"));
 }
 
-TEST(Operations, AnIdleWorldIsDeleted) {
-  const ServerProcess server({"--idle-seconds", "0.05"});
+TEST(Operations, AnIdleWorldIsDeletedIfThereIsNoStateFolder) {
+  const ServerProcess server({"--idle-seconds", "0.05", "--in-memory"});
   const Client client(server.address);
   ASSERT_THAT(client.create("w", yard()), has_code(grpc::OK));
   server.process.wait_for_log(R"(deleted world world="w" cause="idle")");

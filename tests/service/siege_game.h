@@ -13,6 +13,7 @@ namespace droveway {
 struct SiegeGame {
   std::string id = "w";
   int seed = 0;
+  int bystanders = 0;
 
   static v1::World world() {
     return from_json<v1::World>(R"({"tick_rate": 10, "budgets": {"search_nodes": 60},
@@ -32,6 +33,11 @@ struct SiegeGame {
           {"spawn": {"group": "g", "radius": 0.4, "max_speed": 3,
                      "scatter": {"count": 100, "area": {"box": {"min": {"x": 10, "y": 9}, "max": {"x": 20, "y": 23}}}}}},
           {"move": {"agents": {"group": "g"}, "goal": {"point": {"x": 60, "y": 16}}}})";
+    }
+    if (tick == 0 && bystanders > 0) {
+      commands += fmt::format(R"(, {{"spawn": {{"first_id": 100000000, "radius": 0.1, "scatter": {{"count": {},
+          "area": {{"box": {{"min": {{"x": 25, "y": 1}}, "max": {{"x": 55, "y": 31}}}}}}}}}}}})",
+                              bystanders);
     }
     auto request = from_json<v1::StepRequest>(R"({"commands": [)" + commands + "]}");
     request.set_world_id(id);

@@ -121,9 +121,7 @@ class WrittenBefore : public Store {
  public:
   void SetUp() override {
     host->worlds.create("w", SiegeGame::world());
-    auto crowd = from_json<v1::StepRequest>(R"({"world_id": "w", "commands": [{"spawn": {"first_id": 5000, "radius": 0.2,
-        "scatter": {"count": 1000, "area": {"box": {"min": {"x": 25, "y": 1}, "max": {"x": 55, "y": 31}}}}}}]})");
-    host->step(crowd);
+    host->play({.bystanders = 1000}, 0, 1);
   }
 
   std::optional<Host> host{std::in_place, state};

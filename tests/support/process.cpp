@@ -36,13 +36,20 @@ Process::Process(const std::string& program, std::vector<std::string> arguments)
   const std::string out = folder_.write("out", "");
   const std::string err = folder_.write("err", "");
 
+  std::string state_home = "XDG_STATE_HOME=" + folder_.path("state");
+  std::vector<char*> variables{state_home.data()};
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    if (!std::string_view(*variable).starts_with("XDG_STATE_HOME=")) variables.push_back(*variable);
+  }
+  variables.push_back(nullptr);
+
   id_ = fork();
   if (id_ < 0) throw std::system_error(errno, std::generic_category(), program);
   if (id_ > 0) return;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   dup2(open(out.c_str(), O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
   dup2(open(err.c_str(), O_WRONLY | O_CLOEXEC), STDERR_FILENO);
-  execvp(words[0], words.data());
+  execvpe(words[0], words.data(), variables.data());
   std::perror(words[0]);
   _exit(127);
 }

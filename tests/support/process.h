@@ -16,7 +16,8 @@ struct Outcome {
   std::string err;
 };
 
-// A child process, killed when this is destroyed or the thread that made it ends.
+// A child process, killed when this is destroyed or the thread that made it ends. A server's default state folder goes
+// with it.
 class Process {
  public:
   Process(const std::string& program, std::vector<std::string> arguments);

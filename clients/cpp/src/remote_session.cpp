@@ -59,7 +59,7 @@ void throw_if_lasting(const grpc::Status& status, v1::Reason reason) {
       throw Failure(DW_OVER_LIMIT, message);
     case v1::REASON_UNKNOWN_WORLD:
       throw Failure(DW_UNKNOWN_WORLD,
-                    message + ". Check the id. A world outlives a restart only if the server has --state-dir.");
+                    message + ". Check the id. A server with --in-memory loses its worlds when it stops.");
     case v1::REASON_WORLD_EXISTS:
       throw Failure(DW_WORLD_EXISTS, message + ". Take another id, or attach to that world.");
     case v1::REASON_WRONG_EPOCH:

@@ -24,7 +24,7 @@ _ATTEMPT_SECONDS = 10.0
 _PASSING_REASONS = {f"REASON_{name}" for name in ("CANCELLED", "DRAINING", "WORLD_MOVING", "STORAGE", "OUT_OF_MEMORY")}
 _PASSING_CODES = {"UNAVAILABLE", "DEADLINE_EXCEEDED", "CANCELLED", "INTERNAL", "UNKNOWN"}
 _ADVICE = {
-    "REASON_UNKNOWN_WORLD": "Check the id. A world outlives a restart only if the server has --state-dir.",
+    "REASON_UNKNOWN_WORLD": "Check the id. A server with --in-memory loses its worlds when it stops.",
     "REASON_WORLD_EXISTS": "Take another id, or go on with that world through World.attach.",
     "REASON_BAD_TOKEN": "Give Server a token from the server's --tokens file.",
 }
