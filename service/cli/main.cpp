@@ -81,6 +81,7 @@ void add_quota_options(CLI::App& command, Quotas& quotas) {
         ->type_name("BYTES");
   };
   add_bytes("--max-memory", quotas.memory_bytes, "Memory for all worlds, such as 8GiB; the default is 3/4 of what there is");
+  add_bytes("--max-disk", quotas.disk_bytes, "Take no new world once the state folder has this much");
   add_seconds(command, "--idle-seconds", quotas.idle_seconds,
               "Unload a world with no call for this long, or with --in-memory delete it; 0 is never");
 }

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "service/log.h"
-#include "service/store/stored_tick.h"
 #include "service/server/reply_size.h"
+#include "service/store/stored_tick.h"
 
 namespace droveway {
 namespace {
@@ -44,6 +44,7 @@ void HostedWorld::begin(const Origin& origin) {
     }
     snapshot = world().save();
   }
+  if (history_.has_journal()) hosting_.disk.admit(snapshot.size());
   history_.begin(std::move(snapshot), world(), {});
 }
 
@@ -105,7 +106,8 @@ void HostedWorld::run(const StepCall& call, const v1::StepRequest& request, Tick
 void HostedWorld::undo_unless_it_fits(const v1::StepRequest& request, const View& view, std::optional<Sight>& sight) {
   if (!sight) failover_.run([&](const World& /*world*/) { sight = look(view); });
   try {
-    check_reply_fits(request, replies_.preview(sight->look, {world().tick(), world().state_hash(), world().map_revision()}));
+    check_reply_fits(request,
+                     replies_.preview(sight->look, {world().tick(), world().state_hash(), world().map_revision()}));
   } catch (const CallError&) {
     history_.drop_uncommitted();
     go_back();
@@ -117,8 +119,7 @@ std::vector<CommandResult> HostedWorld::step_freely(TickCommands commands, std::
   WriterState next = writer();
   next.set_sequence(sequence);
   history_.mend();
-  std::vector<CommandResult> results =
-      advance({}, std::move(commands), next, [] {});
+  std::vector<CommandResult> results = advance({}, std::move(commands), next, [] {});
   commit();
   publish();
   replies_ = {};

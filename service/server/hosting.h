@@ -1,14 +1,15 @@
 #pragma once
 
-#include <atomic>
 #include <algorithm>
+#include <atomic>
 #include <thread>
 
+#include "service/server/disk_quota.h"
+#include "service/server/memory_quota.h"
 #include "service/server/metrics.h"
 #include "service/server/options.h"
 #include "service/server/quota.h"
 #include "service/server/scheduler.h"
-#include "service/server/memory_quota.h"
 
 namespace droveway {
 
@@ -27,8 +28,10 @@ struct Hosting {
   Quota map_cells{"map cells in all worlds", options.quotas.map_cells};
   Quota calls{"calls in progress", options.quotas.calls};
   MemoryQuota memory{options.quotas.memory_bytes};
+  DiskQuota disk{options.store.state_dir, options.quotas.disk_bytes};
   // Twice the cores, so that long ticks on every core still leave the system room to fit short ones in.
-  Scheduler scheduler{options.ticks_at_once > 0 ? options.ticks_at_once : 2 * core_count(), std::chrono::milliseconds(10)};
+  Scheduler scheduler{options.ticks_at_once > 0 ? options.ticks_at_once : 2 * core_count(),
+                      std::chrono::milliseconds(10)};
   // For long work that is not a tick.
   Scheduler chores{std::max(1, core_count() / 2), std::chrono::milliseconds(3)};
   Metrics metrics;

@@ -57,6 +57,7 @@ v1::GetInfoResponse info_of(const Quotas& given) {
   quotas.set_calls(given.calls);
   quotas.set_idle_seconds(given.idle_seconds);
   quotas.set_memory_bytes(given.memory_bytes);
+  quotas.set_disk_bytes(given.disk_bytes);
   return info;
 }
 

@@ -18,8 +18,9 @@ struct Quotas {
   std::uint64_t map_cells = 16 * limits::kCells;
   std::uint64_t observers_per_world = 256;
   std::uint64_t calls = 4096;
-  double idle_seconds = 3600;  // 0 is never
+  double idle_seconds = 3600;      // 0 is never
   std::uint64_t memory_bytes = 0;  // 0 is a share of the machine
+  std::uint64_t disk_bytes = 0;    // 0 is the whole disk
 };
 
 // PEM files. With none, connections are not encrypted.
@@ -40,8 +41,8 @@ struct ServerOptions {
   Quotas quotas;
   StoreOptions store;
   std::filesystem::path state_home;  // if given, the state folder is the one in it for the address that is listened on
-  int ticks_at_once = 0;     // 0 is twice the cores
-  double grace_seconds = 5;  // for calls in progress, when the server stops
+  int ticks_at_once = 0;             // 0 is twice the cores
+  double grace_seconds = 5;          // for calls in progress, when the server stops
 };
 
 }  // namespace droveway

@@ -189,11 +189,13 @@ void Worlds::remove(const std::string& id, std::optional<std::uint64_t> epoch) {
   }
   // Loading it would take room on the disk and in the quotas, which may be why it is being deleted.
   take_journal(*state_dir_, id, false)->remove();
+  hosting_.disk.forget_count();
   log_info("deleted world", {{"world", id}, {"cause", "asked"}});
 }
 
 void Worlds::discard(const std::string& id, Match& match, std::optional<std::uint64_t> epoch, std::string_view cause) {
   match.close(epoch);
+  hosting_.disk.forget_count();
   release_free_pages();
   log_info("deleted world", {{"world", id}, {"cause", cause}});
   forget(id, match);

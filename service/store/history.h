@@ -40,6 +40,7 @@ class History {
   void begin(std::string snapshot, const World& world, const WriterState& writer);
   void resume(Entries entries, const World& world);
 
+  [[nodiscard]] bool has_journal() const { return journal_ != nullptr; }
   [[nodiscard]] bool has_begun() const { return !entries_.empty(); }
   // As of the last entry, committed or not. It is a copy, since a rebuild may replace that entry.
   [[nodiscard]] WriterState writer() const { return entries_.back().writer(); }

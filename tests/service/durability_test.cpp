@@ -169,6 +169,17 @@ TEST_F(Durability, AFullDiskFailsTheCallAndTheSameCallWorksOnceThereIsRoom) {
   EXPECT_EQ(play(Client(server.address), game, 65, 70), hashes[70]);
 }
 
+TEST_F(Durability, PastTheDiskQuotaNewWorldsAreRefusedAndTheOthersGoOn) {
+  const ServerProcess server({"--max-disk", "8kB"});
+  const Client client(server.address);
+  ASSERT_THAT(client.create("w", SiegeGame::world()), has_code(grpc::OK));
+  play(client, game, 0, 100);
+  EXPECT_THAT(client.create("v", SiegeGame::world()), is_refused(grpc::RESOURCE_EXHAUSTED, v1::REASON_OVER_QUOTA, "--max-disk"));
+  play(client, game, 100, 101);
+  ASSERT_THAT(client.remove("w"), has_code(grpc::OK));
+  EXPECT_THAT(client.create("v", SiegeGame::world()), has_code(grpc::OK));
+}
+
 TEST_F(Durability, ACleanStopEndsTheJournalInACheckpoint) {
   ServerProcess server(keeping());
   {
