@@ -7,13 +7,13 @@
 #include <utility>
 
 #include "service/server/info.h"
+#include "service/server/reply_size.h"
 #include "service/wire/call_limits.h"
 #include "service/wire/chunks.h"
 #include "service/wire/decode.h"
 #include "service/wire/encode_frame.h"
 #include "service/wire/parse_request.h"
 #include "service/wire/questions.h"
-#include "service/server/reply_size.h"
 
 namespace droveway {
 namespace {
@@ -97,6 +97,17 @@ class Caller {
     return api_.worlds;
   }
   std::shared_ptr<Match> find(const std::string& id) { return worlds_for(id).find(id); }
+  v1::ListWorldsResponse list(const v1::ListWorldsRequest& request) {
+    const Work work(api_.hosting, account_, Work::Kind::kQuestion, wanted());
+    return api_.worlds.list(request, [this](const std::string& id) {
+      try {
+        check_scope(id);
+        return true;
+      } catch (const CallError&) {
+        return false;
+      }
+    });
+  }
   Lender borrow(const std::string& id) {
     return [this, match = find(id)](const std::function<void(World&)>& question) { match->ask(wanted(), question); };
   }
@@ -149,6 +160,8 @@ void rewind_world(Caller& caller) {
   const auto request = caller.read<v1::RewindRequest>();
   caller.reply(caller.find(request.world_id())->rewind(request, caller.wanted()));
 }
+
+void list_worlds(Caller& caller) { caller.reply(caller.list(caller.read<v1::ListWorldsRequest>())); }
 
 void delete_world(Caller& caller) {
   const auto request = caller.read<v1::DeleteWorldRequest>();
@@ -248,7 +261,7 @@ constexpr std::array kMethods = {
     Method{"SendCommands", Role::kWriter, send_commands}, Method{"Watch", Role::kObserver, watch},
     Method{"Explain", Role::kObserver, explain},          Method{"Query", Role::kObserver, query},
     Method{"SaveWorld", Role::kWriter, save_world},       Method{"RestoreWorld", Role::kAdmin, restore_world},
-    Method{"Rewind", Role::kWriter, rewind_world}};
+    Method{"Rewind", Role::kWriter, rewind_world},        Method{"ListWorlds", Role::kObserver, list_worlds}};
 
 }  // namespace
 

@@ -7,9 +7,9 @@
 #include "host/saves/envelope.h"
 #include "service/log.h"
 #include "service/server/heaps.h"
+#include "service/store/open_files.h"
 #include "service/wire/call_limits.h"
 #include "service/wire/decode.h"
-#include "service/store/open_files.h"
 
 namespace droveway {
 namespace {
@@ -237,9 +237,46 @@ std::vector<std::pair<std::string, std::shared_ptr<Match>>> Worlds::loaded() {
   return all;
 }
 
+v1::ListWorldsResponse Worlds::list(const v1::ListWorldsRequest& request,
+                                    const std::function<bool(const std::string&)>& may_see) {
+  constexpr std::uint32_t kMostInAPage = 1000;
+  const std::uint32_t most = request.page_size() == 0 ? kMostInAPage : std::min(request.page_size(), kMostInAPage);
+  std::set<std::string> stems = state_dir_ ? state_dir_->stems() : std::set<std::string>();
+  std::map<std::string, v1::WorldSummary> known;
+  for (const auto& [id, match] : loaded()) {
+    v1::WorldSummary& world = known[*stems.insert(file_stem_of(id)).first];
+    const std::shared_ptr<const WorldState> state = match->audience().latest();
+    world.set_world_id(id);
+    world.set_is_loaded(true);
+    world.set_tick(state->tick);
+    world.set_agents(state->agent_count);
+  }
+  v1::ListWorldsResponse reply;
+  for (auto stem = stems.upper_bound(request.page_token()); stem != stems.end(); ++stem) {
+    check_in();
+    v1::WorldSummary world = known[*stem];
+    if (const std::optional<StoredWorld> stored = state_dir_ ? state_dir_->describe(*stem) : std::nullopt) {
+      if (!world.is_loaded()) world.set_world_id(stored->id);
+      world.set_file(stored->file);
+      world.set_stored_bytes(stored->bytes);
+      world.set_written_unix_seconds(stored->written_unix_seconds);
+    } else if (!world.is_loaded()) {
+      continue;
+    }
+    if (!may_see(world.world_id())) continue;
+    *reply.add_worlds() = std::move(world);
+    if (std::cmp_less(reply.worlds_size(), most)) continue;
+    if (std::next(stem) != stems.end()) reply.set_next_page_token(*stem);
+    break;
+  }
+  return reply;
+}
+
 // It waits for no tick, and keeps no world from being idle.
 Census Worlds::census() {
-  Census census{.waiting_turns = hosting_.scheduler.waiting() + hosting_.chores.waiting(), .calls = hosting_.calls.used(), .memory_bytes = MemoryQuota::used()};
+  Census census{.waiting_turns = hosting_.scheduler.waiting() + hosting_.chores.waiting(),
+                .calls = hosting_.calls.used(),
+                .memory_bytes = MemoryQuota::used()};
   std::vector<std::shared_ptr<const WorldState>> states;
   {
     const std::scoped_lock lock(mutex_);

@@ -30,6 +30,8 @@ class Worlds {
   // A world is not idle while its match is held.
   std::shared_ptr<Match> find(const std::string& id);
   void remove(const std::string& id, std::optional<std::uint64_t> epoch);
+  v1::ListWorldsResponse list(const v1::ListWorldsRequest& request,
+                              const std::function<bool(const std::string&)>& may_see);
 
   // Unloads the worlds that have been idle for too long by then, or with no state folder deletes them. A thread calls
   // it, unless expiry is off.

@@ -13,6 +13,7 @@
 #include "host/input_error.h"
 #include "host/saves/format1/journal.h"
 #include "service/store/file.h"
+#include "service/wire/call_limits.h"
 
 namespace droveway {
 namespace {
@@ -63,6 +64,31 @@ void append_record(const v1::JournalEntry& entry, std::string& bytes) {
   append_checksum(first, bytes);
   entry.AppendToString(&bytes);
   append_checksum(bytes.size() - size, bytes);
+}
+
+std::string read_world_id(std::istream& in) {
+  const auto read_varint = [&] {
+    std::uint64_t value = 0;
+    for (unsigned shift = 0, byte = 0x80; byte >= 0x80 && shift < 35 && in; shift += 7) {
+      byte = static_cast<unsigned char>(in.get());
+      value |= std::uint64_t{byte & 0x7fU} << shift;
+    }
+    return value;
+  };
+  // Skips to that field, of the few that come before it, and returns its length.
+  const auto enter = [&](std::uint64_t number) {
+    for (std::uint64_t skipped = 0; skipped < number; ++skipped) {
+      const std::uint64_t tag = read_varint();
+      const std::uint64_t value = read_varint();
+      if (tag >> 3U == number) return value;
+      if ((tag & 7U) != 0) in.seekg(static_cast<std::streamoff>(value), std::ios::cur);
+    }
+    return std::uint64_t{0};
+  };
+  in.seekg(static_cast<std::streamoff>(journal_header(0).size() + sizeof(std::uint32_t) + kChecksumBytes));
+  enter(v1::JournalEntry::kCheckpointFieldNumber);
+  std::string id(std::min(enter(v1::JournalEntry::Checkpoint::kWorldIdFieldNumber), limits::kWorldIdBytes), ' ');
+  return in.read(id.data(), std::ssize(id)) ? id : "";
 }
 
 JournalReader::JournalReader(std::istream& in) : in_(in) {

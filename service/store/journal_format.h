@@ -25,6 +25,9 @@ struct JournalVersions {
 std::string journal_header(std::uint32_t simulation_version);
 void append_record(const v1::JournalEntry& entry, std::string& bytes);
 
+// From its first checkpoint, whose snapshot is skipped. Nothing is checked. Empty if it cannot be read.
+std::string read_world_id(std::istream& in);
+
 // Throws InputError for a damaged file, with a message that says where.
 class JournalReader {
  public:

@@ -4,11 +4,15 @@
 #include <fmt/format.h>
 #include <openssl/sha.h>
 
+#include <sys/stat.h>
+#include <unistd.h>
+#include <algorithm>
 #include <array>
 #include <chrono>
+#include <fstream>
 #include <thread>
-#include <algorithm>
-#include <unistd.h>
+
+#include "service/store/journal_format.h"
 
 namespace droveway {
 namespace {
@@ -195,6 +199,26 @@ void StateDir::remove_if_empty(const fs::path& folder) {
 }
 
 bool StateDir::has_world(const std::string& id) const { return is_there(folder_ / (file_stem_of(id) + ".journal")); }
+
+std::set<std::string> StateDir::stems() const {
+  std::set<std::string> found;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder_, error), end; entry != end; entry.increment(error)) {
+    if (entry->path().extension() == ".journal") found.insert(entry->path().stem());
+  }
+  check(error, "list the state folder");
+  return found;
+}
+
+std::optional<StoredWorld> StateDir::describe(const std::string& stem) const {
+  const fs::path path = folder_ / (stem + ".journal");
+  struct stat facts{};
+  if (stat(path.c_str(), &facts) != 0) return {};
+  std::ifstream file(path, std::ios::binary);
+  const std::string id = read_world_id(file);
+  return StoredWorld{file_stem_of(id) == stem ? id : "", path.filename(), static_cast<std::uint64_t>(facts.st_size),
+                     facts.st_mtime};
+}
 
 std::unique_ptr<Journal> StateDir::take(const std::string& id) const {
   constexpr std::chrono::milliseconds kPause{10};

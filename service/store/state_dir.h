@@ -2,12 +2,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <future>
 #include <memory>
 #include <optional>
 #include <set>
 #include <string>
-#include <future>
-#include <functional>
 
 #include "service/store/file.h"
 
@@ -81,6 +81,14 @@ class Journal {
   std::future<void> syncing_;  // after the file, as it waits for a thread that uses that
 };
 
+// What can be told of a world without loading it.
+struct StoredWorld {
+  std::string id;  // empty if its journal is too damaged to say
+  std::string file;
+  std::uint64_t bytes = 0;
+  std::int64_t written_unix_seconds = 0;
+};
+
 // The folder of journals, which several servers may share. Thread safe. Calls throw StorageError.
 class StateDir {
  public:
@@ -90,6 +98,10 @@ class StateDir {
   static void remove_if_empty(const std::filesystem::path& folder);
 
   [[nodiscard]] bool has_world(const std::string& id) const;
+  // The file stems of its worlds.
+  [[nodiscard]] std::set<std::string> stems() const;
+  // Nothing if it has no such world.
+  [[nodiscard]] std::optional<StoredWorld> describe(const std::string& stem) const;
   // If another server has the world, this asks for it and waits a little. Null if it has not let go by then.
   [[nodiscard]] std::unique_ptr<Journal> take(const std::string& id) const;
   // The file stems of the worlds that some server is waiting for.

@@ -77,6 +77,15 @@ def test_no_server_says_how_to_start_one(server: RunningServer) -> None:
         dw.World.create(dw.Server(server.address, patience_seconds=0.2), YARD)
 
 
+def test_worlds_are_listed_and_deleted_after_a_restart(server: RunningServer) -> None:
+    for name in ("first", "second"):
+        dw.World.create(server.address, YARD, world_id=name)
+    server.stop()
+    server.start()
+    dw.delete_world(server.address, "first")
+    assert [world.world_id for world in dw.list_worlds(server.address)] == ["second"]
+
+
 def test_attaching_locks_out_the_last_writer(server: RunningServer) -> None:
     first = set_off(server)
     play(first, 5)

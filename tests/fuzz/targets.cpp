@@ -100,6 +100,8 @@ void read_save(std::string_view bytes) {
 void read_format_1(std::string_view bytes) { load_and_step(seal_snapshot(bytes, 1, 1)); }
 
 void read_journal(std::string_view bytes) {
+  std::istringstream listed{std::string(bytes)};
+  read_world_id(listed);
   std::istringstream in{std::string(bytes)};
   JournalReader reader(in);
   while (const auto entry = reader.next()) {

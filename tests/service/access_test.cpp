@@ -41,7 +41,8 @@ class Access : public testing::Test {
   }
 
   // Writes NAME.key and NAME.pem, for 127.0.0.1. With no signer it is an authority.
-  void make_certificate(const std::string& name, const std::string& signer = "", const std::string& kind = "P-256") const {
+  void make_certificate(const std::string& name, const std::string& signer = "",
+                        const std::string& kind = "P-256") const {
     std::vector<std::string> words = {"req", "-x509", "-nodes", "-newkey", kind.starts_with("P-") ? "ec" : kind};
     if (kind.starts_with("P-")) words.insert(words.end(), {"-pkeyopt", "ec_paramgen_curve:" + kind});
     words.insert(words.end(), {"-subj", "/CN=" + name, "-addext", "subjectAltName=IP:127.0.0.1", "-keyout",
@@ -68,9 +69,10 @@ class Access : public testing::Test {
 TEST_F(Access, EveryCallNeedsATokenForItsRoleAndItsWorld) {
   const std::vector<std::string> tokens = {"secret-of-observer", "secret-of-writer", "secret-of-the-admin"};
   const std::map<std::string, std::size_t> least_token = {
-      {"GetInfo", 0},     {"Watch", 0},       {"Explain", 0},      {"Query", 0},       {"ClaimWorld", 1},
-      {"Step", 1},        {"SetClock", 1},    {"SendCommands", 1}, {"StreamSteps", 1}, {"CreateWorld", 2},
-      {"UploadWorld", 2}, {"DeleteWorld", 2}, {"SaveWorld", 1},    {"Rewind", 1},      {"RestoreWorld", 2}};
+      {"GetInfo", 0},     {"Watch", 0},       {"Explain", 0},      {"Query", 0},
+      {"ClaimWorld", 1},  {"Step", 1},        {"SetClock", 1},     {"SendCommands", 1},
+      {"StreamSteps", 1}, {"CreateWorld", 2}, {"UploadWorld", 2},  {"DeleteWorld", 2},
+      {"SaveWorld", 1},   {"Rewind", 1},      {"RestoreWorld", 2}, {"ListWorlds", 0}};
   const auto unknown = is_refused(grpc::UNAUTHENTICATED, v1::REASON_BAD_TOKEN);
   const auto forbidden = is_refused(grpc::PERMISSION_DENIED, v1::REASON_FORBIDDEN);
   const auto let_in = testing::AnyOf(has_code(grpc::OK), has_code(grpc::NOT_FOUND), has_code(grpc::INVALID_ARGUMENT));
@@ -85,7 +87,7 @@ TEST_F(Access, EveryCallNeedsATokenForItsRoleAndItsWorld) {
     const std::unique_ptr<Message> request(
         google::protobuf::MessageFactory::generated_factory()->GetPrototype(method.input_type())->New());
     const bool names_a_world = set_world_id(*request, "ours");
-    EXPECT_EQ(names_a_world, method.name() != "GetInfo");
+    EXPECT_EQ(names_a_world, method.name() != "GetInfo" && method.name() != "ListWorlds");
     const auto call_with = [&](const std::string& token) {
       client.token = token;
       return client.call_raw("/droveway.v1.CrowdService/" + method.name(), request->SerializeAsString());
@@ -120,6 +122,9 @@ TEST_F(Access, AStreamCannotMoveOnToAnotherWorldAndAStarCoversOnlyItsPrefix) {
   EXPECT_THAT(steps.finish(), has_code(grpc::PERMISSION_DENIED));
 
   client.token = "secret-of-observer";
+  v1::ListWorldsResponse listed;
+  ASSERT_THAT(client.call(&Client::Stub::ListWorlds, v1::ListWorldsRequest(), &listed), has_code(grpc::OK));
+  EXPECT_THAT(listed.worlds(), testing::ElementsAre(testing::Property(&v1::WorldSummary::world_id, "ours")));
   EXPECT_THAT(WatchStream(client, "eu-7").finish(), has_code(grpc::NOT_FOUND));
   EXPECT_THAT(WatchStream(client, "eu").finish(), has_code(grpc::PERMISSION_DENIED));
 }

@@ -256,6 +256,30 @@ TEST_F(Store, AnIdleWorldGivesBackItsQuotasAndGoesOnAtItsNextCall) {
   EXPECT_FALSE(std::filesystem::exists(journal));
 }
 
+TEST_F(Store, WorldsAreListedInPagesWhetherLoadedStoredOldOrDamaged) {
+  for (const char* id : {"stored", "damaged"}) Host(state).worlds.create(id, SiegeGame::world());
+  std::ofstream(state + "/" + file_stem_of("damaged") + ".journal") << "spoilt";
+  write_journal(contents_of(DROVEWAY_FIXTURES "/format-1/world-1.journal"));
+  Host host(state);
+  host.worlds.create("loaded", SiegeGame::world());
+  host.play({.id = "loaded"}, 0, 3);
+  std::map<std::string, std::uint64_t> ticks;
+  v1::ListWorldsRequest request;
+  request.set_page_size(3);
+  for (const int count : {3, 1}) {
+    const v1::ListWorldsResponse page = host.worlds.list(request, [](const std::string&) { return true; });
+    ASSERT_EQ(page.worlds_size(), count);
+    for (const v1::WorldSummary& world : page.worlds()) {
+      ticks[world.world_id()] = world.tick();
+      EXPECT_EQ(world.stored_bytes(), contents_of(state + "/" + world.file()).size());
+    }
+    request.set_page_token(page.next_page_token());
+  }
+  EXPECT_EQ(request.page_token(), "");
+  EXPECT_EQ(ticks, (std::map<std::string, std::uint64_t>{{"", 0}, {"loaded", 3}, {"stored", 0}, {"w", 0}}));
+  EXPECT_EQ(host.hosting.worlds.used(), 1U);
+}
+
 TEST_F(Store, TwoServersPassAWorldBackAndForth) {
   std::array hosts{std::make_unique<Host>(state), std::make_unique<Host>(state)};
   hosts[0]->worlds.create("w", SiegeGame::world());

@@ -1,6 +1,7 @@
 """Client for Droveway, a crowd simulation service. Units are metres and seconds; the ground is x, y, and z is up."""
 
 from .axes import Axes
+from .catalogue import delete_world, list_worlds
 from .commands import Formation
 from .connection import Server
 from .errors import DrovewayError, Superseded, Unreachable
@@ -25,8 +26,10 @@ __all__ = [
     "World",
     "box",
     "circle",
+    "delete_world",
     "flat_map",
     "grid_map",
+    "list_worlds",
     "load_map",
     "mesh_map",
     "polygon",
