@@ -58,7 +58,7 @@ add_subdirectory(viewer)
 add_executable(droveway
   cli/import.cpp cli/main.cpp cli/output_file.cpp cli/path.cpp cli/picture_file.cpp cli/progress.cpp cli/report.cpp
   cli/serve.cpp cli/replay.cpp cli/simulate.cpp cli/stress.cpp cli/stress_plot.cpp cli/stress_report.cpp
-  cli/flow_plot.cpp cli/settings_file.cpp cli/svg.cpp cli/trajectory.cpp)
+  cli/flow_plot.cpp cli/settings_file.cpp cli/svg.cpp cli/trajectory.cpp cli/worlds.cpp)
 target_compile_definitions(droveway PRIVATE DROVEWAY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(droveway
   PRIVATE droveway_server droveway_viewer droveway_quality droveway_stress droveway_levels droveway_cuda CLI11::CLI11

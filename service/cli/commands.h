@@ -25,6 +25,16 @@ struct ServeOptions {
 // Returns on SIGINT or SIGTERM. SIGHUP reloads the tokens.
 void serve(const ServeOptions& options);
 
+// With neither a folder nor an address, they work on the default folders of all addresses.
+struct WorldsOptions {
+  std::filesystem::path state_dir;
+  std::string listen;
+  std::vector<std::string> ids;  // to delete
+};
+
+void list_worlds(const WorldsOptions& options);
+void delete_worlds(const WorldsOptions& options);
+
 enum class PictureKind : std::uint8_t { kFrame, kStatus, kDensity };
 
 struct SimulateOptions {

@@ -80,7 +80,8 @@ void add_quota_options(CLI::App& command, Quotas& quotas) {
         ->check(CLI::Range(std::int64_t{1}, std::int64_t{1} << 60).description(""))
         ->type_name("BYTES");
   };
-  add_bytes("--max-memory", quotas.memory_bytes, "Memory for all worlds, such as 8GiB; the default is 3/4 of what there is");
+  add_bytes("--max-memory", quotas.memory_bytes,
+            "Memory for all worlds, such as 8GiB; the default is 3/4 of what there is");
   add_bytes("--max-disk", quotas.disk_bytes, "Take no new world once the state folder has this much");
   add_seconds(command, "--idle-seconds", quotas.idle_seconds,
               "Unload a world with no call for this long, or with --in-memory delete it; 0 is never");
@@ -93,7 +94,8 @@ void add_store_options(CLI::App& command, StoreOptions& store) {
         ->check([](const std::string& given) { return given.empty() ? "give a folder" : ""; })
         ->type_name("FOLDER");
   };
-  add_folder("--state-dir", store.state_dir, "Keep worlds here; the default is a folder for the address, in ~/.local/state/droveway");
+  add_folder("--state-dir", store.state_dir,
+             "Keep worlds here; the default is a folder for the address, in ~/.local/state/droveway");
   add_folder("--record-dir", store.record_dir, "Record every world here, for droveway replay");
   command.add_option("--checkpoint-ticks", store.checkpoint_ticks, "Ticks between checkpoints")
       ->check(CLI::Range(1, 1'000'000).description(""))
@@ -151,7 +153,8 @@ void add_serve(CLI::App& app, ServeOptions& options) {
   add_access_options(command, server);
   add_quota_options(command, server.quotas);
   add_store_options(command, server.store);
-  command.add_flag("--in-memory", options.in_memory, "Keep no state folder, so that worlds are lost when the server stops");
+  command.add_flag("--in-memory", options.in_memory,
+                   "Keep no state folder, so that worlds are lost when the server stops");
   command
       .add_option("--ticks-at-once", server.ticks_at_once, "Worlds at work at once; 0, the default, is twice the cores")
       ->check(CLI::Range(0, kMaxThreads).description(""))
@@ -173,6 +176,25 @@ void add_serve(CLI::App& app, ServeOptions& options) {
     if (config->count() > 0) read_settings(command, config->as<std::string>());
     serve(options);
   });
+}
+
+void add_worlds(CLI::App& app, WorldsOptions& options) {
+  CLI::App& command = *app.add_subcommand("worlds", "List or delete the worlds that servers keep on this machine");
+  CLI::App& list = *command.add_subcommand("list", "Say when each was last written, and its size");
+  CLI::App& remove = *command.add_subcommand("delete", "Delete them for good, even from under a running server");
+  remove.add_option("id", options.ids, "Their ids")->type_name("ID")->required();
+  for (CLI::App* const action : {&list, &remove}) {
+    CLI::Option* const folder = action->add_option("--state-dir", options.state_dir, "The folder that serve was given")
+                                    ->envname("DROVEWAY_STATE_DIR")
+                                    ->type_name("FOLDER");
+    action->add_option("--listen", options.listen, "Only those of the server at this address")
+        ->excludes(folder)
+        ->type_name("HOST:PORT");
+  }
+  command.require_subcommand(1);
+  command.footer("Example:\n  droveway worlds list");
+  list.callback([&options] { list_worlds(options); });
+  remove.callback([&options] { delete_worlds(options); });
 }
 
 void add_picture_options(CLI::App& command, SimulateOptions& options) {
@@ -313,12 +335,14 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   app.footer("Example:\n  droveway simulate scenes/door-shuts.json\n\nEach subcommand has its own --help.");
   ServeOptions serve_options;
+  WorldsOptions worlds_options;
   SimulateOptions simulate_options;
   ReplayOptions replay_options;
   ImportOptions import_options;
   PathOptions path_options;
   StressOptions stress_options;
   add_serve(app, serve_options);
+  add_worlds(app, worlds_options);
   add_simulate(app, simulate_options);
   add_replay(app, replay_options);
   add_import(app, import_options);

@@ -72,6 +72,24 @@ TEST_F(Durability, ByDefaultWorldsOutliveTheServerInAFolderForItsAddress) {
   }
 }
 
+TEST_F(Durability, TheCommandLineListsAndDeletesWorldsUnderARunningServer) {
+  const std::string home = "XDG_STATE_HOME=" + folder.path("home");
+  const auto worlds = [&](std::vector<std::string> words) {
+    words.insert(words.begin(), {home, droveway_program(), "worlds"});
+    return Process("env", words).wait();
+  };
+  EXPECT_EQ(worlds({"list"}).out, "");
+  const std::unique_ptr<Process> server = start_plain(home);
+  const Client client(address);
+  for (const char* id : {"w", "a\nb"}) ASSERT_THAT(client.create(id, SiegeGame::world()), has_code(grpc::OK));
+  EXPECT_THAT(worlds({"list"}).out, testing::AllOf(HasSubstr("bytes  \"w\"\n"), HasSubstr(R"("a\nb")")));
+  EXPECT_THAT(worlds({"delete", "w", "v"}).err, HasSubstr(R"(nothing was deleted: there is no world "v")"));
+  EXPECT_EQ(worlds({"delete", "w", "--listen", address}).exit_code, 0);
+  v1::StepResponse reply;
+  wait_until([&] { return client.step(game.step(0), reply).error_code() == grpc::NOT_FOUND; });
+  EXPECT_THAT(worlds({"list"}).out, testing::Not(HasSubstr("\"w\"")));
+}
+
 TEST_F(Durability, WithNowhereToWriteTheServerNamesBothWaysOut) {
   for (const std::string& variable : {std::string("HOME="), "XDG_STATE_HOME=" + folder.write("a-file", "")}) {
     EXPECT_THAT([&] { start_plain(variable); }, testing::ThrowsMessage<std::runtime_error>(
