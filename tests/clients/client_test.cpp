@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <sys/resource.h>
 #include <csignal>
 #include <future>
 #include <optional>
@@ -144,6 +145,28 @@ TEST(Client, ASnapshotMovesAMatchBetweenAProcessAndAServer) {
   EXPECT_EQ(play(back, 15), hash_in_process(15));
 }
 
+TEST(Client, TakesNoProxyToLoopbackAndNamesOneThatItTakes) {
+  const ServerProcess server;
+  const ServerProcess not_a_proxy;
+  setenv("grpc_proxy", ("http://" + not_a_proxy.address).c_str(), 1);
+  setenv("no_grpc_proxy", "", 1);
+  EXPECT_EQ(World::create({.address = server.address.c_str()}, kYard).step().tick, 1);
+  EXPECT_THAT([&] { World::create({.address = "game.test:7411", .patience_seconds = 0.2}, kYard); },
+              fails_with(DW_UNREACHABLE, "grpc_proxy is set"));
+  unsetenv("grpc_proxy");
+}
+
+TEST(Client, SaysWhenItHasTooManyOpenFiles) {
+  const ServerProcess server;
+  rlimit usual{};
+  getrlimit(RLIMIT_NOFILE, &usual);
+  const rlimit none{3, usual.rlim_max};
+  setrlimit(RLIMIT_NOFILE, &none);
+  EXPECT_THAT([&] { World::create({.address = server.address.c_str()}, kYard); },
+              fails_with(DW_UNREACHABLE, "too many open files"));
+  setrlimit(RLIMIT_NOFILE, &usual);
+}
+
 TEST(Client, ShowsItsTokenOverTls) {
   const TempFolder folder;
   const std::string cert = folder.path("cert.pem");
@@ -161,9 +184,9 @@ TEST(Client, ShowsItsTokenOverTls) {
             .tls_cert = cert_text.c_str(),
             .tls_key = key_text.c_str()};
   EXPECT_THAT([&] { World::create(host, kYard); }, fails_with(DW_DENIED, "token"));
-  host.token = "0123456789abcdef\n";
+  host.token = "01234567\n89abcdef";
   EXPECT_THAT([&] { World::create(host, kYard); }, fails_with(DW_INVALID, "line break"));
-  host.token = "0123456789abcdef";
+  host.token = "0123456789abcdef\r\n";
   EXPECT_EQ(World::create(host, kYard).step().tick, 1);
 }
 

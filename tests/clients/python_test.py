@@ -1,6 +1,7 @@
 """The Python client, as installed from its wheel, against the real server."""
 
 import json
+import resource
 import shutil
 import signal
 import sys
@@ -86,6 +87,27 @@ def test_worlds_are_listed_and_deleted_after_a_restart(server: RunningServer) ->
     assert [world.world_id for world in dw.list_worlds(server.address)] == ["second"]
 
 
+def test_loopback_takes_no_proxy_and_one_that_is_taken_is_named(
+    server: RunningServer, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    with RunningServer() as not_a_proxy:
+        monkeypatch.setenv("grpc_proxy", f"http://{not_a_proxy.address}")
+        monkeypatch.setenv("no_grpc_proxy", "")
+        assert dw.World.create(server.address, YARD).step().tick == 1
+        with pytest.raises(dw.Unreachable, match="grpc_proxy is set"):
+            dw.World.create(dw.Server("game.test:7411", patience_seconds=0.2), YARD)
+
+
+def test_too_many_open_files_are_named(server: RunningServer) -> None:
+    usual = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (3, usual[1]))
+    try:
+        with pytest.raises(dw.Unreachable, match="too many open files"):
+            dw.World.create(server.address, YARD, world_id="w")
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, usual)
+
+
 def test_attaching_locks_out_the_last_writer(server: RunningServer) -> None:
     first = set_off(server)
     play(first, 5)
@@ -93,7 +115,7 @@ def test_attaching_locks_out_the_last_writer(server: RunningServer) -> None:
         with pytest.raises(dw.Superseded):
             first.step()
         assert play(second, 10) == play(set_off(server), 10)
-    with pytest.raises(dw.DrovewayError, match="--state-dir") as failure:
+    with pytest.raises(dw.DrovewayError, match="--in-memory") as failure:
         dw.World.attach(server.address, first.id)
     assert failure.value.reason == "REASON_UNKNOWN_WORLD"
 
@@ -230,7 +252,7 @@ def test_a_token_is_shown_over_tls(tmp_path: Path) -> None:
     with RunningServer("--tls-cert", cert, "--tls-key", key, "--tokens", tokens) as server:
         with pytest.raises(dw.DrovewayError, match="--tokens"):
             dw.World.create(dw.Server(server.address, credentials=tls), YARD)
-        world = dw.World.create(dw.Server(server.address, "0123456789abcdef", tls), YARD, world_id="höf 1")
+        world = dw.World.create(dw.Server(server.address, "0123456789abcdef\n", tls), YARD, world_id="höf 1")
         assert world.step().tick == 1
 
 

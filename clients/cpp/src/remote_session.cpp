@@ -1,7 +1,10 @@
+#include <arpa/inet.h>
 #include <fmt/core.h>
 #include <grpcpp/create_channel.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <chrono>
 #include <functional>
 #include <limits>
@@ -85,11 +88,55 @@ std::shared_ptr<grpc::ChannelCredentials> credentials_for(const DwHost& host) {
 
 bool is_printable(char letter) { return letter > ' ' && letter <= '~'; }
 
+// A token that was read from a file usually ends in a line break.
+std::string trimmed(std::string text) {
+  constexpr const char* kSpaces = " \t\r\n";
+  text.erase(text.find_last_not_of(kSpaces) + 1);
+  return text.erase(0, text.find_first_not_of(kSpaces));
+}
+
+bool is_loopback(const std::string& address) {
+  std::string host = address.substr(0, address.rfind(':'));
+  host.erase(0, host.rfind('/') + 1);
+  in_addr number{};
+  if (inet_pton(AF_INET, host.c_str(), &number) == 1) return ntohl(number.s_addr) >> 24U == IN_LOOPBACKNET;
+  return host == "localhost" || host == "[::1]";
+}
+
+// Returns the address. With no file to start with, gRPC would abort the process.
+std::string require_a_file(const std::string& address) {
+  const int probe = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  if (probe < 0 && (errno == EMFILE || errno == ENFILE)) {
+    throw Failure(
+        DW_UNREACHABLE,
+        fmt::format("This process has too many open files to connect to {}. Each world needs one: close those "
+                    "that are finished with, or raise the limit with `ulimit -n`.",
+                    address));
+  }
+  if (probe >= 0) close(probe);
+  return address;
+}
+
+Failure unreachable(const std::string& address, Seconds patience, const grpc::Status& status, v1::Reason reason) {
+  if (reason != v1::REASON_UNSPECIFIED) {
+    return {DW_UNREACHABLE, fmt::format("The server at {} refused the call for {:g} s: {}", address, patience.count(),
+                                        status.error_message())};
+  }
+  std::string advice =
+      fmt::format("Start a server with `droveway serve --listen {}`, or check the address and TLS.", address);
+  for (const char* const name : {"http_proxy", "https_proxy", "grpc_proxy"}) {  // gRPC heeds the last that is set
+    if (!text_of(std::getenv(name)).empty() && !is_loopback(address))
+      advice = fmt::format("{} is set, so gRPC goes through that proxy unless the host is in no_grpc_proxy.", name);
+  }
+  return {DW_UNREACHABLE, fmt::format("No answer from {} in {:g} s. {} ({})", address, patience.count(), advice,
+                                      status.error_message())};
+}
+
 class RemoteSession final : public Session {
  public:
   RemoteSession(const DwHost& host, const std::string& world_id)
-      : address_(host.address),
-        token_(text_of(host.token)),
+      : address_(require_a_file(host.address)),
+        token_(trimmed(text_of(host.token))),
         credentials_(credentials_for(host)),
         patience_(host.patience_seconds > 0 ? std::min(Seconds(host.patience_seconds), kMostPatience) : kUsualPatience),
         world_id_(world_id),
@@ -194,7 +241,8 @@ class RemoteSession final : public Session {
     arguments.SetMaxReceiveMessageSize(-1);
     // With a pool of its own, a new channel dials at once and does not inherit the last one's back-off.
     arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
-    stub_ = v1::CrowdService::NewStub(grpc::CreateCustomChannel(address_, credentials_, arguments));
+    if (is_loopback(address_)) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+    stub_ = v1::CrowdService::NewStub(grpc::CreateCustomChannel(require_a_file(address_), credentials_, arguments));
   }
 
   void retry(Seconds patience, Seconds longest, const std::function<grpc::Status(grpc::ClientContext&)>& attempt) {
@@ -210,12 +258,7 @@ class RemoteSession final : public Session {
       if (status.ok()) return;
       throw_if_lasting(status, reason_of(context));
       stub_.reset();
-      if (Clock::now() + pause >= deadline) {
-        throw Failure(DW_UNREACHABLE,
-                      fmt::format("No answer from {0} in {1:g} s. Start a server with `droveway serve --listen {0}`, "
-                                  "or check the address and TLS. ({2})",
-                                  address_, patience.count(), status.error_message()));
-      }
+      if (Clock::now() + pause >= deadline) throw unreachable(address_, patience, status, reason_of(context));
       std::this_thread::sleep_for(pause);
     }
   }

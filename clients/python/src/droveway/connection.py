@@ -1,5 +1,10 @@
 """Calls to a server, made again until they are answered."""
 
+import errno
+import ipaddress
+import os
+import re
+import socket
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -50,8 +55,10 @@ class Connection:
         # Metadata must be printable ASCII. A proxy needs only the same text for the same world.
         route = "".join(chr(byte) if 32 < byte < 127 else "_" for byte in world_id.encode())
         self._metadata: Metadata = (("droveway-world", route),)
-        if server.token:
-            self._metadata += (("authorization", f"Bearer {server.token}"),)
+        if token := server.token.strip():
+            if not re.fullmatch("[!-~]+", token):
+                raise DrovewayError("The token holds a space, a line break or a character that is not ASCII.")
+            self._metadata += (("authorization", f"Bearer {token}"),)
 
     def greet(self) -> None:
         """Fails soon if there is no server, which at the start is more likely a mistake than a restart."""
@@ -75,6 +82,9 @@ class Connection:
         if self._channel is None:
             # With a pool of its own, a new channel dials at once and does not inherit the last one's back-off.
             options = [("grpc.max_receive_message_length", -1), ("grpc.use_local_subchannel_pool", 1)]
+            if _is_loopback(self._server.address):
+                options.append(("grpc.enable_http_proxy", 0))
+            _require_a_file(self._server.address)
             if self._server.credentials is None:
                 self._channel = grpc.insecure_channel(self._server.address, options)
             else:
@@ -93,11 +103,7 @@ class Connection:
                 _raise_if_lasting(error)
                 self.close()
                 if time.monotonic() + pause >= deadline:
-                    address = self._server.address
-                    raise Unreachable(
-                        f"No answer from {address} in {patience:g} s. Start a server with "
-                        f"`droveway serve --listen {address}`, or check the address and TLS. ({error.details()})"
-                    ) from None
+                    raise _unreachable(self._server.address, patience, error) from None
             time.sleep(pause)
             pause = min(2 * pause, 0.5)
 
@@ -112,8 +118,41 @@ def _unary(method: str, request: Message, reply: type[Reply]) -> Callable[[grpc.
     return attempt
 
 
+def _is_loopback(address: str) -> bool:
+    host = address.rpartition(":")[0].rpartition("/")[2].strip("[]")
+    try:
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def _require_a_file(address: str) -> None:
+    try:
+        socket.socket().close()
+    except OSError as error:
+        if error.errno in {errno.EMFILE, errno.ENFILE}:
+            raise Unreachable(
+                f"This process has too many open files to connect to {address}. Each world needs one: close those "
+                "that are finished with, or raise the limit with `ulimit -n`."
+            ) from None
+
+
+def _unreachable(address: str, patience: float, error: grpc.RpcError) -> Unreachable:
+    if reason := _reason_of(error):
+        return Unreachable(f"The server at {address} refused the call for {patience:g} s: {error.details()}", reason)
+    advice = f"Start a server with `droveway serve --listen {address}`, or check the address and TLS."
+    proxies = [name for name in ("grpc_proxy", "https_proxy", "http_proxy") if os.environ.get(name)]
+    if proxies and not _is_loopback(address):
+        advice = f"{proxies[0]} is set, so gRPC goes through that proxy unless the host is in no_grpc_proxy."
+    return Unreachable(f"No answer from {address} in {patience:g} s. {advice} ({error.details()})")
+
+
+def _reason_of(error: grpc.RpcError) -> str:
+    return dict(cast(Metadata, error.trailing_metadata() or ())).get("droveway-reason", "")
+
+
 def _raise_if_lasting(error: grpc.RpcError) -> None:
-    reason = dict(cast(Metadata, error.trailing_metadata() or ())).get("droveway-reason", "")
+    reason = _reason_of(error)
     if reason in _PASSING_REASONS or (not reason and error.code().name in _PASSING_CODES):
         return
     message = f"{error.details()}. {_ADVICE[reason]}" if reason in _ADVICE else str(error.details())
