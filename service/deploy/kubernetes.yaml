@@ -1,5 +1,6 @@
-# Three servers with a GPU each, and a shared state folder. Point HAProxy's server lines at droveway-N.droveway.
-# It needs a secret: kubectl create secret generic droveway-tokens --from-file=tokens.json
+# Three servers and a shared state folder, for haproxy.cfg. They need two secrets:
+#   kubectl create secret generic droveway-tokens --from-file=tokens.json
+#   kubectl create secret tls droveway-tls --cert=server.pem --key=server.key
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:
@@ -45,13 +46,19 @@ spec:
       containers:
         - name: droveway
           image: droveway
-          args: [--tokens, /etc/droveway/tokens.json, --log-format, json, --drain-seconds, "15"]
+          args:
+            - --tokens=/etc/droveway/tokens.json
+            - --tls-cert=/etc/droveway-tls/tls.crt
+            - --tls-key=/etc/droveway-tls/tls.key
+            - --log-format=json
+            - --drain-seconds=15
+            - --max-disk=16GiB
           ports:
             - {name: grpc, containerPort: 7411}
             - {name: http, containerPort: 9411}
           resources:
             requests: {cpu: "4", memory: 8Gi}
-            limits: {memory: 8Gi, nvidia.com/gpu: 1}
+            limits: {memory: 8Gi} # add nvidia.com/gpu: 1 for an image that was built with CUDA
           livenessProbe:
             httpGet: {path: /livez, port: http}
             initialDelaySeconds: 10
@@ -61,11 +68,14 @@ spec:
           volumeMounts:
             - {name: state, mountPath: /var/lib/droveway}
             - {name: tokens, mountPath: /etc/droveway, readOnly: true}
+            - {name: tls, mountPath: /etc/droveway-tls, readOnly: true}
       volumes:
         - name: state
           persistentVolumeClaim: {claimName: droveway-state}
         - name: tokens
           secret: {secretName: droveway-tokens}
+        - name: tls
+          secret: {secretName: droveway-tls}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

@@ -22,7 +22,7 @@ target_compile_definitions(service_test PRIVATE
   DROVEWAY_SCENES="${PROJECT_SOURCE_DIR}/scenes")
 
 droveway_test(durability_test
-  SOURCES durability_test.cpp
+  SOURCES deploy_test.cpp durability_test.cpp
   LIBRARIES droveway_process droveway_server droveway_grpc droveway_cuda fmt::fmt)
 target_compile_options(durability_test PRIVATE -O0)
 add_dependencies(durability_test droveway)

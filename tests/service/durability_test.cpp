@@ -1,10 +1,9 @@
-// Snapshots, recordings, crashes, a full disk and a cluster, on real server processes.
+// Snapshots, recordings, crashes and a full disk, on real server processes.
 
 #include <sys/resource.h>
 
 #include <csignal>
 #include <random>
-#include <regex>
 #include <thread>
 
 #include "service/store/journal_format.h"
@@ -48,8 +47,9 @@ class Durability : public testing::Test {
 
   // With no option but its address, which it keeps.
   std::unique_ptr<Process> start_plain(const std::string& variable) {
-    auto server = std::make_unique<Process>(
-        "env", std::vector<std::string>{"-u", "XDG_STATE_HOME", "-u", "HOME", variable, droveway_program(), "serve", "--listen", address});
+    auto server =
+        std::make_unique<Process>("env", std::vector<std::string>{"-u", "XDG_STATE_HOME", "-u", "HOME", variable,
+                                                                  droveway_program(), "serve", "--listen", address});
     address = server->line(0).substr(std::string_view("listening on ").size());
     return server;
   }
@@ -92,8 +92,8 @@ TEST_F(Durability, TheCommandLineListsAndDeletesWorldsUnderARunningServer) {
 
 TEST_F(Durability, WithNowhereToWriteTheServerNamesBothWaysOut) {
   for (const std::string& variable : {std::string("HOME="), "XDG_STATE_HOME=" + folder.write("a-file", "")}) {
-    EXPECT_THAT([&] { start_plain(variable); }, testing::ThrowsMessage<std::runtime_error>(
-                                                   testing::AllOf(HasSubstr("--state-dir"), HasSubstr("--in-memory"))));
+    EXPECT_THAT([&] { start_plain(variable); }, testing::ThrowsMessage<std::runtime_error>(testing::AllOf(
+                                                    HasSubstr("--state-dir"), HasSubstr("--in-memory"))));
   }
 }
 
@@ -139,9 +139,11 @@ TEST_F(Durability, KillsAtRandomMomentsLoseNoTickAndApplyNoneTwice) {
     if (round == 0) {
       ASSERT_THAT(client.create("w", SiegeGame::world()), has_code(grpc::OK));
     }
+    // Loading takes longer than the killer waits, so only one kill in four may come during that.
+    if (round % 4 != 0) hashes.push_back(play(client, game, hashes.size() - 1, hashes.size()));
     std::jthread killer;
     if (round < kills) {
-      killer = std::jthread([id = server->id(), wait = std::chrono::microseconds(random() % 200'000)] {
+      killer = std::jthread([id = server->id(), wait = std::chrono::microseconds(random() % 40'000)] {
         std::this_thread::sleep_for(wait);
         kill(id, SIGKILL);
       });
@@ -192,7 +194,8 @@ TEST_F(Durability, PastTheDiskQuotaNewWorldsAreRefusedAndTheOthersGoOn) {
   const Client client(server.address);
   ASSERT_THAT(client.create("w", SiegeGame::world()), has_code(grpc::OK));
   play(client, game, 0, 100);
-  EXPECT_THAT(client.create("v", SiegeGame::world()), is_refused(grpc::RESOURCE_EXHAUSTED, v1::REASON_OVER_QUOTA, "--max-disk"));
+  EXPECT_THAT(client.create("v", SiegeGame::world()),
+              is_refused(grpc::RESOURCE_EXHAUSTED, v1::REASON_OVER_QUOTA, "--max-disk"));
   play(client, game, 100, 101);
   ASSERT_THAT(client.remove("w"), has_code(grpc::OK));
   EXPECT_THAT(client.create("v", SiegeGame::world()), has_code(grpc::OK));
@@ -252,101 +255,6 @@ TEST_F(Durability, ReplaySaysFirstThatARecordingOfFormat1HadOtherRulesAndPlaysIt
   EXPECT_EQ(old.exit_code, 0) << old.err;
   EXPECT_THAT(old.err, testing::StartsWith("It was recorded under simulation version 1,"));
   EXPECT_THAT(old.out, testing::StartsWith("80 ticks replayed, to tick 75"));
-}
-
-// A server behind the proxy. It keeps its two ports when it is started again.
-struct Member {
-  void start(std::vector<std::string> options) {
-    options.insert(options.begin(), {"serve", "--backend", "cpu", "--listen", address, "--http-listen", http_address,
-                                     "--drain-seconds", "1"});
-    process = std::make_unique<Process>(droveway_program(), options);
-    address = process->line(0).substr(process->line(0).rfind(' ') + 1);
-    http_address = process->line(1).substr(process->line(1).rfind(' ') + 1);
-  }
-
-  std::string address = "127.0.0.1:0";
-  std::string http_address = "127.0.0.1:0";
-  std::unique_ptr<Process> process;
-};
-
-// The config that we ship, with our own addresses.
-std::string proxy_config(const std::string& listen, std::span<const Member> members) {
-  std::string config = std::regex_replace(contents_of(DROVEWAY_DEPLOY "/haproxy.cfg"), std::regex("\n  server .*"), "");
-  config = std::regex_replace(config, std::regex("bind [0-9.:]+"), "bind " + listen);
-  for (const Member& member : members) {
-    config += fmt::format("  server s{} {} port {}\n", &member - members.data(), member.address,
-                          member.http_address.substr(member.http_address.find(':') + 1));
-  }
-  return config;
-}
-
-// As a game would: the same request again, for as long as the service is unavailable.
-template <class Request, class Reply>
-Reply insist(const Client& client, grpc::Status (Client::Stub::*method)(grpc::ClientContext*, const Request&, Reply*),
-             const Request& request) {
-  Reply reply;
-  grpc::Status status;
-  wait_until([&] {
-    const auto context = client.new_context();
-    context->AddMetadata("droveway-world", request.world_id());
-    status = ((*client.stub).*method)(context.get(), request, &reply);
-    return status.error_code() != grpc::UNAVAILABLE && status.error_code() != grpc::CANCELLED;
-  });
-  EXPECT_THAT(status, has_code(grpc::OK)) << request.world_id();
-  return reply;
-}
-
-TEST_F(Durability, ThirtyWorldsBehindHaproxyOutliveAKillADrainAndANewServer) {
-  constexpr const char* kHaproxy = "/usr/sbin/haproxy";
-  if (!std::filesystem::exists(kHaproxy)) GTEST_SKIP() << "HAProxy is not installed";
-  // The last two only find free ports: for the server that is added later, and for the proxy.
-  std::array<Member, 5> members;
-  for (Member& member : members) member.start(keeping());
-  members[3].process.reset();
-  members[4].process.reset();
-  const Process proxy(
-      kHaproxy,
-      {"-db", "-f", folder.write("haproxy.cfg", proxy_config(members[4].address, std::span(members).first(4)))});
-  const Client client(members[4].address);
-
-  constexpr std::uint64_t kTicks = 60;
-  std::vector<SiegeGame> games;
-  for (int number = 0; number < 30; ++number) {
-    v1::CreateWorldRequest create;
-    create.set_world_id(games.emplace_back(SiegeGame{fmt::format("match-{}", number), number}).id);
-    *create.mutable_world() = SiegeGame::world();
-    insist(client, &Client::Stub::CreateWorld, create);
-  }
-  std::atomic<std::uint64_t> steps = 0;
-  std::atomic<bool> is_settled = false;
-  std::vector<std::uint64_t> hashes(games.size());
-  {
-    std::array<std::jthread, 3> writers;
-    for (std::size_t first = 0; first < 3; ++first) {
-      writers[first] = std::jthread([&, first] {
-        for (std::uint64_t tick = 0; tick < kTicks; ++tick) {
-          if (tick == kTicks - 10) is_settled.wait(false);
-          for (std::size_t index = first; index < games.size(); index += 3, ++steps) {
-            hashes[index] = insist(client, &Client::Stub::Step, games[index].step(tick)).state_hash();
-          }
-        }
-      });
-    }
-    wait_until([&] { return steps >= 300; });
-    EXPECT_THAT(members[0].process->stop(SIGKILL).err, HasSubstr("created world"));
-    wait_until([&] { return steps >= 700; });
-    const Outcome drained = members[1].process->stop(SIGTERM);
-    EXPECT_EQ(drained.exit_code, 0);
-    EXPECT_THAT(drained.err, HasSubstr("created world"));
-    members[3].start(keeping());
-    proxy.wait_for_log("droveway/s3 is UP");
-    is_settled = true;
-    is_settled.notify_all();
-  }
-  members[3].process->wait_for_log("loaded world");
-  members[2].process->wait_for_log("handed over world");
-  for (std::size_t index = 0; index < games.size(); ++index)
-    EXPECT_EQ(hashes[index], games[index].hashes(kTicks)[kTicks]) << index;
 }
 
 }  // namespace
