@@ -10,8 +10,11 @@ namespace droveway::bench {
 namespace {
 
 int run(int argc, char** argv) {
-  const std::map<std::string, bool (*)(const ServerProcess&, const Load&)> trials = {
-      {"matches", run_matches}, {"stalled", run_stalled}, {"steps", run_steps}, {"soak", run_soak}};
+  const std::map<std::string, bool (*)(const ServerProcess&, const Load&)> trials = {{"matches", run_matches},
+                                                                                     {"neighbours", run_neighbours},
+                                                                                     {"stalled", run_stalled},
+                                                                                     {"steps", run_steps},
+                                                                                     {"soak", run_soak}};
   CLI::App app("Starts a server on loopback and loads it, as docs/production.md describes", "droveway-load");
   std::string trial;
   Load load;
@@ -19,7 +22,7 @@ int run(int argc, char** argv) {
     app.add_option(name, count, text)->check(CLI::Range(least, most))->capture_default_str();
   };
   app.add_option("trial", trial, "What to try")->check(CLI::IsMember(trials))->required();
-  add_count("--matches", load.matches, 1, 512, "Small matches at once");
+  add_count("--matches", load.matches, 1, 2048, "Small matches at once");
   add_count("--agents", load.agents, 20, 100'000, "Agents in each");
   add_count("--large", load.large, 20, 1'000'000, "Agents in the large world");
   add_count("--ticks", load.ticks, 1, 100'000, "Ticks to time, or the least life of a soak's match");

@@ -1,41 +1,14 @@
 #include "bench/load/remote.h"
 
-#include <grpcpp/grpcpp.h>
-
 #include <cmath>
 #include <stdexcept>
 
-#include "droveway/v1/service.grpc.pb.h"
+#include "bench/load/channel.h"
 
 namespace droveway::bench {
 namespace {
 
 constexpr float kMargin = 4;
-constexpr std::chrono::hours kLongestRun{2};
-
-std::unique_ptr<v1::CrowdService::Stub> connect(const std::string& address) {
-  grpc::ChannelArguments arguments;
-  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
-  return v1::CrowdService::NewStub(grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments));
-}
-
-std::unique_ptr<grpc::ClientContext> new_context() {
-  auto context = std::make_unique<grpc::ClientContext>();
-  context->set_deadline(std::chrono::system_clock::now() + kLongestRun);
-  return context;
-}
-
-[[noreturn]] void give_up(const grpc::Status& status) {
-  throw std::runtime_error("the server says: " + status.error_message());
-}
-
-void set_box(v1::Box& box, float left, float bottom, float right, float top) {
-  box.mutable_min()->set_x(left);
-  box.mutable_min()->set_y(bottom);
-  box.mutable_max()->set_x(right);
-  box.mutable_max()->set_y(top);
-}
 
 }  // namespace
 

@@ -2,13 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <sys/resource.h>
 #include <atomic>
+#include <barrier>
 #include <cstdio>
 #include <future>
 #include <numeric>
 #include <span>
 #include <thread>
 
+#include "bench/load/bad_neighbours.h"
 #include "bench/load/remote.h"
 #include "kernels/stopwatch.h"
 #include "service/stress/measure.h"
@@ -127,7 +130,70 @@ double mean_of(std::span<const double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
+// Of all the machine's cores, since the last call.
+double idle_share() {
+  static double idle_before = 0;
+  static double all_before = 0;
+  std::ifstream times("/proc/stat");
+  std::string name;
+  std::array<double, 8> parts{};
+  times >> name;
+  for (double& part : parts) times >> part;
+  const double idle = parts[3] + parts[4];
+  const double all = std::accumulate(parts.begin(), parts.end(), 0.0);
+  return (idle - std::exchange(idle_before, idle)) / (all - std::exchange(all_before, all));
+}
+
+// Returns the p99 of all their steps.
+double play_together(const std::vector<std::unique_ptr<RemoteMatch>>& matches, const Load& load, std::string_view how) {
+  std::barrier start(std::ssize(matches));
+  std::vector<std::future<Played>> games(matches.size());
+  idle_share();
+  for (std::size_t index = 0; index < matches.size(); ++index) {
+    games[index] = std::async(std::launch::async, [&, index] {
+      start.arrive_and_wait();
+      // Past the moment in which all these threads wake.
+      Pace pace(load.hz, load.hz * 0.2 + static_cast<double>(index) / load.matches);
+      return play(*matches[index], load.ticks, &pace);
+    });
+  }
+  std::vector<double> seconds;
+  for (auto& game : games) std::ranges::copy(game.get().seconds, std::back_inserter(seconds));
+  print_times(fmt::format("{}, machine {:.0f}% idle", how, 100 * idle_share()), seconds);
+  return stress::spread_of(seconds).p99;
+}
+
 }  // namespace
+
+bool run_neighbours(const ServerProcess& server, const Load& load) {
+  constexpr double kMostSlowdown = 3;
+  rlimit files{};  // for this program's connections, now that the server has started with the usual limit
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+
+  std::vector<std::unique_ptr<RemoteMatch>> matches(load.matches);
+  for (int index = 0; index < load.matches; ++index)
+    matches[index] = std::make_unique<RemoteMatch>(server.address, fmt::format("match-{}", index), load.agents, index);
+  const double calm = play_together(matches, load, "by themselves");
+  double troubled = 0;
+  {
+    const BadNeighbours neighbours(server.address);
+    troubled = play_together(matches, load, "with neighbours");
+    fmt::print("{}the server holds {:.0f} MiB\n", neighbours.outcomes(), server.process.resident_mib());
+  }
+  fmt::print("p99 is {:.2f} times as long; the bar is {}\n", troubled / calm, kMostSlowdown);
+  std::fflush(stdout);
+
+  const ServerProcess control({"--in-memory"});
+  int equal = 0;
+  for (int index = 0; index < load.matches; ++index) {
+    RemoteMatch alone(control.address, "alone", load.agents, index);
+    equal += play(alone, 2 * load.ticks, nullptr).hash == matches[index]->state_hash() ? 1 : 0;
+  }
+  fmt::print("{} of {} worlds ended on their solo hashes\n", equal, load.matches);
+  return equal == load.matches && troubled <= kMostSlowdown * calm;
+}
 
 bool run_matches(const ServerProcess& server, const Load& load) {
   const int worlds = load.matches + 1;

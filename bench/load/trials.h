@@ -22,6 +22,10 @@ struct Load {
 // The matches beside the large world. It passes if each ends on the hash that it has alone.
 bool run_matches(const ServerProcess& server, const Load& load);
 
+// The matches by themselves, and then beside BadNeighbours. It passes if each ends on the hash that it has alone, and
+// their p99 is at most 3 times as long.
+bool run_neighbours(const ServerProcess& server, const Load& load);
+
 // Twin large worlds on two servers, stepped in turn. One has a stalled observer. It passes if their hashes agree.
 bool run_stalled(const ServerProcess& server, const Load& load);
 
