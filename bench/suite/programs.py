@@ -2,9 +2,11 @@
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
@@ -71,9 +73,18 @@ def untidy_input() -> Figures:
     return figures
 
 
-def over_grpc(agents: int) -> Figures:
-    command = [str(BIN / "droveway"), "serve", "--listen=127.0.0.1:0", "--backend=cpu", "--threads=1", "--in-memory"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
+def over_grpc(agents: int, *, in_memory: bool = True) -> Figures:
+    command = [str(BIN / "droveway"), "serve", "--listen=127.0.0.1:0", "--backend=cpu", "--threads=1"]
+    with (
+        tempfile.TemporaryDirectory(dir=BUILD) as state_home,
+        subprocess.Popen(
+            [*command, "--in-memory"] if in_memory else command,
+            env={**os.environ, "XDG_STATE_HOME": state_home},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        ) as server,
+    ):
         try:
             assert server.stdout and server.stderr
             ready = server.stdout.readline()
@@ -82,6 +93,18 @@ def over_grpc(agents: int) -> Figures:
             return probe("grpc", agents, ready.split()[-1])
         finally:
             server.terminate()
+
+
+def disk_sync() -> Figures:
+    """The median time to add a little to a file and wait for the disk."""
+    times = []
+    with tempfile.TemporaryFile(dir=BUILD, buffering=0) as file:
+        for _ in range(101):
+            start = time.perf_counter()
+            file.write(bytes(100))
+            os.fdatasync(file.fileno())
+            times.append(1000 * (time.perf_counter() - start))
+    return {"ms": statistics.median(times)}
 
 
 def install_rvo2() -> None:

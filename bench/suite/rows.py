@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from programs import NotMeasured, fields, over_grpc, probe, rvo2, stress, untidy_input
+from programs import Figures, NotMeasured, disk_sync, fields, over_grpc, probe, rvo2, stress, untidy_input
 from rounds import Bar, Rounds, result, rounded
 
 SMALL = 10_000
@@ -133,7 +133,11 @@ def asleep(count: int, tables: Tables) -> None:
 
 
 def fighting(count: int, tables: Tables) -> None:
-    for workload, agents, most, seconds in (("battle", LARGE, 2, 4), ("battle", 1_000_000, 2, 1), ("horde", 15_000, 2.5, 20)):
+    for workload, agents, most, seconds in (
+        ("battle", LARGE, 2, 4),
+        ("battle", 1_000_000, 2, 1),
+        ("horde", 15_000, 2.5, 20),
+    ):
         rounds, (fight, march) = stress_rounds(
             count, tables, (workload, agents, 1), ("two-streams", agents, 1), seconds=seconds
         )
@@ -173,6 +177,24 @@ def grpc(count: int, tables: Tables) -> None:
     tables.ratios += [
         result("What gRPC adds to a step, 100,000 agents", percent, "%", Bar(most=15)),
         result("The same, in time", partial(rounds.values, "grpc", "overhead_ms"), " ms"),
+    ]
+
+
+def durability(count: int, tables: Tables) -> None:
+    kept = partial(over_grpc, SMALL, in_memory=False)
+    rounds = Rounds(count, {"kept": kept, "in-memory": partial(over_grpc, SMALL), "sync": disk_sync})
+
+    def percent() -> list[float]:
+        # Each against its own twin, so that the machine's drift between two runs drops out.
+        def cost(run: Figures) -> float:
+            return float(1 + run["overhead_ms"] / run["in_process_ms"])
+
+        pairs = zip(rounds.runs("kept"), rounds.runs("in-memory"), strict=True)
+        return [100 * (cost(with_folder) / cost(without) - 1) for with_folder, without in pairs]
+
+    tables.ratios += [
+        result("What the state folder adds to a step, 10,000 agents", percent, "%", Bar(most=15)),
+        result("One sync of the disk, by itself", partial(rounds.values, "sync", "ms"), " ms"),
     ]
 
 
@@ -223,6 +245,7 @@ ROWS: dict[str, tuple[Callable[[int, Tables], None], int]] = {
     "pedestrians": (pedestrians, 3),
     "fields": (field_solver, 3),
     "grpc": (grpc, 3),
+    "durability": (durability, 5),
     "hard-cases": (hard_cases, 3),
     "untidy": (untidy, 3),
 }
