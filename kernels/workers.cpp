@@ -7,7 +7,16 @@
 #include <algorithm>
 #include <thread>
 
+#include "kernels/one_thread.h"
+
 namespace droveway {
+namespace {
+
+thread_local bool is_kept_to_one = false;
+
+}  // namespace
+
+void keep_to_one_thread(bool is_kept) { is_kept_to_one = is_kept; }
 
 struct Workers::Arena {
   tbb::task_arena tasks;
@@ -29,6 +38,10 @@ void Workers::run(int count, void (*call)(Workers&, int)) {
     if (is_overseen && Overseer::current() == nullptr) std::this_thread::yield();
     call(*this, index);
   };
+  if (is_kept_to_one) {
+    for (int index = 0; index < count; ++index) run_one(index);
+    return;
+  }
   arena_->tasks.execute([&] { tbb::parallel_for(0, count, run_one, context); });
 }
 

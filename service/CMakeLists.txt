@@ -41,7 +41,7 @@ droveway_messages(droveway_health_proto ROOT ${GRPC_PROTOS} grpc/health/v1/healt
 
 # Only server.cpp and grpc_calls.cpp see gRPC's headers, which are slow to compile.
 add_library(droveway_server STATIC
-  server/address.cpp server/api.cpp server/audience.cpp server/call_threads.cpp server/grpc_calls.cpp server/disk_quota.cpp server/errors.cpp server/hosted_world.cpp server/inbox.cpp
+  server/address.cpp server/api.cpp server/audience.cpp server/call_threads.cpp server/chores.cpp server/grpc_calls.cpp server/disk_quota.cpp server/errors.cpp server/hosted_world.cpp server/inbox.cpp
   server/heaps.cpp server/hosting.cpp server/info.cpp server/listener.cpp server/match.cpp server/memory_quota.cpp server/metrics.cpp server/quota.cpp
   server/scheduler.cpp server/server.cpp server/status_server.cpp server/tls.cpp server/tokens.cpp server/worlds.cpp
   server/failover.cpp server/hosted_recovery.cpp server/http_server.cpp server/live_view.cpp server/publisher.cpp

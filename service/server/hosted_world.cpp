@@ -130,7 +130,10 @@ std::vector<CommandResult> HostedWorld::step_freely(TickCommands commands, std::
 std::vector<CommandResult> HostedWorld::advance(v1::JournalEntry::Tick tick, TickCommands commands,
                                                 const WriterState& writer, const CheckWanted& check_wanted,
                                                 const Glance& glance) {
-  std::optional<Work> work(std::in_place, hosting_, account_, Work::Kind::kTick);
+  constexpr std::uint32_t kMostTicksOnTime = 8;  // in one call
+  const bool is_fast_forward = tick.call().ticks() > kMostTicksOnTime;
+  std::optional<Work> work(std::in_place, hosting_, account_,
+                           is_fast_forward ? Work::Kind::kFastForward : Work::Kind::kTick);
   check_wanted();
   commands.bytes.shrink_to_fit();
   tick.set_commands(std::move(commands.bytes));

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <thread>
 
+#include "service/server/chores.h"
 #include "service/server/disk_quota.h"
 #include "service/server/memory_quota.h"
 #include "service/server/metrics.h"
@@ -32,8 +33,7 @@ struct Hosting {
   // Twice the cores, so that long ticks on every core still leave the system room to fit short ones in.
   Scheduler scheduler{options.ticks_at_once > 0 ? options.ticks_at_once : 2 * core_count(),
                       std::chrono::milliseconds(10)};
-  // For long work that is not a tick.
-  Scheduler chores{std::max(1, core_count() / 2), std::chrono::milliseconds(3)};
+  Chores chores{core_count()};
   Metrics metrics;
   std::atomic<bool> ready = true;      // new worlds are taken
   std::atomic<bool> stopping = false;  // no request is

@@ -274,7 +274,7 @@ v1::ListWorldsResponse Worlds::list(const v1::ListWorldsRequest& request,
 
 // It waits for no tick, and keeps no world from being idle.
 Census Worlds::census() {
-  Census census{.waiting_turns = hosting_.scheduler.waiting() + hosting_.chores.waiting(),
+  Census census{.waiting_turns = hosting_.scheduler.waiting() + hosting_.chores.scheduler().waiting(),
                 .calls = hosting_.calls.used(),
                 .memory_bytes = MemoryQuota::used()};
   std::vector<std::shared_ptr<const WorldState>> states;

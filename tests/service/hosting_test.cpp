@@ -138,6 +138,23 @@ TEST(Scheduler, APlacePassesOnWhenItsLeaseIsOverAndItsHolderThenWaitsForAnother)
   EXPECT_GE(Scheduler::Clock::now() - start, 300ms);
 }
 
+TEST(Chores, RestForTheTicksOfOtherWorldsOnly) {
+  Chores chores(2);
+  const std::array<Scheduler::Account, 2> worlds;
+  chores.count_tick(worlds[0]);
+  chores.count_tick(worlds[0]);
+  EXPECT_FALSE(chores.has_company(worlds[0]));
+  wait_until([&] {
+    chores.count_tick(worlds[1]);
+    chores.count_tick(worlds[0]);
+    return chores.has_company(worlds[0]);
+  });
+  chores.rest(1h, 0);
+  const auto start = Chores::Clock::now();
+  chores.rest(5ms, 1'000'000);
+  EXPECT_GE(Chores::Clock::now() - start, 20ms);
+}
+
 // It asks until it is ended.
 void ask_for_ever(Match& match, const CheckWanted& check_wanted, std::atomic<int>& begun) {
   match.ask(check_wanted, [&](World& /*world*/) {
