@@ -109,8 +109,9 @@ void Areas::publish_speeds(int tile) {
     std::ranges::fill(directory.edit({0, static_cast<std::uint32_t>(grid_.tile_count())}), Range{});
   speed_rows_.give_back(directory[tile]);
   const Range rows = directory.edit(tile) = speed_rows_.take(count);
-  for (Faction faction = 0; faction < count; ++faction) {
-    SpeedTile& row = tables_.speed_tiles.edit(rows.first + faction);
+  for (std::uint32_t index = 0; index < count; ++index) {
+    const auto faction = static_cast<Faction>(index);
+    SpeedTile& row = tables_.speed_tiles.edit(rows.first + index);
     std::ranges::fill(row.speeds, SpeedTile::kPlain);
     paint(tile, row.speeds, [&](const Area& area) { return speed_of(area, faction) * SpeedTile::kPlain; });
   }

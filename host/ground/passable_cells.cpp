@@ -40,6 +40,20 @@ bool differ_at_border(const PassableTile& before, const PassableTile& after, int
   return differ;
 }
 
+// They have come, or else gone.
+void note_connections(const Grid& grid, const std::vector<Connection>& connections, bool are_new, TileSet& changed,
+                      PassableChange& change) {
+  for (const Connection& connection : connections) {
+    change.connections = true;
+    change.opened = change.opened || are_new;
+    for (const int tile : {grid.tile_of(connection.from), grid.tile_of(connection.to)}) {
+      changed.add(tile);
+      change.major.push_back(tile);
+      if (are_new) change.shortening.push_back(tile);
+    }
+  }
+}
+
 auto connection_order(const Grid& grid, Cell from) { return std::pair(grid.tile_of(from), local_index(from)); }
 
 }  // namespace
@@ -147,16 +161,8 @@ PassableChange PassableCells::update(const TileSet& rebuilt, Others others, Work
 
 // Adds the tiles at the ends of changed connections to changed_.
 void PassableCells::update_connections(const TileSet& rebuilt, PassableChange& change) {
-  const auto note = [&](const std::vector<Connection>& connections, bool is_new) {
-    for (const Connection& connection : connections) {
-      change.connections = true;
-      change.opened = change.opened || is_new;
-      for (const int tile : {grid().tile_of(connection.from), grid().tile_of(connection.to)}) {
-        changed_.add(tile);
-        change.major.push_back(tile);
-        if (is_new) change.shortening.push_back(tile);
-      }
-    }
+  const auto note = [&](const std::vector<Connection>& ways, bool is_new) {
+    note_connections(grid(), ways, is_new, changed_, change);
   };
   const auto replace = [&](std::vector<Connection>& old, std::vector<Connection> connections) {
     if (connections == old) return;

@@ -96,7 +96,8 @@ void Gatherings::leave(Order& order) {
   outdate(*crowd);
   if (--crowd->orders > 0) return;
   rows_.give_back(crowd->rows);
-  crowds_.erase(std::uint64_t{crowd->key});
+  const std::uint64_t key = crowd->key;  // the crowd goes with it
+  crowds_.erase(key);
 }
 
 void Gatherings::rejoin(Order& order) {

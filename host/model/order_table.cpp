@@ -81,7 +81,10 @@ void OrderTable::follow(std::span<const Handle> agents, Handle target, float ran
   if (agents.empty()) return;
   drop_queues(agents);
   const Order* same = common_order(agents);
-  if (same != nullptr && same->target == target && same->range == range) return renew(*same, agents);
+  if (same != nullptr && same->target == target && same->range == range) {
+    renew(*same, agents);
+    return;
+  }
   tables_.mirror.need(target);
   const Order* elder = order_of(agents[0]);
   const Planner planner = agents.size() > 1 ? Planner::kFlowField : Planner::kAStar;

@@ -64,7 +64,8 @@ const TickSettings& StageSettings::for_tick(const Roster& roster, const AirSetti
   settings_.largest_radius = largest_body();
   settings_.top_speed = std::max(top_walking_speed(), discs_.speed);
   settings_.air.top_speed += shove_speed_;
-  if (shove_ticks_left_ > 0 && --shove_ticks_left_ == 0) shove_speed_ = 0;
+  if (shove_ticks_left_ == 1) shove_speed_ = 0;
+  if (shove_ticks_left_ > 0) --shove_ticks_left_;
   settings_.has_pedestrians = settings_.crowd_rules && census_.has_pedestrians();
   const float horizon = std::max(settings_.agent_horizon, settings_.has_pedestrians ? kPedestrianHorizon : 0);
   if (settings_.crowd_rules) settings_.sight = std::max(2 * settings_.top_speed * horizon, settings_.largest_radius);

@@ -146,7 +146,8 @@ DW_SHARED F meet(const TickView& view, const Standing<F>& self, Encounter<F> oth
   const F share = share_of_correction(self, other.standing, relation.wins, squeeze);
   const Mask<F> outranks = under_way && (self.rank ^ other_rank) >= kPriorityUnit;
   const F own = relation.wins && share < kEvenShare && (relation.in_file || outranks || firm.own) ? F{} : share;
-  return settings.hostility.exists ? (is_enemy ? share_of_avoiding_enemy(self, other.standing) : own) : own;
+  if (!settings.hostility.exists) return own;
+  return is_enemy ? share_of_avoiding_enemy(self, other.standing) : own;
 }
 
 // The preferred velocity, once every neighbour has been met.

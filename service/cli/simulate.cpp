@@ -28,6 +28,16 @@ std::string trouble_with(const CommandResult& result) {
   return fmt::format("skipped {} unknown id{}, starting with {}", ids.size(), ids.size() == 1 ? "" : "s", ids[0]);
 }
 
+void print_troubles(const std::filesystem::path& scene, std::uint64_t tick, std::span<const CommandResult> results,
+                    Progress& progress) {
+  for (std::size_t index = 0; index < results.size(); ++index) {
+    const std::string trouble = trouble_with(results[index]);
+    if (trouble.empty()) continue;
+    progress.clear();
+    fmt::print(stderr, "{}: tick {}, command {} of {} {}\n", scene.string(), tick, index + 1, results.size(), trouble);
+  }
+}
+
 // Measuring quality takes a pass over the agents and their neighbours each tick, so a larger crowd has it only when a
 // report is asked for.
 constexpr std::size_t kMostAgentsMeasured = 20000;
@@ -88,13 +98,7 @@ void simulate(const SimulateOptions& options) {
 
   Progress progress("tick", ticks);
   const auto after_tick = [&](const StepResult& step, std::span<const CommandResult> results) {
-    for (std::size_t index = 0; index < results.size(); ++index) {
-      const std::string trouble = trouble_with(results[index]);
-      if (trouble.empty()) continue;
-      progress.clear();
-      fmt::print(stderr, "{}: tick {}, command {} of {} {}\n", options.scene.string(), step.tick - 1, index + 1,
-                 results.size(), trouble);
-    }
+    print_troubles(options.scene, step.tick - 1, results, progress);
     const std::span<const Command> commands = commands_at(scene, step.tick - 1).commands();
     if (!report_file && world.agent_count() > kMostAgentsMeasured) meter.reset();
     if (meter) meter->observe(commands, step, world);

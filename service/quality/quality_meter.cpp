@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "host/shape_math.h"
 
@@ -63,10 +64,8 @@ void QualityMeter::observe(std::span<const Command> commands, const StepResult& 
     agent.disc.z = z;
     agent.placed = !agent.on_link;
     agent.status = columns_.status[row];
-    if (agent.status == Status::kStuck && !agent.was_stuck) {
-      agent.was_stuck = true;
-      ++running_.stuck_agents;
-    }
+    if (agent.status == Status::kStuck)
+      running_.stuck_agents += static_cast<int>(!std::exchange(agent.was_stuck, true));
     if (!agent.reached_seconds && at_goal(agent)) agent.reached_seconds = now;
     if (excused || agent.on_link) continue;
     if (!agent.disc.flies)

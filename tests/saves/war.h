@@ -10,7 +10,7 @@ class War {
  public:
   War(Random& random, const Box& bounds) : random_(random), bounds_(bounds) {}
 
-  void add_opening(Commands& all) {
+  static void add_opening(Commands& all) {
     Spawn raiders = spawn_in(kFirstRaider, "raiders", kRaiders, Box{{34, 10}, {50, 36}});
     Spawn hawks = spawn_in(kFirstRaider + kRaiders, "hawks", 4, Box{{12, 20}, {20, 30}}, 0.3F);
     hawks.flies = true;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "host/air/air_goal.h"
 #include "host/limits.h"
@@ -80,7 +81,7 @@ std::unordered_map<Handle, Vec3> drawn_in(std::unordered_map<Handle, Vec3> offse
 
 // With the defaults filled in.
 Formation checked_ranks(Formation ranks, std::uint32_t count, float largest_radius) {
-  if (ranks.columns == 0) ranks.columns = static_cast<std::uint32_t>(root(2 * static_cast<float>(count)) + 0.5F);
+  if (ranks.columns == 0) ranks.columns = static_cast<std::uint32_t>(std::lround(root(2 * static_cast<float>(count))));
   ranks.columns = std::min(ranks.columns, count);
   if (ranks.spacing == 0) ranks.spacing = 3 * largest_radius;
   if (ranks.spacing < 2 * largest_radius) {
@@ -118,7 +119,10 @@ class Part {
 
   // It cannot be refused.
   void give() {
-    if (itinerary_) return world_.orders.travel(agents_, itinerary_, command_.queued);
+    if (itinerary_) {
+      world_.orders.travel(agents_, itinerary_, command_.queued);
+      return;
+    }
     const Move terms{.remove_on_arrival = command_.remove_on_arrival,
                      .planner = command_.planner,
                      .keep_formation = command_.keep_formation,
