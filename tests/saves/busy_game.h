@@ -26,7 +26,7 @@ struct BusyGame {
   [[nodiscard]] Commands commands(std::uint64_t tick) const {
     Random random(seed * 100'000 + tick);
     Commands some = tick == 0 ? opening(random) : Commands{};
-    if (tick == 0 && is_at_war) War(random, bounds).add_opening(some);
+    if (tick == 0 && is_at_war) War::add_opening(some);
     if (tick == 0) return some;
     if (random.chance(0.5F)) some.push_back(order(random));
     if (random.chance(0.15F)) some.push_back(edit(random));
