@@ -12,6 +12,7 @@
 #include "service/wire/chunks.h"
 #include "service/wire/decode.h"
 #include "service/wire/encode_frame.h"
+#include "service/wire/long_copy.h"
 #include "service/wire/parse_request.h"
 #include "service/wire/questions.h"
 
@@ -23,6 +24,12 @@ using google::protobuf::Message;
 constexpr std::size_t kLeastChunkBytes = 1024;
 constexpr std::chrono::milliseconds kObserverPatience{200};  // how soon an idle stream notices that its caller left
 
+bool is_for_a_tick(const Message& request) {
+  const google::protobuf::Descriptor* const type = request.GetDescriptor();
+  return type == v1::StepRequest::descriptor() || type == v1::StreamStepsRequest::descriptor() ||
+         type == v1::SendCommandsRequest::descriptor();
+}
+
 // A call whose role has been checked. Worlds are reached only through it, which checks the token's scope.
 class Caller {
  public:
@@ -31,7 +38,7 @@ class Caller {
   // Nothing, once the caller has no more.
   template <class Request>
   std::optional<Request> next() {
-    const std::optional<std::string> bytes = call_.read();
+    const std::optional<Payload> bytes = call_.read();
     if (!bytes) return {};
     if (api_.hosting.stopping) throw draining();
     Request request;
@@ -39,11 +46,21 @@ class Caller {
     return request;
   }
 
-  void parse(std::string_view bytes, Message& message) {
-    constexpr std::size_t kQuickBytes = 1U << 16U;
-    api_.hosting.memory.check(0, std::ssize(bytes), MemoryQuota::Purpose::kTick);  // before it waits with them
+  void parse(const Payload& request, Message& message) {
+    constexpr std::int64_t kQuickBytes = 1U << 16U;
+    const auto size = static_cast<std::int64_t>(request.size());
+    api_.hosting.memory.check(0, size, MemoryQuota::Purpose::kTick);  // before it waits with them
     std::optional<Work> work;
-    if (bytes.size() > kQuickBytes) work.emplace(api_.hosting, account_, Work::Kind::kTick, wanted());
+    if (size > kQuickBytes)
+      work.emplace(api_.hosting, account_, is_for_a_tick(message) ? Work::Kind::kTick : Work::Kind::kQuestion,
+                   wanted());
+    if (request.pieces.size() == 1) {
+      commands_ = parse_request(request.pieces.front(), message);
+      return;
+    }
+    std::string bytes;
+    bytes.reserve(size);
+    for (const std::string_view piece : request.pieces) append_checking_in(bytes, piece);
     commands_ = parse_request(bytes, message);
   }
 
@@ -75,10 +92,12 @@ class Caller {
   template <class Request>
   std::string read_chunks(const Request& first, std::size_t most_bytes) {
     ChunkJoiner joiner(most_bytes);
-    for (std::optional<Request> request = first; request; request = next<Request>()) {
-      const MemoryQuota::Use use(api_.hosting.memory, MemoryQuota::Purpose::kNewWorld);
-      joiner.add(request->chunk());
-    }
+    const auto add = [&](const Request& request) {
+      const Work work(api_.hosting, account_, Work::Kind::kNewWorld, wanted());
+      joiner.add(request.chunk());
+    };
+    add(first);
+    while (const std::optional<Request> request = next<Request>()) add(*request);
     check_wanted();
     return joiner.take();
   }
@@ -136,7 +155,7 @@ void upload_world(Caller& caller) {
   Worlds& worlds = caller.worlds_for(first.world_id());
   check_world_id(first.world_id());
   v1::World world;
-  caller.parse(caller.read_chunks(first, limits::kRequestBytes), world);
+  caller.parse(payload_of(caller.read_chunks(first, limits::kRequestBytes)), world);
   v1::UploadWorldResponse reply;
   *reply.mutable_created() = worlds.create(first.world_id(), world, caller.wanted());
   caller.reply(reply);

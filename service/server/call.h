@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <string_view>
 
 #include "service/wire/payload.h"
@@ -17,7 +16,7 @@ class Call {
   Call& operator=(const Call&) = delete;
 
   // Nothing, once the caller has sent its last request or has left.
-  virtual std::optional<std::string> read() = 0;
+  virtual std::optional<Payload> read() = 0;
   // It does not wait. All that has been written goes out before the call ends.
   virtual void write(Payload message) = 0;
   // Waits until that has gone. Returns false if the caller has left.

@@ -100,19 +100,19 @@ class GrpcCall final : public Call {
     }
   }
 
-  std::optional<std::string> read() override {
+  std::optional<Payload> read() override {
     grpc::ByteBuffer buffer;
     stream_.Read(&buffer, given(on_read_));
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [this] { return has_read_.has_value(); });
     const bool has_read = *std::exchange(has_read_, std::nullopt);
     lock.unlock();
-    std::vector<grpc::Slice> slices;
-    if (!has_read || !buffer.Dump(&slices).ok()) return {};
-    std::string bytes;
-    bytes.reserve(buffer.Length());
-    for (const grpc::Slice& slice : slices) bytes.append(reinterpret_cast<const char*>(slice.begin()), slice.size());
-    return bytes;
+    const auto slices = std::make_shared<std::vector<grpc::Slice>>();
+    if (!has_read || !buffer.Dump(slices.get()).ok()) return {};
+    Payload request{{}, slices};
+    for (const grpc::Slice& slice : *slices)
+      request.pieces.emplace_back(reinterpret_cast<const char*>(slice.begin()), slice.size());
+    return request;
   }
 
   void write(Payload message) override {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "host/input_error.h"
+#include "service/wire/long_copy.h"
 
 namespace droveway {
 namespace {
@@ -68,7 +69,8 @@ void ChunkJoiner::add(const v1::Chunk& chunk) {
         Refusal::kInvalidValue,
         fmt::format("chunk.data has {} bytes, with {} of total_bytes still to come", chunk.data().size(), missing));
   }
-  bytes_ += chunk.data();
+  if (bytes_.empty()) bytes_.reserve(chunk.data().size());
+  append_checking_in(bytes_, chunk.data());
 }
 
 std::string ChunkJoiner::take() {

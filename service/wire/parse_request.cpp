@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <google/protobuf/descriptor.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/wire_format_lite.h>
 
 #include <algorithm>
@@ -11,6 +12,7 @@
 #include "host/saves/wire_fields.h"
 #include "kernels/check_in.h"
 #include "service/wire/call_limits.h"
+#include "service/wire/long_copy.h"
 #include "service/wire/payload.h"
 
 namespace droveway {
@@ -86,6 +88,25 @@ std::string take_commands_from(std::string_view bytes, const Descriptor& type, s
   return rest;
 }
 
+// Gives the parser a request a piece at a time, and checks in between them.
+class PausingInput final : public google::protobuf::io::ZeroCopyInputStream {
+ public:
+  explicit PausingInput(std::string_view bytes)
+      : pieces_(bytes.data(), static_cast<int>(bytes.size()), kBytesBetweenCheckIns) {}
+
+  bool Next(const void** data, int* size) override {
+    const Uninterrupted in_protobuf;  // which is not written for exceptions
+    check_in();
+    return pieces_.Next(data, size);
+  }
+  void BackUp(int count) override { pieces_.BackUp(count); }
+  bool Skip(int count) override { return pieces_.Skip(count); }
+  [[nodiscard]] std::int64_t ByteCount() const override { return pieces_.ByteCount(); }
+
+ private:
+  google::protobuf::io::ArrayInputStream pieces_;
+};
+
 }  // namespace
 
 TickCommands parse_request(std::string_view bytes, google::protobuf::Message& message) {
@@ -105,7 +126,8 @@ TickCommands parse_request(std::string_view bytes, google::protobuf::Message& me
     list.reserve(bytes.size());
     bytes = rest = take_commands_from(bytes, type, list);
   }
-  require_readable(message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())));
+  PausingInput input(bytes);
+  require_readable(message.ParseFromZeroCopyStream(&input));
   return TickCommands(std::move(list));
 }
 
