@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <sched.h>
+#include <csignal>
+#include <cstdio>
 #include <map>
 #include <mutex>
 #include <random>
@@ -78,9 +81,7 @@ v1::StepRequest crowd_sets_off(const std::string& id, std::uint32_t count) {
   return request;
 }
 
-}  // namespace
-
-struct BadNeighbours::Parts {
+struct Neighbours {
   template <class Request, class Reply>
   void must(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Reply*), const Request& request) const {
     Reply reply;
@@ -145,29 +146,28 @@ struct BadNeighbours::Parts {
   std::vector<std::jthread> threads;
 };
 
-BadNeighbours::BadNeighbours(const std::string& address) : parts_(new Parts{connect(address), connect(address)}) {
-  Parts& parts = *parts_;
+void start(Neighbours& neighbours) {
   for (const char* const id : {"maze-1", "maze-2"}) {
-    parts.must(&Stub::CreateWorld, strewn_world(id));
+    neighbours.must(&Stub::CreateWorld, strewn_world(id));
     v1::QueryRequest each_size = long_paths(id);  // so that the memory for them is its own
     each_size.mutable_queries()->DeleteSubrange(8, each_size.queries_size() - 8);
-    parts.must(&Stub::Query, each_size);
+    neighbours.must(&Stub::Query, each_size);
   }
-  parts.must(&Stub::CreateWorld, open_world("crowd", 1024));
-  parts.must(&Stub::Step, crowd_sets_off("crowd", 200'000));
-  const std::string snapshot = parts.save("crowd");
+  neighbours.must(&Stub::CreateWorld, open_world("crowd", 1024));
+  neighbours.must(&Stub::Step, crowd_sets_off("crowd", 200'000));
+  const std::string snapshot = neighbours.save("crowd");
 
-  parts.repeat("a large empty world", [&parts](grpc::ClientContext* context) {
-    const grpc::Status status = parts.take_memory(context, 8192);
-    return status.ok() ? status : parts.take_memory(new_context(kCostlyPatience).get(), 2048);
+  neighbours.repeat("a large empty world", [&neighbours](grpc::ClientContext* context) {
+    const grpc::Status status = neighbours.take_memory(context, 8192);
+    return status.ok() ? status : neighbours.take_memory(new_context(kCostlyPatience).get(), 2048);
   });
-  for (const char* const id : {"maze-1", "maze-2"}) parts.repeat("1,024 long paths", &Stub::Query, long_paths(id));
-  parts.repeat("a mesh of 67,108,864 cells", &Stub::CreateWorld, vast_mesh());
-  parts.repeat("1,000 ticks of 200,000 agents", [&parts](grpc::ClientContext* context) {
+  for (const char* const id : {"maze-1", "maze-2"}) neighbours.repeat("1,024 long paths", &Stub::Query, long_paths(id));
+  neighbours.repeat("a mesh of 67,108,864 cells", &Stub::CreateWorld, vast_mesh());
+  neighbours.repeat("1,000 ticks of 200,000 agents", [&neighbours](grpc::ClientContext* context) {
     v1::ClaimWorldRequest claim;
     claim.set_world_id("crowd");
     v1::ClaimWorldResponse now;
-    parts.costly->ClaimWorld(new_context().get(), claim, &now);
+    neighbours.costly->ClaimWorld(new_context().get(), claim, &now);
     v1::StepRequest request;
     request.set_world_id("crowd");
     request.set_epoch(now.epoch());
@@ -175,37 +175,53 @@ BadNeighbours::BadNeighbours(const std::string& address) : parts_(new Parts{conn
     request.set_ticks(1000);
     request.set_allow_omission(true);
     v1::StepResponse reply;
-    return parts.costly->Step(context, request, &reply);
+    return neighbours.costly->Step(context, request, &reply);
   });
-  parts.repeat("a restore of 200,000 agents", [&parts, snapshot](grpc::ClientContext* context) {
+  neighbours.repeat("a restore of 200,000 agents", [&neighbours, snapshot](grpc::ClientContext* context) {
     v1::RestoreWorldRequest request;
     request.set_world_id("restored");
     request.mutable_chunk()->set_total_bytes(snapshot.size());
     request.mutable_chunk()->set_data(snapshot);
     v1::RestoreWorldResponse reply;
-    const auto stream = parts.costly->RestoreWorld(context, &reply);
+    const auto stream = neighbours.costly->RestoreWorld(context, &reply);
     stream->WriteLast(request, {});
     const grpc::Status status = stream->Finish();
-    parts.remove("restored");
+    neighbours.remove("restored");
     return status;
   });
 }
 
-BadNeighbours::~BadNeighbours() {
-  for (std::jthread& thread : parts_->threads) thread.request_stop();
-}
-
-std::string BadNeighbours::outcomes() const {
+std::string outcomes_of(Neighbours& neighbours) {
   const std::map<grpc::StatusCode, std::string> words = {
       {grpc::OK, "done"}, {grpc::DEADLINE_EXCEEDED, "out of time"}, {grpc::RESOURCE_EXHAUSTED, "refused"}};
-  const std::scoped_lock lock(parts_->mutex);
+  const std::scoped_lock lock(neighbours.mutex);
   std::string text;
-  for (const auto& [what, count] : parts_->counts) {
+  for (const auto& [what, count] : neighbours.counts) {
     text += fmt::format("  {}: {} {}\n", what.first, count,
                         words.contains(what.second) ? words.at(what.second)
                                                     : fmt::format("with code {}", static_cast<int>(what.second)));
   }
   return text;
+}
+
+}  // namespace
+
+void play_bad_neighbours(const std::string& address) {
+  const sched_param none{};
+  sched_setscheduler(0, SCHED_IDLE, &none);
+  sigset_t stop;
+  sigemptyset(&stop);
+  sigaddset(&stop, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &stop, nullptr);
+
+  Neighbours neighbours{connect(address), connect(address)};
+  start(neighbours);
+  fmt::print("the neighbours' calls:\n");
+  std::fflush(stdout);
+  int signal = 0;
+  sigwait(&stop, &signal);
+  fmt::print("{}", outcomes_of(neighbours));
+  for (std::jthread& thread : neighbours.threads) thread.request_stop();
 }
 
 }  // namespace droveway::bench

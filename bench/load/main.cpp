@@ -4,6 +4,7 @@
 #include <iostream>
 #include <map>
 
+#include "bench/load/bad_neighbours.h"
 #include "bench/load/trials.h"
 
 namespace droveway::bench {
@@ -30,10 +31,16 @@ int run(int argc, char** argv) {
   add_count("--seconds", load.seconds, 1, 3600, "Length of a soak");
   add_count("--checkpoint-ticks", load.checkpoint_ticks, 1, 100'000, "For the server");
   app.add_option("--serve", load.serve_options, "An option for the server, such as --serve=--threads=1");
+  std::string troubled_server;  // for the process that the trial `neighbours` starts
+  app.add_option("--trouble", troubled_server)->group("");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
+  }
+  if (!troubled_server.empty()) {
+    play_bad_neighbours(troubled_server);
+    return 0;
   }
   load.serve_options.push_back("--checkpoint-ticks=" + std::to_string(load.checkpoint_ticks));
   return trials.at(trial)(ServerProcess(load.serve_options), load) ? 0 : 1;

@@ -5,13 +5,13 @@
 #include <sys/resource.h>
 #include <atomic>
 #include <barrier>
+#include <csignal>
 #include <cstdio>
 #include <future>
 #include <numeric>
 #include <span>
 #include <thread>
 
-#include "bench/load/bad_neighbours.h"
 #include "bench/load/remote.h"
 #include "kernels/stopwatch.h"
 #include "service/stress/measure.h"
@@ -176,12 +176,11 @@ bool run_neighbours(const ServerProcess& server, const Load& load) {
   for (int index = 0; index < load.matches; ++index)
     matches[index] = std::make_unique<RemoteMatch>(server.address, fmt::format("match-{}", index), load.agents, index);
   const double calm = play_together(matches, load, "by themselves");
-  double troubled = 0;
-  {
-    const BadNeighbours neighbours(server.address);
-    troubled = play_together(matches, load, "with neighbours");
-    fmt::print("{}the server holds {:.0f} MiB\n", neighbours.outcomes(), server.process.resident_mib());
-  }
+  Process neighbours("/proc/self/exe", {"neighbours", "--trouble", server.address});
+  std::ignore = neighbours.line(0);
+  const double troubled = play_together(matches, load, "with neighbours");
+  fmt::print("the server holds {:.0f} MiB\n", server.process.resident_mib());
+  fmt::print("{}", neighbours.stop(SIGTERM).out);
   fmt::print("p99 is {:.2f} times as long; the bar is {}\n", troubled / calm, kMostSlowdown);
   std::fflush(stdout);
 

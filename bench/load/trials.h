@@ -22,7 +22,7 @@ struct Load {
 // The matches beside the large world. It passes if each ends on the hash that it has alone.
 bool run_matches(const ServerProcess& server, const Load& load);
 
-// The matches by themselves, and then beside BadNeighbours. It passes if each ends on the hash that it has alone, and
+// The matches by themselves, and then beside bad neighbours. It passes if each ends on the hash that it has alone, and
 // their p99 is at most 3 times as long.
 bool run_neighbours(const ServerProcess& server, const Load& load);
 
