@@ -30,17 +30,25 @@ class Workers {
     }
     // oneTBB orders memory by itself, but inside a library that ThreadSanitizer cannot see. These atomics show it.
     const auto run_one = [&](int index) {
+      const Meeting on_leaving{finished_, std::memory_order_release};
       job(index);
-      finished_.fetch_add(1, std::memory_order_release);
     };
+    const Meeting on_leaving{finished_, std::memory_order_acquire};
     task_.store(&run_one, std::memory_order_release);
     run(count, [](Workers& self, int index) {
       (*static_cast<const decltype(run_one)*>(self.task_.load(std::memory_order_acquire)))(index);
     });
-    static_cast<void>(finished_.load(std::memory_order_acquire));
   }
 
  private:
+  // At the end of a scope, so that it holds when a job throws too.
+  struct Meeting {
+    ~Meeting() { place.fetch_add(1, order); }
+
+    std::atomic<unsigned>& place;
+    std::memory_order order;
+  };
+
   void run(int count, void (*call)(Workers&, int));
 
   struct Arena;
