@@ -71,7 +71,7 @@ LevelFormat format_of(const std::filesystem::path& file, std::string_view bytes)
                                                                              : LevelFormat::kStored;
   }
   const std::string_view word = start.substr(0, start.find_first_of(" \t\r\n"));
-  if (is_word(extension, ".3dmap") || is_word(word, "voxel")) return LevelFormat::kVoxels;
+  if (is_word(extension, ".3dmap") || is_one_of(word, {"voxel", "rev_voxel"})) return LevelFormat::kVoxels;
   if (is_word(extension, ".map") || is_one_of(word, {"type", "height", "width"})) return LevelFormat::kMovingAi;
   if (word.starts_with('#') || is_one_of(word, {"v", "o", "g", "mtllib"})) return LevelFormat::kObj;
   refuse_file(file, 0, "this is not an OBJ mesh, a Tiled map, a PNG, a Moving AI map or a map from droveway import");

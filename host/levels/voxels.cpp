@@ -23,8 +23,8 @@ Voxels parse_voxel_map(const std::filesystem::path& file, std::string_view text)
   Lines lines(file, text);
   const std::string_view first = lines.next().value_or("");
   const std::vector<std::string_view> header = words_of(first);
-  if (header.size() != 4 || !is_word(header[0], "voxel"))
-    lines.refuse(R"(a voxel map starts with "voxel" and its three sizes, not )" + excerpt(first));
+  if (header.size() != 4 || !is_one_of(header[0], {"voxel", "rev_voxel"}))
+    lines.refuse(R"(a voxel map starts with "voxel" or "rev_voxel" and its three sizes, not )" + excerpt(first));
   const auto size = [&](int axis) { return lines.whole_number("a size", header[axis + 1], 1, limits::kCellsPerSide); };
   Voxels voxels{size(0), size(1), size(2)};
   const std::int64_t count = std::int64_t{voxels.columns} * voxels.rows * voxels.layers;
@@ -33,15 +33,16 @@ Voxels parse_voxel_map(const std::filesystem::path& file, std::string_view text)
                              limits::kVoxels),
                  Refusal::kOverLimit);
   }
-  std::vector<int> solid;  // so that a bad file is refused before the memory is taken
+  std::vector<int> listed;  // so that a bad file is refused before the memory is taken
   while (const auto line = lines.next()) {
     const std::vector<std::string_view> words = words_of(*line);
-    if (words.size() != 3) lines.refuse("expected the x, y and z of a solid voxel, not " + excerpt(*line));
+    if (words.size() != 3) lines.refuse("expected the x, y and z of a voxel, not " + excerpt(*line));
     const auto [x, y, z] = voxel_in(lines, words, voxels);
-    solid.push_back((z * voxels.rows + y) * voxels.columns + x);
+    listed.push_back((z * voxels.rows + y) * voxels.columns + x);
   }
-  voxels.solid.resize(count);
-  for (const int voxel : solid) voxels.solid[voxel] = 1;
+  const bool lists_free_voxels = is_word(header[0], "rev_voxel");
+  voxels.solid.resize(count, lists_free_voxels ? 1 : 0);
+  for (const int voxel : listed) voxels.solid[voxel] = lists_free_voxels ? 0 : 1;
   return voxels;
 }
 

@@ -44,5 +44,9 @@ TEST(AirQueries, FollowTheMapsNameAndMustLieInTheMap) {
               ThrowsMessage<InputError>(HasSubstr("q:3: z must be a whole number from 0 to 5")));
 }
 
+TEST(VoxelMap, AReversedOneListsItsFreeVoxels) {
+  EXPECT_THAT(parse_voxel_map("a.3dmap", "rev_voxel 2 1 2\n0 0 0\n1 0 1\n").solid, testing::ElementsAre(0, 1, 1, 0));
+}
+
 }  // namespace
 }  // namespace droveway
