@@ -36,6 +36,11 @@ void check_extent(double columns, double rows, double floors, std::string_view r
                                limits::kCellsPerSide, limits::kFloors, limits::kCells, remedy));
 }
 
+void check_triangle_count(std::size_t count) {
+  if (count > limits::kMeshTriangles)
+    throw InputError(Refusal::kOverLimit, fmt::format("there are over {} triangles", limits::kMeshTriangles));
+}
+
 Map open_map(Vec2 corner, int columns, int rows, float cell_size) {
   check_option("cell_size", cell_size, limits::kMinCellSize, limits::kCoordinate);
   return {.bounds = {corner, {far_edge(corner.x, columns, cell_size), far_edge(corner.y, rows, cell_size)}},

@@ -10,6 +10,8 @@ namespace droveway {
 // Takes doubles so that no claim can overflow. `remedy` ends the message.
 void check_extent(double columns, double rows, double floors = 1, std::string_view remedy = "");
 
+void check_triangle_count(std::size_t count);
+
 // An open map of exactly that many cells.
 Map open_map(Vec2 corner, int columns, int rows, float cell_size);
 

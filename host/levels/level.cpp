@@ -99,10 +99,12 @@ void check_options_apply(const std::filesystem::path& file, LevelFormat format, 
   only(is_heightmap, "heightmaps", {{"height", options.height.has_value()}});
   only(format == LevelFormat::kTiled, "Tiled maps",
        {{"walls", !options.walls.empty()},
-        {"ignore", !options.ignore.empty()},
         {"wall_property", options.wall_property.has_value()},
         {"cost_property", options.cost_property.has_value()},
         {"no_walls", options.no_walls}});
+  only(format == LevelFormat::kObj, "meshes", {{"only", !options.only.empty()}});
+  only(format == LevelFormat::kObj || format == LevelFormat::kTiled, "meshes and tile maps",
+       {{"ignore", !options.ignore.empty()}});
   only(format == LevelFormat::kPng, "images",
        {{"image", options.image.has_value()},
         {"mask_file", !options.mask_file.empty()},
@@ -126,7 +128,7 @@ Level parse_level(const std::filesystem::path& file, std::string bytes, const Le
       level.map = map_of_voxels(file, bytes, options);
       break;
     case LevelFormat::kObj: {
-      const Mesh mesh = parse_obj(file, bytes);
+      const Mesh mesh = parse_obj(file, bytes, {options.only, options.ignore});
       level.map = blaming(file, 0, [&] { return map_of_mesh(mesh, mesh_options_of(options), &level.notes); });
       break;
     }

@@ -26,8 +26,10 @@ struct LevelOptions {
   std::optional<float> head_room;
   std::optional<float> min_island_area;
 
-  std::vector<std::string> walls;   // layers, and classes of object
-  std::vector<std::string> ignore;  // layers
+  std::vector<std::string> only;    // parts of a mesh, or levels of an LDtk project
+  std::vector<std::string> ignore;  // those, or layers
+
+  std::vector<std::string> walls;  // layers, classes and values
   std::optional<std::string> wall_property;
   std::optional<std::string> cost_property;
   bool no_walls = false;

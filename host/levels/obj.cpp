@@ -1,16 +1,14 @@
 #include "host/levels/obj.h"
 
-#include <fmt/core.h>
-#include <tiny_obj_loader.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <span>
-#include <sstream>
 
+#include "host/levels/extent.h"
 #include "host/levels/lines.h"
 #include "host/levels/text_file.h"
-#include "host/limits.h"
 #include "host/triangulate.h"
 
 namespace droveway {
@@ -21,103 +19,117 @@ using Words = std::span<const std::string_view>;
 constexpr std::size_t kMostCorners = 1024;
 
 // Statements that add no surface.
-constexpr std::string_view kIgnored[] = {"vt",     "vn",  "vp",    "vc",       "vw",       "g",          "o",
-                                         "s",      "mg",  "l",     "p",        "usemtl",   "mtllib",     "usemap",
-                                         "maplib", "lod", "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj",
-                                         "cstype", "deg", "curv",  "curv2",    "parm",     "end",        "ctech"};
+constexpr std::string_view kIgnored[] = {"vt",    "vn",       "vp",       "vc",         "vw",        "s",      "mg",
+                                         "l",     "p",        "usemtl",   "mtllib",     "usemap",    "maplib", "lod",
+                                         "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj", "cstype", "deg",
+                                         "curv",  "curv2",    "parm",     "end",        "ctech"};
 
-// tinyobjloader reads what it cannot parse as 0, and gives no lines. So it is shown only what has been checked.
-struct Checked {
-  std::stringstream text;
-  std::vector<int> face_lines;
+bool is_ignored(std::string_view keyword) { return std::ranges::find(kIgnored, keyword) != std::end(kIgnored); }
+
+bool starts_a_statement(std::string_view line) {
+  const std::string_view word = line.substr(0, line.find_first_of(" \t"));
+  return word == "v" || word == "f" || word == "g" || word == "o" || is_ignored(word);
+}
+
+// Hands out statements without their comments. A backslash carries one on to the next line, unless that starts another,
+// as it does after a Windows folder's name.
+class Statements {
+ public:
+  Statements(const std::filesystem::path& file, std::string_view text) : lines_(file, text), ahead_(lines_.next()) {}
+
+  // The words last until the next call.
+  std::optional<std::vector<std::string_view>> next() {
+    if (!ahead_) return std::nullopt;
+    line_ = lines_.number();
+    text_.clear();
+    for (bool goes_on = true; goes_on;) {
+      text_ += ahead_->substr(0, ahead_->find('#'));
+      ahead_ = lines_.next();
+      goes_on = text_.ends_with('\\');
+      if (goes_on) text_.back() = ' ';
+      goes_on = goes_on && ahead_ && !starts_a_statement(*ahead_);
+    }
+    return words_of(text_);
+  }
+  [[nodiscard]] int line() const { return line_; }
+
+ private:
+  Lines lines_;
+  std::optional<std::string_view> ahead_;
+  std::string text_;
+  int line_ = 0;
 };
 
-// The next statement, less its comment, and joined to the lines that a backslash carries it on to.
-bool next_statement(Lines& lines, std::string& statement) {
-  statement.clear();
-  while (const auto line = lines.next()) {
-    statement += line->substr(0, line->find('#'));
-    const bool is_geometry = statement.starts_with('v') || statement.starts_with('f') || statement.starts_with("cu") ||
-                             statement.starts_with("l ") || statement.starts_with("parm");
-    if (!is_geometry || !statement.ends_with('\\')) return true;
-    statement.back() = ' ';
-  }
-  return !statement.empty();
-}
+[[noreturn]] void refuse_statement(const std::string& why) { throw InputError(Refusal::kInvalidValue, why); }
 
-void check_vertex(const Lines& lines, Words numbers) {
-  if (numbers.size() < 3) lines.refuse(fmt::format("a vertex needs 3 numbers, and has {}", numbers.size()));
-  for (const std::string_view word : numbers.first(3)) {
-    if (std::abs(number_in<double>(word).value_or(NAN)) < 1e30) continue;
-    const bool has_comma = word.find(',') != std::string_view::npos;
-    lines.refuse(excerpt(word) + " is not a finite number" + (has_comma ? "; write decimals with a point" : ""));
-  }
-}
-
-void check_face(const Lines& lines, Words corners) {
-  if (corners.size() < 3 || corners.size() > kMostCorners) {
-    lines.refuse(fmt::format("a face needs from 3 to {} corners, and has {}", kMostCorners, corners.size()));
-  }
-  for (const std::string_view word : corners) {
-    if (number_in<int>(word.substr(0, word.find('/'))).value_or(0) == 0 || std::ranges::count(word, '/') > 2 ||
-        word.find_first_not_of("0123456789+-/") != std::string_view::npos) {
-      lines.refuse(excerpt(word) + " is not a corner such as 7, -1, 7/2 or 7/2/5; vertices count from 1");
-    }
-  }
-}
-
-Checked check(Lines lines) {
-  Checked checked;
-  std::size_t triangles = 0;
-  for (std::string statement; next_statement(lines, statement);) {
-    const std::vector<std::string_view> words = words_of(statement);
-    if (words.empty() || std::ranges::find(kIgnored, words[0]) != std::end(kIgnored)) continue;
-    const Words rest = Words(words).subspan(1);
-    if (words[0] == "v") {
-      check_vertex(lines, rest);
-      checked.text << "v " << rest[0] << ' ' << rest[1] << ' ' << rest[2] << '\n';
-    } else if (words[0] == "f") {
-      check_face(lines, rest);
-      triangles += rest.size() - 2;
-      if (triangles > limits::kMeshTriangles) {
-        lines.refuse(fmt::format("there are over {} triangles", limits::kMeshTriangles), Refusal::kOverLimit);
-      }
-      checked.text << 'f';
-      for (const std::string_view corner : rest) checked.text << ' ' << corner.substr(0, corner.find('/'));
-      checked.text << '\n';
-      checked.face_lines.push_back(lines.number());
-    } else if (words[0] == "surf") {
-      lines.refuse("free-form surfaces are not supported; export the level as polygons");
-    } else {
-      lines.refuse(excerpt(words[0]) + " is not an OBJ statement");
-    }
-  }
-  return checked;
-}
-
+// A face may come before its vertices, so they are joined at the end.
 struct Polygons {
+  struct Face {
+    std::size_t end;  // of its corners
+    int line;
+  };
+
+  void add_vertex(Words numbers) {
+    if (numbers.size() < 3) refuse_statement(fmt::format("a vertex needs 3 numbers, and has {}", numbers.size()));
+    for (const std::string_view word : numbers.first(3)) {
+      const double number = number_in<double>(word).value_or(NAN);
+      if (!(std::abs(number) < 1e30)) {
+        const bool has_comma = word.find(',') != std::string_view::npos;
+        refuse_statement(excerpt(word) + " is not a finite number" +
+                         (has_comma ? "; write decimals with a point" : ""));
+      }
+      vertices.push_back(static_cast<float>(number));
+    }
+  }
+
+  void add_face(Words words, int line) {
+    if (words.size() < 3 || words.size() > kMostCorners)
+      refuse_statement(fmt::format("a face needs from 3 to {} corners, and has {}", kMostCorners, words.size()));
+    for (const std::string_view word : words) {
+      const int given = number_in<int>(word.substr(0, word.find('/'))).value_or(0);
+      if (given == 0 || std::ranges::count(word, '/') > 2 ||
+          word.find_first_not_of("0123456789+-/") != std::string_view::npos) {
+        refuse_statement(excerpt(word) + " is not a corner such as 7, -1, 7/2 or 7/2/5; vertices count from 1");
+      }
+      if (given < -vertex_count()) refuse_statement(fmt::format("vertex {} is before the first", given));
+      corners.push_back(given < 0 ? vertex_count() + given + 1 : given);
+    }
+    faces.push_back({corners.size(), line});
+    check_triangle_count(corners.size() - 2 * faces.size());
+  }
+
+  [[nodiscard]] int vertex_count() const { return static_cast<int>(vertices.size() / 3); }
+
   std::vector<float> vertices;
-  std::vector<int> corners;       // from 1, or as written if they reach back past the first vertex
-  std::vector<std::size_t> ends;  // of each face's corners
+  std::vector<int> corners;  // from 1
+  std::vector<Face> faces;
 };
 
-Polygons load(std::istream& text) {
-  tinyobj::callback_t calls;
-  calls.vertex_cb = [](void* user, float x, float y, float z, float /*w*/) {
-    std::vector<float>& vertices = static_cast<Polygons*>(user)->vertices;
-    vertices.insert(vertices.end(), {x, y, z});
-  };
-  calls.index_cb = [](void* user, tinyobj::index_t* indices, int count) {
-    Polygons& polygons = *static_cast<Polygons*>(user);
-    const auto so_far = static_cast<int>(polygons.vertices.size() / 3);
-    for (const tinyobj::index_t& index : std::span(indices, count)) {
-      const int given = index.vertex_index;
-      polygons.corners.push_back(given < 0 && given >= -so_far ? so_far + given + 1 : given);
-    }
-    polygons.ends.push_back(polygons.corners.size());
-  };
+Polygons read_polygons(const std::filesystem::path& file, std::string_view text, NameFilter& filter) {
   Polygons polygons;
-  tinyobj::LoadObjWithCallback(text, calls, &polygons);
+  NameFilter::Choice object;
+  NameFilter::Choice group;
+  Statements statements(file, text);
+  while (const auto words = statements.next()) {
+    if (words->empty() || is_ignored(words->front())) continue;
+    const std::string_view keyword = words->front();
+    const Words rest = Words(*words).subspan(1);
+    blaming(file, statements.line(), [&] {
+      if (keyword == "v") {
+        polygons.add_vertex(rest);
+      } else if (keyword == "f") {
+        if (filter.takes(group)) polygons.add_face(rest, statements.line());
+      } else if (keyword == "o") {
+        group = object = filter.within({}, fmt::to_string(fmt::join(rest, " ")));
+      } else if (keyword == "g") {  // one name with spaces, or several names
+        group = filter.within(object, fmt::to_string(fmt::join(rest, " ")));
+        for (const std::string_view name : rest) group = filter.within(group, name);
+      } else {
+        refuse_statement(keyword == "surf" ? "free-form surfaces are not supported; export the level as polygons"
+                                           : excerpt(keyword) + " is not an OBJ statement");
+      }
+    });
+  }
   return polygons;
 }
 
@@ -148,22 +160,18 @@ std::vector<RingCorner> flatten(std::span<const int> face, std::span<const float
 
 }  // namespace
 
-Mesh parse_obj(const std::filesystem::path& file, std::string_view text) {
-  Checked checked = check(Lines(file, text));
-  if (checked.face_lines.empty()) refuse_file(file, 0, R"(there are no faces, which are lines that start with "f")");
-  Polygons polygons = load(checked.text);
+Mesh parse_obj(const std::filesystem::path& file, std::string_view text, NameFilter filter) {
+  Polygons polygons = read_polygons(file, text, filter);
+  filter.check_each_matched(file);
+  if (polygons.faces.empty()) refuse_file(file, 0, R"(there are no faces, which are lines that start with "f")");
+  const int count = polygons.vertex_count();
   Mesh mesh{.vertices = std::move(polygons.vertices)};
-  const auto count = static_cast<int>(mesh.vertices.size() / 3);
-  for (std::size_t index = 0; index < polygons.ends.size(); ++index) {
-    const std::size_t start = index == 0 ? 0 : polygons.ends[index - 1];
-    const auto face = std::span(polygons.corners).subspan(start, polygons.ends[index] - start);
-    for (const int corner : face) {
-      if (corner > 0 && corner <= count) continue;
-      refuse_file(file, checked.face_lines[index],
-                  corner < 0 ? fmt::format("vertex {} is before the first", corner)
-                             : fmt::format("there is no vertex {}; the file has {}", corner, count));
-    }
-    // tinyobjloader's own triangulation can fill a concave face's notches.
+  std::size_t start = 0;
+  for (const auto [end, line] : polygons.faces) {
+    const auto face = std::span(polygons.corners).subspan(start, end - start);
+    start = end;
+    if (const int last = std::ranges::max(face); last > count)
+      refuse_file(file, line, fmt::format("there is no vertex {}; the file has {}", last, count));
     triangulate(flatten(face, mesh.vertices), mesh.indices);
   }
   return mesh;

@@ -38,6 +38,8 @@ inline void add_level_options(CLI::App& command, LevelOptions& options) {
   };
   number("--scale", options.scale, "Metres in a mesh's unit, a tile or a pixel");
   number("--cell-size", options.cell_size, "The side of a planning cell, in metres");
+  names("--only", options.only, "A part of a mesh, or an LDtk level, to take; may be repeated, and may hold *");
+  names("--ignore", options.ignore, "One of those, or a layer, to leave out; may be repeated");
 
   group = "Meshes";
   add_choice(command, "--axes", options.axes,
@@ -59,7 +61,6 @@ inline void add_level_options(CLI::App& command, LevelOptions& options) {
 
   group = "Tiled maps";
   names("--walls", options.walls, "A layer, or a class of object, that is all walls; may be repeated");
-  names("--ignore", options.ignore, "A layer to leave out; may be repeated");
   text("--wall-property", options.wall_property, "NAME", "The property that marks a wall [collides]");
   text("--cost-property", options.cost_property, "NAME", "The property that gives a cost [cost]");
   command.add_flag("--no-walls", options.no_walls, "Nothing blocks")->group(group);

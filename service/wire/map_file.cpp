@@ -79,6 +79,7 @@ LevelOptions decode_level_options(const v1::MapOptions& message, const std::file
   if (message.has_height()) options.height = message.height();
   if (!message.mask_file().empty()) options.mask_file = folder / message.mask_file();
   if (!message.cost_file().empty()) options.cost_file = folder / message.cost_file();
+  options.only = {message.only().begin(), message.only().end()};
   return options;
 }
 

@@ -20,6 +20,7 @@ TEST(Obj, ReadsTheSameHoweverItWasWritten) {
            "mtllib none.mtl\no a b\nv 0 0 0\nv 2 0 0\nv 2 0 -1.5\ng\nusemtl x\ns off\nf 1 2 3\nl 1 2\n",
            "v 0 0 0\nv 2 0 0\nv 2 0 -1.5\nvt 0 0\nvn 0 1 0\nf 1/1/1 2//1 3/1\n",
            "f 1 2 \\\n 3\nv 0 0 0\nv 2 0 0\nv 2 0 -1.5\n",
+           "g floor \\\n  level1\nusemtl art\\\nv 0 0 0\nv 2 0 \\\n0\nv 2 0 -1.5\nf 1 2 3\n",
        }) {
     const Mesh mesh = parse_obj("a.obj", text);
     EXPECT_THAT(mesh.vertices, ElementsAre(0, 0, 0, 2, 0, 0, 2, 0, -1.5F)) << text;
@@ -79,6 +80,17 @@ TEST(Obj, AnErrorNamesTheLineAndTheCause) {
   for (const auto& bad : cases) {
     EXPECT_THAT([&] { parse_obj("a.obj", bad.first); }, testing::ThrowsMessage<InputError>(HasSubstr(bad.second)));
   }
+}
+
+TEST(Obj, ObjectsAndGroupsArePickedByName) {
+  const std::string text =
+      "v 0 0 0\nv 1 0 0\nv 0 1 0\no Town Hall\nf 1 2 3\ng Roof tiles\nf 2 3 1\no Tree[1]\nf 3 1 2\n";
+  EXPECT_THAT(parse_obj("a.obj", text, {{"town hall"}, {"roof"}}).indices, testing::SizeIs(3));
+  EXPECT_THAT(parse_obj("a.obj", text, {{}, {"Tree[1]"}}).indices, testing::SizeIs(6));
+  EXPECT_THAT(parse_obj("a.obj", text, {{"T*"}, {}}).indices, testing::SizeIs(9));
+  EXPECT_THAT(
+      [&] { parse_obj("a.obj", text, {{"Bush"}, {}}); },
+      testing::ThrowsMessage<InputError>(testing::AllOf(HasSubstr("nothing called \"Bush\""), HasSubstr("Town Hall"))));
 }
 
 }  // namespace
