@@ -65,13 +65,12 @@ void add_mask(Map& map, const GreyImage& image) {
 void add_costs(Map& map, const GreyImage& image) {
   map.costs = {image.columns, image.rows, std::vector<std::uint8_t>(image.pixels.size(), 16)};
   for (std::size_t cell = 0; cell < image.pixels.size(); ++cell) {
-    const Pixel pixel = image.pixels[cell];
-    if (pixel.is_clear()) continue;
-    if (pixel.grey == 0) {
+    if (image.pixels[cell].is_clear()) continue;
+    if (image.value_at(cell) == 0) {
       block(map, image, cell);
     } else {
       const float cost =
-          std::min(static_cast<float>(Pixel::kWhite) / static_cast<float>(pixel.grey), limits::kAreaCost);
+          std::min(static_cast<float>(Pixel::kWhite) / static_cast<float>(image.value_at(cell)), limits::kAreaCost);
       map.costs.sixteenths[cell] = static_cast<std::uint8_t>(std::lround(16 * cost));
     }
   }
@@ -85,9 +84,9 @@ double gradient_at(const GreyImage& image, int x, int y) {
       const int column = x + side * dx;
       const int row = y + side * dy;
       if (column < 0 || row < 0 || column >= image.columns || row >= image.rows) continue;
-      const Pixel beside = image.pixels[row * image.columns + column];
-      const int difference = std::abs(beside.grey - image.pixels[y * image.columns + x].grey);
-      if (!beside.is_clear() && (least < 0 || difference < least)) least = difference;
+      const int beside = row * image.columns + column;
+      const int difference = std::abs(image.value_at(beside) - image.value_at(y * image.columns + x));
+      if (!image.pixels[beside].is_clear() && (least < 0 || difference < least)) least = difference;
     }
     return static_cast<double>(std::max(least, 0));
   };
@@ -110,6 +109,8 @@ void add_heights(Level& level, const GreyImage& image, const LevelOptions& optio
                     "may break into terraces",
                     image.bits, shade, step));
   }
+  if (image.has_colour && image.lit_channels.count() > 1)
+    level.notes.warnings.emplace_back("the heightmap is in colour, and its brightness is taken as the height");
   Floors& floors = level.map.floors;
   floors = {.columns = image.columns,
             .rows = image.rows,
@@ -121,9 +122,9 @@ void add_heights(Level& level, const GreyImage& image, const LevelOptions& optio
   floors.levels.reserve(image.pixels.size());
   for (int y = 0; y < image.rows; ++y) {
     for (int x = 0; x < image.columns; ++x) {
-      const Pixel pixel = image.pixels[y * image.columns + x];
-      const bool is_ground = !pixel.is_clear() && gradient_at(image, x, y) * unit <= step;
-      floors.levels.push_back(is_ground ? std::min<int>(pixel.grey + 1, Pixel::kWhite) : Floors::kNoSurface);
+      const int cell = y * image.columns + x;
+      const bool is_ground = !image.pixels[cell].is_clear() && gradient_at(image, x, y) * unit <= step;
+      floors.levels.push_back(is_ground ? std::min<int>(image.value_at(cell) + 1, Pixel::kWhite) : Floors::kNoSurface);
     }
   }
 }

@@ -121,5 +121,22 @@ TEST_F(Image, WhatIsUnclearOrDamagedIsRefused) {
   EXPECT_THAT(complaint("a.png", png_of(8000, 8000, {})), HasSubstr("it ends too soon"));
 }
 
+using OneChannel = LevelTest;
+
+TEST_F(OneChannel, HeightsAndCostsInItAreReadWhole) {
+  for (int channel = 0; channel < 3; ++channel) {
+    std::vector<int> samples(6);
+    samples[channel] = 32768;
+    samples[3 + channel] = 65535;
+    const std::string png = png_of(2, 1, samples, {PNG_COLOR_TYPE_RGB, 16});
+    const Level hill = read("a.png", png, {.scale = 10, .height = 10});
+    EXPECT_NEAR(parts::height_on(hill.map, 0, {15, 5}), 10, 0.001);
+    EXPECT_THAT(hill.notes.warnings, testing::IsEmpty());
+    EXPECT_THAT(read("a.png", png, {.image = ImageKind::kCosts}).map.costs.sixteenths, ElementsAre(32, 16));
+  }
+  const std::string colours = png_of(1, 1, {9, 200, 0}, {PNG_COLOR_TYPE_RGB});
+  EXPECT_THAT(read("a.png", colours, {.height = 1}).notes.warnings, ElementsAre(HasSubstr("in colour")));
+}
+
 }  // namespace
 }  // namespace droveway
