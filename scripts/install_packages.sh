@@ -9,7 +9,7 @@ for name in "$@"; do
     build)
       wanted+=(cmake ninja-build g++ ccache libgrpc++-dev protobuf-compiler-grpc protobuf-compiler libprotobuf-dev
         libtbb-dev libcli11-dev libspdlog-dev libfmt-dev libxxhash-dev libzstd-dev libpng-dev zlib1g-dev
-        nlohmann-json3-dev libssl-dev prometheus-cpp-dev libcpp-httplib-dev pkgconf librecast-dev
+        nlohmann-json3-dev libssl-dev prometheus-cpp-dev libcpp-httplib-dev pkgconf librecast-dev libtinygltf-dev
         libpugixml-dev libtomlplusplus-dev grpc-proto)
       ;;
     test)

@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "host/levels/extent.h"
+#include "host/levels/gltf.h"
 #include "host/levels/image.h"
 #include "host/levels/lines.h"
 #include "host/levels/moving_ai.h"
@@ -35,11 +36,16 @@ Map map_of_voxels(const std::filesystem::path& file, std::string_view text, cons
   return map;
 }
 
-MeshOptions mesh_options_of(const LevelOptions& given) {
+// An engine's name stands for what its exporters write, where the format leaves no doubt.
+Axes axes_in_file(LevelFormat format, Axes given) {
+  if (given == Axes::kGodot) return Axes::kYUp;  // only its arrays are wound the other way
+  if (format != LevelFormat::kGltf) return given;
+  return given == Axes::kUnity ? Axes::kUnityExport : given == Axes::kUnreal ? Axes::kYUp : given;
+}
+
+MeshOptions mesh_options_of(LevelFormat format, const LevelOptions& given) {
   const MeshOptions usual;
-  const Axes axes = given.axes.value_or(usual.axes);
-  // A file has OBJ's winding, and not that of Godot's arrays.
-  return {.axes = axes == Axes::kGodot ? Axes::kYUp : axes,
+  return {.axes = axes_in_file(format, given.axes.value_or(usual.axes)),
           .winding = given.winding.value_or(usual.winding),
           .scale = given.scale.value_or(usual.scale),
           .cell_size = given.cell_size.value_or(usual.cell_size),
@@ -49,13 +55,33 @@ MeshOptions mesh_options_of(const LevelOptions& given) {
           .min_island_area = given.min_island_area.value_or(usual.min_island_area)};
 }
 
+void import_mesh(const std::filesystem::path& file, std::string_view bytes, const LevelOptions& options, Level& level) {
+  const auto read_beside = [&](const std::filesystem::path& other) {
+    std::error_code error;
+    if (!is_regular_file(other, error)) refuse_file(other, 0, "is missing");
+    level.files.push_back(other);
+    return read_file(other);
+  };
+  const NameFilter filter(options.only, options.ignore);
+  const Mesh mesh = level.format == LevelFormat::kGltf ? parse_gltf(file, bytes, read_beside, filter, level.notes)
+                                                       : parse_obj(file, bytes, filter);
+  const MeshOptions mesh_options = mesh_options_of(level.format, options);
+  if (mesh_options.axes != Axes::kUnityExport && bytes.starts_with('#') &&
+      mentions(bytes.substr(0, 100), "probuilder")) {
+    level.notes.warnings.emplace_back(
+        "ProBuilder negates x unless told not to. To agree with positions in Unity, give --axes unity-export");
+  }
+  level.map = blaming(file, 0, [&] { return map_of_mesh(mesh, mesh_options, &level.notes); });
+}
+
 }  // namespace
 
 LevelFormat format_of(const std::filesystem::path& file, std::string_view bytes) {
   if (bytes.starts_with("\x89PNG")) return LevelFormat::kPng;
   const std::string extension = file.extension().string();
-  if (is_one_of(extension, {".fbx", ".gltf", ".glb", ".blend", ".dae", ".stl", ".ply", ".usd", ".usdz"})) {
-    refuse_file(file, 0, "this kind of mesh is not supported; export it as OBJ");
+  if (bytes.starts_with("glTF") || is_one_of(extension, {".gltf", ".glb"})) return LevelFormat::kGltf;
+  if (is_one_of(extension, {".fbx", ".blend", ".dae", ".stl", ".ply", ".usd", ".usdz"})) {
+    refuse_file(file, 0, "this kind of mesh is not supported; export it as glTF or OBJ");
   }
   if (is_one_of(extension, {".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif", ".tif", ".tiff", ".raw", ".r16"})) {
     refuse_file(file, 0, "this is not a PNG; save the image as one");
@@ -66,6 +92,7 @@ LevelFormat format_of(const std::filesystem::path& file, std::string_view bytes)
   const std::string_view start = bytes.substr(std::min(bytes.find_first_not_of(" \t\r\n\xEF\xBB\xBF"), bytes.size()));
   if (start.starts_with('<')) return LevelFormat::kTiled;
   if (start.starts_with('{') || is_word(extension, ".json")) {
+    if (mentions(bytes, "\"accessors\"")) return LevelFormat::kGltf;
     // A stored map has no text of the user's own, and no quote within its bytes.
     return mentions(bytes, "\"layers\"") || mentions(bytes, "\"tilewidth\"") ? LevelFormat::kTiled
                                                                              : LevelFormat::kStored;
@@ -74,7 +101,8 @@ LevelFormat format_of(const std::filesystem::path& file, std::string_view bytes)
   if (is_word(extension, ".3dmap") || is_one_of(word, {"voxel", "rev_voxel"})) return LevelFormat::kVoxels;
   if (is_word(extension, ".map") || is_one_of(word, {"type", "height", "width"})) return LevelFormat::kMovingAi;
   if (word.starts_with('#') || is_one_of(word, {"v", "o", "g", "mtllib"})) return LevelFormat::kObj;
-  refuse_file(file, 0, "this is not an OBJ mesh, a Tiled map, a PNG, a Moving AI map or a map from droveway import");
+  refuse_file(file, 0,
+              "this is not a glTF or OBJ mesh, a Tiled map, a PNG, a Moving AI map or a map from droveway import");
 }
 
 void check_options_apply(const std::filesystem::path& file, LevelFormat format, const LevelOptions& options) {
@@ -86,7 +114,7 @@ void check_options_apply(const std::filesystem::path& file, LevelFormat format, 
   };
   only(format != LevelFormat::kStored, "a level that has yet to be imported",
        {{"scale", options.scale.has_value()}, {"cell_size", options.cell_size.has_value()}});
-  only(format == LevelFormat::kObj, "meshes",
+  only(is_mesh(format), "meshes",
        {{"axes", options.axes.has_value()},
         {"winding", options.winding.has_value()},
         {"step_height", options.step_height.has_value()},
@@ -94,7 +122,7 @@ void check_options_apply(const std::filesystem::path& file, LevelFormat format, 
         {"min_island_area", options.min_island_area.has_value()}});
   const bool is_heightmap =
       format == LevelFormat::kPng && options.image.value_or(ImageKind::kHeights) == ImageKind::kHeights;
-  only(format == LevelFormat::kObj || is_heightmap, "meshes and heightmaps",
+  only(is_mesh(format) || is_heightmap, "meshes and heightmaps",
        {{"max_slope_degrees", options.max_slope_degrees.has_value()}});
   only(is_heightmap, "heightmaps", {{"height", options.height.has_value()}});
   only(format == LevelFormat::kTiled, "Tiled maps",
@@ -102,9 +130,8 @@ void check_options_apply(const std::filesystem::path& file, LevelFormat format, 
         {"wall_property", options.wall_property.has_value()},
         {"cost_property", options.cost_property.has_value()},
         {"no_walls", options.no_walls}});
-  only(format == LevelFormat::kObj, "meshes", {{"only", !options.only.empty()}});
-  only(format == LevelFormat::kObj || format == LevelFormat::kTiled, "meshes and tile maps",
-       {{"ignore", !options.ignore.empty()}});
+  only(is_mesh(format), "meshes", {{"only", !options.only.empty()}});
+  only(is_mesh(format) || format == LevelFormat::kTiled, "meshes and tile maps", {{"ignore", !options.ignore.empty()}});
   only(format == LevelFormat::kPng, "images",
        {{"image", options.image.has_value()},
         {"mask_file", !options.mask_file.empty()},
@@ -119,7 +146,7 @@ void check_options_apply(const std::filesystem::path& file, LevelFormat format, 
 Level parse_level(const std::filesystem::path& file, std::string bytes, const LevelOptions& options) {
   Level level{.format = format_of(file, bytes), .files = {file}};
   check_options_apply(file, level.format, options);
-  if (level.format != LevelFormat::kPng) bytes = text_of(file, std::move(bytes));
+  if (level.format != LevelFormat::kPng && !bytes.starts_with("glTF")) bytes = text_of(file, std::move(bytes));
   switch (level.format) {
     case LevelFormat::kMovingAi:
       level.map = map_of_letters(file, bytes, options);
@@ -127,11 +154,10 @@ Level parse_level(const std::filesystem::path& file, std::string bytes, const Le
     case LevelFormat::kVoxels:
       level.map = map_of_voxels(file, bytes, options);
       break;
-    case LevelFormat::kObj: {
-      const Mesh mesh = parse_obj(file, bytes, {options.only, options.ignore});
-      level.map = blaming(file, 0, [&] { return map_of_mesh(mesh, mesh_options_of(options), &level.notes); });
+    case LevelFormat::kObj:
+    case LevelFormat::kGltf:
+      import_mesh(file, bytes, options, level);
       break;
-    }
     case LevelFormat::kTiled:
       import_tiled(file, bytes, options, level);
       break;

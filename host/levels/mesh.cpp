@@ -265,6 +265,8 @@ Triple from_source(const Triple& point, const MeshOptions& options) {
       return {x, -z, y};
     case Axes::kUnity:
       return {x, z, y};
+    case Axes::kUnityExport:
+      return {-x, z, y};
     case Axes::kUnreal:
       return {x, -y, z};
     case Axes::kZUp:

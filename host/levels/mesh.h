@@ -18,11 +18,12 @@ struct Mesh {
 
 // Whose coordinates a mesh is in. Each comment gives our x, y and z in the source's, and the source's usual winding.
 enum class Axes : std::uint8_t {
-  kYUp,     // x, -z, y; counterclockwise. OBJ, glTF and Maya
-  kZUp,     // x, y, z; counterclockwise. Blender, 3ds Max and Droveway
-  kGodot,   // x, -z, y; clockwise
-  kUnity,   // x, z, y; clockwise
-  kUnreal,  // x, -y, z, in centimetres; counterclockwise
+  kYUp,          // x, -z, y; counterclockwise. OBJ, glTF and Maya
+  kZUp,          // x, y, z; counterclockwise. Blender, 3ds Max and Droveway
+  kGodot,        // x, -z, y; clockwise
+  kUnity,        // x, z, y; clockwise
+  kUnreal,       // x, -y, z, in centimetres; counterclockwise
+  kUnityExport,  // -x, z, y; counterclockwise. Unity's exporters negate x
 };
 
 // The way that a triangle's corners run, as its front is seen in the source's own editor.

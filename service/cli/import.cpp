@@ -97,7 +97,7 @@ void import_level(const ImportOptions& options) {
   if (found.islands.empty()) refuse_file(options.file, 0, "there is no ground to walk on");
 
   const bool y_down =
-      level.format != LevelFormat::kObj && level.format != LevelFormat::kVoxels && level.format != LevelFormat::kStored;
+      !is_mesh(level.format) && level.format != LevelFormat::kVoxels && level.format != LevelFormat::kStored;
   if (!out.empty()) write_file(out, stored_map(level.map));
   if (!options.png.empty()) write_file(options.png, draw_map(level.map, first_few(found.narrows), y_down).png());
 

@@ -47,6 +47,7 @@ inline void add_level_options(CLI::App& command, LevelOptions& options) {
               {"z-up", Axes::kZUp},
               {"godot", Axes::kGodot},
               {"unity", Axes::kUnity},
+              {"unity-export", Axes::kUnityExport},
               {"unreal", Axes::kUnreal}},
              "Whose coordinates the file holds; y-up, the default, suits most exporters")
       ->group(group);

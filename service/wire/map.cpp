@@ -243,6 +243,8 @@ Axes decode_axes(v1::Axes axes) {
       return Axes::kGodot;
     case v1::AXES_UNITY:
       return Axes::kUnity;
+    case v1::AXES_UNITY_EXPORT:
+      return Axes::kUnityExport;
     case v1::AXES_UNREAL:
       return Axes::kUnreal;
     default:

@@ -33,7 +33,7 @@ Level import_map(const std::filesystem::path& file, v1::Scene& scene) {
     // Cells are laid from bounds.min, and exact shapes and heights would not move with them.
     const v1::Vec3& corner = map.bounds().min();
     const bool moves = given.bounds().min().x() != corner.x() || given.bounds().min().y() != corner.y();
-    if (moves && (level.format == LevelFormat::kObj || !map.air().triangles().empty() || map.obstacles_size() > 0)) {
+    if (moves && (is_mesh(level.format) || !map.air().triangles().empty() || map.obstacles_size() > 0)) {
       refuse_file(file, 0, "world.map.bounds would move this map_file off its own coordinates; leave them out");
     }
     *map.mutable_bounds() = given.bounds();

@@ -22,8 +22,8 @@ TEST_F(LevelFile, ItsFormatIsKnownByItsNameInAnyCaseOrElseByItsText) {
     EXPECT_THAT(parts::heights_at(map, {1, 1}), ElementsAre(testing::FloatNear(1, 1e-4F)));
   }
   for (const char* const name : {"a.MAP", "a"}) EXPECT_THAT(read(name, kLetters).map.cells.blocked, ElementsAre(0, 1));
-  EXPECT_THAT(complaint("a.glb", "glTF"), HasSubstr("a.glb: this kind of mesh is not supported; export it as OBJ"));
-  EXPECT_THAT(complaint("a.txt", "hello"), HasSubstr("a.txt: this is not an OBJ mesh, a Tiled map"));
+  EXPECT_THAT(complaint("a.fbx", "Kaydara"), HasSubstr("a.fbx: this kind of mesh is not supported; export it as glTF"));
+  EXPECT_THAT(complaint("a.txt", "hello"), HasSubstr("a.txt: this is not a glTF or OBJ mesh, a Tiled map"));
 }
 
 TEST_F(LevelFile, AnOptionForAnotherFormatIsRefused) {
