@@ -52,7 +52,9 @@ MeshOptions mesh_options_of(LevelFormat format, const LevelOptions& given) {
           .max_slope_degrees = given.max_slope_degrees.value_or(usual.max_slope_degrees),
           .step_height = given.step_height.value_or(usual.step_height),
           .head_room = given.head_room.value_or(usual.head_room),
-          .min_island_area = given.min_island_area.value_or(usual.min_island_area)};
+          .min_island_area = given.min_island_area.value_or(usual.min_island_area),
+          .baked_radius = given.baked_radius,
+          .explains_islands = given.explains_islands};
 }
 
 void import_mesh(const std::filesystem::path& file, std::string_view bytes, const LevelOptions& options, Level& level) {
@@ -119,7 +121,8 @@ void check_options_apply(const std::filesystem::path& file, LevelFormat format, 
         {"winding", options.winding.has_value()},
         {"step_height", options.step_height.has_value()},
         {"head_room", options.head_room.has_value()},
-        {"min_island_area", options.min_island_area.has_value()}});
+        {"min_island_area", options.min_island_area.has_value()},
+        {"baked_radius", options.baked_radius.has_value()}});
   const bool is_heightmap =
       format == LevelFormat::kPng && options.image.value_or(ImageKind::kHeights) == ImageKind::kHeights;
   only(is_mesh(format) || is_heightmap, "meshes and heightmaps",

@@ -27,6 +27,8 @@ struct LevelOptions {
   std::optional<float> step_height;
   std::optional<float> head_room;
   std::optional<float> min_island_area;
+  std::optional<float> baked_radius;
+  bool explains_islands = false;  // as in MeshOptions, and for a heightmap too
 
   std::vector<std::string> only;    // parts of a mesh, or levels of an LDtk project
   std::vector<std::string> ignore;  // those, or layers

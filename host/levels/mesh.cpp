@@ -22,7 +22,9 @@ using Triple = std::array<double, 3>;
 
 constexpr double kFarthestVertex = 1e7;  // a sky box may be far past the ground's limit
 constexpr double kMostLevels = 65000;
-constexpr double kNudge = 1.0 / 64;  // of a cell
+constexpr double kPlentyOfCells = 1 << 22;
+constexpr float kSteepestBakedDegrees = 60;  // the most that Unity allows
+constexpr double kNudge = 1.0 / 64;          // of a cell
 
 [[noreturn]] void refuse(const std::string& why, Refusal refusal = Refusal::kInvalidValue) {
   throw InputError(refusal, why);
@@ -35,6 +37,7 @@ void check_options(const MeshOptions& options) {
   check_option("step_height", options.step_height, 0.01F, 100);
   check_option("head_room", options.head_room, 0.02F, 1000);
   check_option("min_island_area", options.min_island_area, 0, 1e9);
+  if (options.baked_radius) check_option("baked_radius", *options.baked_radius, 0, 10);
   if (options.step_height >= options.head_room / 2) {
     refuse(fmt::format("step_height, {}, must be under half of head_room, {}", options.step_height, options.head_room));
   }
@@ -80,6 +83,8 @@ class Triangles {
     const auto across = [&](int i, int j) {
       return ((b[i] - a[i]) * (c[j] - a[j]) - (b[j] - a[j]) * (c[i] - a[i])) / 2;
     };
+    // All of a navigation mesh is ground, whichever way it is wound.
+    if (options_.baked_radius && across(0, 1) < 0) return {{a, c, b}, {across(2, 1), across(0, 2), across(1, 0)}};
     return {{a, b, c}, {across(1, 2), across(2, 0), across(0, 1)}};
   }
 
@@ -125,7 +130,7 @@ class Triangles {
 }
 
 // The least and the greatest corner of what is level enough to walk on.
-std::pair<Triple, Triple> bounds_of_ground(const Triangles& triangles) {
+std::pair<Triple, Triple> bounds_of_ground(const Triangles& triangles, double margin) {
   Triple low;
   Triple high;
   low.fill(std::numeric_limits<double>::max());
@@ -141,7 +146,7 @@ std::pair<Triple, Triple> bounds_of_ground(const Triangles& triangles) {
     }
   }
   if (low[0] > high[0]) refuse_as_empty();
-  return {low, high};
+  return {{low[0] - margin, low[1] - margin, low[2]}, {high[0] + margin, high[1] + margin, high[2]}};
 }
 
 // Takes metres to cells and levels.
@@ -214,7 +219,6 @@ double cell_size_for(const MeshOptions& options, double unit, double gradient, N
 // The default cell is doubled, up to 1 m, while the level has over 2048 by 2048 of them and nothing so small or so
 // steep that it would need them.
 double coarsened(double cell, double area, const Triangles& triangles, double rise) {
-  constexpr double kPlentyOfCells = 1 << 22;
   constexpr double kCellsAcrossATriangle = 64;
   double largest = 1;
   for (std::size_t index = 0; index < triangles.size() && largest >= 2 * cell; ++index) {
@@ -233,6 +237,12 @@ double coarsened(double cell, double area, const Triangles& triangles, double ri
   }
   while (2 * cell <= largest && area > kPlentyOfCells * cell * cell) cell *= 2;
   return cell;
+}
+
+// The default cell is halved for a navigation mesh of a modest size, whose edges are good only to a cell.
+double default_cell(double cell, double area, const Triangles& triangles, const MeshOptions& options, double unit) {
+  if (!options.baked_radius) return coarsened(cell, area, triangles, options.step_height - 2 * unit);
+  return area < kPlentyOfCells * cell * cell && cell >= 2 * limits::kMinCellSize ? cell / 2 : cell;
 }
 
 // For flyers. One that reaches out of the world, as a sky box may, is left out.
@@ -275,8 +285,9 @@ Triple from_source(const Triple& point, const MeshOptions& options) {
   return {x, y, z};
 }
 
-Map map_of_mesh(const Mesh& mesh, const MeshOptions& options, Notes* notes, const AdmitCells& admit) {
+Map map_of_mesh(const Mesh& mesh, MeshOptions options, Notes* notes, const AdmitCells& admit) {
   check_options(options);
+  if (options.baked_radius) options.max_slope_degrees = std::max(options.max_slope_degrees, kSteepestBakedDegrees);
   check_mesh(mesh);
   Notes unheard;
   Notes& said = notes != nullptr ? *notes : unheard;
@@ -287,12 +298,12 @@ Map map_of_mesh(const Mesh& mesh, const MeshOptions& options, Notes* notes, cons
                     triangles.is_clockwise() ? "clockwise" : "counterclockwise"));
   }
 
-  const auto [low, high] = bounds_of_ground(triangles);
+  const auto [low, high] = bounds_of_ground(triangles, options.baked_radius.value_or(0));
   const double unit = height_unit(low[2], high[2], options);
   const double gradient = std::tan(options.max_slope_degrees * std::numbers::pi / 180);
   double cell = cell_size_for(options, unit, gradient, said);
   if (const double fine = cell; options.cell_size == 0) {
-    cell = coarsened(fine, (high[0] - low[0]) * (high[1] - low[1]), triangles, options.step_height - 2 * unit);
+    cell = default_cell(fine, (high[0] - low[0]) * (high[1] - low[1]), triangles, options, unit);
     if (cell > fine)
       said.remarks.push_back(fmt::format("cells are {:g} m, as the level is large and has no fine detail", cell));
   }
@@ -319,12 +330,14 @@ Map map_of_mesh(const Mesh& mesh, const MeshOptions& options, Notes* notes, cons
                             .top = static_cast<int>((high[2] - base) / unit) + 1 + head_room,
                             .step = step,
                             .head_room = head_room,
-                            .half_rise = static_cast<int>(cell * gradient / unit / std::numbers::sqrt2) + 1};
+                            .half_rise = static_cast<int>(cell * gradient / unit / std::numbers::sqrt2) + 1,
+                            .keeps_every_touched_cell = options.baked_radius.has_value()};
   Map map = open_map({static_cast<float>(lattice.origin[0]), static_cast<float>(lattice.origin[1])}, space.columns,
                      space.rows, static_cast<float>(cell));
 
   const std::vector<Face> faces = faces_of(triangles, lattice);
   meshes::Surfaces surfaces = meshes::rasterise(faces, space, admit_floors);
+  if (options.baked_radius) surfaces = meshes::grow_back(surfaces, *options.baked_radius / cell, admit_floors);
   const meshes::Clutter clutter = meshes::drop_clutter(surfaces, faces, options.min_island_area / (cell * cell));
   if (clutter.specks + clutter.insides > 0) {
     said.remarks.push_back(fmt::format("islands left out: {} of under {} square metres, and {} inside solids",

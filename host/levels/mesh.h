@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,8 @@ struct MeshOptions {
   float step_height = 0.5F;  // under half of head_room
   float head_room = 2;
   float min_island_area = 1;
+  std::optional<float> baked_radius;  // it is a navigation mesh, which has had this much taken off its edges
+  bool explains_islands = false;      // in the notes, at the cost of a second pass
 };
 
 // A point of the source as our x, y and z.
@@ -58,6 +61,6 @@ struct Notes {
 };
 
 // No radius is taken off the ground. Throws InputError.
-Map map_of_mesh(const Mesh& mesh, const MeshOptions& options, Notes* notes = nullptr, const AdmitCells& admit = {});
+Map map_of_mesh(const Mesh& mesh, MeshOptions options, Notes* notes = nullptr, const AdmitCells& admit = {});
 
 }  // namespace droveway

@@ -197,7 +197,8 @@ class TileRasteriser {
       const Span* const roof = solid != nullptr && (deck == nullptr || solid->low < deck->low) ? solid : deck;
       if (roof != nullptr && roof->low < level + space_.head_room) continue;
       const bool at_drop = is_at_drop(cell, level);
-      found.push_back({{static_cast<std::uint16_t>(level), at_drop, roof != nullptr && !roof->faces_down}, at_drop});
+      found.push_back({{static_cast<std::uint16_t>(level), at_drop, roof != nullptr && !roof->faces_down},
+                       at_drop && !space_.keeps_every_touched_cell});
     }
   }
 

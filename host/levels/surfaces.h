@@ -28,7 +28,8 @@ struct Space {
   int top = 0;  // level L is the heights from L to L + 1, and no face above this one matters
   int step = 0;
   int head_room = 0;
-  int half_rise = 0;  // of the steepest slope, from a cell's centre to its corner
+  int half_rise = 0;                      // of the steepest slope, from a cell's centre to its corner
+  bool keeps_every_touched_cell = false;  // even at a drop, where its centre is off the ground
 };
 
 struct Surface {
@@ -93,6 +94,9 @@ using AdmitFloors = std::function<void(int floors)>;
 
 // Finds the ground that has head room. Throws InputError if that would take too long.
 Surfaces rasterise(std::span<const Face> faces, const Space& space, const AdmitFloors& admit);
+
+// Gives a navigation mesh back the `radius`, in cells, that was taken off its edges. What it kept apart stays apart.
+Surfaces grow_back(const Surfaces& baked, double radius, const AdmitFloors& admit);
 
 struct Clutter {
   int specks = 0;

@@ -59,6 +59,7 @@ inline void add_level_options(CLI::App& command, LevelOptions& options) {
   number("--step-height", options.step_height, "The highest step, in metres [0.5]");
   number("--head-room", options.head_room, "Ground with fewer metres over it is left out [2]");
   number("--min-island-area", options.min_island_area, "Islands of fewer square metres are left out [1]");
+  number("--baked-radius", options.baked_radius, "It is a navigation mesh, baked for agents of this radius");
 
   group = "Tiled maps";
   names("--walls", options.walls, "A layer, or a class of object, that is all walls; may be repeated");

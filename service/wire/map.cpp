@@ -127,6 +127,7 @@ Map rasterised(const v1::Map& message, const AdmitCells& admit) {
     if (mesh.has_step_height()) options.step_height = mesh.step_height();
     if (mesh.has_head_room()) options.head_room = mesh.head_room();
     if (mesh.has_min_island_area()) options.min_island_area = mesh.min_island_area();
+    if (mesh.has_baked_radius()) options.baked_radius = mesh.baked_radius();
     return map_of_mesh(
         {{mesh.vertices().begin(), mesh.vertices().end()}, {mesh.indices().begin(), mesh.indices().end()}}, options,
         nullptr, admit);

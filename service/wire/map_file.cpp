@@ -62,8 +62,9 @@ std::string stored_map(const Map& map) {
 }
 
 LevelOptions decode_level_options(const v1::MapOptions& message, const std::filesystem::path& folder) {
-  LevelOptions options{.walls = {message.walls().begin(), message.walls().end()},
+  LevelOptions options{.only = {message.only().begin(), message.only().end()},
                        .ignore = {message.ignore().begin(), message.ignore().end()},
+                       .walls = {message.walls().begin(), message.walls().end()},
                        .no_walls = message.no_walls()};
   if (message.has_scale()) options.scale = message.scale();
   if (message.has_cell_size()) options.cell_size = message.cell_size();
@@ -79,7 +80,7 @@ LevelOptions decode_level_options(const v1::MapOptions& message, const std::file
   if (message.has_height()) options.height = message.height();
   if (!message.mask_file().empty()) options.mask_file = folder / message.mask_file();
   if (!message.cost_file().empty()) options.cost_file = folder / message.cost_file();
-  options.only = {message.only().begin(), message.only().end()};
+  if (message.has_baked_radius()) options.baked_radius = message.baked_radius();
   return options;
 }
 
