@@ -72,6 +72,8 @@ Clutter drop_clutter(Surfaces& surfaces, std::span<const Face> faces, double lea
       ++clutter.specks;
     } else if (island.is_inside_a_solid()) {
       ++clutter.insides;
+    } else {
+      ++clutter.islands;
     }
   }
   return clutter;

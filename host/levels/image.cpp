@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "host/levels/barriers.h"
 #include "host/levels/extent.h"
 #include "host/levels/png.h"
 #include "host/levels/text_file.h"
@@ -93,6 +94,37 @@ double gradient_at(const GreyImage& image, int x, int y) {
   return std::sqrt(rise(1, 0) * rise(1, 0) + rise(0, 1) * rise(0, 1));
 }
 
+void explain_terraces(Level& level, const GreyImage& image, float slope) {
+  const Map& map = level.map;
+  std::vector<bool> is_ground;
+  is_ground.reserve(map.floors.levels.size());
+  for (const std::uint16_t height : map.floors.levels) is_ground.push_back(height != Floors::kNoSurface);
+  DisjointSets islands(is_ground.size());
+  std::vector<Barrier> barriers;
+  const auto between = [&](std::uint32_t a, std::uint32_t b) {
+    if (image.pixels[a].is_clear() || image.pixels[b].is_clear()) return;
+    const float rise = static_cast<float>(std::abs(image.value_at(a) - image.value_at(b))) * map.floors.unit;
+    if (is_ground[a] && is_ground[b] && rise <= map.floors.step_height) {
+      islands.join(a, b);
+    } else {
+      const auto own_rise = [&](int cell) {
+        return static_cast<float>(gradient_at(image, cell % image.columns, cell / image.columns)) * map.floors.unit;
+      };
+      barriers.push_back({std::max({rise, own_rise(static_cast<int>(a)), own_rise(static_cast<int>(b))}), a, b});
+    }
+  };
+  for (int cell = 0; cell < std::ssize(is_ground); ++cell) {
+    if (cell % image.columns > 0) between(cell - 1, cell);
+    if (cell >= image.columns) between(cell - image.columns, cell);
+  }
+  for (const Barrier& barrier : lowest_barriers(std::move(islands), is_ground, std::move(barriers), map.cell_size)) {
+    const auto [row, column] = std::div(static_cast<int>(barrier.b), image.columns);
+    const Vec2 where = Vec2{static_cast<float>(column), static_cast<float>(row)} * map.cell_size;
+    level.notes.remarks.push_back(
+        slope_remark(where, std::atan(barrier.rise / map.cell_size) * 180 / std::numbers::pi, slope));
+  }
+}
+
 void add_heights(Level& level, const GreyImage& image, const LevelOptions& options) {
   if (!options.height) {
     throw InputError(Refusal::kInvalidValue,
@@ -127,6 +159,7 @@ void add_heights(Level& level, const GreyImage& image, const LevelOptions& optio
       floors.levels.push_back(is_ground ? std::min<int>(image.value_at(cell) + 1, Pixel::kWhite) : Floors::kNoSurface);
     }
   }
+  if (options.explains_islands) explain_terraces(level, image, slope);
 }
 
 GreyImage read_overlay(const std::filesystem::path& file, const GreyImage& under, Level& level) {

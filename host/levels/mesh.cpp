@@ -352,6 +352,8 @@ Map map_of_mesh(const Mesh& mesh, MeshOptions options, Notes* notes, const Admit
   map.floors.base = static_cast<float>(base);
   map.floors.unit = static_cast<float>(unit);
   map.air.triangles = triangles_over(map.bounds, mesh, options);
+  if (options.explains_islands && !options.baked_radius && clutter.islands > 1)
+    std::ranges::move(meshes::explain_islands(surfaces, faces, map, options), std::back_inserter(said.remarks));
   return map;
 }
 

@@ -101,10 +101,15 @@ Surfaces grow_back(const Surfaces& baked, double radius, const AdmitFloors& admi
 struct Clutter {
   int specks = 0;
   int insides = 0;
+  int islands = 0;  // that are kept
 };
 
 // Drops islands of under `least_cells`, and those inside solids.
 Clutter drop_clutter(Surfaces& surfaces, std::span<const Face> faces, double least_cells);
+
+// Says which steps and slopes keep large islands apart. `walked` is what became of the faces, and then the map.
+std::vector<std::string> explain_islands(const Surfaces& walked, std::vector<Face> faces, const Map& map,
+                                         const MeshOptions& options);
 
 // Fills in the size, the count and the levels. Seams between floors run level, and the longest are avoided first.
 Floors assign_floors(const Surfaces& surfaces, const AdmitFloors& admit);

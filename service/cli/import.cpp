@@ -87,7 +87,9 @@ void print_survey(const Survey& found, const Map& map) {
 }  // namespace
 
 void import_level(const ImportOptions& options) {
-  const Level level = load_level(options.file, options.level);
+  LevelOptions explained = options.level;
+  explained.explains_islands = true;
+  const Level level = load_level(options.file, explained);
   std::filesystem::path out = options.out;
   if (out.empty() && level.format != LevelFormat::kStored) out = options.file.stem().concat(".map.json");
   check_outputs_are_separate(level.files, {out, options.png});

@@ -138,5 +138,15 @@ TEST_F(OneChannel, HeightsAndCostsInItAreReadWhole) {
   EXPECT_THAT(read("a.png", colours, {.height = 1}).notes.warnings, ElementsAre(HasSubstr("in colour")));
 }
 
+using Terraces = LevelTest;
+
+TEST_F(Terraces, TheSlopeBetweenThemIsNamed) {
+  const std::string png = png_of(6, 1, {0, 0, 85, 170, 255, 255});
+  EXPECT_THAT(read("a.png", png, {.scale = 4, .explains_islands = true, .height = 20.8F}).notes.remarks,
+              ElementsAre(HasSubstr("a slope of 60 degrees")));
+  EXPECT_THAT(read("a.png", png, {.scale = 4, .explains_islands = true, .height = 9}).notes.remarks,
+              testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace droveway

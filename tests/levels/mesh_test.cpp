@@ -314,5 +314,26 @@ TEST(MeshImport, TheCallerIsAskedBeforeEachFloorsMemoryIsTaken) {
   EXPECT_THAT(asked, ElementsAre(80 * 80, 2 * 80 * 80));
 }
 
+TEST(MeshIslands, TheStepOrSlopeThatPartsLargeOnesIsNamed) {
+  const auto remarks_on = [](const Mesh& mesh) {
+    Notes notes;
+    map_of_mesh(mesh, {.axes = Axes::kZUp, .explains_islands = true}, &notes);
+    std::erase_if(notes.remarks, [](const std::string& remark) { return remark.starts_with("islands left out"); });
+    return notes.remarks;
+  };
+  Mesh mesh;
+  parts::add_plane(mesh, {{0, 0}, {10, 10}}, 0);
+  parts::add_block(mesh, {{2, 2}, {4, 4}}, 0, 0.6F);  // a table
+  parts::add_block(mesh, {{0, 10}, {10, 20}}, 0, 3);  // a house
+  EXPECT_THAT(remarks_on(mesh), testing::IsEmpty());
+  parts::add_block(mesh, {{-10, 0}, {0, 10}}, 0, 0.7F);
+  EXPECT_THAT(remarks_on(mesh),
+              testing::ElementsAre(testing::ContainsRegex(R"(a step of 0.70 m at \(-?0.*--step-height is 0.5)")));
+  parts::add_ramp(mesh, {{10, 0}, {12, 5}}, 0, 2.86F);
+  parts::add_plane(mesh, {{12, 0}, {20, 5}}, 2.86F);
+  EXPECT_THAT(remarks_on(mesh),
+              testing::Contains(testing::ContainsRegex(R"(a slope of 55 degrees at \(1[01].*is 45)")));
+}
+
 }  // namespace
 }  // namespace droveway
