@@ -15,36 +15,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kMostPixels = 1 << 16;
 constexpr int kFarthestTile = 1 << 24;
 constexpr std::uintmax_t kMostCopiedMebibytes = 64;
 
-// A property as a node whose value is under its own name, so that an error names it.
-std::optional<Node> find_property(const Node& list, const std::string& name) {
-  const auto found = [&](const Node& at, std::string_view value) {
-    return Node{.file = at.file, .line = at.line, .values = {{name, std::string(value)}}};
-  };
-  // JSON from before Tiled 1.2 has them as the keys of one object.
-  if (!list.has("value")) {
-    if (const std::string key = plain_key(name); list.has(key)) return found(list, list.text(key));
-  } else if (plain_key(list.text("name")) == plain_key(name)) {
-    return found(list, list.text("value"));
-  }
-  for (const Node& entry : list.children) {
-    if (entry.name == "property" && plain_key(entry.text("name")) == plain_key(name)) {
-      return found(entry, entry.text(entry.has("value") ? "value" : "text"));
-    }
-  }
-  return std::nullopt;
-}
-
-Point size_of(const Node& node, std::string_view width, std::string_view height) {
-  return {static_cast<double>(node.whole(width, 1, kMostPixels)),
-          static_cast<double>(node.whole(height, 1, kMostPixels))};
-}
-
-Point anchor_of(std::string_view alignment) {
-  if (alignment.empty() || alignment == "unspecified") return {0, 1};
+Point anchor_of(std::string_view alignment, const TileGrid& grid) {
+  if (alignment.empty() || alignment == "unspecified") return {grid.kind() == TileGrid::Kind::kIsometric ? 0.5 : 0, 1};
   return {alignment.ends_with("left")    ? 0
           : alignment.ends_with("right") ? 1
                                          : 0.5,
@@ -67,17 +42,13 @@ bool is_there(const fs::path& file) {
 
 class Reader {
  public:
-  explicit Reader(const LevelOptions& options)
-      : wall_property_(options.wall_property.value_or("collides")),
-        cost_property_(options.cost_property.value_or("cost")) {}
+  Reader(const fs::path& file, const LevelOptions& options)
+      : ignored_(options.ignore), traits_(file, options, map_.other_files) {}
 
   TileMap read(const Node& root) && {
     if (root.name == "tileset" || root.text("type") == "tileset") root.refuse("this is a tileset, and not a map");
     if (!root.name.empty() && root.name != "map") root.refuse("expected a Tiled <map>, not " + excerpt(root.name));
-    if (root.has("orientation") && !is_word(root.text("orientation"), "orthogonal")) {
-      root.refuse("only orthogonal maps are supported, and this is " + excerpt(root.text("orientation")));
-    }
-    map_.tile_size = size_of(root, "tilewidth", "tileheight");
+    map_.grid = TileGrid(root);
     if (!root.flag("infinite")) map_.size = extent_of(root);
     map_.by_first_gid = read_tilesets(root);
     add_layers(root, {});
@@ -105,60 +76,59 @@ class Reader {
     return parse_document(file, read_text_file(file));
   }
 
-  void add_traits(const Node& list, Traits& traits) const {
-    if (const auto wall = find_property(list, wall_property_)) {
-      traits.blocks = wall->text(wall_property_).empty() || wall->flag(wall_property_);
-    }
-    if (const auto cost = find_property(list, cost_property_)) {
-      const double value = cost->number(cost_property_);
-      blaming(*cost->file, cost->line,
-              [&] { check_option(cost_property_, value, limits::kLeastAreaCost, limits::kAreaCost); });
-      traits.cost = static_cast<float>(value);
-    }
+  // A tileset with a grid of diamonds has its collision shapes drawn on one, at the bottom left of the image.
+  static Transform shape_projection(const Node& tileset, const Tile& tile) {
+    const Node* const grid = tileset.child("grid");
+    if (grid == nullptr || !is_word(grid->text("orientation"), "isometric")) return {};
+    const Point size = pixel_size_of(*grid, "width", "height");
+    return shift({size.x / 2, tile.size.y - size.y}) * isometric_projection(size);
   }
 
-  [[nodiscard]] Traits traits_of(const Node& node) const {
-    Traits traits;
-    for (const Node& list : node.children) {
-      if (list.name == "properties") add_traits(list, traits);
-    }
-    return traits;
-  }
-
-  void read_tile(const Node& node, Tile& tile) const {
-    tile.traits = traits_of(node).or_else(tile.traits);
+  void read_tile(const Node& node, const Node& tileset, Tile& tile) {
+    if (!class_of(node).empty()) tile.kind = class_of(node);
+    tile.traits = traits_.traits_of(node).or_else(traits_.defaults_of(class_of(node))).or_else(tile.traits);
     const Node* const image = node.child("image");
     if (node.has("width")) {
-      tile.size = size_of(node, "width", "height");
+      tile.size = pixel_size_of(node, "width", "height");
     } else if (node.has("imagewidth")) {
-      tile.size = size_of(node, "imagewidth", "imageheight");
+      tile.size = pixel_size_of(node, "imagewidth", "imageheight");
     } else if (image != nullptr && image->has("width")) {
-      tile.size = size_of(*image, "width", "height");
+      tile.size = pixel_size_of(*image, "width", "height");
     }
     const Node* const group = node.child("objectgroup");
     if (group == nullptr) return;
     for (const Node& object : group->children) {
-      if ((object.name != "object" && object.name != "objects") || traits_of(object).blocks == false) continue;
-      if (Outline outline = outline_of(object); !outline.points.empty()) tile.outlines.push_back(std::move(outline));
+      if ((object.name != "object" && object.name != "objects") ||
+          traits_.traits_of(object).or_else(traits_.defaults_of(class_of(object))).blocks == false)
+        continue;
+      std::ranges::move(outlines_of(object, shape_projection(tileset, tile)), std::back_inserter(tile.outlines));
     }
   }
 
-  [[nodiscard]] Tileset read_tileset(const Node& node) const {
-    Tileset tileset{.plain = {.traits = traits_of(node), .size = size_of(node, "tilewidth", "tileheight")},
-                    .anchor = anchor_of(node.text("objectalignment")),
-                    .fills_grid = node.text("tilerendersize") == "grid"};
-    const auto tile = [&](std::int64_t id) -> Tile& {
-      return tileset.tiles.try_emplace(id, tileset.plain).first->second;
+  Tileset read_tileset(const Node& node) {
+    Tileset tileset{.plain = {.traits = traits_.traits_of(node).or_else(traits_.defaults_of(node.text("class"))),
+                              .kind = std::string(node.text("class")),
+                              .size = pixel_size_of(node, "tilewidth", "tileheight")},
+                    .anchor = anchor_of(node.text("objectalignment"), map_.grid),
+                    .fills_grid = node.text("tilerendersize") == "grid",
+                    .keeps_aspect = node.text("fillmode") == "preserve-aspect-fit"};
+    const auto read = [&](std::int64_t id, const Node& entry, bool has_only_properties) {
+      Tile& tile = tileset.tiles.try_emplace(id, tileset.plain).first->second;
+      try {
+        has_only_properties ? traits_.add_traits(entry, tile.traits) : read_tile(entry, node, tile);
+      } catch (const InputError&) {
+        tile.fault = std::current_exception();
+      }
     };
     for (const Node& part : node.children) {
       if (part.name == "tileoffset") tileset.offset = {part.number("x"), part.number("y")};
       if (part.name == "tile" || (part.name == "tiles" && part.has("id"))) {
-        read_tile(part, tile(part.whole("id", 0, kTileBits)));
+        read(part.whole("id", 0, kTileBits), part, false);
       } else if (part.name == "tiles" || part.name == "tileproperties") {  // keyed by id, before Tiled 1.2
         for (const Node& entry : part.children) {
           const auto id = number_in<std::uint32_t>(entry.name);
           if (!id) entry.refuse("expected a tile's id, not " + excerpt(entry.name));
-          part.name == "tiles" ? read_tile(entry, tile(*id)) : add_traits(entry, tile(*id).traits);
+          read(*id, entry, part.name == "tileproperties");
         }
       }
     }
@@ -173,7 +143,8 @@ class Reader {
       known = &map_.tilesets.emplace_back(read_tileset(read_beside(file)));
     } else {
       map_.missing.push_back(fmt::format("line {}: the tileset {} is missing", entry.line, file.string()));
-      known = &map_.tilesets.emplace_back(Tileset{.plain = {.size = map_.tile_size}});
+      known = &map_.tilesets.emplace_back(
+          Tileset{.plain = {.size = map_.grid.tile_size()}, .anchor = anchor_of("", map_.grid)});
     }
     return known;
   }
@@ -198,7 +169,7 @@ class Reader {
   }
 
   Object read_object(const Node& given) {
-    Object object{.node = given, .traits = traits_of(given)};
+    Object object{.node = given, .traits = traits_.traits_of(given)};
     const Tilesets* tilesets = &map_.by_first_gid;
     if (given.has("template")) {
       const Template& base = template_of(given);
@@ -211,11 +182,11 @@ class Reader {
       for (const Node& part : base.object.children) {
         if (given.child(part.name) == nullptr) object.node.children.push_back(part);
       }
-      object.traits = object.traits.or_else(traits_of(base.object));
+      object.traits = object.traits.or_else(traits_.traits_of(base.object));
       if (!given.has("gid")) tilesets = &base.tilesets;
     }
     const Node& node = object.node;
-    object.kind = node.text(node.has("class") ? "class" : "type");
+    object.kind = class_of(node);
     if (node.has("gid")) object.gid = node.whole("gid", 0, UINT32_MAX);
     if ((object.gid & kTileBits) != 0) {
       const TileUse use = find_tile(*tilesets, object.gid);
@@ -223,6 +194,11 @@ class Reader {
       object.tileset = use.tileset;
       object.tile = use.tile;
     }
+    // Its tile's properties come before its class's.
+    const Traits usual = traits_.defaults_of(object.kind);
+    const Traits of_tile = object.tile != nullptr ? object.tile->traits : Traits{};
+    object.traits =
+        object.traits.or_else({of_tile.blocks ? std::nullopt : usual.blocks, of_tile.cost ? std::nullopt : usual.cost});
     return object;
   }
 
@@ -251,6 +227,20 @@ class Reader {
     return chunks;
   }
 
+  Layer layer_within(const Layer& group, const Node& node) {
+    Layer layer{.names = group.names,
+                .classes = group.classes,
+                .is_ignored = group.is_ignored || is_one_of(node.text("name"), ignored_) ||
+                              is_one_of(node.text("class"), ignored_),
+                .line = node.line,
+                .offset = group.offset + Point{node.number("offsetx"), node.number("offsety")}};
+    layer.names.emplace_back(node.text("name"));
+    if (node.has("class")) layer.classes.emplace_back(node.text("class"));
+    if (!layer.is_ignored)
+      layer.traits = traits_.traits_of(node).or_else(traits_.defaults_of(node.text("class"))).or_else(group.traits);
+    return layer;
+  }
+
   void add_layers(const Node& parent, const Layer& group) {
     for (const Node& node : parent.children) {
       const std::string kind = node.name == "layers" ? plain_key(node.text("type")) : node.name;
@@ -259,26 +249,23 @@ class Reader {
         if (node.name == "layers" && kind != "imagelayer") node.refuse("a layer has the unknown type " + excerpt(kind));
         continue;
       }
-      Layer layer{.names = group.names,
-                  .line = node.line,
-                  .offset = group.offset + Point{node.number("offsetx"), node.number("offsety")},
-                  .traits = traits_of(node).or_else(group.traits)};
-      layer.names.emplace_back(node.text("name"));
+      Layer layer = layer_within(group, node);
       if (kind == "group") {
         add_layers(node, layer);
         continue;
       }
-      if (has_tiles) layer.chunks = read_chunks(node);
+      if (has_tiles && !(layer.is_ignored && map_.size)) layer.chunks = read_chunks(node);
       for (const Node& object : node.children) {
-        if (object.name == "object" || object.name == "objects") layer.objects.push_back(read_object(object));
+        if (!layer.is_ignored && (object.name == "object" || object.name == "objects"))
+          layer.objects.push_back(read_object(object));
       }
       map_.layers.push_back(std::move(layer));
     }
   }
 
-  std::string wall_property_;
-  std::string cost_property_;
+  const std::vector<std::string>& ignored_;
   TileMap map_;
+  TraitReader traits_;
   std::map<fs::path, const Tileset*> external_;
   std::map<fs::path, Template> templates_;
   std::int64_t tiles_ = 0;
@@ -292,9 +279,11 @@ TileUse find_tile(const std::map<std::uint32_t, const Tileset*>& by_first_gid, s
   if (after == by_first_gid.begin()) return {};
   const auto& [first, tileset] = *std::prev(after);
   const auto listed = tileset->tiles.find((gid & kTileBits) - first);
-  return {tileset, listed != tileset->tiles.end() ? &listed->second : &tileset->plain};
+  const Tile& tile = listed != tileset->tiles.end() ? listed->second : tileset->plain;
+  if (tile.fault) std::rethrow_exception(tile.fault);
+  return {tileset, &tile};
 }
 
-TileMap read_tile_map(const Node& root, const LevelOptions& options) { return Reader(options).read(root); }
+TileMap read_tile_map(const Node& root, const LevelOptions& options) { return Reader(*root.file, options).read(root); }
 
 }  // namespace droveway::tiled

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -13,9 +14,15 @@ namespace droveway::tiled {
 namespace {
 
 constexpr int kEllipseCorners = 32;
+constexpr std::size_t kMostLoops = 32;
 
 double length(Point point) { return std::sqrt(length_squared(point)); }
-Vec2 rounded(Point point) { return {static_cast<float>(point.x), static_cast<float>(point.y)}; }
+
+// What a projection leaves of a zero must be one, for a square to be known as one.
+Vec2 rounded(Point point) {
+  const auto part = [](double value) { return std::abs(value) < 1e-9 ? 0.0F : static_cast<float>(value); };
+  return {part(point.x), part(point.y)};
+}
 
 // XML has them in one attribute, and JSON in an object each.
 std::vector<Point> points_of(const Node& object, std::string_view name) {
@@ -36,16 +43,37 @@ std::vector<Point> points_of(const Node& object, std::string_view name) {
   return points;
 }
 
-void check_is_simple(const Node& object, const std::vector<Point>& points) {
+// Takes out the loop that the first crossing makes, and returns it. It is empty if there is no crossing.
+std::vector<Point> cut_loop(std::vector<Point>& ring) {
   const auto parts = [](Point a, Point b, Point c, Point d) { return cross(b - a, c - a) * cross(b - a, d - a) < 0; };
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    for (std::size_t j = i + 2; j < points.size(); ++j) {
-      const Point last = points[(j + 1) % points.size()];
-      if (parts(points[i], points[i + 1], points[j], last) && parts(points[j], last, points[i], points[i + 1])) {
-        object.refuse(fmt::format("the polygon crosses itself, after its points {} and {}", i + 1, j + 1));
-      }
+  for (std::ptrdiff_t i = 0; i < std::ssize(ring); ++i) {
+    for (std::ptrdiff_t j = i + 2; j < std::ssize(ring); ++j) {
+      const auto [a, b, c, d] = std::array{ring[i], ring[i + 1], ring[j], ring[(j + 1) % std::ssize(ring)]};
+      if (!parts(a, b, c, d) || !parts(c, d, a, b)) continue;
+      const Point crossing = a + (b - a) * (cross(c - a, d - c) / cross(b - a, d - c));
+      std::vector<Point> loop(ring.begin() + i + 1, ring.begin() + j + 1);
+      loop.push_back(crossing);
+      ring.erase(ring.begin() + i + 2, ring.begin() + j + 1);
+      ring[i + 1] = crossing;
+      return loop;
     }
   }
+  return {};
+}
+
+std::vector<Outline> loops_of(const Node& object) {
+  std::vector<Outline> loops{{.points = points_of(object, "polygon")}};
+  for (std::size_t done = 0; done < loops.size();) {
+    std::vector<Point> loop = cut_loop(loops[done].points);
+    if (loop.empty()) {
+      ++done;
+    } else if (loops.size() == kMostLoops) {
+      object.refuse(fmt::format("the polygon crosses itself to make over {} loops", kMostLoops), Refusal::kOverLimit);
+    } else {
+      loops.push_back({.points = std::move(loop)});
+    }
+  }
+  return loops;
 }
 
 Outline capsule(Point size) {
@@ -63,11 +91,6 @@ Outline capsule(Point size) {
 Outline own_outline(const Node& object) {
   const auto is = [&](std::string_view kind) { return object.child(kind) != nullptr || object.flag(kind); };
   if (object.child("polyline") != nullptr) return {Outline::kLine, points_of(object, "polyline")};
-  if (object.child("polygon") != nullptr) {
-    Outline outline{.points = points_of(object, "polygon")};
-    check_is_simple(object, outline.points);
-    return outline;
-  }
   const Point size{object.number("width"), object.number("height")};
   if (is("point") || object.child("text") != nullptr || (size.x == 0 && size.y == 0)) return {};
   if (size.x == 0 || size.y == 0) return {Outline::kLine, {{}, size}};
@@ -120,27 +143,25 @@ Transform Transform::operator*(const Transform& first) const {
 Transform shift(Point by) { return {.origin = by}; }
 Transform stretch(Point by) { return {{by.x, 0}, {0, by.y}, {}}; }
 
-Transform placement_of(const Node& object) {
-  const double degrees = object.number("rotation");
+Transform turn(double degrees) {
   Point x{std::cos(degrees * std::numbers::pi / 180), std::sin(degrees * std::numbers::pi / 180)};
   if (std::fmod(degrees, 90) == 0) x = {std::round(x.x), std::round(x.y)};
-  return {x, left_of(x), {object.number("x"), object.number("y")}};
+  return {x, left_of(x), {}};
 }
 
-Transform flips_of(std::uint32_t gid, Point size) {
-  Transform flips = stretch({1 / size.x, 1 / size.y});
-  if ((gid & kSwapsAxes) != 0) flips = Transform{{0, 1}, {1, 0}, {}} * flips;
-  if ((gid & kFlipsAcross) != 0) flips = Transform{{-1, 0}, {0, 1}, {1, 0}} * flips;
-  if ((gid & kFlipsDown) != 0) flips = Transform{{1, 0}, {0, -1}, {0, 1}} * flips;
-  return flips;
+Transform placement_of(const Node& object, const Transform& projection) {
+  return shift(projection({object.number("x"), object.number("y")})) * turn(object.number("rotation"));
 }
 
 Outline rectangle(Point size) { return {.points = {{}, {size.x, 0}, size, {0, size.y}}}; }
 
-Outline outline_of(const Node& object) {
-  Outline outline = own_outline(object);
-  std::ranges::transform(outline.points, outline.points.begin(), placement_of(object));
-  return outline;
+std::vector<Outline> outlines_of(const Node& object, const Transform& projection) {
+  std::vector<Outline> outlines =
+      object.child("polygon") != nullptr ? loops_of(object) : std::vector{own_outline(object)};
+  std::erase_if(outlines, [](const Outline& outline) { return outline.points.empty(); });
+  const Transform to_screen = placement_of(object, projection) * Transform{projection.x, projection.y, {}};
+  for (Outline& outline : outlines) std::ranges::transform(outline.points, outline.points.begin(), to_screen);
+  return outlines;
 }
 
 std::vector<Shape> shapes_of(const Outline& outline, const Transform& to_metres, double line_width) {

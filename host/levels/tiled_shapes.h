@@ -23,16 +23,11 @@ struct Transform {
 Transform shift(Point by);
 Transform stretch(Point by);
 
-// From an object's own corner to its layer.
-Transform placement_of(const Node& object);
+// Clockwise, as the editor shows it.
+Transform turn(double degrees);
 
-// The high bits of a gid.
-inline constexpr std::uint32_t kFlipsAcross = 0x80000000;
-inline constexpr std::uint32_t kFlipsDown = 0x40000000;
-inline constexpr std::uint32_t kSwapsAxes = 0x20000000;
-
-// Takes a tile's image of that size to the unit square, flipped as the high bits of `gid` say.
-Transform flips_of(std::uint32_t gid, Point size);
+// From an object's own corner to its layer. `projection` takes the coordinates of objects to the screen's.
+Transform placement_of(const Node& object, const Transform& projection);
 
 struct Outline {
   enum Kind : std::uint8_t { kPolygon, kEllipse, kLine };
@@ -43,8 +38,9 @@ struct Outline {
 
 Outline rectangle(Point size);
 
-// In its layer. One that covers nothing, such as a point or a text, has no points. Throws InputError.
-Outline outline_of(const Node& object);
+// On the screen. A point or a text has none, and a polygon that crosses itself has one for each loop. Throws
+// InputError.
+std::vector<Outline> outlines_of(const Node& object, const Transform& projection);
 
 // Boxes and circles where they are exact. A line becomes a strip for each of its legs.
 std::vector<Shape> shapes_of(const Outline& outline, const Transform& to_metres, double line_width);

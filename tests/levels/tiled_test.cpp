@@ -3,7 +3,7 @@
 
 #include "host/levels/level.h"
 #include "host/shape_math.h"
-#include "tests/levels/level_checks.h"
+#include "tests/levels/tiled_maps.h"
 
 namespace droveway {
 namespace {
@@ -11,44 +11,6 @@ namespace {
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-// Tile 1 is grass, 2 a wall, 3 mud, and 4 has a post that fills x from 0 to 4 and y from 0 to 8 of its 16 pixels.
-constexpr std::string_view kTiles = R"(
-  <tile id="1"><properties><property name="collides" type="bool" value="true"/></properties></tile>
-  <tile id="2"><properties><property name="cost" type="float" value="2.5"/></properties></tile>
-  <tile id="3"><objectgroup><object id="1" x="0" y="0" width="4" height="8"/></objectgroup></tile>)";
-
-constexpr std::string_view kJsonTiles = R"("tilewidth": 16, "tileheight": 16, "tiles": [
-  {"id": 1, "properties": [{"name": "collides", "type": "bool", "value": true}]},
-  {"id": 2, "properties": [{"name": "cost", "type": "float", "value": 2.5}]},
-  {"id": 3, "objectgroup": {"objects": [{"x": 0, "y": 0, "width": 4, "height": 8}]}}])";
-
-// 3 by 2 tiles. Its layers start on line 6.
-std::string tmx(const std::string& layers, const std::string& more = "") {
-  return R"(<map orientation="orthogonal" width="3" height="2" tilewidth="16" tileheight="16" )" + more +
-         ">\n<tileset firstgid=\"1\" tilewidth=\"16\" tileheight=\"16\">" + std::string(kTiles) + "</tileset>\n" +
-         layers + "</map>";
-}
-
-std::string tmj(const std::string& layers, const std::string& more = "") {
-  return R"({"width": 3, "height": 2, "tilewidth": 16, "tileheight": 16, )" + more +
-         R"("tilesets": [{"firstgid": 1, )" + std::string(kJsonTiles) + "}],\n\"layers\": [" + layers + "]}";
-}
-
-std::string layer(const std::string& csv, const std::string& attributes = R"(name="Ground")") {
-  return R"(<layer width="3" height="2" )" + attributes + R"(><data encoding="csv">)" + csv + "</data></layer>";
-}
-
-std::string objects(const std::string& list, const std::string& name = "Collisions") {
-  return "<objectgroup name=\"" + name + "\">" + list + "</objectgroup>";
-}
-
-class TiledMap : public LevelTest {
- public:
-  Map map_of(const std::string& text, const LevelOptions& options = {}) const {
-    return read(text.starts_with('<') ? "a.tmx" : "a.json", text, options).map;
-  }
-};
 
 // The tiles 2, 1, 3, 0, 1 and 2, the last with its flip bits set, as Python's zlib, gzip and zstd's program pack them.
 const std::vector<std::pair<std::string, std::string>> kPacked = {
@@ -258,7 +220,6 @@ TEST_F(TiledMap, AnErrorNamesTheLineAndTheCause) {
       {packed("zlib", kPacked[1].second, R"(width="8000" height="8000")"), ":6: the data has 6 tiles"},
       {packed("zlib", kPacked[1].second, R"(width="900000" height="900000")"),
        ":6: 900000 by 900000 cells is too many"},
-      {tmx(objects(R"(<object><polygon points="0,0 9,9 9,0 0,9"/></object>)")), ":6: the polygon crosses itself"},
       {tmx(objects(R"(<object x="1,5" width="1" height="1"/>)")), R"(:6: x must be a number, not "1,5")"},
       {tmx(objects(R"(<object><properties><property name="cost" value="99"/></properties></object>)")),
        ":6: cost must be from 0.25 to 15, and is 99"},
@@ -267,7 +228,8 @@ TEST_F(TiledMap, AnErrorNamesTheLineAndTheCause) {
               <chunk x="9000000" y="0" width="1" height="1">2</chunk></data></layer>)",
            R"(infinite="1")"),
        "9000001 by 1 cells is too many"},
-      {R"(<map orientation="hexagonal"/>)", R"(:1: only orthogonal maps are supported, and this is "hexagonal")"},
+      {R"(<map orientation="round"/>)",
+       R"(:1: orientation must be orthogonal, isometric, staggered or hexagonal, not "round")"},
       {"<tileset/>", ":1: this is a tileset, and not a map"}};
   for (const auto& [text, error] : cases) EXPECT_THAT(complaint("a.tmx", text), HasSubstr(error));
 }
