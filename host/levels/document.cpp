@@ -155,6 +155,12 @@ const Node* Node::child(std::string_view called) const {
   return found == children.end() ? nullptr : &*found;
 }
 
+std::filesystem::path Node::file_named_by(std::string_view key) const {
+  std::string path(text(key));
+  std::ranges::replace(path, '\\', '/');
+  return file->parent_path() / path;
+}
+
 double Node::number(std::string_view key, double if_absent) const {
   if (!has(key)) return if_absent;
   const double value = number_in<double>(trimmed(text(key))).value_or(NAN);

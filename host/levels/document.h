@@ -28,6 +28,8 @@ struct Node {
   [[nodiscard]] std::string_view text(std::string_view key) const;
   // The first, or null.
   [[nodiscard]] const Node* child(std::string_view called) const;
+  // From this one's folder. It may have been saved on Windows.
+  [[nodiscard]] std::filesystem::path file_named_by(std::string_view key) const;
 
   // These throw InputError, naming the file and line.
   [[nodiscard]] double number(std::string_view key, double if_absent = 0) const;

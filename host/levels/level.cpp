@@ -8,6 +8,7 @@
 #include "host/levels/extent.h"
 #include "host/levels/gltf.h"
 #include "host/levels/image.h"
+#include "host/levels/ldtk.h"
 #include "host/levels/lines.h"
 #include "host/levels/moving_ai.h"
 #include "host/levels/obj.h"
@@ -59,8 +60,7 @@ MeshOptions mesh_options_of(LevelFormat format, const LevelOptions& given) {
 
 void import_mesh(const std::filesystem::path& file, std::string_view bytes, const LevelOptions& options, Level& level) {
   const auto read_beside = [&](const std::filesystem::path& other) {
-    std::error_code error;
-    if (!is_regular_file(other, error)) refuse_file(other, 0, "is missing");
+    if (!is_there(other)) refuse_file(other, 0, "is missing");
     level.files.push_back(other);
     return read_file(other);
   };
@@ -89,12 +89,14 @@ LevelFormat format_of(const std::filesystem::path& file, std::string_view bytes)
     refuse_file(file, 0, "this is not a PNG; save the image as one");
   }
   if (is_word(extension, ".obj")) return LevelFormat::kObj;
+  if (is_one_of(extension, {".ldtk", ".ldtkl"})) return LevelFormat::kLdtk;
   if (is_one_of(extension, {".tmx", ".tmj"})) return LevelFormat::kTiled;
 
   const std::string_view start = bytes.substr(std::min(bytes.find_first_not_of(" \t\r\n\xEF\xBB\xBF"), bytes.size()));
   if (start.starts_with('<')) return LevelFormat::kTiled;
   if (start.starts_with('{') || is_word(extension, ".json")) {
     if (mentions(bytes, "\"accessors\"")) return LevelFormat::kGltf;
+    if (mentions(bytes, "\"layerinstances\"")) return LevelFormat::kLdtk;
     // A stored map has no text of the user's own, and no quote within its bytes.
     return mentions(bytes, "\"layers\"") || mentions(bytes, "\"tilewidth\"") ? LevelFormat::kTiled
                                                                              : LevelFormat::kStored;
@@ -104,7 +106,8 @@ LevelFormat format_of(const std::filesystem::path& file, std::string_view bytes)
   if (is_word(extension, ".map") || is_one_of(word, {"type", "height", "width"})) return LevelFormat::kMovingAi;
   if (word.starts_with('#') || is_one_of(word, {"v", "o", "g", "mtllib"})) return LevelFormat::kObj;
   refuse_file(file, 0,
-              "this is not a glTF or OBJ mesh, a Tiled map, a PNG, a Moving AI map or a map from droveway import");
+              "this is not a glTF or OBJ mesh, a Tiled map, an LDtk project, a PNG, a Moving AI map or a map from "
+              "droveway import");
 }
 
 void check_options_apply(const std::filesystem::path& file, LevelFormat format, const LevelOptions& options) {
@@ -128,13 +131,14 @@ void check_options_apply(const std::filesystem::path& file, LevelFormat format, 
   only(is_mesh(format) || is_heightmap, "meshes and heightmaps",
        {{"max_slope_degrees", options.max_slope_degrees.has_value()}});
   only(is_heightmap, "heightmaps", {{"height", options.height.has_value()}});
-  only(format == LevelFormat::kTiled, "Tiled maps",
+  const bool has_layers = format == LevelFormat::kTiled || format == LevelFormat::kLdtk;
+  only(has_layers, "Tiled maps and LDtk projects",
        {{"walls", !options.walls.empty()},
         {"wall_property", options.wall_property.has_value()},
         {"cost_property", options.cost_property.has_value()},
         {"no_walls", options.no_walls}});
-  only(is_mesh(format), "meshes", {{"only", !options.only.empty()}});
-  only(is_mesh(format) || format == LevelFormat::kTiled, "meshes and tile maps", {{"ignore", !options.ignore.empty()}});
+  only(is_mesh(format) || format == LevelFormat::kLdtk, "meshes and LDtk projects", {{"only", !options.only.empty()}});
+  only(is_mesh(format) || has_layers, "meshes, Tiled maps and LDtk projects", {{"ignore", !options.ignore.empty()}});
   only(format == LevelFormat::kPng, "images",
        {{"image", options.image.has_value()},
         {"mask_file", !options.mask_file.empty()},
@@ -163,6 +167,9 @@ Level parse_level(const std::filesystem::path& file, std::string bytes, const Le
       break;
     case LevelFormat::kTiled:
       import_tiled(file, bytes, options, level);
+      break;
+    case LevelFormat::kLdtk:
+      import_ldtk(file, bytes, options, level);
       break;
     case LevelFormat::kPng:
       import_image(file, bytes, options, level);

@@ -10,7 +10,7 @@
 // A level's file, in any format that has an importer. docs/levels.md describes the options.
 namespace droveway {
 
-enum class LevelFormat : std::uint8_t { kMovingAi, kVoxels, kObj, kGltf, kTiled, kPng, kStored };
+enum class LevelFormat : std::uint8_t { kMovingAi, kVoxels, kObj, kGltf, kTiled, kLdtk, kPng, kStored };
 
 inline bool is_mesh(LevelFormat format) { return format == LevelFormat::kObj || format == LevelFormat::kGltf; }
 

@@ -15,6 +15,11 @@ constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 }  // namespace
 
+bool is_there(const std::filesystem::path& file) {
+  std::error_code error;
+  return is_regular_file(file, error);
+}
+
 std::string read_file(const std::filesystem::path& file) {
   std::ifstream in(file, std::ios::binary);
   std::string bytes;

@@ -9,6 +9,9 @@
 // All throw InputError, naming the file.
 namespace droveway {
 
+// As a regular file, which is all that one file may name of another.
+bool is_there(const std::filesystem::path& file);
+
 // A whole file. Pipes work too.
 std::string read_file(const std::filesystem::path& file);
 

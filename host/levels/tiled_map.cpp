@@ -28,18 +28,6 @@ Point anchor_of(std::string_view alignment, const TileGrid& grid) {
                                             : 0.5};
 }
 
-// A file that a node names, which may have been saved on Windows.
-fs::path path_in(const Node& node, std::string_view key) {
-  std::string name(node.text(key));
-  std::ranges::replace(name, '\\', '/');
-  return node.file->parent_path() / name;
-}
-
-bool is_there(const fs::path& file) {
-  std::error_code error;
-  return fs::is_regular_file(file, error);
-}
-
 class Reader {
  public:
   Reader(const fs::path& file, const LevelOptions& options)
@@ -136,7 +124,7 @@ class Reader {
   }
 
   const Tileset* external_tileset(const Node& entry) {
-    const fs::path file = path_in(entry, "source");
+    const fs::path file = entry.file_named_by("source");
     const Tileset*& known = external_[file.lexically_normal()];
     if (known != nullptr) return known;
     if (is_there(file)) {
@@ -160,7 +148,7 @@ class Reader {
   }
 
   const Template& template_of(const Node& object) {
-    const fs::path file = path_in(object, "template");
+    const fs::path file = object.file_named_by("template");
     if (const auto known = templates_.find(file.lexically_normal()); known != templates_.end()) return known->second;
     if (!is_there(file)) object.refuse(fmt::format("the template {} is missing", file.string()));
     const Node root = read_beside(file);

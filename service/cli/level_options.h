@@ -61,8 +61,8 @@ inline void add_level_options(CLI::App& command, LevelOptions& options) {
   number("--min-island-area", options.min_island_area, "Islands of fewer square metres are left out [1]");
   number("--baked-radius", options.baked_radius, "It is a navigation mesh, baked for agents of this radius");
 
-  group = "Tiled maps";
-  names("--walls", options.walls, "A layer, or a class of object, that is all walls; may be repeated");
+  group = "Tiled maps and LDtk projects";
+  names("--walls", options.walls, "A layer, a class or a value that is all walls; may be repeated");
   text("--wall-property", options.wall_property, "NAME", "The property that marks a wall [collides]");
   text("--cost-property", options.cost_property, "NAME", "The property that gives a cost [cost]");
   command.add_flag("--no-walls", options.no_walls, "Nothing blocks")->group(group);

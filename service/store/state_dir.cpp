@@ -25,7 +25,7 @@ void check(const std::error_code& error, std::string_view action) {
   if (error) throw StorageError(fmt::format("cannot {}: {}", action, error.message()));
 }
 
-bool is_there(const fs::path& path) {
+bool is_in_folder(const fs::path& path) {
   std::error_code error;
   const bool found = fs::exists(path, error);
   check(error, "look in the state folder");
@@ -82,7 +82,7 @@ Journal::~Journal() {
   if (lock_->has_its_name()) try_to_remove(with_extension(path_, ".lock"));
 }
 
-bool Journal::exists() const { return is_there(path_); }
+bool Journal::exists() const { return is_in_folder(path_); }
 
 // A network file system can take the lock from a server that it has lost touch with. The next owner starts by replacing
 // the lock's file, so this one finds out before it tells a caller that anything is stored.
@@ -158,7 +158,7 @@ void Journal::retract() {
 fs::path Journal::copy_aside(const std::string& label) const {
   check_still_owned();
   fs::path copy = fmt::format("{}.{}", path_.string(), label);
-  for (int number = 2; is_there(copy); ++number) copy = fmt::format("{}.{}-{}", path_.string(), label, number);
+  for (int number = 2; is_in_folder(copy); ++number) copy = fmt::format("{}.{}-{}", path_.string(), label, number);
   Draft next(with_extension(path_, ".draft"));
   std::error_code error;
   fs::copy_file(path_, next.path_, fs::copy_options::overwrite_existing, error);
@@ -198,7 +198,9 @@ void StateDir::remove_if_empty(const fs::path& folder) {
   try_to_remove(folder);
 }
 
-bool StateDir::has_world(const std::string& id) const { return is_there(folder_ / (file_stem_of(id) + ".journal")); }
+bool StateDir::has_world(const std::string& id) const {
+  return is_in_folder(folder_ / (file_stem_of(id) + ".journal"));
+}
 
 std::set<std::string> StateDir::stems() const {
   std::set<std::string> found;
