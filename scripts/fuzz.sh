@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# usage: fuzz.sh SECONDS [commands|scene|map|snapshot|format-1|journal ...]
+# usage: fuzz.sh SECONDS [commands|scene|map|gltf|ldtk|tiled|snapshot|format-1|journal ...]
 # Runs each libFuzzer target for that long, under ASan and UBSan. Inputs that fail are left in build-fuzz/.
 set -euo pipefail
 cd "$(dirname "$(readlink -f "$0")")/.."
 seconds=${1:?give the seconds for each target}
 targets=("${@:2}")
-((${#targets[@]} > 0)) || targets=(commands scene map snapshot format-1 journal)
+((${#targets[@]} > 0)) || targets=(commands scene map gltf ldtk tiled snapshot format-1 journal)
 
 scripts/install_packages.sh build test sanitize zstd
 cmake --preset fuzz --log-level=WARNING
@@ -20,6 +20,9 @@ seed() {
       ;;
     scene) cp scenes/*.json "$2" ;;
     map) cp scenes/*.map scenes/*.obj tests/fuzz/levels/* tests/fixtures/*/*.map.json "$2" ;;
+    gltf) cp tests/fuzz/levels/*.gl* "$2" ;;
+    ldtk) cp tests/fuzz/levels/*.ldtk "$2" ;;
+    tiled) cp tests/fuzz/levels/*.tm? "$2" ;;
     snapshot) build-fuzz/bin/snapshot-seeds "$2" ;;
     format-1)
       for file in tests/fixtures/format-1/*.snapshot; do

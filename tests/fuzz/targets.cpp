@@ -8,6 +8,7 @@
 
 #include "droveway/v1/service.pb.h"
 #include "host/levels/document.h"
+#include "host/levels/gltf.h"
 #include "host/levels/obj.h"
 #include "host/model/checks.h"
 #include "host/saves/envelope.h"
@@ -53,32 +54,54 @@ void read_scene(std::string_view bytes) {
   load_scene(as_file(bytes));
 }
 
-// Every importer. A map that one makes must be one that a world takes.
-void read_map(std::string_view bytes) {
-  // These keys could name files that are not ours, and an escape could spell them.
-  const std::string plain = plain_key(bytes);
-  const bool is_png = bytes.starts_with("\x89PNG");
-  for (const char* const word : {"source", "template", "\\u"}) {
-    if (!is_png && plain.find(word) != std::string::npos) return;
-  }
-  const std::string file = as_file(bytes);
-  const LevelFormat format = format_of(file, bytes);
-  LevelOptions options;
-  if (is_png) options.image = static_cast<ImageKind>(bytes.size() % 3);
-  if (options.image == ImageKind::kHeights) options.height = 10;
-  if (format == LevelFormat::kStored) {
-    load_level(file);
-    return;
-  }
-  const auto admit = [](std::int64_t cells) {
-    if (cells > 100'000) throw InputError(Refusal::kOverLimit, "valid, and only slow");
-  };
-  const Map map = format == LevelFormat::kObj ? map_of_mesh(parse_obj(file, bytes), {}, nullptr, admit)
-                                              : read_level(file, options).map;
+// A map that an importer makes must be one that a world takes.
+void check_imported(const Map& map) {
   try {
     check_map("map", map);
   } catch (const InputError& error) {
     throw std::logic_error(std::string("an importer made a map that is refused: ") + error.what());
+  }
+}
+
+// Sizes of each kind try each way of taking it.
+void import_fuzzed_mesh(const Mesh& mesh, std::size_t size) {
+  const auto admit = [](std::int64_t cells) {
+    if (cells > 100'000) throw InputError(Refusal::kOverLimit, "valid, and only slow");
+  };
+  MeshOptions options{.explains_islands = size % 3 == 1};
+  if (size % 3 == 2) options.baked_radius = 0.4F;
+  check_imported(map_of_mesh(mesh, options, nullptr, admit));
+}
+
+void read_gltf(std::string_view bytes) {
+  const auto no_files = [](const std::filesystem::path& /*file*/) -> std::string {
+    throw InputError(Refusal::kInvalidValue, "it is not ours");
+  };
+  Notes notes;
+  import_fuzzed_mesh(parse_gltf("input", bytes, no_files, {}, notes), bytes.size());
+}
+
+// Every importer, by what the bytes look like.
+void read_map(std::string_view bytes) {
+  // These keys could name files that are not ours, and an escape could spell them.
+  const std::string plain = plain_key(bytes);
+  const bool is_png = bytes.starts_with("\x89PNG");
+  for (const char* const word : {"source", "template", "externalrelpath", "\\u"}) {
+    if (!is_png && plain.find(word) != std::string::npos) return;
+  }
+  const std::string file = as_file(bytes);
+  const LevelFormat format = format_of(file, bytes);
+  LevelOptions options{.explains_islands = true};
+  if (is_png) options.image = static_cast<ImageKind>(bytes.size() % 3);
+  if (options.image == ImageKind::kHeights) options.height = 10;
+  if (format == LevelFormat::kStored) {
+    load_level(file);
+  } else if (format == LevelFormat::kGltf) {
+    read_gltf(bytes);
+  } else if (format == LevelFormat::kObj) {
+    import_fuzzed_mesh(parse_obj(file, bytes), bytes.size());
+  } else {
+    check_imported(read_level(file, options).map);
   }
 }
 
@@ -118,9 +141,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace droveway;
   static const char* const name = std::getenv("DROVEWAY_FUZZ");
   static const auto target =
-      std::map<std::string_view, void (*)(std::string_view)>{{"commands", read_commands}, {"scene", read_scene},
-                                                             {"map", read_map},           {"snapshot", read_save},
-                                                             {"format-1", read_format_1}, {"journal", read_journal}}
+      std::map<std::string_view, void (*)(std::string_view)>{
+          {"commands", read_commands}, {"scene", read_scene},       {"map", read_map},
+          {"gltf", read_gltf},         {"ldtk", read_map},          {"tiled", read_map},
+          {"snapshot", read_save},     {"format-1", read_format_1}, {"journal", read_journal}}
           .at(name != nullptr ? name : "");
   try {
     target({reinterpret_cast<const char*>(data), size});
