@@ -4,6 +4,7 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS droveway RUNTIME DESTINATION bin)
 install(TARGETS droveway_client EXPORT droveway LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+install(TARGETS droveway_client_grpc LIBRARY DESTINATION lib NAMELINK_SKIP)
 install(EXPORT droveway FILE droveway-config.cmake NAMESPACE droveway:: DESTINATION lib/cmake/droveway)
 write_basic_package_version_file(droveway-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/droveway-config-version.cmake DESTINATION lib/cmake/droveway)

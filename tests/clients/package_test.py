@@ -42,6 +42,16 @@ def test_the_library_exports_its_header_and_nothing_else(prefix: Path) -> None:
     assert sorted(header.name for header in prefix.glob("include/**/*.h")) == ["droveway.h", "world.h"]
 
 
+def test_a_world_in_process_loads_no_grpc_and_one_on_a_server_names_what_it_lacks(prefix: Path, tmp_path: Path) -> None:
+    shutil.copy(prefix / "lib/libdroveway.so.1", tmp_path)
+    source, program = prefix / "share/droveway/examples/cpp/gate.c", tmp_path / "gate"
+    run("cc", source, f"-I{prefix}/include", tmp_path / "libdroveway.so.1", "-Wl,-rpath,$ORIGIN", "-o", program)
+    assert not re.search("grpc|absl|libssl", run("ldd", program))
+    assert run(program).startswith("100 agents arrived")
+    with RunningServer() as server, pytest.raises(AssertionError, match="needs libdroveway-grpc.so.1"):
+        run(program, server.address)
+
+
 def test_the_program_names_its_build_checks_the_machine_and_runs_a_scene(prefix: Path) -> None:
     program = prefix / "bin/droveway"
     assert re.search(r"\(commit ([0-9a-f]{12}|unknown).*; back ends: cpu", run(program, "--version"))
