@@ -32,7 +32,7 @@ for file in "${files[@]}"; do
       (($# == 0)) || tidy+=("$file")
       ;;
     *.proto) proto+=(--path "$file") ;;
-    clients/python/*.py | tests/clients/*.py) client+=("$file") ;;
+    clients/*.py | tests/clients/*.py) client+=("$file") ;;
     *.py) python+=("$file") ;;
     *.sh) shell+=("$file") ;;
     *) if head --lines=1 "$file" | grep --quiet --extended-regexp '^#!.*[/ ](ba)?sh$'; then shell+=("$file"); fi ;;
@@ -62,7 +62,7 @@ if ((${#client[@]} > 0)); then
   # The client's types come from its dependencies, and from code that is generated from the protos.
   interpreter=$(scripts/python_env.sh)
   "$interpreter" clients/python/hatch_build.py
-  check mypy-client env MYPYPATH=clients/python/src "${mypy[@]}" --python-executable "$interpreter" \
+  check mypy-client env MYPYPATH=clients/python/src:clients/generate "${mypy[@]}" --python-executable "$interpreter" \
     --config-file clients/python/pyproject.toml "${client[@]}"
 fi
 if ((${#tidy[@]} > 0)); then check clang-tidy scripts/tidy.sh "${tidy[@]}"; fi

@@ -281,7 +281,8 @@ TEST(CApi, RefusesNullArguments) {
 TEST(CApi, ConvertsAxesAsTheMeshImporterDoes) {
   for (const auto& [axes, importer] :
        {std::pair{DW_Y_UP, Axes::kYUp}, std::pair{DW_Z_UP, Axes::kZUp}, std::pair{DW_GODOT, Axes::kGodot},
-        std::pair{DW_UNITY, Axes::kUnity}, std::pair{DW_UNREAL, Axes::kUnreal}}) {
+        std::pair{DW_UNITY, Axes::kUnity}, std::pair{DW_UNREAL, Axes::kUnreal},
+        std::pair{DW_UNITY_EXPORT, Axes::kUnityExport}}) {
     const auto [x, y, z] = from_source({100, 200, 300}, {.axes = importer});
     const Vec3 ours = from_engine(axes, 100, 200, 300);
     EXPECT_NEAR(ours.x, x, 1e-5);

@@ -37,9 +37,10 @@ def test_a_separate_project_gives_the_same_hash_in_process_and_on_a_server(prefi
 
 def test_the_library_exports_its_header_and_nothing_else(prefix: Path) -> None:
     exported = run("nm", "--dynamic", "--defined-only", "--format=just-symbols", prefix / "lib/libdroveway.so.1")
-    declared = re.findall(r"\b(dw_\w+)\(", (prefix / "include/droveway/droveway.h").read_text())
+    headers = "".join((prefix / "include/droveway" / name).read_text() for name in ("droveway.h", "descs.h"))
+    declared = re.findall(r"\b(dw_\w+)\(", headers)
     assert set(exported.split()) == {f"{name}@@DROVEWAY_1" for name in declared} | {"DROVEWAY_1"}
-    assert sorted(header.name for header in prefix.glob("include/**/*.h")) == ["droveway.h", "world.h"]
+    assert not any("grpc" in header.read_text() or ".pb.h" in header.read_text() for header in prefix.glob("include/*/*"))
 
 
 def test_a_world_in_process_loads_no_grpc_and_one_on_a_server_names_what_it_lacks(prefix: Path, tmp_path: Path) -> None:

@@ -1,3 +1,4 @@
+#include "clients/cpp/src/descs.h"
 #include "clients/cpp/src/handle.h"
 #include "clients/cpp/src/messages.h"
 #include "service/wire/call_limits.h"
@@ -168,4 +169,8 @@ DwResult dw_remove_obstacle(DwWorld* world, uint64_t id) {
 
 DwResult dw_send_json(DwWorld* world, const char* command) {
   return queue(world, [&](v1::Command& message) { droveway::client::parse_json(command, message); });
+}
+
+DwResult droveway::client::send_desc(DwWorld* world, int kind, const void* desc) {
+  return queue(world, [&](v1::Command& command) { read_desc(desc, part_of(command, kind)); });
 }

@@ -17,6 +17,11 @@ struct DwWorld {
   std::optional<droveway::v1::StepRequest> unanswered;
 
   // The last question's answer.
-  std::string answer;
+  std::string text;
   std::vector<DwVec3> corners;
+  google::protobuf::RepeatedField<bool> takes_link;
+  std::vector<std::uint64_t> link_ids;
+  std::vector<std::uint64_t> agent_ids;
+  DwAnswer answer{};
+  DwExplanation explanation{};
 };

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "clients/cpp/src/descs.h"
+#include "droveway/v1/scene.pb.h"
 #include "service/wire/json_error.h"
 #include "service/wire/map.h"
 #include "service/wire/map_file.h"
@@ -82,26 +84,34 @@ v1::Spawn message_of(const DwSpawn* spawn) {
   return message;
 }
 
-v1::World message_of(const DwSettings& settings) {
+v1::World message_of(const DwSettings& settings, const DwWorldDesc* more, const DwMapOptionsDesc* level) {
+  v1::MapOptions level_options;
+  if (level != nullptr) read_desc(level, level_options);
   v1::World message;
   message.set_tick_rate(settings.tick_rate);
   v1::Map& map = *message.mutable_map();
   if (const std::string file = text_of(settings.level_file); !file.empty()) {
-    LevelOptions options;
+    LevelOptions options = decode_level_options(level_options, {});
     if (settings.cell_size != 0) options.cell_size = settings.cell_size;
     map = encode_map(load_level(file, options).map);
   } else {
+    if (level_options.ByteSizeLong() > 0) throw Failure(DW_INVALID, "the options for a level need a level_file");
     map.set_cell_size(settings.cell_size);
     if (settings.min.x != settings.max.x || settings.min.y != settings.max.y) {
       *map.mutable_bounds() = box_between(settings.min, settings.max);
     }
   }
   if (!text_of(settings.json).empty()) {
-    v1::World more;
-    parse_json(settings.json, more);
-    message.MergeFrom(more);
+    v1::World given;
+    parse_json(settings.json, given);
+    message.MergeFrom(given);
   }
+  if (more != nullptr) read_desc(more, message);
   return message;
+}
+
+google::protobuf::Message& part_of(google::protobuf::Message& whole, int number) {
+  return *whole.GetReflection()->MutableMessage(&whole, whole.GetDescriptor()->FindFieldByNumber(number));
 }
 
 void parse_json(const char* json, google::protobuf::Message& message) {

@@ -19,8 +19,11 @@ v1::Vec3 message_of(DwVec3 point);
 v1::Shape message_of(const DwShape* shape);
 v1::Agents message_of(const DwAgents* agents);
 v1::Spawn message_of(const DwSpawn* spawn);
-// Reads the level, if there is one.
-v1::World message_of(const DwSettings& settings);
+// Reads the level, if there is one. Either description may be null.
+v1::World message_of(const DwSettings& settings, const DwWorldDesc* more, const DwMapOptionsDesc* level);
+
+// Makes the message that is the field of that number.
+google::protobuf::Message& part_of(google::protobuf::Message& whole, int number);
 
 void parse_json(const char* json, google::protobuf::Message& message);
 

@@ -51,8 +51,13 @@ const DwFrame& step(DwWorld& world) {
 using namespace droveway::client;
 
 DwResult dw_create(const DwHost* host, const DwSettings* settings, DwWorld** world) {
+  return dw_create_with(host, settings, nullptr, nullptr, world);
+}
+
+DwResult dw_create_with(const DwHost* host, const DwSettings* settings, const DwWorldDesc* more,
+                        const DwMapOptionsDesc* level, DwWorld** world) {
   return open_world(host, settings == nullptr ? nullptr : settings->world_id, world, [&](Session& session) {
-    session.create(message_of(required(settings, "settings")));
+    session.create(message_of(required(settings, "settings"), more, level));
     return 0;
   });
 }

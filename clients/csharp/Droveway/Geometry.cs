@@ -29,7 +29,7 @@ public sealed record Shape
 }
 
 /// <summary>Whose coordinates some numbers are in.</summary>
-public enum Axes { YUp = 1, ZUp, Godot, Unity, Unreal }
+public enum Axes { YUp = 1, ZUp, Godot, Unity, Unreal, UnityExport }
 
 /// <summary>Positions and velocities convert alike, as meshes do on import.</summary>
 public static class AxesConversions

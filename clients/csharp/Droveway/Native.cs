@@ -34,6 +34,34 @@ internal static unsafe partial class Native
         public nuint RefusalCount;
     }
 
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct Answer
+    {
+        public nuint StructSize;
+        public bool Found;
+        public float Cost;
+        public Vec3 Point, Normal;
+        public nuint CornerCount;
+        public Vec3* Corners;
+        public bool* TakesLink;
+        public ulong* LinkIds;
+        public nuint AgentCount;
+        public ulong* AgentIds;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct Explanation
+    {
+        public nuint StructSize;
+        public Status Status;
+        public Cause Cause;
+        public nint Text;
+        public Vec3 GapPosition;
+        public float GapWidth;
+        public nuint BlockerCount;
+        public ulong* BlockerIds;
+    }
+
     internal sealed class Handle() : SafeHandle(0, ownsHandle: true)
     {
         public override bool IsInvalid => handle == 0;
@@ -47,6 +75,9 @@ internal static unsafe partial class Native
 
     internal static string Text(nint utf8) => Marshal.PtrToStringUTF8(utf8) ?? "";
 
+    internal static T[] Copy<T>(T* first, nuint count) where T : unmanaged =>
+        new ReadOnlySpan<T>(first, checked((int)count)).ToArray();
+
     internal static void Check(Result result)
     {
         if (result != Result.Ok) throw new DrovewayException(result, Text(dw_last_error()));
@@ -57,7 +88,8 @@ internal static unsafe partial class Native
     [LibraryImport(Library)] internal static partial Vec3 dw_to_engine(Axes axes, float x, float y, float z);
     [LibraryImport(Library)] internal static partial float dw_metres_per_unit(Axes axes);
     [LibraryImport(Library)]
-    internal static partial Result dw_create(in Host host, in Settings settings, out Handle world);
+    internal static partial Result dw_create_with(
+        in Host host, in Settings settings, nint more, nint level, out Handle world);
     [LibraryImport(Library)] internal static partial Result dw_attach(in Host host, nint id, out Handle world);
     [LibraryImport(Library)]
     internal static partial Result dw_restore(in Host host, nint id, nint snapshot, nuint size, out Handle world);
@@ -102,7 +134,8 @@ internal static unsafe partial class Native
     [LibraryImport(Library)] internal static partial Result dw_send_json(Handle world, nint command);
     [LibraryImport(Library)] internal static partial Result dw_step(Handle world, out Frame* frame);
     [LibraryImport(Library)] internal static partial Result dw_query_json(Handle world, nint query, out nint answer);
-    [LibraryImport(Library)] internal static partial Result dw_explain(Handle world, ulong agent, out nint text);
+    [LibraryImport(Library)]
+    internal static partial Result dw_explain_fully(Handle world, ulong agent, out Explanation* explanation);
     [LibraryImport(Library)] internal static partial Result dw_save(Handle world, out byte* snapshot, out nuint size);
     [LibraryImport(Library)]
     internal static partial Result dw_find_path(

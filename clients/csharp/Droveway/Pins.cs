@@ -17,6 +17,8 @@ internal sealed class Pins : IDisposable
 
     public nint Of(string? text) => text is null ? 0 : Of(Encoding.UTF8.GetBytes(text + '\0'));
 
+    public nint Of(Desc? desc) => desc is null ? 0 : Of(Members.Of(desc, this));
+
     public Native.Agents Of(Agents it) => new(Of(it.Group), Of(it.Ids), (nuint)(it.Ids?.Length ?? 0));
 
     public Native.Shape Of(Shape it) =>

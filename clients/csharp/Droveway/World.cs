@@ -5,18 +5,19 @@ namespace Droveway;
 /// <summary>
 /// A world on a server or in this process; droveway.h documents each call. Use it from one thread at a time.
 /// Commands wait for the next step. A world on a server stays there until <see cref="Delete"/>.
+/// Calls.cs adds a call for every command and query, which takes all of its fields.
 /// </summary>
-public sealed unsafe class World : IDisposable
+public sealed unsafe partial class World : IDisposable
 {
     readonly Handle handle;
     readonly Frame frame = new();
 
     World(Handle handle) => this.handle = handle;
 
-    public static World Create(Host host, Settings settings)
+    public static World Create(Host host, Settings settings, WorldDesc? more = null, MapOptionsDesc? level = null)
     {
         using Pins pins = new();
-        Check(dw_create(pins.Of(host), pins.Of(settings), out var handle));
+        Check(dw_create_with(pins.Of(host), pins.Of(settings), pins.Of(more), pins.Of(level), out var handle));
         return new(handle);
     }
 
@@ -104,7 +105,7 @@ public sealed unsafe class World : IDisposable
     public Vec3[] FindPath(Vec3 from, Vec3 to, float radius, uint faction = 0)
     {
         Check(dw_find_path(handle, from, to, radius, faction, out var corners, out var count));
-        return Kept(new ReadOnlySpan<Vec3>(corners, (int)count).ToArray());
+        return Kept(Copy(corners, count));
     }
 
     public string QueryJson(string query)
@@ -114,16 +115,18 @@ public sealed unsafe class World : IDisposable
         return Kept(Text(answer));
     }
 
-    public string Explain(ulong agent)
+    public string Explain(ulong agent) => ExplainFully(agent).Text;
+
+    public Explanation ExplainFully(ulong agent)
     {
-        Check(dw_explain(handle, agent, out var text));
-        return Kept(Text(text));
+        Check(dw_explain_fully(handle, agent, out var explanation));
+        return Kept(Explanation.Read(*explanation));
     }
 
     public byte[] Save()
     {
         Check(dw_save(handle, out var snapshot, out var size));
-        return Kept(new ReadOnlySpan<byte>(snapshot, checked((int)size)).ToArray());
+        return Kept(Copy(snapshot, size));
     }
 
     // An empty one goes as null.
@@ -136,6 +139,17 @@ public sealed unsafe class World : IDisposable
     {
         using Pins pins = new();
         Check(command(pins));
+    }
+
+    void Send(Func<Handle, nint, Result> command, Desc desc) => Send(pins => command(handle, pins.Of(desc)));
+
+    delegate Result Question(Handle world, nint desc, out nint answer);
+
+    Answer Ask(Question question, Desc desc)
+    {
+        using Pins pins = new();
+        Check(question(handle, pins.Of(desc), out var answer));
+        return Kept(Answer.Read(*(Native.Answer*)answer));
     }
 
     // The handle's finaliser must not free an answer while it is being copied.

@@ -1,55 +1,26 @@
 /* Droveway's C API, for a world on a server or in this process. droveway/world.h wraps it for C++.
  *
  * Units are metres and seconds; the ground is x, y, and z is up. Zero in a struct means the default, and a null string
- * is an empty one. Use a world from one thread at a time. Later releases add functions, enum values and members at the
- * end of DwFrame, and change nothing else. */
+ * is an empty one. Use a world from one thread at a time. Later releases add functions, enum values, and members at the
+ * end of DwFrame and of the structs that have a struct_size. They change nothing else.
+ *
+ * descs.h has a call for every command and query, with all of its fields. The ones here are shorter, for common uses.
+ */
 #ifndef DROVEWAY_DROVEWAY_H
 #define DROVEWAY_DROVEWAY_H
 
 /* NOLINTBEGIN(modernize-*,readability-identifier-naming,performance-enum-size,readability-enum-initial-value) */
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "droveway/basics.h"
+#include "droveway/descs.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-typedef enum DwResult {
-  DW_OK = 0,
-  DW_INVALID = 1,     /* a bad argument, file or snapshot */
-  DW_UNREACHABLE = 2, /* the server did not answer in time; the same call may be made again */
-  DW_SUPERSEDED = 3,  /* another writer has attached to the world */
-  DW_UNKNOWN_WORLD = 4,
-  DW_WORLD_EXISTS = 5,
-  DW_DENIED = 6, /* the token is missing, unknown or not for this */
-  DW_OVER_LIMIT = 7,
-  DW_FAILED = 8
-} DwResult;
-
 /* Why this thread's last call failed, for people to read. Valid until its next failure. */
 const char* dw_last_error(void);
 
 /* ---- Geometry ---- */
-
-typedef struct DwVec3 {
-  float x, y, z;
-  bool has_z; /* z picks a floor or a flyer's height, and is otherwise ignored */
-} DwVec3;
-
-typedef enum DwShapeKind { DW_POINT = 0, DW_BOX = 1, DW_CIRCLE = 2, DW_POLYGON = 3, DW_SPHERE = 4 } DwShapeKind;
-
-typedef struct DwShape {
-  DwShapeKind kind;
-  DwVec3 a; /* the point, the centre, or any corner of a box */
-  DwVec3 b; /* the opposite corner */
-  float radius;
-  float height;
-  const DwVec3* points; /* of a polygon */
-  size_t point_count;
-} DwShape;
-
-typedef enum DwAxes { DW_Y_UP = 1, DW_Z_UP = 2, DW_GODOT = 3, DW_UNITY = 4, DW_UNREAL = 5 } DwAxes;
 
 /* Positions and velocities convert alike, as meshes do on import. Both results have has_z set. */
 DwVec3 dw_from_engine(DwAxes axes, float x, float y, float z);
@@ -58,8 +29,6 @@ DwVec3 dw_to_engine(DwAxes axes, float x, float y, float z);
 float dw_metres_per_unit(DwAxes axes);
 
 /* ---- Worlds ---- */
-
-typedef struct DwWorld DwWorld;
 
 /* Where a world runs. */
 typedef struct DwHost {
@@ -83,6 +52,9 @@ typedef struct DwSettings {
 } DwSettings;
 
 DwResult dw_create(const DwHost* host, const DwSettings* settings, DwWorld** world);
+/* The same, with `more` merged over the settings, and `level` as the options for their level_file. Each may be null. */
+DwResult dw_create_with(const DwHost* host, const DwSettings* settings, const DwWorldDesc* more,
+                        const DwMapOptionsDesc* level, DwWorld** world);
 /* Takes over a world on a server, at whatever tick it is. Its last writer gets DW_SUPERSEDED from then on. */
 DwResult dw_attach(const DwHost* host, const char* world_id, DwWorld** world);
 /* Makes a world from what dw_save gave, on any host. */
@@ -96,13 +68,6 @@ const char* dw_world_id(const DwWorld* world);
 uint64_t dw_tick(const DwWorld* world);
 
 /* ---- Commands: each is copied, and waits for the next step, which judges it ---- */
-
-/* Give a group or ids. */
-typedef struct DwAgents {
-  const char* group;
-  const uint64_t* ids;
-  size_t id_count;
-} DwAgents;
 
 typedef struct DwSpawn {
   uint64_t first_id;
@@ -188,7 +153,7 @@ typedef struct DwEvent {
 /* A command that changed nothing. */
 typedef struct DwRefusal {
   uint32_t command; /* its place among the step's commands, from 0 */
-  int32_t code;     /* a droveway.v1.Refusal */
+  int32_t code;     /* a DwRefusalCode */
   const char* message;
 } DwRefusal;
 
@@ -222,6 +187,18 @@ DwResult dw_find_path(DwWorld* world, DwVec3 from, DwVec3 to, float radius, uint
 DwResult dw_query_json(DwWorld* world, const char* query, const char** answer);
 /* A sentence on why an agent is not moving. It can cost a search of the whole map. */
 DwResult dw_explain(DwWorld* world, uint64_t agent_id, const char** text);
+/* Mirrors droveway.v1.Explanation. */
+typedef struct DwExplanation {
+  size_t struct_size;
+  int32_t status; /* a DwStatus */
+  int32_t cause;  /* a DwCause */
+  const char* text;
+  DwVec3 gap_position;
+  float gap_width;
+  size_t blocker_count;
+  const uint64_t* blocker_ids;
+} DwExplanation;
+DwResult dw_explain_fully(DwWorld* world, uint64_t agent_id, const DwExplanation** explanation);
 DwResult dw_save(DwWorld* world, const void** snapshot, size_t* size);
 
 #ifdef __cplusplus

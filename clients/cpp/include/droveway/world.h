@@ -1,17 +1,9 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <initializer_list>
-#include <memory>
 #include <span>
-#include <stdexcept>
-#include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
 
-#include "droveway/droveway.h"
+#include "droveway/calls.h"
 
 // Droveway's C++20 API. It is all inline, so only C types cross into the library. droveway.h documents each call.
 namespace droveway::client {
@@ -23,55 +15,6 @@ using Host = DwHost;
 using Refusal = DwRefusal;
 using Settings = DwSettings;
 using Spawn = DwSpawn;
-
-class Error : public std::runtime_error {
- public:
-  explicit Error(DwResult result, const char* message = dw_last_error())
-      : std::runtime_error(message), result_(result) {}
-  [[nodiscard]] DwResult result() const { return result_; }
-
- private:
-  DwResult result_;
-};
-
-struct Vec3 : DwVec3 {
-  Vec3() : DwVec3{} {}
-  Vec3(float at_x, float at_y) : DwVec3{at_x, at_y, 0, false} {}
-  Vec3(float at_x, float at_y, float at_z) : DwVec3{at_x, at_y, at_z, true} {}
-  Vec3(DwVec3 other) : DwVec3(other) {}
-};
-
-inline Vec3 from_engine(DwAxes axes, float x, float y, float z) { return dw_from_engine(axes, x, y, z); }
-inline Vec3 to_engine(DwAxes axes, Vec3 ours) { return dw_to_engine(axes, ours.x, ours.y, ours.z); }
-
-struct Shape {
-  DwShapeKind kind = DW_POINT;
-  Vec3 a;
-  Vec3 b;
-  float radius = 0;
-  float height = 0;
-  std::vector<DwVec3> points;
-};
-
-inline Shape point(Vec3 at) { return {DW_POINT, at, {}, 0, 0, {}}; }
-inline Shape box(Vec3 corner, Vec3 opposite) { return {DW_BOX, corner, opposite, 0, 0, {}}; }
-inline Shape circle(Vec3 center, float radius) { return {DW_CIRCLE, center, {}, radius, 0, {}}; }
-inline Shape sphere(Vec3 center, float radius) { return {DW_SPHERE, center, {}, radius, 0, {}}; }
-inline Shape polygon(const std::vector<Vec3>& points) {
-  return {DW_POLYGON, {}, {}, 0, 0, {points.begin(), points.end()}};
-}
-
-// A group's name, an id or several: "red", 7 or {7, 8}.
-struct Agents {
-  Agents(const char* name) : group(name) {}
-  Agents(std::string name) : group(std::move(name)) {}
-  Agents(std::uint64_t id) : ids{id} {}
-  Agents(std::initializer_list<std::uint64_t> list) : ids(list) {}
-  Agents(std::vector<std::uint64_t> list) : ids(std::move(list)) {}
-
-  std::string group;
-  std::vector<std::uint64_t> ids;
-};
 
 // A view of memory that the world owns until its next step.
 struct Frame {
@@ -87,17 +30,27 @@ struct Frame {
 };
 
 // Every call throws Error. A world on a server stays there until `destroy`, so that a match outlives a crashed game.
-class World {
+//
+// calls.h adds a call for every command and query, which takes all of its fields: world.engage({.agents = "red", ...}).
+class World : public Calls {
  public:
+  using Calls::add_obstacle, Calls::drive, Calls::drive_each, Calls::follow, Calls::move, Calls::move_each,
+      Calls::move_obstacle, Calls::spawn, Calls::steer, Calls::steer_each, Calls::teleport;
+
   static World create(const Host& host, const Settings& settings) { return open(dw_create, &host, &settings); }
+  static World create(const Host& host, const Settings& settings, const desc::World& more,
+                      const desc::MapOptions& level = {}) {
+    Pins pins;
+    return open(dw_create_with, &host, &settings, pins.one(more), pins.one(level));
+  }
   static World attach(const Host& host, const std::string& id) { return open(dw_attach, &host, id.c_str()); }
   static World restore(const Host& host, std::string_view snapshot, const std::string& id = "") {
     return open(dw_restore, &host, id.c_str(), snapshot.data(), snapshot.size());
   }
   void destroy() { call(dw_delete); }
 
-  [[nodiscard]] std::string id() const { return dw_world_id(handle_.get()); }
-  [[nodiscard]] std::uint64_t tick() const { return dw_tick(handle_.get()); }
+  [[nodiscard]] std::string id() const { return dw_world_id(handle()); }
+  [[nodiscard]] std::uint64_t tick() const { return dw_tick(handle()); }
 
   // `radii` and `max_speeds` are empty, or else have an entry for each position.
   void spawn(const Spawn& spawn, const std::vector<Vec3>& positions, Column radii = {}, Column max_speeds = {}) {
@@ -106,13 +59,13 @@ class World {
          plain.size());
   }
   void scatter(const Spawn& spawn, std::uint32_t count, const Shape& area, std::uint64_t seed = 0) {
-    const DwShape shape = view(area);
+    const DwShape shape = area.for_c();
     call(dw_scatter, &spawn, count, &shape, seed);
   }
   void despawn(const Agents& agents) { order(dw_despawn, agents); }
   void teleport(const Agents& agents, Vec3 position) { order(dw_teleport, agents, position); }
   void move(const Agents& agents, const Shape& goal, std::uint32_t flags = 0) {
-    const DwShape shape = view(goal);
+    const DwShape shape = goal.for_c();
     order(dw_move, agents, &shape, flags);
   }
   void follow(const Agents& agents, std::uint64_t target, float range = 0) { order(dw_follow, agents, target, range); }
@@ -127,11 +80,11 @@ class World {
   void drive_each(Ids ids, Column vx, Column vy, Column vz = {}) { order_each(dw_drive_each, ids, vx, vy, vz); }
   void steer_each(Ids ids, Column vx, Column vy, Column vz = {}) { order_each(dw_steer_each, ids, vx, vy, vz); }
   void add_obstacle(std::uint64_t obstacle, const Shape& pose) {
-    const DwShape shape = view(pose);
+    const DwShape shape = pose.for_c();
     call(dw_add_obstacle, obstacle, &shape);
   }
   void move_obstacle(std::uint64_t obstacle, const Shape& pose, Vec3 velocity = {}) {
-    const DwShape shape = view(pose);
+    const DwShape shape = pose.for_c();
     call(dw_move_obstacle, obstacle, &shape, velocity);
   }
   void remove_obstacle(std::uint64_t obstacle) { call(dw_remove_obstacle, obstacle); }
@@ -174,6 +127,12 @@ class World {
     call(dw_explain, agent, &text);
     return text;
   }
+  // It is valid until the next question.
+  const DwExplanation& explain_fully(std::uint64_t agent) {
+    const DwExplanation* explanation = nullptr;
+    call(dw_explain_fully, agent, &explanation);
+    return *explanation;
+  }
   std::string save() {
     const void* snapshot = nullptr;
     std::size_t size = 0;
@@ -182,27 +141,17 @@ class World {
   }
 
  private:
-  explicit World(DwWorld* handle) : handle_(handle, dw_close) {}
+  explicit World(DwWorld* owned) : Calls(owned) {}
 
-  static void check(DwResult result) {
-    if (result != DW_OK) throw Error(result);
-  }
-  static DwShape view(const Shape& shape) {
-    return {shape.kind, shape.a, shape.b, shape.radius, shape.height, shape.points.data(), shape.points.size()};
-  }
   template <class Function, class... Arguments>
   static World open(Function function, Arguments... arguments) {
-    DwWorld* handle = nullptr;
-    check(function(arguments..., &handle));
-    return World(handle);
-  }
-  template <class Function, class... Arguments>
-  void call(Function function, Arguments... arguments) {
-    check(function(handle_.get(), arguments...));
+    DwWorld* opened = nullptr;
+    throw_unless_ok(function(arguments..., &opened));
+    return World(opened);
   }
   template <class Function, class... Arguments>
   void order(Function function, const Agents& agents, Arguments... arguments) {
-    const DwAgents whom{agents.group.c_str(), agents.ids.data(), agents.ids.size()};
+    const DwAgents whom = agents.for_c();
     call(function, &whom, arguments...);
   }
 
@@ -217,8 +166,6 @@ class World {
     const std::size_t count = ids.size();
     call(function, ids.data(), start_of(x, count), start_of(y, count), start_of(z, count), count, arguments...);
   }
-
-  std::unique_ptr<DwWorld, void (*)(DwWorld*)> handle_;
 };
 
 }  // namespace droveway::client
