@@ -9,7 +9,8 @@ endforeach()
 
 add_library(droveway_client SHARED
   src/axes.cpp src/calls.cpp src/commands.cpp src/connection.cpp src/descs.cpp src/failure.cpp src/frames.cpp
-  src/local_session.cpp src/messages.cpp src/questions.cpp src/remote_session.cpp src/worlds.cpp)
+  src/local_session.cpp src/local_watchers.cpp src/messages.cpp src/questions.cpp src/remote_session.cpp
+  src/remote_watcher.cpp src/worlds.cpp)
 add_library(droveway::droveway ALIAS droveway_client)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/src/exports.map)
 set_target_properties(droveway_client PROPERTIES

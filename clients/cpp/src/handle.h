@@ -15,6 +15,9 @@ struct DwWorld {
   google::protobuf::RepeatedPtrField<droveway::v1::Command> queued;
   // A step that the server may or may not have made, and that must therefore be sent again as it was.
   std::optional<droveway::v1::StepRequest> unanswered;
+  std::optional<droveway::v1::SendCommandsRequest> unflushed;  // likewise
+  std::uint64_t flushes = 0;
+  std::optional<droveway::v1::View> view;
 
   // The last question's answer.
   std::string text;
@@ -24,4 +27,8 @@ struct DwWorld {
   std::vector<std::uint64_t> agent_ids;
   DwAnswer answer{};
   DwExplanation explanation{};
+};
+
+struct DwWatcher {
+  std::unique_ptr<droveway::client::FrameSource> source;
 };

@@ -2,6 +2,7 @@
 
 #include "clients/cpp/src/failure.h"
 #include "clients/cpp/src/frames.h"
+#include "clients/cpp/src/local_watchers.h"
 #include "clients/cpp/src/session.h"
 #include "host/world/choose_backend.h"
 #include "service/wire/decode.h"
@@ -33,20 +34,54 @@ class LocalSession final : public Session {
   std::uint64_t restore(std::string_view snapshot) override { return world_.emplace(snapshot, backend_).tick(); }
 
   const DwFrame& step(v1::StepRequest& request) override {
-    agents_ = {};  // so that its memory serves again
+    frame_ = {};  // so that its memory serves again
+    const std::optional<View> view = request.has_view() ? std::optional(decode_view(request.view())) : std::nullopt;
     CommandBatch batch;
     decode_commands(request.commands(), batch);
-    const StepResult& result =
-        world().step(batch.commands(), {}, [&] { agents_ = world().picture()->pack({.as_arrays = true}); });
-    results_ = batch.all_results(result.results);
-    return frames_.of(result, agents_, results_);
+    ViewFilter::Look look;
+    const Glance last_glance = [&] {
+      if (view) {
+        look = filter_.look(world().picture(view->columns()), *view);
+      } else {
+        look.frame.agents = world().picture()->pack({.as_arrays = true});
+      }
+    };
+    EventList events;
+    std::vector<CommandResult> results;
+    for (std::uint32_t tick = 1, last = std::max(request.ticks(), 1U); tick <= last; ++tick) {
+      const StepResult& step = world().step(tick == 1 ? batch.commands() : std::span<const Command>(), {},
+                                            tick == last ? last_glance : Glance());
+      if (tick == 1) results = batch.all_results(step.results);
+      if (!step.events.empty())
+        events.push_back(std::make_shared<const TickEvents>(TickEvents{step.tick, step.events}));
+    }
+    watchers_.publish(world(), events);
+    frame_ = filter_.next(std::move(look), state_of(world()), std::move(events));
+    frame_.results = std::move(results);
+    return view ? frames_.of_view(frame_, *view) : frames_.of_arrays(frame_);
   }
   v1::QueryResponse query(v1::QueryRequest request) override { return answer_queries(lend(world()), request); }
   v1::ExplainResponse explain(v1::ExplainRequest request) override { return explain_agents(lend(world()), request); }
   std::string save() override { return world().save(); }
-  void destroy() override { world_.reset(); }
+  void destroy() override {
+    watchers_.close();
+    world_.reset();
+  }
+  std::unique_ptr<FrameSource> watch(const v1::View& view) override {
+    return watchers_.add(world(), decode_view(view));
+  }
+
+  void rewind(std::uint64_t /*tick*/) override {
+    throw Failure(DW_INVALID, "only a world on a server keeps its past; in this process, save and restore");
+  }
+  std::uint64_t set_clock(bool /*is_free_running*/) override { refuse_clock(); }
+  const DwFrame& flush(v1::SendCommandsRequest& /*request*/) override { refuse_clock(); }
 
  private:
+  [[noreturn]] static void refuse_clock() {
+    throw Failure(DW_INVALID, "only a server runs a clock; in this process, step");
+  }
+
   World& world() {
     if (!world_) throw Failure(DW_UNKNOWN_WORLD, "the world has been deleted");
     return *world_;
@@ -54,8 +89,9 @@ class LocalSession final : public Session {
 
   BackendOptions backend_;
   std::optional<World> world_;
-  PackedFrame agents_;
-  std::vector<CommandResult> results_;
+  LocalWatchers watchers_;
+  ViewFilter filter_;
+  droveway::Frame frame_;
   Frames frames_;
 };
 

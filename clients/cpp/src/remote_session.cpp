@@ -45,7 +45,7 @@ class RemoteSession final : public Session {
     request.set_epoch(epoch_);
     request.set_max_reply_bytes(std::numeric_limits<std::int32_t>::max());
     connection_.call("Step", request, reply_);
-    return frames_.of(reply_);
+    return frames_.of(reply_, request.view().position_step());
   }
   v1::QueryResponse query(v1::QueryRequest request) override {
     return call<v1::QueryResponse>("Query", std::move(request));
@@ -78,7 +78,25 @@ class RemoteSession final : public Session {
     }
   }
 
-  std::uint64_t set_clock(bool is_free_running) {
+  std::unique_ptr<FrameSource> watch(const v1::View& view) override {
+    return remote_watcher(connection_.another(), world_id_, view);
+  }
+
+  void rewind(std::uint64_t tick) override {
+    v1::RewindRequest request;
+    request.set_tick(tick);
+    write<v1::RewindResponse>("Rewind", request);
+  }
+
+  const DwFrame& flush(v1::SendCommandsRequest& request) override {
+    auto receipt = write<v1::SendCommandsResponse>("SendCommands", request);
+    reply_.Clear();
+    reply_.set_tick(receipt.tick() + 1);
+    reply_.mutable_results()->Swap(receipt.mutable_results());
+    return receipts_.of(reply_, 0);
+  }
+
+  std::uint64_t set_clock(bool is_free_running) override {
     v1::SetClockRequest request;
     request.set_free_running(is_free_running);
     return write<v1::SetClockResponse>("SetClock", request).tick();
@@ -105,6 +123,7 @@ class RemoteSession final : public Session {
   std::uint64_t epoch_ = 0;
   v1::StepResponse reply_;
   Frames frames_;
+  Frames receipts_;
 };
 
 }  // namespace

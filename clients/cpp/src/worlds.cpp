@@ -2,8 +2,11 @@
 
 #include <random>
 
+#include "clients/cpp/src/descs.h"
 #include "clients/cpp/src/handle.h"
 #include "clients/cpp/src/messages.h"
+#include "service/wire/decode.h"
+#include "service/wire/view.h"
 
 namespace droveway::client {
 namespace {
@@ -27,22 +30,30 @@ DwResult open_world(const DwHost* host, const char* id, DwWorld** result, const 
   });
 }
 
-const DwFrame& step(DwWorld& world) {
-  if (!world.unanswered) {
-    world.unanswered.emplace().set_tick(world.tick);
-    world.unanswered->mutable_commands()->Swap(&world.queued);
-  }
-  try {
-    const DwFrame& frame = world.session->step(*world.unanswered);
-    world.unanswered.reset();
-    world.tick = frame.tick;
-    if (frame.agent_count > 0 && frame.status == nullptr)
-      throw Failure(DW_FAILED, "the server left out the agents' statuses");
-    return frame;
-  } catch (...) {
-    if (note_failure() != DW_UNREACHABLE) world.unanswered.reset();
-    throw;
-  }
+// Sends the queued commands in a new request, unless the last may have arrived without an answer. That one goes again.
+template <class Request, class Begin, class Send>
+DwResult send_queued(DwWorld* handle, std::optional<Request> DwWorld::* slot, const DwFrame** frame, Begin begin,
+                     Send send) {
+  const DwResult result = guarded([&] {
+    required(frame, "frame") = nullptr;
+    DwWorld& world = required(handle, "world");
+    std::optional<Request>& request = world.*slot;
+    if (!request) {
+      begin(request.emplace());
+      request->mutable_commands()->Swap(&world.queued);
+    }
+    *frame = &std::invoke(send, *world.session, *request);
+    world.tick = (*frame)->tick;
+  });
+  if (result != DW_UNREACHABLE && handle != nullptr && frame != nullptr) (handle->*slot).reset();
+  return result;
+}
+
+v1::View checked_view(const DwViewDesc* desc) {
+  v1::View view;
+  if (desc != nullptr) read_desc(desc, view);
+  decode_view(view);
+  return view;
 }
 
 }  // namespace
@@ -85,9 +96,60 @@ const char* dw_world_id(const DwWorld* world) { return world == nullptr ? "" : w
 
 uint64_t dw_tick(const DwWorld* world) { return world == nullptr ? 0 : world->tick; }
 
-DwResult dw_step(DwWorld* world, const DwFrame** frame) {
+DwResult dw_step(DwWorld* world, const DwFrame** frame) { return dw_step_ticks(world, 1, frame); }
+
+DwResult dw_step_ticks(DwWorld* world, uint32_t ticks, const DwFrame** frame) {
+  const auto begin = [&](droveway::v1::StepRequest& request) {
+    request.set_tick(world->tick);
+    if (ticks > 1) request.set_ticks(ticks);
+    if (world->view) *request.mutable_view() = *world->view;
+  };
+  return send_queued(world, &DwWorld::unanswered, frame, begin, &Session::step);
+}
+
+DwResult dw_flush(DwWorld* world, const DwFrame** frame) {
+  const auto begin = [&](droveway::v1::SendCommandsRequest& request) { request.set_sequence(++world->flushes); };
+  return send_queued(world, &DwWorld::unflushed, frame, begin, &Session::flush);
+}
+
+DwResult dw_set_view(DwWorld* world, const DwViewDesc* view) {
+  return guarded(
+      [&] { required(world, "world").view = view != nullptr ? std::optional(checked_view(view)) : std::nullopt; });
+}
+
+DwResult dw_rewind(DwWorld* world, uint64_t tick) {
   return guarded([&] {
-    required(frame, "frame") = nullptr;
-    *frame = &step(required(world, "world"));
+    required(world, "world").session->rewind(tick);
+    world->tick = tick;
+    world->queued.Clear();
+    world->unanswered.reset();
   });
 }
+
+DwResult dw_set_clock(DwWorld* world, bool free_running) {
+  return guarded([&] { world->tick = required(world, "world").session->set_clock(free_running); });
+}
+
+DwResult dw_watch(DwWorld* world, const DwViewDesc* view, DwWatcher** watcher) {
+  return guarded([&] {
+    required(watcher, "watcher") = nullptr;
+    *watcher = new DwWatcher{required(world, "world").session->watch(checked_view(view))};
+  });
+}
+
+DwResult dw_watch_by_id(const DwHost* host, const char* world_id, const DwViewDesc* view, DwWatcher** watcher) {
+  return guarded([&] {
+    required(watcher, "watcher") = nullptr;
+    const std::string id = text_of(world_id);
+    *watcher = new DwWatcher{remote_watcher({required(host, "host"), id}, id, checked_view(view))};
+  });
+}
+
+DwResult dw_next_frame(DwWatcher* watcher, double wait_seconds, const DwFrame** frame) {
+  return guarded([&] {
+    required(frame, "frame") = nullptr;
+    *frame = required(watcher, "watcher").source->next(deadline_in(Seconds(std::max(0.0, wait_seconds))));
+  });
+}
+
+void dw_close_watcher(DwWatcher* watcher) { delete watcher; }

@@ -11,6 +11,7 @@ internal static unsafe partial class Native
 
     internal record struct Shape(int Kind, Vec3 A, Vec3 B, float Radius, float Height, nint Points, nuint PointCount);
     internal record struct Agents(nint Group, nint Ids, nuint IdCount);
+    internal record struct Event(EventKind Kind, Status Status, ulong AgentId, ulong LinkId, Vec3 Position);
     internal record struct Refusal(int Command, int Code, nint Message);
     internal record struct Host(
         nint Address, nint Token, nint TlsCa, nint TlsCert, nint TlsKey, double Patience, int Threads, bool UseGpu);
@@ -32,6 +33,19 @@ internal static unsafe partial class Native
         public nuint EventCount;
         public Refusal* Refusals;
         public nuint RefusalCount;
+        public ulong* TargetId, EventTick;
+        public uint* EventWaypoint;
+        public ulong* EventObstacleId, UnknownIds;
+        public nuint UnknownIdCount;
+        public int* SnappedCommands;
+        public Vec3* SnappedGoals;
+        public nuint SnappedCount;
+        public ulong MapRevision;
+        public ulong* EnteredIds;
+        public nuint EnteredCount;
+        public ulong* LeftIds;
+        public nuint LeftCount;
+        public bool ChangesOnly, FellBehind;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -69,6 +83,17 @@ internal static unsafe partial class Native
         protected override bool ReleaseHandle()
         {
             dw_close(handle);
+            return true;
+        }
+    }
+
+    internal sealed class WatcherHandle() : SafeHandle(0, ownsHandle: true)
+    {
+        public override bool IsInvalid => handle == 0;
+
+        protected override bool ReleaseHandle()
+        {
+            dw_close_watcher(handle);
             return true;
         }
     }
@@ -132,7 +157,19 @@ internal static unsafe partial class Native
     internal static partial Result dw_move_obstacle(Handle world, ulong id, in Shape shape, Vec3 velocity);
     [LibraryImport(Library)] internal static partial Result dw_remove_obstacle(Handle world, ulong id);
     [LibraryImport(Library)] internal static partial Result dw_send_json(Handle world, nint command);
-    [LibraryImport(Library)] internal static partial Result dw_step(Handle world, out Frame* frame);
+    [LibraryImport(Library)] internal static partial Result dw_step_ticks(Handle world, uint ticks, out Frame* frame);
+    [LibraryImport(Library)] internal static partial Result dw_set_view(Handle world, nint view);
+    [LibraryImport(Library)] internal static partial Result dw_rewind(Handle world, ulong tick);
+    [LibraryImport(Library)]
+    internal static partial Result dw_set_clock(Handle world, [MarshalAs(UnmanagedType.U1)] bool freeRunning);
+    [LibraryImport(Library)] internal static partial Result dw_flush(Handle world, out Frame* frame);
+    [LibraryImport(Library)]
+    internal static partial Result dw_watch(Handle world, nint view, out WatcherHandle watcher);
+    [LibraryImport(Library)]
+    internal static partial Result dw_watch_by_id(in Host host, nint id, nint view, out WatcherHandle watcher);
+    [LibraryImport(Library)]
+    internal static partial Result dw_next_frame(WatcherHandle watcher, double waitSeconds, out Frame* frame);
+    [LibraryImport(Library)] internal static partial void dw_close_watcher(nint watcher);
     [LibraryImport(Library)] internal static partial Result dw_query_json(Handle world, nint query, out nint answer);
     [LibraryImport(Library)]
     internal static partial Result dw_explain_fully(Handle world, ulong agent, out Explanation* explanation);

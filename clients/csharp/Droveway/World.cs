@@ -94,11 +94,30 @@ public sealed unsafe partial class World : IDisposable
     public void RemoveObstacle(ulong id) => Check(dw_remove_obstacle(handle, id));
     public void SendJson(string command) => Send(pins => dw_send_json(handle, pins.Of(command)));
 
-    public Frame Step()
+    public Frame Step(uint ticks = 1)
     {
-        Check(dw_step(handle, out var stepped));
-        frame.Read(*stepped);
-        return Kept(frame);
+        Check(dw_step_ticks(handle, ticks, out var stepped));
+        return Kept(frame.Read(*stepped));
+    }
+
+    /// <summary>What the frames of later steps hold. Null means all of every agent.</summary>
+    public void SetView(ViewDesc? view) => Send(pins => dw_set_view(handle, pins.Of(view)));
+
+    public Watcher Watch(ViewDesc? view = null)
+    {
+        using Pins pins = new();
+        Check(dw_watch(handle, pins.Of(view), out var watcher));
+        return new(watcher);
+    }
+
+    /// <summary>This and the next two are only for a world on a server.</summary>
+    public void Rewind(ulong tick) => Check(dw_rewind(handle, tick));
+    public void SetClock(bool freeRunning) => Check(dw_set_clock(handle, freeRunning));
+
+    public Frame Flush()
+    {
+        Check(dw_flush(handle, out var flushed));
+        return Kept(frame.Read(*flushed));
     }
 
     /// <summary>The corners, with both ends; none if there is no route.</summary>

@@ -157,7 +157,8 @@ typedef struct DwRefusal {
   const char* message;
 } DwRefusal;
 
-/* Each column has agent_count entries, in ascending id. On flat ground the z columns hold zeros. */
+/* Each column has agent_count entries, in ascending id. On flat ground the z columns hold zeros, and so does a column
+ * that the view leaves out. droveway.v1.StepResponse says more of each member. */
 typedef struct DwFrame {
   uint64_t tick;
   uint64_t state_hash;
@@ -171,12 +172,58 @@ typedef struct DwFrame {
   size_t event_count;
   const DwRefusal* refusals;
   size_t refusal_count;
+  const uint64_t* target_id; /* a column: whom each is after, or its own id for nobody */
+  /* These three have an entry for each event. */
+  const uint64_t* event_tick;
+  const uint32_t* event_waypoint;
+  const uint64_t* event_obstacle_id;
+  const uint64_t* unknown_ids; /* that the commands named and no agent has, ascending */
+  size_t unknown_id_count;
+  const uint32_t* snapped_commands; /* the moves whose goals did not fit where they were */
+  const DwVec3* snapped_goals;      /* and where each was put */
+  size_t snapped_count;
+  uint64_t map_revision;
+  /* With a view's regions or changed_only: who has come into view, and who has left it or the world. */
+  const uint64_t* entered_ids;
+  size_t entered_count;
+  const uint64_t* left_ids;
+  size_t left_count;
+  bool changes_only; /* the columns hold only those that have entered or changed */
+  bool fell_behind;  /* the columns hold all in view, and events or left_ids have been lost */
 } DwFrame;
 
 /* Applies the queued commands and advances one tick. The frame is valid until the world's next step or its closing.
  * After DW_UNREACHABLE the next call finishes that same step, and newer commands wait for the one after it. After any
  * other failure, the step's commands are dropped. */
 DwResult dw_step(DwWorld* world, const DwFrame** frame);
+/* The same for several ticks. The commands are for the first, and the frame has the events of all. */
+DwResult dw_step_ticks(DwWorld* world, uint32_t ticks, const DwFrame** frame);
+/* What the frames of later steps hold. Null means all of every agent. */
+DwResult dw_set_view(DwWorld* world, const DwViewDesc* view);
+
+/* ---- Only for a world on a server ---- */
+
+/* Goes back to a recent tick, and drops the queued commands. */
+DwResult dw_rewind(DwWorld* world, uint64_t tick);
+/* Has the server step the world at its tick rate, or takes the clock back. */
+DwResult dw_set_clock(DwWorld* world, bool free_running);
+/* In place of dw_step while the server has the clock: gives it the queued commands, and waits for the tick that applies
+ * them. The frame says what became of them, and has no agents or events. It fails, and goes on, as dw_step does. */
+DwResult dw_flush(DwWorld* world, const DwFrame** frame);
+
+/* ---- Watchers get frames of their own, and never delay a tick. Each may have a thread of its own ---- */
+
+typedef struct DwWatcher DwWatcher;
+
+/* The view may be null. */
+DwResult dw_watch(DwWorld* world, const DwViewDesc* view, DwWatcher** watcher);
+/* The same for a world on a server that someone else writes to. */
+DwResult dw_watch_by_id(const DwHost* host, const char* world_id, const DwViewDesc* view, DwWatcher** watcher);
+/* Gives the world as it is, and then a frame for each later step. A slow caller gets fewer, with the events of those
+ * that it missed. The frame is null if none comes in time, and is valid until the next call. */
+DwResult dw_next_frame(DwWatcher* watcher, double wait_seconds, const DwFrame** frame);
+/* It may be null. */
+void dw_close_watcher(DwWatcher* watcher);
 
 /* ---- Questions see the world as of the last step. An answer is valid until the world's next question ---- */
 

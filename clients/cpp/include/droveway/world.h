@@ -4,30 +4,15 @@
 #include <string_view>
 
 #include "droveway/calls.h"
+#include "droveway/frame.h"
 
 // Droveway's C++20 API. It is all inline, so only C types cross into the library. droveway.h documents each call.
 namespace droveway::client {
 
 using Column = std::span<const float>;
 using Ids = std::span<const std::uint64_t>;
-using Event = DwEvent;
-using Host = DwHost;
-using Refusal = DwRefusal;
 using Settings = DwSettings;
 using Spawn = DwSpawn;
-
-// A view of memory that the world owns until its next step.
-struct Frame {
-  std::uint64_t tick = 0;
-  std::uint64_t state_hash = 0;
-  std::span<const std::uint64_t> id;
-  std::span<const std::int32_t> status;
-  std::span<const float> x, y, z;
-  std::span<const float> vx, vy, vz;
-  std::span<const float> facing_x, facing_y, facing_z;
-  std::span<const Event> events;
-  std::span<const Refusal> refusals;
-};
 
 // Every call throws Error. A world on a server stays there until `destroy`, so that a match outlives a crashed game.
 //
@@ -90,26 +75,19 @@ class World : public Calls {
   void remove_obstacle(std::uint64_t obstacle) { call(dw_remove_obstacle, obstacle); }
   void send_json(const std::string& command) { call(dw_send_json, command.c_str()); }
 
-  Frame step() {
-    const DwFrame* frame = nullptr;
-    call(dw_step, &frame);
-    const auto column = [frame](auto* first) { return std::span(first, frame->agent_count); };
-    return {.tick = frame->tick,
-            .state_hash = frame->state_hash,
-            .id = column(frame->id),
-            .status = column(frame->status),
-            .x = column(frame->x),
-            .y = column(frame->y),
-            .z = column(frame->z),
-            .vx = column(frame->vx),
-            .vy = column(frame->vy),
-            .vz = column(frame->vz),
-            .facing_x = column(frame->facing_x),
-            .facing_y = column(frame->facing_y),
-            .facing_z = column(frame->facing_z),
-            .events = {frame->events, frame->event_count},
-            .refusals = {frame->refusals, frame->refusal_count}};
+  Frame step(std::uint32_t ticks = 1) { return frame_from(dw_step_ticks, ticks); }
+  // An empty one means all of every agent.
+  void set_view(const desc::View& view) { call(dw_set_view, Pins().one(view)); }
+  Watcher watch(const desc::View& view = {}) {
+    DwWatcher* watcher = nullptr;
+    call(dw_watch, Pins().one(view), &watcher);
+    return Watcher(watcher);
   }
+
+  // Only on a server.
+  void rewind(std::uint64_t to_tick) { call(dw_rewind, to_tick); }
+  void set_clock(bool free_running) { call(dw_set_clock, free_running); }
+  Frame flush() { return frame_from(dw_flush); }
 
   std::vector<Vec3> find_path(Vec3 from, Vec3 to, float radius, std::uint32_t faction = 0) {
     const DwVec3* corners = nullptr;
@@ -153,6 +131,13 @@ class World : public Calls {
   void order(Function function, const Agents& agents, Arguments... arguments) {
     const DwAgents whom = agents.for_c();
     call(function, &whom, arguments...);
+  }
+
+  template <class Function, class... Arguments>
+  Frame frame_from(Function function, Arguments... arguments) {
+    const DwFrame* frame = nullptr;
+    call(function, arguments..., &frame);
+    return frame_of(*frame);
   }
 
   static const float* start_of(Column column, std::size_t count) {
