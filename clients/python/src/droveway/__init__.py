@@ -7,22 +7,32 @@ from .connection import Server
 from .errors import DrovewayError, Superseded, Unreachable
 from .frame import Event, EventKind, Frame, Refusal, Status
 from .maps import flat_map, grid_map, load_map, mesh_map
+from .questions import Hit, Route
 from .shapes import Point, box, circle, polygon, sphere
+from .v1.map_pb2 import Air, Floors, Voxels
+from .v1.world_pb2 import Budgets, Map
 from .world import World
 
 __all__ = [
+    "Air",
     "Axes",
+    "Budgets",
     "DrovewayError",
     "Event",
     "EventKind",
+    "Floors",
     "Formation",
     "Frame",
+    "Hit",
+    "Map",
     "Point",
     "Refusal",
+    "Route",
     "Server",
     "Status",
     "Superseded",
     "Unreachable",
+    "Voxels",
     "World",
     "box",
     "circle",

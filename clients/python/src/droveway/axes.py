@@ -16,6 +16,7 @@ class Axes(Enum):
     GODOT = map_pb2.AXES_GODOT
     UNITY = map_pb2.AXES_UNITY
     UNREAL = map_pb2.AXES_UNREAL
+    UNITY_EXPORT = map_pb2.AXES_UNITY_EXPORT
 
     @property
     def metres_per_unit(self) -> float:
@@ -32,5 +33,5 @@ class Axes(Enum):
 
     def _turn(self) -> NDArray[np.float64]:
         x, y, z = np.eye(3)
-        rows = {Axes.Z_UP: (x, y, z), Axes.UNITY: (x, z, y), Axes.UNREAL: (x, -y, z)}
+        rows = {Axes.Z_UP: (x, y, z), Axes.UNITY: (x, z, y), Axes.UNREAL: (x, -y, z), Axes.UNITY_EXPORT: (-x, z, y)}
         return np.array(rows.get(self, (x, -z, y)))

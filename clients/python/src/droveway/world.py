@@ -2,11 +2,9 @@
 
 import logging
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-import numpy as np
-from numpy.typing import NDArray
 from typing_extensions import Self
 
 from . import snapshots
@@ -14,17 +12,17 @@ from .commands import Commands
 from .connection import LARGEST_REPLY_BYTES, Connection, Server
 from .errors import DrovewayError, Unreachable
 from .frame import Frame
-from .shapes import Point, vec3
+from .questions import Questions
 from .v1 import service_pb2 as pb
 from .v1 import world_pb2
 from .v1.answers_pb2 import Answer, Explanation
 from .v1.frame_pb2 import StepResponse
-from .v1.queries_pb2 import AgentsIn, Asker, FindPath, NearestAgents, Query
+from .v1.queries_pb2 import Query
 
 _log = logging.getLogger("droveway")
 
 
-class World(Commands):
+class World(Commands, Questions):
     """Make one with create, attach or restore. Use it from one thread at a time.
 
     The end of a `with` block deletes the world, unless an exception ends it: the match is then left for attach.
@@ -121,28 +119,8 @@ class World(Commands):
         return snapshots.download(self._connection, self.id)
 
     def query(self, *queries: Query) -> list[Answer]:
-        """Like every question, it sees the world as of the last step, without the queued commands."""
         request = pb.QueryRequest(world_id=self.id, queries=queries)
         return list(self._connection.call("Query", request, pb.QueryResponse).answers)
-
-    def find_path(self, start: Point, end: Point, *, radius: float, faction: int = 0) -> NDArray[np.float32] | None:
-        """Rows of x, y and z, with both ends; or None if there is no route."""
-        path = FindPath(asker=Asker(radius=radius, faction=faction), to=vec3(end))
-        getattr(path, "from").CopyFrom(vec3(start))
-        answer = self._ask(Query(path=path))
-        corners = [(corner.point.x, corner.point.y, corner.point.z) for corner in answer.path]
-        return np.array(corners, dtype=np.float32) if answer.found else None
-
-    def agents_in(self, area: world_pb2.Shape, *, factions: Iterable[int] = ()) -> list[int]:
-        """In ascending id. With no factions, those of all."""
-        return list(self._ask(Query(agents_in=AgentsIn(area=area, factions=factions))).agent_ids)
-
-    def nearest_agents(
-        self, point: Point, count: int = 1, *, within: float | None = None, factions: Iterable[int] = ()
-    ) -> list[int]:
-        """Nearest first, in a straight line."""
-        nearest = NearestAgents(point=vec3(point), count=count, within=within, factions=factions)
-        return list(self._ask(Query(nearest_agents=nearest)).agent_ids)
 
     def explain(self, agent_id: int) -> Explanation:
         """Why an agent is not moving. It can cost a search of the whole map, so do not ask on every tick."""
@@ -172,12 +150,6 @@ class World(Commands):
             self.delete()
         else:
             self.close()
-
-    def _ask(self, query: Query) -> Answer:
-        (answer,) = self.query(query)
-        if answer.refusal:
-            raise DrovewayError(answer.message, "REASON_INVALID_REQUEST")
-        return answer
 
     @contextmanager
     def _opening(self) -> Iterator[Self]:
