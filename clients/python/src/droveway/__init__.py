@@ -11,6 +11,8 @@ from .questions import Hit, Route
 from .shapes import Point, box, circle, polygon, sphere
 from .v1.map_pb2 import Air, Floors, Voxels
 from .v1.world_pb2 import Budgets, Map
+from .views import Region, View, around
+from .watcher import Watcher
 from .world import World
 
 __all__ = [
@@ -27,13 +29,17 @@ __all__ = [
     "Map",
     "Point",
     "Refusal",
+    "Region",
     "Route",
     "Server",
     "Status",
     "Superseded",
     "Unreachable",
+    "View",
     "Voxels",
+    "Watcher",
     "World",
+    "around",
     "box",
     "circle",
     "delete_world",

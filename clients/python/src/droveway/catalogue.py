@@ -9,7 +9,7 @@ from .v1 import service_pb2 as pb
 def list_worlds(server: Server | str) -> list[pb.WorldSummary]:
     """Those that the token covers, in memory or in the state folder."""
     worlds: list[pb.WorldSummary] = []
-    with closing(Connection(Server(server) if isinstance(server, str) else server, "")) as connection:
+    with closing(Connection(server, "")) as connection:
         connection.greet()
         request = pb.ListWorldsRequest()
         while True:
@@ -22,6 +22,6 @@ def list_worlds(server: Server | str) -> list[pb.WorldSummary]:
 
 def delete_world(server: Server | str, world_id: str) -> None:
     """Whoever its writer is, and without loading it."""
-    with closing(Connection(Server(server) if isinstance(server, str) else server, world_id)) as connection:
+    with closing(Connection(server, world_id)) as connection:
         connection.greet()
         connection.call("DeleteWorld", pb.DeleteWorldRequest(world_id=world_id), pb.DeleteWorldResponse, once=True)

@@ -49,20 +49,20 @@ class Server:
 
 
 class Connection:
-    def __init__(self, server: Server, world_id: str) -> None:
-        self._server = server
+    def __init__(self, server: Server | str, world_id: str) -> None:
+        self.server = Server(server) if isinstance(server, str) else server
         self._channel: grpc.Channel | None = None
         # Metadata must be printable ASCII. A proxy needs only the same text for the same world.
         route = "".join(chr(byte) if 32 < byte < 127 else "_" for byte in world_id.encode())
         self._metadata: Metadata = (("droveway-world", route),)
-        if token := server.token.strip():
+        if token := self.server.token.strip():
             if not re.fullmatch("[!-~]+", token):
                 raise DrovewayError("The token holds a space, a line break or a character that is not ASCII.")
             self._metadata += (("authorization", f"Bearer {token}"),)
 
     def greet(self) -> None:
         """Fails soon if there is no server, which at the start is more likely a mistake than a restart."""
-        patience = min(self._server.patience_seconds, _FIRST_CONTACT_SECONDS)
+        patience = min(self.server.patience_seconds, _FIRST_CONTACT_SECONDS)
         self._retry(_unary("GetInfo", GetInfoRequest(), GetInfoResponse), patience, patience)
 
     def call(self, method: str, request: Message, reply: type[Reply], *, once: bool = False) -> Reply:
@@ -70,7 +70,7 @@ class Connection:
 
     def run(self, attempt: Callable[[grpc.Channel, float, Metadata], Result], *, once: bool = False) -> Result:
         """With `once`, a slow attempt is waited for, and only one that fails is made again."""
-        patience = self._server.patience_seconds
+        patience = self.server.patience_seconds
         return self._retry(attempt, patience, patience if once else _ATTEMPT_SECONDS)
 
     def close(self) -> None:
@@ -82,13 +82,13 @@ class Connection:
         if self._channel is None:
             # With a pool of its own, a new channel dials at once and does not inherit the last one's back-off.
             options = [("grpc.max_receive_message_length", -1), ("grpc.use_local_subchannel_pool", 1)]
-            if _is_loopback(self._server.address):
+            if _is_loopback(self.server.address):
                 options.append(("grpc.enable_http_proxy", 0))
-            _require_a_file(self._server.address)
-            if self._server.credentials is None:
-                self._channel = grpc.insecure_channel(self._server.address, options)
+            _require_a_file(self.server.address)
+            if self.server.credentials is None:
+                self._channel = grpc.insecure_channel(self.server.address, options)
             else:
-                self._channel = grpc.secure_channel(self._server.address, self._server.credentials, options)
+                self._channel = grpc.secure_channel(self.server.address, self.server.credentials, options)
         return self._channel
 
     def _retry(
@@ -103,7 +103,7 @@ class Connection:
                 _raise_if_lasting(error)
                 self.close()
                 if time.monotonic() + pause >= deadline:
-                    raise _unreachable(self._server.address, patience, error) from None
+                    raise _unreachable(self.server.address, patience, error) from None
             time.sleep(pause)
             pause = min(2 * pause, 0.5)
 

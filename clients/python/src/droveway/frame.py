@@ -76,10 +76,22 @@ class Refusal:
 
 
 class Frame:
-    """A world after a step. Each column has a row for each agent, in ascending id, and is made when first read."""
+    """A world after a step. Each column has a row for each agent, in ascending id, and is made when first read.
 
-    def __init__(self, reply: pb.StepResponse, commands: Sequence[Command]) -> None:
+    StepResponse, in frame.proto, says more of each part.
+    """
+
+    def __init__(
+        self, reply: pb.StepResponse, commands: Sequence[Command], position_step: float = 0, last: "Frame | None" = None
+    ) -> None:
         self.message = reply
+        self._ids: Sequence[int] = last._ids if reply.ids_unchanged and last is not None else reply.agents.id
+        self._position_step = position_step
+        self.map_revision = reply.map_revision
+        self.entered_ids = list(reply.entered_ids)
+        self.left_ids = list(reply.left_ids)
+        self.changes_only = reply.changes_only
+        self.fell_behind = reply.fell_behind
         self.tick = reply.tick
         self.state_hash = reply.state_hash
         self.refusals = [
@@ -89,24 +101,34 @@ class Frame:
         ]
         # Ids that the step's commands named and no agent has. The commands were applied to the rest.
         self.unknown_ids = sorted({agent_id for result in reply.results for agent_id in result.unknown_ids})
+        # Where each goal was put that did not fit where it was, by its move's place among the step's commands.
+        self.snapped_goals = {
+            place: (result.snapped_goal.x, result.snapped_goal.y, result.snapped_goal.z)
+            for place, result in enumerate(reply.results)
+            if result.HasField("snapped_goal")
+        }
 
     def __len__(self) -> int:
-        return len(self.message.agents.id)
+        return len(self._ids)
 
     @cached_property
     def ids(self) -> NDArray[np.uint64]:
-        return np.array(self.message.agents.id, dtype=np.uint64)
+        return np.array(self._ids, dtype=np.uint64)
 
     @cached_property
     def statuses(self) -> NDArray[np.int32]:
         """Compare with a Status."""
-        return np.array(self.message.agents.status, dtype=np.int32)
+        return np.array(self.message.agents.status or [0] * len(self), dtype=np.int32)
 
     @cached_property
     def positions(self) -> NDArray[np.float32]:
         """Rows of x, y and z. On flat ground z is 0."""
         agents = self.message.agents
-        return self._vectors(agents.x, agents.y, agents.z)
+        if not agents.quantised_x:
+            return self._vectors(agents.x, agents.y, agents.z)
+        return self._vectors(agents.quantised_x, agents.quantised_y, agents.quantised_z) * np.float32(
+            self._position_step
+        )
 
     @cached_property
     def velocities(self) -> NDArray[np.float32]:
@@ -122,7 +144,7 @@ class Frame:
     @cached_property
     def target_ids(self) -> NDArray[np.uint64]:
         """Whom each is after, or its own id for nobody."""
-        return np.array(self.message.agents.target_id or self.message.agents.id, dtype=np.uint64)
+        return np.array(self.message.agents.target_id or self._ids, dtype=np.uint64)
 
     @cached_property
     def events(self) -> list[Event]:

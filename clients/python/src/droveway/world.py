@@ -18,6 +18,8 @@ from .v1 import world_pb2
 from .v1.answers_pb2 import Answer, Explanation
 from .v1.frame_pb2 import StepResponse
 from .v1.queries_pb2 import Query
+from .views import View
+from .watcher import Watcher
 
 _log = logging.getLogger("droveway")
 
@@ -31,10 +33,14 @@ class World(Commands, Questions):
     def __init__(self, server: Server | str, world_id: str) -> None:
         super().__init__()
         self.id = world_id or uuid.uuid4().hex
-        self._connection = Connection(Server(server) if isinstance(server, str) else server, self.id)
+        self._connection = Connection(server, self.id)
         self._tick = 0
         self._epoch = 0
         self._unanswered: pb.StepRequest | None = None
+        self._unflushed: pb.SendCommandsRequest | None = None
+        self._flushes = 0
+        self._view: View | None = None
+        self._last: Frame | None = None
 
     @classmethod
     def create(
@@ -64,8 +70,7 @@ class World(Commands, Questions):
             claim = world._connection.call("ClaimWorld", pb.ClaimWorldRequest(world_id=world_id), pb.ClaimWorldResponse)
             world._epoch, world._tick = claim.epoch, claim.tick
             if claim.free_running:
-                request = pb.SetClockRequest(world_id=world_id, epoch=claim.epoch)
-                world._tick = world._connection.call("SetClock", request, pb.SetClockResponse).tick
+                world.set_clock(free_running=False)
         return world
 
     @classmethod
@@ -92,6 +97,7 @@ class World(Commands, Questions):
                 epoch=self._epoch,
                 ticks=ticks,
                 commands=self._queued,
+                view=None if self._view is None else self._view.message(),
                 max_reply_bytes=LARGEST_REPLY_BYTES,
             )
             self._queued = []
@@ -104,10 +110,40 @@ class World(Commands, Questions):
             self._unanswered = None
             raise
         self._tick, self._unanswered = reply.tick, None
-        frame = Frame(reply, request.commands)
-        for refusal in frame.refusals:
-            _log.warning("world %s refused a command at tick %d: %s", self.id, request.tick, refusal.message)
-        return frame
+        self._last = self._logged(Frame(reply, request.commands, request.view.position_step, self._last))
+        return self._last
+
+    def set_view(self, view: View | None) -> None:
+        """What the frames of later steps hold. None means all of every agent."""
+        self._view = view
+
+    def watch(self, view: View | None = None) -> Watcher:
+        return Watcher(self._connection.server, self.id, view)
+
+    def set_clock(self, *, free_running: bool) -> None:
+        """Has the server step the world at its tick rate, or takes the clock back."""
+        request = pb.SetClockRequest(world_id=self.id, epoch=self._epoch, free_running=free_running)
+        self._tick = self._connection.call("SetClock", request, pb.SetClockResponse).tick
+
+    def flush(self) -> Frame:
+        """In place of step while the server has the clock: sends the queued commands, and waits for their tick.
+
+        The frame says what became of them, and has no agents or events. It fails, and goes on, as step does.
+        """
+        if self._unflushed is None:
+            self._flushes += 1
+            self._unflushed = pb.SendCommandsRequest(
+                world_id=self.id, epoch=self._epoch, sequence=self._flushes, commands=self._queued
+            )
+            self._queued = []
+        request, self._unflushed = self._unflushed, None
+        try:
+            receipt = self._connection.call("SendCommands", request, pb.SendCommandsResponse)
+        except Unreachable:
+            self._unflushed = request
+            raise
+        self._tick = receipt.tick + 1
+        return self._logged(Frame(StepResponse(tick=self._tick, results=receipt.results), request.commands))
 
     def rewind(self, tick: int) -> None:
         """Goes back to a recent tick, and drops the queued commands."""
@@ -150,6 +186,11 @@ class World(Commands, Questions):
             self.delete()
         else:
             self.close()
+
+    def _logged(self, frame: Frame) -> Frame:
+        for refusal in frame.refusals:
+            _log.warning("world %s refused a command before tick %d: %s", self.id, frame.tick, refusal.message)
+        return frame
 
     @contextmanager
     def _opening(self) -> Iterator[Self]:
