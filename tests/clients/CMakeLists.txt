@@ -1,7 +1,7 @@
 set_property(DIRECTORY PROPERTY LABELS service)
 
 droveway_test(client_test
-  SOURCES client_test.cpp
+  SOURCES calls_test.cpp client_test.cpp
   LIBRARIES droveway::droveway droveway_levels droveway_process)
 target_compile_options(client_test PRIVATE -O0)
 add_dependencies(client_test droveway)
@@ -11,7 +11,7 @@ target_compile_definitions(client_test PRIVATE DROVEWAY_SCENES="${PROJECT_SOURCE
 set(run ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${PROJECT_BINARY_DIR})
 add_test(NAME Clients.wheel COMMAND ${run} install)
 set_tests_properties(Clients.wheel PROPERTIES FIXTURES_SETUP python_client TIMEOUT 600)
-foreach(name python package csharp docs)
+foreach(name python views complete package csharp docs)
   add_test(NAME Clients.${name} COMMAND ${run} ${name})
   set_tests_properties(Clients.${name} PROPERTIES
     FIXTURES_REQUIRED python_client TIMEOUT 900 SKIP_REGULAR_EXPRESSION "SKIPPED")

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -33,6 +34,9 @@ def test_a_separate_project_gives_the_same_hash_in_process_and_on_a_server(prefi
         for example in ("gate", "gate_c"):
             assert run(tmp_path / example) == expected
             assert run(tmp_path / example, server.address) == expected
+        assert " won at tick " in run(
+            sys.executable, prefix / "share/droveway/examples/python/skirmish.py", server.address
+        )
 
 
 def test_the_library_exports_its_header_and_nothing_else(prefix: Path) -> None:
@@ -40,7 +44,9 @@ def test_the_library_exports_its_header_and_nothing_else(prefix: Path) -> None:
     headers = "".join((prefix / "include/droveway" / name).read_text() for name in ("droveway.h", "descs.h"))
     declared = re.findall(r"\b(dw_\w+)\(", headers)
     assert set(exported.split()) == {f"{name}@@DROVEWAY_1" for name in declared} | {"DROVEWAY_1"}
-    assert not any("grpc" in header.read_text() or ".pb.h" in header.read_text() for header in prefix.glob("include/*/*"))
+    assert not any(
+        "grpc" in header.read_text() or ".pb.h" in header.read_text() for header in prefix.glob("include/*/*")
+    )
 
 
 def test_a_world_in_process_loads_no_grpc_and_one_on_a_server_names_what_it_lacks(prefix: Path, tmp_path: Path) -> None:

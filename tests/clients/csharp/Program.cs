@@ -83,6 +83,43 @@ Expect(world.FindPath((-5, -8), (5, -8), 0.4f) is [{ X: -5 }, { X: 5 }]);
 Expect(world.Explain(99) == "There is no agent 99.");
 Expect(world.QueryJson("""{"agents_in": {"area": {"circle": {"center": {"y": 5}, "radius": 1}}}}""").Contains("\"4\""));
 
+using World typed = World.Create(server, yard, new() { Map = new() { Obstacles = [Shape.Box((0, -10), (1, 5))] } }),
+    json = World.Create(new(), yard with { Json = """{"map": {"obstacles": [{"box": {"min": {"y": -10}, "max": {"x": 1, "y": 5}}}]}}""" });
+typed.Spawn(new SpawnDesc { FirstId = 1, Radius = 0.4f, MaxSpeed = 3, Positions = [(-9, 0)], Gait = Gait.Pedestrian });
+typed.Spawn(new SpawnDesc { FirstId = 2, Radius = 0.4f, Positions = [(9, 0)], Faction = 1, MovesForward = true });
+typed.SetRelation(new() { OtherFaction = 1, Relation = Relation.Hostile });
+typed.Engage(new() { Agents = new ulong[] { 1, 8 }, Sight = 4, Range = 1 });
+typed.Move(new() { Agents = 1, Goal = Shape.Point((15, 0)), Via = [Shape.Point((-9, 5)), Shape.Point((-5, 5))] });
+json.SendJson("""{"spawn": {"first_id": 1, "radius": 0.4, "max_speed": 3, "positions": [{"x": -9}], "gait": 2}}""");
+json.SendJson("""{"spawn": {"first_id": 2, "radius": 0.4, "positions": [{"x": 9}], "faction": 1, "moves_forward": true}}""");
+json.SendJson("""{"set_relation": {"other_faction": 1, "relation": 2}}""");
+json.SendJson("""{"engage": {"agents": {"ids": [1, 8]}, "sight": 4, "range": 1}}""");
+json.SendJson("""
+    {"move": {"agents": {"ids": [1]}, "goal": {"point": {"x": 15}},
+              "via": [{"point": {"x": -9, "y": 5}}, {"point": {"x": -5, "y": 5}}]}}
+    """);
+var fought = typed.Step(400);
+Expect(fought.Refusals.Count == 0 && fought.StateHash == json.Step(400).StateHash);
+Expect(fought.UnknownIds is [8] && fought.TargetIds is [2, 2]);
+Expect(fought.Events.Any(it => it is { Kind: EventKind.Waypoint, Waypoint: 1, Tick: > 10 and < 400 }));
+Expect(typed.Raycast(new() { From = (-5, 0), To = (5, 0) }) is { Found: true, Normal.X: -1 });
+Expect(typed.Path(new() { Asker = new() { Radius = 0.4f }, From = (-5, 0), To = (5, 0) }).Path is [{ LinkId: null }, _, ..]);
+Expect(typed.NearestAgents(new() { Point = (9, 0), Count = 2, Factions = [1] }).AgentIds is [2]);
+Expect(typed.ExplainFully(1) is { Cause: Cause.Engaged, Status: Status.Engaged });
+
+var minute = TimeSpan.FromMinutes(1);
+ViewDesc near = new() { Regions = [new() { Area = Shape.Circle((-15, 0), 1) }, new() { Area = Shape.Circle((0, 0), 5), AroundAgentId = 2 }] };
+using var watcher = Watcher.Open(server, "yard", near);
+Expect(watcher.NextFrame(minute) is { Tick: 400, Ids: [1, 2] } && watcher.NextFrame(TimeSpan.Zero) is null);
+typed.SetClock(freeRunning: true);
+typed.Teleport(1, (-10, -8));
+Expect(typed.Flush().Refusals.Count == 0);
+while (watcher.NextFrame(minute)!.LeftIds is not [1]) { }
+typed.SetClock(freeRunning: false);
+typed.Rewind(typed.Tick - 1);
+typed.SetView(new() { Columns = [Column.Position], PositionStep = 0.5f });
+Expect(typed.Step() is { Statuses: [0, 0], Positions: [_, { X: 9 }] });
+
 Expect(Axes.Unreal.FromEngine(new(100, 200, 300)) == new Vec3(1, -2, 3) && Axes.Unreal.MetresPerUnit() == 0.01f);
 Expect(Axes.Unity.FromEngine(new(1, 2, 3)) == new Vec3(1, 3, 2));
 Expect(Axes.Godot.ToEngine((1, -3, 2)) == new Vector3(1, 2, 3));
