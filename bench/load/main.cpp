@@ -16,7 +16,7 @@ int run(int argc, char** argv) {
                                                                                      {"stalled", run_stalled},
                                                                                      {"steps", run_steps},
                                                                                      {"soak", run_soak}};
-  CLI::App app("Starts a server on loopback and loads it, as docs/production.md describes", "droveway-load");
+  CLI::App app("Starts a server on loopback and loads it, as docs/performance.md describes", "droveway-load");
   std::string trial;
   Load load;
   const auto add_count = [&app](const std::string& name, int& count, int least, int most, const std::string& text) {

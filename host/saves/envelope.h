@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-// What makes a world's save a snapshot: versions, compression and a checksum. docs/snapshots.md gives the layout.
+// What makes a world's save a snapshot: versions, compression and a checksum. docs/architecture.md gives the layout.
 namespace droveway {
 
 // A new field of the facts needs no new format, unless a release that passed over it would load the wrong world.

@@ -8,7 +8,7 @@
 #include "droveway/v1/journal.pb.h"
 #include "host/model/settings.h"
 
-// The file format of journals and recordings: a header, and then entries. docs/snapshots.md gives the layout.
+// The file format of journals and recordings: a header, and then entries. docs/architecture.md gives the layout.
 namespace droveway {
 
 inline constexpr std::uint32_t kJournalVersion = 2;
