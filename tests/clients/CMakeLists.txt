@@ -16,3 +16,4 @@ foreach(name python views complete package csharp docs)
   set_tests_properties(Clients.${name} PROPERTIES
     FIXTURES_REQUIRED python_client TIMEOUT 900 SKIP_REGULAR_EXPRESSION "SKIPPED")
 endforeach()
+set_tests_properties(Clients.csharp Clients.docs PROPERTIES RESOURCE_LOCK dotnet)  # they share its install and its output
