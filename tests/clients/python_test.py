@@ -294,3 +294,8 @@ def test_a_game_example_is_short_and_plays_to_its_end(server: RunningServer, nam
     example = ROOT / f"clients/python/examples/{name}.py"
     assert len(example.read_text().splitlines()) < 80
     assert run(sys.executable, example, server.address).strip().endswith(ending)
+
+
+def test_a_stored_map_opens_with_a_byte_order_mark(tmp_path: Path) -> None:
+    (tmp_path / "a.json").write_text('{"version": 1, "map": {"cell_size": 2}}', encoding="utf-8-sig")
+    assert dw.load_map(tmp_path / "a.json").cell_size == 2

@@ -71,7 +71,7 @@ def mesh_map(
 def load_map(file: str | PathLike[str]) -> Map:
     """Reads what `droveway import` wrote."""
     try:
-        stored = json_format.Parse(Path(file).read_bytes(), MapFile())
+        stored = json_format.Parse(Path(file).read_text(encoding="utf-8-sig"), MapFile())
     except (json_format.ParseError, UnicodeDecodeError) as error:
         raise ValueError(f"{file} is not a stored map: make one with `droveway import {file}`") from error
     if stored.version > 1:
