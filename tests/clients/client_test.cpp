@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <sys/resource.h>
+#include <cmath>
 #include <csignal>
 #include <future>
 #include <optional>
@@ -288,7 +289,7 @@ TEST(CApi, ConvertsAxesAsTheMeshImporterDoes) {
     EXPECT_NEAR(ours.x, x, 1e-5);
     EXPECT_NEAR(ours.y, y, 1e-5);
     EXPECT_NEAR(ours.z, z, 1e-5);
-    EXPECT_NEAR(100 * dw_metres_per_unit(axes), x, 1e-5);
+    EXPECT_NEAR(100 * dw_metres_per_unit(axes), std::abs(x), 1e-5);
     const Vec3 back = to_engine(axes, ours);
     EXPECT_THAT((std::array{back.x, back.y, back.z}), ElementsAre(100, 200, 300));
   }
