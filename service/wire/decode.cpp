@@ -17,9 +17,13 @@
 namespace droveway {
 namespace {
 
-Agents decode(const v1::Agents& agents, std::string_view field) {
-  if (agents.group().empty() == agents.ids().empty()) refuse(field, " must hold either a group or ids");
-  if (agents.ids().empty()) return agents.group();
+/// An empty list is nobody, as a game's list of the dead often is. To leave the field out is a mistake.
+template <class Message>
+Agents decode_agents(const Message& command, std::string_view field) {
+  const v1::Agents& agents = command.agents();
+  const bool is_group = !agents.group().empty();
+  if (!command.has_agents() || (is_group && !agents.ids().empty())) refuse(field, " must hold either a group or ids");
+  if (is_group) return agents.group();
   return std::vector<AgentId>(agents.ids().begin(), agents.ids().end());
 }
 
@@ -99,14 +103,14 @@ Spawn decode(const v1::Spawn& message) {
 }
 
 Change decode(const v1::Change& message) {
-  Change change{.agents = decode(message.agents(), "change.agents"), .manner = decode_manner(message)};
+  Change change{.agents = decode_agents(message, "change.agents"), .manner = decode_manner(message)};
   if (message.has_radius()) change.radius = message.radius();
   if (message.has_max_speed()) change.max_speed = message.max_speed();
   return change;
 }
 
 Move decode(const v1::Move& message) {
-  Move move{.agents = decode(message.agents(), "move.agents"),
+  Move move{.agents = decode_agents(message, "move.agents"),
             .goal = decode_shape(message.goal(), "move.goal"),
             .remove_on_arrival = message.remove_on_arrival(),
             .planner = decode(message.planner()),
@@ -208,7 +212,7 @@ SetRelation decode(const v1::SetRelation& message) {
 }
 
 Face decode(const v1::Face& message) {
-  Face face{decode(message.agents(), "face.agents")};
+  Face face{decode_agents(message, "face.agents")};
   if (message.has_direction()) face.direction = decode_place(message.direction(), "face.direction");
   if (message.has_target_id()) face.target_id = message.target_id();
   return face;
@@ -228,29 +232,29 @@ Command decode(const v1::Command& command) {
       return decode(command.change());
     case v1::Command::kTeleport:
       require(command.teleport().has_position(), "teleport.position");
-      return Teleport{.agents = decode(command.teleport().agents(), "teleport.agents"),
+      return Teleport{.agents = decode_agents(command.teleport(), "teleport.agents"),
                       .position = decode_point(command.teleport().position()),
                       .z = z_of(command.teleport().position())};
     case v1::Command::kDespawn:
-      return Despawn{.agents = decode(command.despawn().agents(), "despawn.agents")};
+      return Despawn{.agents = decode_agents(command.despawn(), "despawn.agents")};
     case v1::Command::kMove:
       return decode(command.move());
     case v1::Command::kFollow:
-      return Follow{.agents = decode(command.follow().agents(), "follow.agents"),
+      return Follow{.agents = decode_agents(command.follow(), "follow.agents"),
                     .target_id = command.follow().target_id(),
                     .range = command.follow().range()};
     case v1::Command::kStop:
-      return Stop{.agents = decode(command.stop().agents(), "stop.agents")};
+      return Stop{.agents = decode_agents(command.stop(), "stop.agents")};
     case v1::Command::kHold:
-      return Hold{.agents = decode(command.hold().agents(), "hold.agents")};
+      return Hold{.agents = decode_agents(command.hold(), "hold.agents")};
     case v1::Command::kDrive:
       require(command.drive().has_velocity(), "drive.velocity");
-      return Drive{.agents = decode(command.drive().agents(), "drive.agents"),
+      return Drive{.agents = decode_agents(command.drive(), "drive.agents"),
                    .velocity = decode_point(command.drive().velocity()),
                    .climb = command.drive().velocity().z()};
     case v1::Command::kSteer:
       require(command.steer().has_preferred_velocity(), "steer.preferred_velocity");
-      return Steer{.agents = decode(command.steer().agents(), "steer.agents"),
+      return Steer{.agents = decode_agents(command.steer(), "steer.agents"),
                    .preferred_velocity = decode_point(command.steer().preferred_velocity()),
                    .climb = command.steer().preferred_velocity().z()};
     case v1::Command::kSteerEach:
@@ -277,14 +281,14 @@ Command decode(const v1::Command& command) {
       return decode(command.face());
     case v1::Command::kPush:
       require(command.push().has_velocity(), "push.velocity");
-      return Push{decode(command.push().agents(), "push.agents"),
+      return Push{decode_agents(command.push(), "push.agents"),
                   raised(decode_point(command.push().velocity()), command.push().velocity().z())};
     case v1::Command::kBlast:
       require(command.blast().has_center(), "blast.center");
       return Blast{decode_point(command.blast().center()), command.blast().radius(), command.blast().speed(),
                    z_of(command.blast().center())};
     case v1::Command::kEngage:
-      return Engage{decode(command.engage().agents(), "engage.agents"), command.engage().sight(),
+      return Engage{decode_agents(command.engage(), "engage.agents"), command.engage().sight(),
                     command.engage().range(), command.engage().needs_line_of_sight()};
     case v1::Command::KIND_NOT_SET:
       break;

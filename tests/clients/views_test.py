@@ -65,3 +65,21 @@ def test_every_question_has_its_answer(server: RunningServer) -> None:
         world.set_link(7, (9, 5), (12, 5))
         world.step()
         assert 7 in world.path((2, 5), (18, 5), radius=0.4).link_ids
+
+
+def test_a_command_to_an_empty_list_does_nothing(server: RunningServer) -> None:
+    with lined_up(server) as world, lined_up(server) as twin:
+        world.despawn([])
+        world.teleport([], (3, 3))
+        world.change([], radius=0.3)
+        world.move([], (3, 3))
+        world.move([], (3, 3), via=[(4, 4)], patrol=True, formation=dw.Formation())
+        world.follow([], 1)
+        world.engage([], sight=3, range=1)
+        world.face([], (0, 1))
+        world.stop([])
+        world.hold([])
+        for command in (world.drive, world.steer, world.push):
+            command([], (1, 0))
+        frame = world.step(ticks=5)
+        assert (frame.refusals, frame.state_hash) == ([], twin.step(ticks=5).state_hash)
