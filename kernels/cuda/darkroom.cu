@@ -10,6 +10,11 @@ namespace {
 
 constexpr int kThreads = 256;
 
+// So that the part after it can be read as an array of ids.
+std::size_t padded_size(std::string_view part) {
+  return (part.size() + sizeof(std::uint64_t) - 1) / sizeof(std::uint64_t) * sizeof(std::uint64_t);
+}
+
 // The parts that are packed, end to end, with `rows` threads for each.
 struct Jobs {
   std::uint64_t parts = 0;  // four bits for each
@@ -77,7 +82,7 @@ PackedFrame Darkroom::pack(const PictureView& picture, const Packing& packing, F
   for (int part = 0; part < kFrameParts; ++part) {
     if (!has_part(parts, part)) continue;
     if (view.is_verbatim(part)) {
-      verbatim_size += verbatim_bytes(picture, part).size();
+      verbatim_size += padded_size(verbatim_bytes(picture, part));
     } else {
       jobs.parts |= std::uint64_t{1} * part << (4 * jobs.count++);
       room += std::size_t{1} * PackView::most_bytes(part) * view.rows_of(part);
@@ -92,7 +97,7 @@ PackedFrame Darkroom::pack(const PictureView& picture, const Packing& packing, F
     const std::string_view from = verbatim_bytes(picture, part);
     stream_.download(next, DevicePointer(const_cast<char*>(from.data())), from.size());
     frame.parts[part] = {next, from.size()};
-    next += from.size();
+    next += padded_size(from);
   }
   if (room == 0) {
     stream_.wait();

@@ -101,6 +101,21 @@ TEST_P(PackedFrames, HoldWhatHasChangedInEachViewOnEveryBackEnd) {
 
 INSTANTIATE_TEST_SUITE_P(AwkwardSizes, PackedFrames, testing::Values(1, 254, 255, 256, 700));
 
+TEST(Pictures, TargetsAreAlignedAfterAnOddCountOfFloats) {
+  for (const BackendOptions& options : {kOneThread, kEmulatedCuda}) {
+    WorldSettings settings = open_ground({{0, 0}, {20, 20}});
+    settings.map.air.top = 6;
+    World world(settings, options);
+    Spawn flyer = spawn_at(7, "", {{3, 4}});
+    flyer.flies = true;
+    world.step(Commands{flyer, Engage{Ids{7}, 5, 1}});
+    const PackedFrame frame = world.picture()->pack({.as_arrays = true});
+    ASSERT_EQ(frame.parts[kTargets].size(), sizeof(AgentId));
+    ASSERT_EQ(frame.parts[kVz].size(), sizeof(float));
+    EXPECT_EQ(reinterpret_cast<std::uintptr_t>(frame.parts[kTargets].data()) % alignof(AgentId), 0U);
+  }
+}
+
 TEST(Pictures, OneOutlivesItsWorldAndNeverChanges) {
   for (const BackendOptions& options : {kOneThread, kEmulatedCuda}) {
     std::shared_ptr<const Picture> picture;
