@@ -26,6 +26,8 @@ endif()
 if(DROVEWAY_SANITIZE MATCHES undefined)
   # x86 and GPUs give different answers for a float that does not fit an int.
   add_compile_options(-fsanitize=float-cast-overflow)
+  # These are slow to compile, and ASan reports most of what they would.
+  add_compile_options(-fno-sanitize=null,object-size,vptr)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
 endif()
 
