@@ -88,7 +88,8 @@ DW_SHARED Firmness<F> meet_near_goal(const TickView& view, const Standing<F>& se
 }
 
 // Of two strangers that have stalled head on, the one that `gives_way` backs off. If that leaves them stuck
-// they take turns at it. Whichever has room to goes on until the other is past, and those behind it back off too.
+// they take turns at it. Whichever has room to goes on until the other is past. In a narrow place, those
+// behind it back off too.
 template <class F>
 DW_SHARED void break_deadlock(const TickView& view, const Encounter<F>& other, Int<F> other_flags, F distance,
                               Mask<F> wins, Mask<F> gives_way, Courtesy<F>& courtesy) {
@@ -97,6 +98,7 @@ DW_SHARED void break_deadlock(const TickView& view, const Encounter<F>& other, I
   constexpr float kStandOffRadii = 1.5F;  // it stops a little short of that, so as not to lose the other
   constexpr float kAheadCosine = 0.25F;
   constexpr float kHeadOnCosine = -0.8F;
+  constexpr float kInFileCosine = 0.7F;
   const Rows<F, Intent> intent = load_rows<F, Intent>(view.intents, other.slots);
   const Vec<F> other_way = unit(DW_READ(intent, preferred_velocity));
   const Mask<F> is_close =
@@ -112,7 +114,10 @@ DW_SHARED void break_deadlock(const TickView& view, const Encounter<F>& other, I
   const Mask<F> begins = clashes && ((courtesy.flags & kIsStuck) != 0 ? its_turn : gives_way && is_head_on);
   const Mask<F> goes_on =
       (courtesy.flags & (kIsStuck | kBacksOff)) == kBacksOff && (clashes || dot(courtesy.way, other_way) < 0.0F);
-  const Mask<F> backs = is_close && ((!other_backs && (begins || goes_on)) || (other_backs && is_ahead && !clashes));
+  // Passed on to others, or in the open, it would go round in rings that never end.
+  const Mask<F> is_next_in_file =
+      is_ahead && dot(courtesy.way, other_way) > kInFileCosine && ((courtesy.flags | other_flags) & kInQueue) != 0;
+  const Mask<F> backs = is_close && ((!other_backs && (begins || goes_on)) || (other_backs && is_next_in_file));
   courtesy.findings |= bits_if<F>(backs, kBacksOff);
   const F haste = clamped(2 * (kStandOffRadii - distance / other.radii), F{}, splat<F>(1));
   courtesy.retreat = choose<F>(backs, courtesy.retreat - unit(other.apart) * haste, courtesy.retreat);

@@ -49,6 +49,26 @@ TEST_P(GettingPast, OneWhoIsLeavingADeadEndIsLetOut) {
   EXPECT_LT(distance(at(2), {19.5F, 0}), 0.5);
 }
 
+TEST(CrossingStreams, FourInTheOpenDoNotLock) {
+  constexpr std::size_t kEach = 900;
+  const std::array exits{box(-48, -48, -44, 48), box(44, -48, 48, 48), box(-48, -48, 48, -44), box(-48, 44, 48, 48)};
+  const Points all = scattered(4 * kEach, box(-42, -42, 42, 42), 1);
+  Commands commands;
+  for (std::size_t stream = 0; stream < exits.size(); ++stream) {
+    const std::string group = std::to_string(stream);
+    const auto own = std::span(all).subspan(kEach * stream, kEach);
+    commands.emplace_back(sized(spawn(1 + kEach * stream, group, {own.begin(), own.end()}), 0.4F, 1.4F));
+    commands.emplace_back(leave(group, exits[stream], Planner::kFlowField));
+  }
+  Trial trial(box(-50, -50, 50, 50));
+  trial.step(commands);
+  for (int second = 0; second < 30; ++second) {
+    trial.wait(1);
+    ASSERT_LT(trial.count(Status::kStuck), 20) << "after " << second << " s";
+  }
+  EXPECT_TRUE(trial.until_only(70, 0));
+}
+
 TEST_P(GettingPast, AgentsTooWideForAGapRestClearOfIt) {
   step(wall_with({{0, 2}}, 2) +
        Commands{sized(spawn(1, "big", block(2, 4, 3.5F, {-12, 0})), 1.3F, 2), go("big", Vec2{20, 0})});
