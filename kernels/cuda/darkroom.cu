@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "kernels/bulk.h"
 #include "kernels/cuda/darkroom.cuh"
 #include "kernels/stages/frame.h"
 
@@ -9,11 +10,6 @@ namespace droveway::cuda {
 namespace {
 
 constexpr int kThreads = 256;
-
-// So that the part after it can be read as an array of ids.
-std::size_t padded_size(std::string_view part) {
-  return (part.size() + sizeof(std::uint64_t) - 1) / sizeof(std::uint64_t) * sizeof(std::uint64_t);
-}
 
 // The parts that are packed, end to end, with `rows` threads for each.
 struct Jobs {
@@ -82,7 +78,7 @@ PackedFrame Darkroom::pack(const PictureView& picture, const Packing& packing, F
   for (int part = 0; part < kFrameParts; ++part) {
     if (!has_part(parts, part)) continue;
     if (view.is_verbatim(part)) {
-      verbatim_size += padded_size(verbatim_bytes(picture, part));
+      verbatim_size += Bulk::room_for(verbatim_bytes(picture, part).size());
     } else {
       jobs.parts |= std::uint64_t{1} * part << (4 * jobs.count++);
       room += std::size_t{1} * PackView::most_bytes(part) * view.rows_of(part);
@@ -97,7 +93,7 @@ PackedFrame Darkroom::pack(const PictureView& picture, const Packing& packing, F
     const std::string_view from = verbatim_bytes(picture, part);
     stream_.download(next, DevicePointer(const_cast<char*>(from.data())), from.size());
     frame.parts[part] = {next, from.size()};
-    next += padded_size(from);
+    next += Bulk::room_for(from.size());  // the next part may be read as an array of ids
   }
   if (room == 0) {
     stream_.wait();
