@@ -53,7 +53,6 @@ template <class F>
 DW_SHARED Relation<F> relation_to(const TickView& view, const Standing<F>& self, const Encounter<F>& other,
                                   Int<F> other_flags, const Courtesy<F>& courtesy) {
   constexpr float kSameCornerRadii = 4;
-  constexpr float kSameWayCosine = 0.7F;
   constexpr float kOpposedCosine = -0.3F;
   constexpr float kHeldUpPace = 0.9F;
   constexpr float kMuchLarger = 1.4F;  // what is narrow for such a one may not be for this one
@@ -86,7 +85,7 @@ DW_SHARED Relation<F> relation_to(const TickView& view, const Standing<F>& self,
   // Pressing on the one in front makes a jam shake and arch. In a crowd that moves, waiting would make a single file.
   const F wished = greater(length(other_wish), courtesy.top_speed / 4);  // one that waits for a link hardly wishes
   const Mask<F> held_up = other_in_queue && dot(other.velocity, other_way) < kHeldUpPace * wished;
-  const Mask<F> follows = kin || merging ? !wins : peers && agreement > kSameWayCosine;
+  const Mask<F> follows = kin || merging ? !wins : peers && agreement > kInFileCosine;
   const Mask<F> queues = other.concerns && held_up && follows && other.standing.radius < self.radius * kMuchLarger;
   return {kin || merging, wins, queues || (other.concerns && both_jammed && follows), queues};
 }

@@ -7,6 +7,8 @@ namespace droveway {
 
 // Nearly square to its way, which gets it out of the notch between any two discs.
 inline constexpr float kSwerveSine = 0.92F;
+// Two whose ways agree by more than this can be in one file.
+inline constexpr float kInFileCosine = 0.7F;
 
 // Turns an agent aside, by up to `sine`, from a neighbour that is close ahead and in its path.
 template <class F>
@@ -98,7 +100,6 @@ DW_SHARED void break_deadlock(const TickView& view, const Encounter<F>& other, I
   constexpr float kStandOffRadii = 1.5F;  // it stops a little short of that, so as not to lose the other
   constexpr float kAheadCosine = 0.25F;
   constexpr float kHeadOnCosine = -0.8F;
-  constexpr float kInFileCosine = 0.7F;
   const Rows<F, Intent> intent = load_rows<F, Intent>(view.intents, other.slots);
   const Vec<F> other_way = unit(DW_READ(intent, preferred_velocity));
   const Mask<F> is_close =
