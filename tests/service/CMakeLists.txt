@@ -30,7 +30,7 @@ target_compile_definitions(durability_test PRIVATE
   DROVEWAY_DEPLOY="${PROJECT_SOURCE_DIR}/service/deploy")
 
 droveway_test(store_test
-  SOURCES store_test.cpp upgrade_test.cpp
+  SOURCES failed_gpu_test.cpp store_test.cpp upgrade_test.cpp
   LIBRARIES droveway_process droveway_server droveway_cuda_emulated fmt::fmt)
 target_compile_options(store_test PRIVATE -O0)
 
